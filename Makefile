@@ -1,0 +1,52 @@
+# Every target does its own set-up, in .venv. Needs Python 3.11+, make and a C compiler.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
+COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+
+.PHONY: serve test lint format protos build clean
+
+serve: build
+	$(BIN)/blindhand serve $(ARGS)
+
+test: build .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+lint: build .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.h,$(COMPILED))
+	$(BIN)/mypy
+	$(BIN)/buf lint protos
+
+format: .venv/has-lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+protos: .venv/has-lint
+	PATH="$(abspath $(BIN)):$$PATH" sh protos/generate.sh
+
+build: .venv/compiled
+
+clean:
+	rm -rf build dist .venv
+	find search -name '*.so' -delete
+
+.venv/has-tools:
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --upgrade setuptools Cython
+	touch $@
+
+.venv/compiled: $(COMPILED) setup.py | .venv/has-package
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+# Packages are listed because an editable install must learn of a new package.
+.venv/has-package: pyproject.toml $(wildcard */blindhand/*/__init__.py) | .venv/has-tools
+	$(INSTALL) --no-build-isolation --editable .
+	touch $@
+
+.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
+	$(BIN)/python .ci/extra.py $* > .venv/$*.txt
+	$(INSTALL) --requirement .venv/$*.txt
+	touch $@

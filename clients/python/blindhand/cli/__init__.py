@@ -1,0 +1,1 @@
+"""The `blindhand` command, one module a subcommand."""

@@ -1,0 +1,1 @@
+"""Request in, response out, with no network."""

@@ -1,0 +1,1 @@
+"""One folder a game. game.py is what each must offer; registry.py lists them."""

@@ -1,0 +1,140 @@
+"""What a game offers the engine. What it offers the search is in search/model.pxd.
+
+Mistakes in input are raised as InvalidArgumentError, with a path that starts inside the game's own
+message, such as `players[1].hand[0]`. The engine puts the rest in front.
+"""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import ClassVar, Self
+
+from google.protobuf.message import Message
+
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.search.model import Model
+from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
+
+
+class Level(IntEnum):
+    BEGINNER = bot_pb2.LEVEL_BEGINNER
+    EASY = bot_pb2.LEVEL_EASY
+    MEDIUM = bot_pb2.LEVEL_MEDIUM
+    HARD = bot_pb2.LEVEL_HARD
+    EXPERT = bot_pb2.LEVEL_EXPERT
+
+
+class Position(ABC):
+    """A checked game state that knows all, some or none of the secrets. It never changes.
+
+    Moves are the numbers that the game's Model uses.
+    """
+
+    @property
+    @abstractmethod
+    def players(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def to_move(self) -> int | None:
+        """None once the game is over."""
+
+    @abstractmethod
+    def scores(self) -> list[int]:
+        """Each seat's score so far."""
+
+    def winners(self) -> list[int]:
+        """The seats that share the win; none until the game is over."""
+        scores = self.scores() if self.to_move is None else []
+        return [seat for seat, score in enumerate(scores) if score == max(scores)]
+
+    @abstractmethod
+    def encode(self) -> game_pb2.GameState:
+        """All that this position knows, in one canonical form."""
+
+    @abstractmethod
+    def view(self, seat: int | None) -> Self:
+        """Only what `seat` may see, or a spectator for None. Raises if some of that is missing."""
+
+    @abstractmethod
+    def check_full(self) -> None:
+        """Raises unless every secret is here and all of it is possible, as `after` needs."""
+
+    @abstractmethod
+    def legal_moves(self) -> list[int]:
+        """In a stable order. Raises if what the seat to move may see is missing."""
+
+    @abstractmethod
+    def after(self, move: int) -> Self:
+        """The position after a legal move, in a game that was dealt or passed `check_full`."""
+
+    @abstractmethod
+    def write_move(self, move: int) -> game_pb2.Move:
+        """A legal move with its notation, label and structured form."""
+
+    @abstractmethod
+    def read_move(self, move: game_pb2.Move) -> int:
+        """Reads either form of a move. Raises, saying why, unless it is legal here."""
+
+    @abstractmethod
+    def believe(self, level: Level = Level.EXPERT, *, lenient_log: bool = False) -> "Belief":
+        """What the seat whose view this is makes of it. Raises if the log is impossible."""
+
+
+class Belief(ABC):
+    """One seat's reading of its view, at one level of play."""
+
+    model: Model
+    """For the search."""
+
+    warnings: Sequence[str] = ()
+    """What had to be worked around, such as the start of a log."""
+
+    salt: int = 0
+    """Mixed into the seed. It grows as play goes on, so that a fixed seed cannot make a loop."""
+
+    @abstractmethod
+    def imagine(self, seed: int) -> Position:
+        """A full position, sampled as the search would, that has this view."""
+
+    @abstractmethod
+    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+        """The choice of the `counter` baseline among some legal moves."""
+
+    def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan | None:
+        """The turn that starts with the search's best line, where a turn is several decisions."""
+        return None
+
+
+class Game(ABC):
+    """A game's rules, with the decks or component sets that one engine has loaded."""
+
+    id: ClassVar[str]
+    field: ClassVar[str]
+    """Its name in the oneofs of GameState, Move and NewGameRequest."""
+
+    player_counts: ClassVar[range]
+    move_cap: ClassVar[int]
+    """A match that lasts this many moves is stopped and reported."""
+
+    playouts: ClassVar[Mapping[Level, int]]
+    """Each level's default budget."""
+
+    components_type: ClassVar[type[Message] | None] = None
+    """The message that its deck or component files hold, if it has such files."""
+
+    @abstractmethod
+    def describe(self) -> referee_pb2.GameInfo: ...
+
+    @abstractmethod
+    def deal(self, request: referee_pb2.NewGameRequest, rng: random.Random) -> Position:
+        """A new game. `players` is set, and it and any `start_seat` have been checked."""
+
+    @abstractmethod
+    def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
+        """Checks names, places and counts. Whether the log fits them is left until it is used."""
+
+    def load_components(self, components: Message) -> referee_pb2.NamedComponents:
+        """Checks a message of `components_type`, and makes it known by its name."""
+        raise InvalidArgumentError("", f"{self.id} has no decks or components to load")

@@ -1,0 +1,56 @@
+"""Finding things by id or display name, however a person typed it."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from blindhand.games.errors import InvalidArgumentError, quote
+
+MAX_NAME_LENGTH = 200
+
+
+def fold(text: str) -> str:
+    """Drops what does not tell names apart: letter case, accents and stray spaces."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
+    return " ".join(text.casefold().split())
+
+
+def suggest(text: str, choices: Iterable[str]) -> str:
+    """The end of an error message that offers the nearest choice, or nothing if none is near."""
+    folded = {fold(choice): choice for choice in choices}
+    nearest = difflib.get_close_matches(fold(text[:MAX_NAME_LENGTH]), folded, n=1)
+    return f"; did you mean {quote(folded[nearest[0]])}?" if nearest else ""
+
+
+class Names:
+    """Numbers the things of one kind, such as "card". Ids outrank display names."""
+
+    def __init__(self, kind: str, ids: Sequence[str], names: Sequence[str] = ()) -> None:
+        self.kind = kind
+        self.ids = tuple(ids)
+        self.names = tuple(names or ids)
+        self.exact = {id_: index for index, id_ in enumerate(self.ids)}
+        self._folded: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            self._folded.setdefault(fold(name), []).append(index)
+        self._folded.update({fold(id_): [index] for index, id_ in enumerate(self.ids)})
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def find(self, text: str, field: str) -> int:
+        """The number of the thing that `text` names. `field` is where the text stands."""
+        if (index := self.exact.get(text)) is not None:
+            return index
+        if not text.strip():
+            raise InvalidArgumentError(field, f"a {self.kind} is required")
+        matches = self._folded.get(fold(text[: 2 * MAX_NAME_LENGTH]), [])
+        if not matches:
+            hint = suggest(text, self.ids + self.names)
+            raise InvalidArgumentError(field, f"unknown {self.kind} {quote(text)}{hint}")
+        if len(matches) > 1:
+            ids = ", ".join(quote(self.ids[match]) for match in matches[:4])
+            raise InvalidArgumentError(field, f"{quote(text)} may be any of {ids}; give the id")
+        return matches[0]

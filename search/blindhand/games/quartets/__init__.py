@@ -1,0 +1,1 @@
+"""QUARTETnary, and Quartets with any deck. The rules are in docs/quartetnary.md."""

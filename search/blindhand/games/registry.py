@@ -1,0 +1,6 @@
+"""The games on offer."""
+
+from blindhand.games.game import Game
+from blindhand.games.quartets.game import Quartets
+
+GAMES: tuple[type[Game], ...] = (Quartets,)

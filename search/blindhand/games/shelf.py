@@ -1,0 +1,60 @@
+"""The decks or component sets that one game knows by name."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Generic, Protocol, TypeVar
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.games.names import fold, suggest
+
+
+def digest_of(message: Message) -> str:
+    """A hash of the contents. It is taken over JSON, since protobuf's bytes are not canonical."""
+    text = json.dumps(MessageToDict(message), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+class Shelved(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def digest(self) -> str: ...
+
+
+T = TypeVar("T", bound=Shelved)
+
+
+class Shelf(Generic[T]):
+    """Starts with the shipped default. A name, once taken, keeps its contents."""
+
+    def __init__(self, kind: str, default: T) -> None:
+        self._kind = kind
+        self.default = default
+        self._items = {fold(default.name): default}
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items.values())
+
+    def add(self, item: T) -> None:
+        if not item.name.strip():
+            raise InvalidArgumentError("name", f"a {self._kind} needs a name to be loaded")
+        if self._items.setdefault(fold(item.name), item).digest != item.digest:
+            raise InvalidArgumentError("name", f"another {self._kind} is called {quote(item.name)}")
+
+    def find(self, name: str, field: str) -> T:
+        """The item of that name, or the default for no name."""
+        if not name:
+            return self.default
+        if (item := self._items.get(fold(name))) is None:
+            hint = suggest(name, (item.name for item in self)) or "; ListGames names those it has"
+            raise InvalidArgumentError(field, f"no {self._kind} is called {quote(name)}{hint}")
+        return item
+
+    def check_digest(self, item: T, pinned: str, field: str) -> None:
+        if pinned and fold(pinned) != item.digest:
+            cause = f"the {self._kind} in use has digest {item.digest}, not {quote(pinned)}"
+            raise InvalidArgumentError(field, cause)

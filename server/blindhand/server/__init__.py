@@ -1,0 +1,1 @@
+"""The gRPC and HTTP transports around an engine."""

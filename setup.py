@@ -1,0 +1,59 @@
+"""Compiles every .pyx under search/. Everything else is declared in pyproject.toml."""
+
+import contextlib
+import io
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+ROOT = Path("search")
+CHECKED = os.environ.get("BLINDHAND_CHECKED") == "1"  # bounds checks on, for debugging
+
+# No fused multiply-add, so that a seed means the same on every processor.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+
+
+def extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.relative_to(ROOT).with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[str(ROOT)],
+        depends=[header.as_posix() for header in ROOT.rglob("*.h")],
+        extra_compile_args=FLAGS,
+    )
+
+
+def translate(extensions: list[Extension]) -> list[Extension]:
+    """Runs Cython, and fails where it would only hint that GIL-free code takes the GIL."""
+    messages = io.StringIO()
+    try:
+        with contextlib.redirect_stderr(messages):
+            translated: list[Extension] = cythonize(
+                extensions,
+                build_dir="build/checked" if CHECKED else "build/cython",
+                include_path=[str(ROOT)],
+                compiler_directives={
+                    "language_level": 3,
+                    "auto_pickle": False,
+                    "boundscheck": CHECKED,
+                    "cdivision": True,
+                    "initializedcheck": CHECKED,
+                    "wraparound": False,
+                },
+            )
+    finally:
+        sys.stderr.write(messages.getvalue())
+    if "performance hint" in messages.getvalue():
+        for module in translated:
+            Path(module.sources[0]).unlink()  # or the next build would pass unchecked
+        sys.exit("A nogil function takes the GIL: declare it noexcept. See the hint above.")
+    return translated
+
+
+setup(
+    ext_modules=translate([extension(source) for source in sorted(ROOT.rglob("*.pyx"))]),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
