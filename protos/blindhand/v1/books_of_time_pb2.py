@@ -24,19 +24,63 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n blindhand/v1/books_of_time.proto\x12\x0c\x62lindhand.v1\"\x12\n\x10\x42ooksOfTimeState\"\x11\n\x0f\x42ooksOfTimeMove\"\x12\n\x10\x42ooksOfTimeSetup\"3\n\x15\x42ooksOfTimeComponents\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n blindhand/v1/books_of_time.proto\x12\x0c\x62lindhand.v1\"\xf3\x05\n\x10\x42ooksOfTimeState\x12\x30\n\x07players\x18\x01 \x03(\x0b\x32\x1f.blindhand.v1.BooksOfTimePlayer\x12\r\n\x05phase\x18\x02 \x01(\t\x12\x14\n\x07to_move\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nstart_seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\r\n\x05offer\x18\x05 \x03(\t\x12\x16\n\tdeck_size\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x0c\n\x04\x64\x65\x63k\x18\x07 \x03(\t\x12\x16\n\x0e\x64\x65\x63k_top_front\x18\x08 \x01(\t\x12\x10\n\x08\x64iscards\x18\t \x03(\t\x12:\n\tchronicle\x18\n \x01(\x0b\x32\'.blindhand.v1.BooksOfTimeChronicleState\x12+\n\x04turn\x18\x0b \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeTurn\x12\x39\n\x0cmoves_so_far\x18\x0c \x03(\x0b\x32#.blindhand.v1.BooksOfTimePlayedMove\x12-\n\x05rules\x18\r \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeRules\x12\x17\n\x0f\x63omponents_name\x18\x0e \x01(\t\x12\x19\n\x11\x63omponents_digest\x18\x0f \x01(\t\x12>\n\x11\x63ustom_components\x18\x10 \x01(\x0b\x32#.blindhand.v1.BooksOfTimeComponents\x12\x14\n\x0crandom_state\x18\x11 \x01(\t\x12\x12\n\x05round\x18\x12 \x01(\x05H\x03\x88\x01\x01\x12\x18\n\x0brounds_left\x18\x13 \x01(\x05H\x04\x88\x01\x01\x12\x1d\n\x10\x62ookmark_reached\x18\x14 \x01(\x08H\x05\x88\x01\x01\x12\x0e\n\x06prompt\x18\x15 \x01(\tB\n\n\x08_to_moveB\r\n\x0b_start_seatB\x0c\n\n_deck_sizeB\x08\n\x06_roundB\x0e\n\x0c_rounds_leftB\x13\n\x11_bookmark_reached\"\xc0\x02\n\x11\x42ooksOfTimePlayer\x12\x11\n\x04pens\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05paper\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\x05\x66iles\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x13\n\x06points\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\r\n\x05\x62oard\x18\x05 \x03(\t\x12\x31\n\x05\x62ooks\x18\x06 \x03(\x0b\x32\".blindhand.v1.BooksOfTimeBookState\x12\x0c\n\x04hand\x18\x07 \x03(\t\x12\x0e\n\x06\x63hosen\x18\x08 \x03(\t\x12\x16\n\thand_size\x18\t \x01(\x05H\x04\x88\x01\x01\x12-\n\x05score\x18\n \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeScoreB\x07\n\x05_pensB\x08\n\x06_paperB\x08\n\x06_filesB\t\n\x07_pointsB\x0c\n\n_hand_size\"\xa0\x02\n\x14\x42ooksOfTimeBookState\x12\x0e\n\x06\x63olour\x18\x01 \x01(\t\x12\r\n\x05pages\x18\x02 \x03(\t\x12\x13\n\x06turned\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05track\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nobjectives\x18\x05 \x01(\t\x12!\n\x14objectives_discarded\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x11\n\tleft_text\x18\x07 \x01(\t\x12\x12\n\nright_text\x18\x08 \x01(\t\x12\x34\n\tobjective\x18\t \x01(\x0b\x32!.blindhand.v1.BooksOfTimeProgressB\t\n\x07_turnedB\x08\n\x06_trackB\x17\n\x15_objectives_discarded\"\x8b\x01\n\x13\x42ooksOfTimeProgress\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x13\n\x06points\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03met\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x1a\n\rpages_missing\x18\x04 \x01(\x05H\x02\x88\x01\x01\x42\t\n\x07_pointsB\x06\n\x04_metB\x10\n\x0e_pages_missing\"\xbe\x01\n\x10\x42ooksOfTimeScore\x12\x13\n\x06points\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nobjectives\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x06tracks\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x16\n\tleftovers\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x12\n\x05total\x18\x05 \x01(\x05H\x04\x88\x01\x01\x42\t\n\x07_pointsB\r\n\x0b_objectivesB\t\n\x07_tracksB\x0c\n\n_leftoversB\x08\n\x06_total\"x\n\x19\x42ooksOfTimeChronicleState\x12\x0e\n\x06turned\x18\x01 \x03(\t\x12\x12\n\nopen_front\x18\x02 \x01(\t\x12\x10\n\x08unturned\x18\x03 \x03(\t\x12\x11\n\tleft_text\x18\x04 \x01(\t\x12\x12\n\nright_text\x18\x05 \x01(\t\"m\n\x0f\x42ooksOfTimeTurn\x12\x14\n\x0c\x61\x63tion_taken\x18\x01 \x01(\x08\x12\x16\n\x0e\x63hronicle_used\x18\x02 \x01(\x08\x12,\n\x05steps\x18\x03 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimeStep\"\x81\x01\n\x0f\x42ooksOfTimeStep\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0e\n\x06\x65\x66\x66\x65\x63t\x18\x02 \x01(\t\x12\x16\n\tremaining\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04\x62ook\x18\x04 \x01(\t\x12\r\n\x05sides\x18\x05 \x03(\t\x12\r\n\x05pages\x18\x06 \x03(\tB\x0c\n\n_remaining\"\x80\x01\n\x15\x42ooksOfTimePlayedMove\x12\x10\n\x08notation\x18\x01 \x01(\t\x12+\n\x04move\x18\x02 \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeMove\x12\x10\n\x08revealed\x18\x03 \x03(\t\x12\x16\n\x0e\x64\x65\x63k_top_front\x18\x04 \x01(\t\"\xba\x01\n\x0f\x42ooksOfTimeMove\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04page\x18\x02 \x01(\t\x12\x0c\n\x04\x62ook\x18\x03 \x01(\t\x12\x0c\n\x04side\x18\x04 \x01(\t\x12\x13\n\x06option\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05pages\x18\x06 \x03(\t\x12\r\n\x05\x62ooks\x18\x07 \x03(\t\x12\x31\n\x07payment\x18\x08 \x01(\x0b\x32 .blindhand.v1.BooksOfTimePaymentB\t\n\x07_option\"@\n\x12\x42ooksOfTimePayment\x12\x0c\n\x04pens\x18\x01 \x01(\x05\x12\r\n\x05paper\x18\x02 \x01(\x05\x12\r\n\x05\x66iles\x18\x03 \x01(\x05\"I\n\x10\x42ooksOfTimeRules\x12\x18\n\x10play_last_spread\x18\x01 \x01(\x08\x12\x1b\n\x13rotate_start_player\x18\x02 \x01(\x08\"\xb5\x01\n\x10\x42ooksOfTimeSetup\x12-\n\x05rules\x18\x01 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeRules\x12\x17\n\x0f\x63omponents_name\x18\x02 \x01(\t\x12\x19\n\x11\x63omponents_digest\x18\x03 \x01(\t\x12>\n\x11\x63ustom_components\x18\x04 \x01(\x0b\x32#.blindhand.v1.BooksOfTimeComponents\"\xe9\x01\n\x15\x42ooksOfTimeComponents\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\x14\n\x07version\x18\x03 \x01(\rH\x00\x88\x01\x01\x12-\n\x05slots\x18\x04 \x03(\x0b\x32\x1e.blindhand.v1.BooksOfTimePrice\x12,\n\x05\x62ooks\x18\x05 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimeBook\x12\x35\n\tchronicle\x18\x06 \x01(\x0b\x32\".blindhand.v1.BooksOfTimeChronicleB\n\n\x08_version\"\x9a\x03\n\x0f\x42ooksOfTimeBook\x12\x0e\n\x06\x63olour\x18\x01 \x01(\t\x12\x0f\n\x07symbols\x18\x02 \x03(\t\x12.\n\x05\x63over\x18\x03 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12\x33\n\nback_cover\x18\x04 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12\x35\n\x0estarting_pages\x18\x05 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimePage\x12,\n\x05pages\x18\x06 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimePage\x12-\n\x05track\x18\x07 \x03(\x0b\x32\x1e.blindhand.v1.BooksOfTimeSpace\x12\x34\n\x0b\x61\x62ove_track\x18\x08 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12\x37\n\nobjectives\x18\t \x03(\x0b\x32#.blindhand.v1.BooksOfTimeObjectives\"\xca\x01\n\x0f\x42ooksOfTimePage\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06symbol\x18\x03 \x01(\t\x12.\n\x05\x62onus\x18\x04 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12.\n\x05\x66ront\x18\x05 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12-\n\x04\x62\x61\x63k\x18\x06 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\"s\n\x10\x42ooksOfTimeSpace\x12-\n\x05price\x18\x01 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimePrice\x12\x30\n\x07\x62\x65nefit\x18\x02 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\"\x92\x01\n\x15\x42ooksOfTimeObjectives\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x31\n\x08\x62\x65nefits\x18\x03 \x03(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12,\n\x05tiles\x18\x04 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimeTile\"\x83\x01\n\x0f\x42ooksOfTimeTile\x12\x0e\n\x06points\x18\x01 \x01(\x05\x12\x0f\n\x07symbols\x18\x02 \x03(\t\x12\x0e\n\x06groups\x18\x03 \x03(\x05\x12\x11\n\tdifferent\x18\x04 \x01(\x05\x12\x10\n\x08sequence\x18\x05 \x03(\t\x12\x0c\n\x04gaps\x18\x06 \x01(\x08\x12\x0c\n\x04text\x18\x07 \x01(\t\"\xaa\x01\n\x14\x42ooksOfTimeChronicle\x12.\n\x05\x63over\x18\x01 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12\x33\n\nback_cover\x18\x02 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12-\n\x06leaves\x18\x03 \x03(\x0b\x32\x1d.blindhand.v1.BooksOfTimeLeaf\"\x8a\x01\n\x0f\x42ooksOfTimeLeaf\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12.\n\x05\x66ront\x18\x03 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12-\n\x04\x62\x61\x63k\x18\x04 \x01(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\"\x99\x03\n\x11\x42ooksOfTimeEffect\x12\x31\n\x05needs\x18\x01 \x01(\x0b\x32\".blindhand.v1.BooksOfTimeCondition\x12+\n\x03pay\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimePrice\x12\x0c\n\x04pens\x18\x03 \x01(\x05\x12\r\n\x05paper\x18\x04 \x01(\x05\x12\r\n\x05\x66iles\x18\x05 \x01(\x05\x12\x0e\n\x06points\x18\x06 \x01(\x05\x12+\n\x03per\x18\x07 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeCount\x12\x0c\n\x04\x64raw\x18\x08 \x01(\x05\x12-\n\x05write\x18\t \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeGrant\x12/\n\x07\x61\x64vance\x18\n \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeGrant\x12\x0e\n\x06\x61\x63tion\x18\x0b \x03(\t\x12/\n\x06one_of\x18\x0c \x03(\x0b\x32\x1f.blindhand.v1.BooksOfTimeEffect\x12\x0c\n\x04text\x18\r \x01(\t\"_\n\x10\x42ooksOfTimePrice\x12\x0c\n\x04pens\x18\x01 \x01(\x05\x12\r\n\x05paper\x18\x02 \x01(\x05\x12\r\n\x05\x66iles\x18\x03 \x01(\x05\x12\x0e\n\x06points\x18\x04 \x01(\x05\x12\x0f\n\x07\x64iscard\x18\x05 \x03(\t\"f\n\x14\x42ooksOfTimeCondition\x12\r\n\x05\x62oard\x18\x01 \x03(\t\x12-\n\x05\x63ount\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeCount\x12\x10\n\x08\x61t_least\x18\x03 \x01(\x05\"\x98\x01\n\x10\x42ooksOfTimeCount\x12\x0f\n\x05pages\x18\x01 \x01(\tH\x00\x12\x1b\n\x11\x64ifferent_symbols\x18\x02 \x01(\tH\x00\x12\x0f\n\x05\x62oard\x18\x03 \x01(\tH\x00\x12\x0f\n\x05steps\x18\x04 \x01(\tH\x00\x12\x0e\n\x06symbol\x18\x05 \x01(\t\x12\r\n\x05\x65very\x18\x06 \x01(\x05\x12\x0f\n\x07\x61t_most\x18\x07 \x01(\x05\x42\x04\n\x02of\"q\n\x10\x42ooksOfTimeGrant\x12\r\n\x05times\x18\x01 \x01(\x05\x12\x0e\n\x06\x63olour\x18\x02 \x01(\t\x12\x0c\n\x04\x66ree\x18\x03 \x01(\x08\x12\x30\n\x08\x64iscount\x18\x04 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimePriceb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.books_of_time_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_BOOKSOFTIMESTATE']._serialized_start=50
-  _globals['_BOOKSOFTIMESTATE']._serialized_end=68
-  _globals['_BOOKSOFTIMEMOVE']._serialized_start=70
-  _globals['_BOOKSOFTIMEMOVE']._serialized_end=87
-  _globals['_BOOKSOFTIMESETUP']._serialized_start=89
-  _globals['_BOOKSOFTIMESETUP']._serialized_end=107
-  _globals['_BOOKSOFTIMECOMPONENTS']._serialized_start=109
-  _globals['_BOOKSOFTIMECOMPONENTS']._serialized_end=160
+  _globals['_BOOKSOFTIMESTATE']._serialized_start=51
+  _globals['_BOOKSOFTIMESTATE']._serialized_end=806
+  _globals['_BOOKSOFTIMEPLAYER']._serialized_start=809
+  _globals['_BOOKSOFTIMEPLAYER']._serialized_end=1129
+  _globals['_BOOKSOFTIMEBOOKSTATE']._serialized_start=1132
+  _globals['_BOOKSOFTIMEBOOKSTATE']._serialized_end=1420
+  _globals['_BOOKSOFTIMEPROGRESS']._serialized_start=1423
+  _globals['_BOOKSOFTIMEPROGRESS']._serialized_end=1562
+  _globals['_BOOKSOFTIMESCORE']._serialized_start=1565
+  _globals['_BOOKSOFTIMESCORE']._serialized_end=1755
+  _globals['_BOOKSOFTIMECHRONICLESTATE']._serialized_start=1757
+  _globals['_BOOKSOFTIMECHRONICLESTATE']._serialized_end=1877
+  _globals['_BOOKSOFTIMETURN']._serialized_start=1879
+  _globals['_BOOKSOFTIMETURN']._serialized_end=1988
+  _globals['_BOOKSOFTIMESTEP']._serialized_start=1991
+  _globals['_BOOKSOFTIMESTEP']._serialized_end=2120
+  _globals['_BOOKSOFTIMEPLAYEDMOVE']._serialized_start=2123
+  _globals['_BOOKSOFTIMEPLAYEDMOVE']._serialized_end=2251
+  _globals['_BOOKSOFTIMEMOVE']._serialized_start=2254
+  _globals['_BOOKSOFTIMEMOVE']._serialized_end=2440
+  _globals['_BOOKSOFTIMEPAYMENT']._serialized_start=2442
+  _globals['_BOOKSOFTIMEPAYMENT']._serialized_end=2506
+  _globals['_BOOKSOFTIMERULES']._serialized_start=2508
+  _globals['_BOOKSOFTIMERULES']._serialized_end=2581
+  _globals['_BOOKSOFTIMESETUP']._serialized_start=2584
+  _globals['_BOOKSOFTIMESETUP']._serialized_end=2765
+  _globals['_BOOKSOFTIMECOMPONENTS']._serialized_start=2768
+  _globals['_BOOKSOFTIMECOMPONENTS']._serialized_end=3001
+  _globals['_BOOKSOFTIMEBOOK']._serialized_start=3004
+  _globals['_BOOKSOFTIMEBOOK']._serialized_end=3414
+  _globals['_BOOKSOFTIMEPAGE']._serialized_start=3417
+  _globals['_BOOKSOFTIMEPAGE']._serialized_end=3619
+  _globals['_BOOKSOFTIMESPACE']._serialized_start=3621
+  _globals['_BOOKSOFTIMESPACE']._serialized_end=3736
+  _globals['_BOOKSOFTIMEOBJECTIVES']._serialized_start=3739
+  _globals['_BOOKSOFTIMEOBJECTIVES']._serialized_end=3885
+  _globals['_BOOKSOFTIMETILE']._serialized_start=3888
+  _globals['_BOOKSOFTIMETILE']._serialized_end=4019
+  _globals['_BOOKSOFTIMECHRONICLE']._serialized_start=4022
+  _globals['_BOOKSOFTIMECHRONICLE']._serialized_end=4192
+  _globals['_BOOKSOFTIMELEAF']._serialized_start=4195
+  _globals['_BOOKSOFTIMELEAF']._serialized_end=4333
+  _globals['_BOOKSOFTIMEEFFECT']._serialized_start=4336
+  _globals['_BOOKSOFTIMEEFFECT']._serialized_end=4745
+  _globals['_BOOKSOFTIMEPRICE']._serialized_start=4747
+  _globals['_BOOKSOFTIMEPRICE']._serialized_end=4842
+  _globals['_BOOKSOFTIMECONDITION']._serialized_start=4844
+  _globals['_BOOKSOFTIMECONDITION']._serialized_end=4946
+  _globals['_BOOKSOFTIMECOUNT']._serialized_start=4949
+  _globals['_BOOKSOFTIMECOUNT']._serialized_end=5101
+  _globals['_BOOKSOFTIMEGRANT']._serialized_start=5103
+  _globals['_BOOKSOFTIMEGRANT']._serialized_end=5216
 # @@protoc_insertion_point(module_scope)
