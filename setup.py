@@ -13,7 +13,8 @@ ROOT = Path("search")
 CHECKED = os.environ.get("BLINDHAND_CHECKED") == "1"  # bounds checks on, for debugging
 
 # No fused multiply-add, so that a seed means the same on every processor.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+QUIET = ["-Wno-sign-compare"]  # Cython's own loops compare sizes with ints
 
 
 def extension(source: Path) -> Extension:
@@ -22,7 +23,7 @@ def extension(source: Path) -> Extension:
         [source.as_posix()],
         include_dirs=[str(ROOT)],
         depends=[header.as_posix() for header in ROOT.rglob("*.h")],
-        extra_compile_args=FLAGS,
+        extra_compile_args=FLAGS + QUIET,
     )
 
 

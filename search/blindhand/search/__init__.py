@@ -1,1 +1,1 @@
-"""The game-blind search. Start reading at model.pxd, then search.pyx."""
+"""The game-blind search. Start reading at model.pxd, then worker.pyx."""
