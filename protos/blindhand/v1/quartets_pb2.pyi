@@ -124,8 +124,8 @@ class QuartetsPlayer(_message.Message):
 
     @_builtins.property
     def laid(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The ids of the sets laid. Answers list them in the deck's order: oldest first. Sets
-        that the log shows being laid may be left out.
+        """The ids of the sets laid. Answers list them in the deck's order: oldest first. If no
+        seat lists any, they are read from the log.
         """
 
     def __init__(

@@ -13,7 +13,9 @@ from typing import ClassVar, Self
 from google.protobuf.message import Message
 
 from blindhand.games.errors import InvalidArgumentError
+from blindhand.games.training import Trainer
 from blindhand.search.model import Model
+from blindhand.search.search import rate_moves
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
 
@@ -102,6 +104,10 @@ class Belief(ABC):
     def counter_move(self, moves: Sequence[int], seed: int) -> int:
         """The choice of the `counter` baseline among some legal moves."""
 
+    def policy_move(self, moves: Sequence[int], seed: int) -> int:
+        """The choice of the `policy` baseline: the prior's favourite, with no search."""
+        return next(iter(rate_moves(self.model, moves, seed)))
+
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan | None:
         """The turn that starts with the search's best line, where a turn is several decisions."""
         return None
@@ -138,3 +144,10 @@ class Game(ABC):
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""
         raise InvalidArgumentError("", f"{self.id} has no decks or components to load")
+
+    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
+        """Fits the policy from scratch. `effort` scales the games played; 1 is what ships.
+
+        `components` names a loaded set to fit to, where the weights depend on one.
+        """
+        raise InvalidArgumentError("game", f"{self.id} has no policy to fit")

@@ -1,0 +1,3 @@
+from blindhand.games.quartets.state import State
+
+def audit(state: State, start: int) -> list[int]: ...

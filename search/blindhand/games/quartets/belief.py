@@ -1,0 +1,102 @@
+"""From a view to the deals that fit it, or to the event that no deal fits."""
+
+import functools
+import random
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.games.game import Belief, Level, Position
+from blindhand.games.quartets.audit import audit
+from blindhand.games.quartets.clues import gather_clues
+from blindhand.games.quartets.log import EVENT_SIZE, Event, Kind
+from blindhand.games.quartets.model import QuartetsModel
+from blindhand.games.quartets.solver import find_deal
+from blindhand.games.quartets.state import State, ask_move, split_move
+from blindhand.games.quartets.walk import Walk
+from blindhand.games.quartets.weights import policy_weights
+from blindhand.games.table import longest_tail
+
+COUNTER_WORLDS = 512
+
+# How many of the latest events each of the weaker levels remembers.
+MEMORY = {Level.BEGINNER: 2, Level.EASY: 8, Level.MEDIUM: 24}
+
+
+def walk_deals(state: State, start: int = 0, *, reads_players: bool = False) -> Walk:
+    """A walk over the deals that fit the known hands and the log from event `start` on."""
+    first_sizes = audit(state, start)
+    end = len(state.log) // EVENT_SIZE
+    clues = gather_clues(state, start, first_sizes, end, reads_players)
+    deal, _ = find_deal(clues)
+    if deal is None:
+        raise _first_contradiction(state, start, first_sizes)
+    return Walk(clues, deal)
+
+
+def _first_contradiction(state: State, start: int, first_sizes: list[int]) -> InvalidArgumentError:
+    def contradicts(index: int) -> bool:
+        return find_deal(gather_clues(state, start, first_sizes, index + 1, False))[0] is None
+
+    end = len(state.log) // EVENT_SIZE
+    if start == end:
+        return InvalidArgumentError("players", "some hand would have to hold four of a set")
+    index = bisect_left(range(end - 1), True, lo=start, key=contradicts)
+    event = Event(*state.log[index * EVENT_SIZE : (index + 1) * EVENT_SIZE])
+    cause = _CONTRADICTIONS[Kind(event.kind)].format(**event._asdict())
+    return InvalidArgumentError(f"log[{index}]", f"given the hands and the events before, {cause}")
+
+
+_ASKER = "seat {seat} holds another card of that set but not that one"
+_CONTRADICTIONS = {
+    Kind.HIT: f"there is no deal in which {_ASKER}, and seat {{target}} has it",
+    Kind.MISS: f"there is no deal in which {_ASKER}, and seat {{target}} lacks it",
+    Kind.DRAW: "there is no deal in which this draw leaves every hand short of a full set",
+    Kind.LAY: "there is no deal in which seat {seat} completes that set just then",
+}
+
+
+class QuartetsBelief(Belief):
+    model: QuartetsModel
+
+    def __init__(
+        self,
+        view: State,
+        seat: int,
+        level: Level,
+        lenient_log: bool,
+        as_position: Callable[[State], Position],
+    ) -> None:
+        self._view = view
+        self._seat = seat
+        self._as_position = as_position
+        self.salt = events = len(view.log) // EVENT_SIZE
+
+        def read_from(start: int) -> tuple[int, Walk]:
+            return start, walk_deals(view, start, reads_players=True)
+
+        (self.start, walk), self.warnings = (
+            longest_tail(events, read_from) if lenient_log else (read_from(0), [])
+        )
+        if events - MEMORY.get(level, events) > self.start:
+            self.start, walk = read_from(events - MEMORY[level])
+        self.model = self._model(walk)
+
+    @functools.cached_property
+    def model_by_rules(self) -> QuartetsModel:
+        """With every deal that fits equally likely, where `model` also reads the players."""
+        return self._model(walk_deals(self._view, self.start))
+
+    def _model(self, walk: Walk) -> QuartetsModel:
+        weights = policy_weights(len(self._view.hands))
+        return QuartetsModel(self._view, self._seat, self.start, walk, weights)
+
+    def imagine(self, seed: int) -> Position:
+        return self._as_position(self.model_by_rules.imagine(seed))
+
+    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+        """Asks for the likeliest card."""
+        chances = self.model_by_rules.whereabouts(COUNTER_WORLDS, seed)
+        shuffled = map(split_move, random.Random(seed).sample(moves, len(moves)))
+        target, card = max(shuffled, key=lambda ask: chances[ask[1]][ask[0]])
+        return ask_move(target, card)

@@ -1,0 +1,84 @@
+"""Decks: the names of the cards, and nothing that bears on play but how many sets there are."""
+
+import functools
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+from blindhand.games.documents import read_document
+from blindhand.games.errors import InvalidArgumentError, quote, within
+from blindhand.games.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.games.quartets.state import CARDS_A_SET, MAX_SETS
+from blindhand.games.shelf import digest_of
+from blindhand.v1 import quartets_pb2
+
+_MIN_SETS = 2
+
+
+class Deck:
+    """A checked deck. `message` has every default filled in."""
+
+    def __init__(self, given: quartets_pb2.QuartetsDeck) -> None:
+        if not _MIN_SETS <= len(given.sets) <= MAX_SETS:
+            cause = f"a deck has {_MIN_SETS} to {MAX_SETS} sets, not {len(given.sets)}"
+            raise InvalidArgumentError("sets", cause)
+        self.message = quartets_pb2.QuartetsDeck()
+        self.message.CopyFrom(given)
+        for index, card_set in enumerate(self.message.sets):
+            with within(f"sets[{index}]"):
+                _complete_set(card_set)
+        sets = self.message.sets
+        cards = [card for card_set in sets for card in card_set.cards]
+        self.sets = Names("set", [each.id for each in sets], [each.name for each in sets])
+        self.cards = Names("card", [card.id for card in cards], [card.name for card in cards])
+        _check_unique(self.sets.ids, "sets[{0}].id", 1)
+        _check_unique(self.cards.ids, "sets[{0}].cards[{1}].id", CARDS_A_SET)
+        self.name = self.message.name
+        self.digest = digest_of(self.message)
+
+
+@functools.cache
+def standard_deck() -> Deck:
+    document = files("blindhand.games.quartets").joinpath("quartetnary.yaml").read_bytes()
+    return Deck(read_document(document, quartets_pb2.QuartetsDeck))
+
+
+def custom_deck(message: quartets_pb2.QuartetsDeck) -> Deck:
+    return _custom_deck(message.SerializeToString())
+
+
+@functools.lru_cache(maxsize=16)  # it arrives again with every request of a game
+def _custom_deck(serialized: bytes) -> Deck:
+    return Deck(quartets_pb2.QuartetsDeck.FromString(serialized))
+
+
+def _complete_set(card_set: quartets_pb2.QuartetsSet) -> None:
+    _complete_names(card_set)
+    if card_set.colour and not re.fullmatch("#[0-9A-Fa-f]{6}", card_set.colour):
+        raise InvalidArgumentError("colour", f"expected #RRGGBB, not {quote(card_set.colour)}")
+    if not card_set.cards:
+        card_set.cards.extend(quartets_pb2.QuartetsCard() for _ in range(CARDS_A_SET))
+    if len(card_set.cards) != CARDS_A_SET:
+        raise InvalidArgumentError("cards", f"a set has four cards, not {len(card_set.cards)}")
+    for index, card in enumerate(card_set.cards):
+        card.id = card.id or f"{card_set.id}/{index + 1}"
+        with within(f"cards[{index}]"):
+            _complete_names(card)
+
+
+def _complete_names(thing: quartets_pb2.QuartetsSet | quartets_pb2.QuartetsCard) -> None:
+    if not fold(thing.id):
+        raise InvalidArgumentError("id", "required")
+    thing.name = thing.name or thing.id
+    for field, text in (("id", thing.id), ("name", thing.name)):
+        if len(text) > MAX_NAME_LENGTH:
+            raise InvalidArgumentError(field, f"longer than {MAX_NAME_LENGTH} characters")
+
+
+def _check_unique(ids: Sequence[str], path: str, per_set: int) -> None:
+    seen = set()
+    for index, id_ in enumerate(ids):
+        if fold(id_) in seen:
+            cause = f"{quote(id_)} is used twice (letter case and accents do not count)"
+            raise InvalidArgumentError(path.format(*divmod(index, per_set)), cause)
+        seen.add(fold(id_))

@@ -1,0 +1,3 @@
+from blindhand.games.quartets.clues import Clues
+
+def find_deal(clues: Clues) -> tuple[bytes | None, int]: ...

@@ -1,0 +1,116 @@
+"""What games of hands, a deck and a public log read the same way."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from google.protobuf.message import Message
+
+from blindhand.games.errors import InvalidArgumentError, quote, within
+from blindhand.games.names import Names
+from blindhand.v1 import game_pb2
+
+T = TypeVar("T")
+
+MAX_LOG_EVENTS = 20_000
+
+
+def check_seat(seat: int, players: int, field: str) -> int:
+    if not 0 <= seat < players:
+        raise InvalidArgumentError(field, f"no seat {seat}: the seats are 0 to {players - 1}")
+    return seat
+
+
+def read_seat(message: Message, field: str, players: int) -> int:
+    """A seat that must be given."""
+    if not message.HasField(field):
+        raise InvalidArgumentError(field, "required, even if it is 0")
+    return check_seat(getattr(message, field), players, field)
+
+
+def read_size(message: Message, zone: str, most: int) -> int | None:
+    """The size of a zone such as "hand", from its contents or `hand_size`; None if neither."""
+    listed, field = len(getattr(message, zone)), f"{zone}_size"
+    if not message.HasField(field):
+        return listed or None
+    size: int = getattr(message, field)
+    if not 0 <= size <= most:
+        raise InvalidArgumentError(field, f"must be from 0 to {most}, not {size}")
+    if listed and listed != size:
+        raise InvalidArgumentError(field, f"says {size}, but {zone} lists {listed} cards")
+    return size
+
+
+def complete_sizes(
+    sizes: Sequence[int | None], in_play: int, from_whole_log: Callable[[], Sequence[int]]
+) -> list[int]:
+    """Works out the sizes left out of each hand and then the deck, and checks their sum."""
+    missing = [zone for zone, size in enumerate(sizes) if size is None]
+    rest = in_play - sum(size or 0 for size in sizes)
+    if rest == 0 or (rest > 0 and len(missing) == 1):
+        return [rest if size is None else size for size in sizes]
+    if rest > 0 and missing:
+        logged = list(from_whole_log())
+        agrees = all(size in (None, other) for size, other in zip(sizes, logged, strict=True))
+        if agrees and sum(logged) == in_play and min(logged) >= 0:
+            return logged
+        cause = "required, since it follows neither from the other counts nor from a whole log"
+        raise InvalidArgumentError(f"players[{missing[0]}].hand_size", cause)
+    hands = sum(size or 0 for size in sizes[:-1])
+    raise InvalidArgumentError(
+        "deck_size",
+        f"the counts do not add up: {hands} cards in hands and {sizes[-1] or 0} in the deck, "
+        f"but {in_play} are not yet laid",
+    )
+
+
+def read_ask(
+    move: game_pb2.Move, game_field: str, subject: str, names: Names, players: int
+) -> tuple[int, int]:
+    """The target, and the number of the `subject` ("card" or "rank"), from either form."""
+    forms = set()
+    if (given := move.WhichOneof("game")) is not None:
+        if given != game_field:
+            raise InvalidArgumentError(given, f"the game is {game_field}")
+        ask = getattr(move, game_field)
+        with within(game_field):
+            forms.add(
+                (read_seat(ask, "target", players), names.find(getattr(ask, subject), subject))
+            )
+    if move.notation:
+        parts = re.fullmatch(
+            r"\s*ask\s+([0-9]{1,3})\s(.+)", move.notation, re.IGNORECASE | re.DOTALL
+        )
+        if parts is None:
+            cause = f"expected 'ask <seat> <{subject}>', not {quote(move.notation)}"
+            raise InvalidArgumentError("notation", cause)
+        forms.add(
+            (check_seat(int(parts[1]), players, "notation"), names.find(parts[2], "notation"))
+        )
+    if not forms:
+        raise InvalidArgumentError("", f"needs a notation, or its {game_field} form")
+    if len(forms) > 1:
+        raise InvalidArgumentError("notation", f"is not the same move as {game_field}")
+    return forms.pop()
+
+
+def longest_tail(length: int, read_from: Callable[[int], T]) -> tuple[T, list[str]]:
+    """Reads as much of the end of a log as makes sense, with a warning if that is not all.
+
+    `read_from` takes the index of the first event to use. If it accepts one tail, it must accept
+    every shorter one.
+    """
+
+    def makes_sense(start: int) -> bool:
+        try:
+            read_from(start)
+        except InvalidArgumentError:
+            return False
+        return True
+
+    try:
+        return read_from(0), []
+    except InvalidArgumentError as error:
+        start = bisect_left(range(length), True, lo=min(1, length), key=makes_sense)
+        return read_from(start), [f"ignored the first {start} of {length} events, because {error}"]
