@@ -1,0 +1,49 @@
+"""The services as plain methods. The server and the in-process client both call these."""
+
+from blindhand.engine import moves, referee
+from blindhand.engine.call import Call
+from blindhand.engine.catalog import Catalog
+from blindhand.games.documents import read_document, refuse_unknown_fields
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.v1 import bot_pb2, referee_pb2
+
+
+class Engine:
+    """Keeps nothing between calls but the components it has loaded. Any thread may call it."""
+
+    def __init__(self) -> None:
+        self.catalog = Catalog()
+
+    def load_components(self, game: str, document: bytes) -> referee_pb2.NamedComponents:
+        """Makes a deck or component set, given as a file's contents, known by its name."""
+        found = self.catalog.find(game)
+        if found.components_type is None:
+            raise InvalidArgumentError("game", f"{found.id} has no decks or components to load")
+        return found.load_components(read_document(document, found.components_type))
+
+    def choose_move(
+        self, request: bot_pb2.ChooseMoveRequest, call: Call | None = None
+    ) -> bot_pb2.ChooseMoveResponse:
+        call = call or Call()
+        refuse_unknown_fields(request)
+        return moves.choose_move(self.catalog, request, call)
+
+    def list_games(self, request: referee_pb2.ListGamesRequest) -> referee_pb2.ListGamesResponse:
+        refuse_unknown_fields(request)
+        return referee.list_games(self.catalog)
+
+    def new_game(self, request: referee_pb2.NewGameRequest) -> referee_pb2.NewGameResponse:
+        refuse_unknown_fields(request)
+        return referee.new_game(self.catalog, request)
+
+    def list_moves(self, request: referee_pb2.ListMovesRequest) -> referee_pb2.ListMovesResponse:
+        refuse_unknown_fields(request)
+        return referee.list_moves(self.catalog, request)
+
+    def apply_move(self, request: referee_pb2.ApplyMoveRequest) -> referee_pb2.ApplyMoveResponse:
+        refuse_unknown_fields(request)
+        return referee.apply_move(self.catalog, request)
+
+    def view(self, request: referee_pb2.ViewRequest) -> referee_pb2.ViewResponse:
+        refuse_unknown_fields(request)
+        return referee.view(self.catalog, request)

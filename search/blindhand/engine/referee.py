@@ -1,0 +1,80 @@
+"""RefereeService: dealing, listing and playing moves, and hiding secrets."""
+
+import random
+from typing import TypeVar
+
+from blindhand.engine.catalog import Catalog
+from blindhand.games.errors import InvalidArgumentError, within
+from blindhand.games.game import Game, Position
+from blindhand.games.table import check_seat
+from blindhand.v1 import referee_pb2
+
+_Standing = TypeVar("_Standing", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
+
+
+def deal(game: Game, request: referee_pb2.NewGameRequest) -> Position:
+    checked = referee_pb2.NewGameRequest(players=game.player_counts[0])
+    checked.MergeFrom(request)
+    if checked.players not in game.player_counts:
+        low, high = game.player_counts[0], game.player_counts[-1]
+        cause = f"{game.id} is for {low} to {high} players, not {checked.players}"
+        raise InvalidArgumentError("players", cause)
+    check_seat(checked.start_seat, checked.players, "start_seat")
+    if (setup := checked.WhichOneof("setup")) not in (None, game.field):
+        raise InvalidArgumentError(str(setup), f"these options are not for {game.id}")
+    rng = random.Random(checked.seed) if checked.HasField("seed") else random.SystemRandom()
+    with within(game.field):
+        return game.deal(checked, rng)
+
+
+def list_games(catalog: Catalog) -> referee_pb2.ListGamesResponse:
+    return referee_pb2.ListGamesResponse(games=[game.describe() for game in catalog])
+
+
+def new_game(catalog: Catalog, request: referee_pb2.NewGameRequest) -> referee_pb2.NewGameResponse:
+    return _standing(deal(catalog.find(request.game), request), referee_pb2.NewGameResponse)
+
+
+def list_moves(
+    catalog: Catalog, request: referee_pb2.ListMovesRequest
+) -> referee_pb2.ListMovesResponse:
+    game = catalog.game_of(request.state)
+    with within(f"state.{game.field}"):
+        position = game.decode(request.state)
+        moves = position.legal_moves()
+    return referee_pb2.ListMovesResponse(moves=[position.write_move(move) for move in moves])
+
+
+def apply_move(
+    catalog: Catalog, request: referee_pb2.ApplyMoveRequest
+) -> referee_pb2.ApplyMoveResponse:
+    game = catalog.game_of(request.state)
+    with within(f"state.{game.field}"):
+        position = game.decode(request.state)
+        if position.to_move is None:
+            raise InvalidArgumentError("", "the game is over")
+        position.check_full()
+    with within("move"):
+        move = position.read_move(request.move)
+    response = _standing(position.after(move), referee_pb2.ApplyMoveResponse)
+    response.move.CopyFrom(position.write_move(move))
+    return response
+
+
+def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.ViewResponse:
+    game = catalog.game_of(request.state)
+    with within(f"state.{game.field}"):
+        position = game.decode(request.state)
+    seat = check_seat(request.seat, position.players, "seat") if request.HasField("seat") else None
+    with within(f"state.{game.field}"):
+        return referee_pb2.ViewResponse(state=position.view(seat).encode())
+
+
+def _standing(position: Position, response_type: type[_Standing]) -> _Standing:
+    return response_type(
+        state=position.encode(),
+        to_move=position.to_move,
+        over=position.to_move is None,
+        scores=position.scores(),
+        winners=position.winners(),
+    )

@@ -1,0 +1,72 @@
+"""The door: a request goes in, and only what its seat may see comes out."""
+
+import secrets
+from dataclasses import dataclass
+
+from blindhand.engine.catalog import Catalog
+from blindhand.games.errors import InvalidArgumentError, within
+from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.table import check_seat
+from blindhand.v1 import bot_pb2
+
+
+@dataclass(frozen=True)
+class Situation:
+    """One seat, facing one position."""
+
+    game: Game
+    view: Position
+    seat: int
+    level: Level
+    belief: Belief
+    moves: list[int]
+    """What it may choose from; nothing when it is not to move."""
+
+    seed: int
+
+    @property
+    def search_seed(self) -> int:
+        return self.belief.salt << 32 | self.seed
+
+
+def situate(game: Game, position: Position, seat: int, level: Level, seed: int) -> Situation:
+    """For callers that already hold a checked position."""
+    view = position.view(seat)
+    moves = view.legal_moves() if view.to_move == seat else []
+    return Situation(game, view, seat, level, view.believe(level), moves, seed)
+
+
+def read_situation(
+    catalog: Catalog, request: bot_pb2.ChooseMoveRequest | bot_pb2.HintRequest
+) -> Situation:
+    if request.level not in bot_pb2.Level.values():
+        raise InvalidArgumentError("level", f"unknown level {request.level}")
+    level = Level(request.level or Level.EXPERT)
+    game = catalog.game_of(request.state)
+    with within(f"state.{game.field}"):
+        position = game.decode(request.state, lenient_log=request.lenient_log)
+        if position.to_move is None:
+            raise InvalidArgumentError("", "the game is over")
+    seat = request.seat if request.HasField("seat") else position.to_move
+    check_seat(seat, position.players, "seat")
+    with within(f"state.{game.field}"):
+        view = position.view(seat)
+        belief = view.believe(level, lenient_log=request.lenient_log)
+    moves = _read_moves(view, request) if view.to_move == seat else []
+    seed = request.seed if request.HasField("seed") else secrets.randbits(32)
+    return Situation(game, view, seat, level, belief, moves, seed)
+
+
+def _read_moves(
+    view: Position, request: bot_pb2.ChooseMoveRequest | bot_pb2.HintRequest
+) -> list[int]:
+    moves = view.legal_moves()
+    if not request.legal_moves:
+        return moves
+    allowed = set()
+    for index, move in enumerate(request.legal_moves):
+        with within(f"legal_moves[{index}]"):
+            allowed.add(view.read_move(move))
+            if allowed.difference(moves):
+                raise InvalidArgumentError("", "give the move in the form that ListMoves lists")
+    return [move for move in moves if move in allowed]
