@@ -1,6 +1,7 @@
 # Every target does its own set-up, in .venv. Needs Python 3.11+, make and a C compiler.
 PYTHON ?= python3
 BIN := .venv/bin
+WITH_TOOLS := PATH="$(abspath $(BIN)):$$PATH"
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
@@ -15,7 +16,7 @@ test: build .venv/has-test
 lint: build .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.h,$(COMPILED))
+	$(WITH_TOOLS) cython-lint $(filter-out %.h,$(COMPILED))
 	$(BIN)/mypy
 	$(BIN)/buf lint protos
 
@@ -24,7 +25,7 @@ format: .venv/has-lint
 	$(BIN)/ruff format .
 
 protos: .venv/has-lint
-	PATH="$(abspath $(BIN)):$$PATH" sh protos/generate.sh
+	$(WITH_TOOLS) sh protos/generate.sh
 
 build: .venv/compiled
 

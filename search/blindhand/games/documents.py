@@ -83,8 +83,9 @@ def refuse_unknown_fields(message: Message) -> None:
 
 
 def _find_unknown_field(message: Message) -> None:
-    for unknown in UnknownFieldSet(message):
-        cause = f"unknown field number {unknown.field_number}; is the client newer than the server?"
+    if len(unknown := UnknownFieldSet(message)):
+        number = unknown[0].field_number
+        cause = f"unknown field number {number}; is the client newer than the server?"
         raise InvalidArgumentError("", cause)
     for field, value in message.ListFields():
         if isinstance(value, Message):

@@ -43,7 +43,7 @@ cdef class Tree:
         self.path_length = 1
 
     cdef int extend_path(self, int node, uint32_t key, int seat) noexcept nogil:
-        """Steps down to `node`, or to a new child for NO_NODE. Gives NO_NODE if there is no room."""
+        """Steps down to `node`, or to a new child for NO_NODE. Gives NO_NODE if out of room."""
         cdef Node* parent = &self.nodes[self.path[self.path_length - 1].node]
         if self.path_length == 2 * MAX_DEPTH + 1:
             return NO_NODE

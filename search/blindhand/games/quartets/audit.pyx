@@ -166,7 +166,7 @@ cdef class Audit:
         if not self.final.laid[seat] & cards:
             self.fail(f"players[{seat}].laid does not list that set")
         if self.owes_draw != NOBODY or not self.could_complete(seat, card_set):
-            self.fail(f"seat {seat} did not just gain a card of that set, and sets are laid at once")
+            self.fail(f"seat {seat} did not just gain a card of that set; sets are laid at once")
         self.shown[seat] &= ~cards
         if self.holder(cards) != NOBODY:
             self.fail(f"seat {self.holder(cards)} holds a card of that set")

@@ -92,14 +92,16 @@ class LogCodec:
         return Event(Kind.HIT if message.ask.hit else Kind.MISS, seat, target, card)
 
     def _message(self, event: Event) -> quartets_pb2.QuartetsEvent:
+        message = quartets_pb2.QuartetsEvent()
         if event.kind == Kind.DRAW:
-            return quartets_pb2.QuartetsEvent(draw={"seat": event.seat})
-        if event.kind == Kind.LAY:
-            set_id = self._deck.sets.ids[event.subject]
-            return quartets_pb2.QuartetsEvent(lay={"seat": event.seat, "set": set_id})
-        card_id, hit = self._deck.cards.ids[event.subject], event.kind == Kind.HIT
-        ask = {"seat": event.seat, "target": event.target, "card": card_id, "hit": hit}
-        return quartets_pb2.QuartetsEvent(ask=ask)
+            message.draw.seat = event.seat
+        elif event.kind == Kind.LAY:
+            message.lay.seat, message.lay.set = event.seat, self._deck.sets.ids[event.subject]
+        else:
+            message.ask.seat, message.ask.target = event.seat, event.target
+            message.ask.card = self._deck.cards.ids[event.subject]
+            message.ask.hit = event.kind == Kind.HIT
+        return message
 
 
 log_codec = functools.lru_cache(maxsize=12)(LogCodec)

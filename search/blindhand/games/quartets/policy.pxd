@@ -66,7 +66,8 @@ cdef inline void survey(const Table* table, const Record* record, Outlook* outlo
         rival = pop_lowest_bit(&rivals)
         unshown = count_bits(table.hands[rival]) - count_bits(record.shown[rival])
         outlook.seats[outlook.rivals] = rival
-        outlook.free_slots[outlook.rivals] = (unshown - count_bits(record.claimed[rival])) * ONE_SLOT
+        unshown -= count_bits(record.claimed[rival])
+        outlook.free_slots[outlook.rivals] = unshown * ONE_SLOT
         outlook.all_slots += outlook.free_slots[outlook.rivals]
         outlook.claimed |= record.claimed[rival]
         outlook.rivals += 1

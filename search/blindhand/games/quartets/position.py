@@ -17,7 +17,7 @@ from blindhand.games.quartets.state import (
     split_move,
 )
 from blindhand.games.table import read_ask
-from blindhand.v1 import game_pb2
+from blindhand.v1 import game_pb2, quartets_pb2
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class QuartetsPosition(Position):
         return game_pb2.Move(
             notation=f"ask {target} {cards.ids[card]}",
             label=f"Ask seat {target} for {cards.names[card]} ({sets.names[card // CARDS_A_SET]})",
-            quartets={"target": target, "card": cards.ids[card]},
+            quartets=quartets_pb2.QuartetsMove(target=target, card=cards.ids[card]),
         )
 
     def read_move(self, move: game_pb2.Move) -> int:
