@@ -47,7 +47,7 @@ clean:
 	$(INSTALL) --no-build-isolation --editable .
 	touch $@
 
-.venv/has-test .venv/has-lint: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
+.venv/has-test .venv/has-lint .venv/has-frontends: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
 	$(BIN)/python .ci/extra.py $* > .venv/$*.txt
 	$(INSTALL) --requirement .venv/$*.txt
 	touch $@
