@@ -20,7 +20,16 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class GoFishState(_message.Message):
-    """A game of Go Fish. Ranks are "A", "2" to "10", "J", "Q" and "K"; suits play no part."""
+    """A game of Go Fish. Ranks are "A", "2" to "10", "J", "Q" and "K"; suits play no part.
+    A seat's view, one miss into a game:
+
+        {"toMove": 0, "deckSize": 37,
+         "players": [{"hand": ["A", "A", "4", "7", "9", "J", "K"]}, {"handSize": 8}],
+         "log": [{"ask": {"seat": 1, "target": 0, "rank": "Q", "received": 0}},
+                 {"draw": {"seat": 1, "caught": false}}]}
+
+    A size may be left out if it follows from the others, or from a whole log.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -30,7 +39,7 @@ class GoFishState(_message.Message):
     DECK_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
     to_move: _builtins.int
-    """The seat to ask next. Unset once the game is over."""
+    """The seat to ask next. Unset once the game is over. May be left out if the log shows it."""
     deck_size: _builtins.int
     """How many cards are left to draw."""
     @_builtins.property
@@ -43,7 +52,14 @@ class GoFishState(_message.Message):
 
     @_builtins.property
     def log(self) -> _containers.RepeatedCompositeFieldContainer[Global___GoFishEvent]:
-        """Public events, oldest first: the whole game, a gapless tail, or nothing."""
+        """Public events, oldest first: the whole game, a gapless tail that may begin at any
+        event, or nothing. The more of it the bot gets, the better it plays.
+
+        A book in the deal is a lay and then four draws by that seat; there are no draws if
+        the deal's very last card completed it.
+        After an ask: the asker's draw if it missed, its lay, and then the draw of each seat
+        that the turn reaches with an empty hand. With no deck left there are no draws.
+        """
 
     def __init__(
         self,
@@ -86,7 +102,9 @@ class GoFishPlayer(_message.Message):
 
     @_builtins.property
     def laid(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The ranks laid."""
+        """The ranks laid. Answers list them from "A" to "K". If no seat lists any, they are
+        read from the log.
+        """
 
     def __init__(
         self,
@@ -145,7 +163,7 @@ Global___GoFishEvent: _TypeAlias = GoFishEvent  # noqa: Y015
 
 @_typing.final
 class GoFishAsk(_message.Message):
-    """An ask and its answer."""
+    """An ask and its answer. All fields are required."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -160,7 +178,7 @@ class GoFishAsk(_message.Message):
     rank: _builtins.str
     """The rank asked for."""
     received: _builtins.int
-    """How many cards were handed over."""
+    """How many cards were handed over: 0 for "go fish", or up to 3."""
     def __init__(
         self,
         *,
@@ -190,16 +208,16 @@ Global___GoFishAsk: _TypeAlias = GoFishAsk  # noqa: Y015
 
 @_typing.final
 class GoFishDraw(_message.Message):
-    """A draw."""
+    """A draw, after a miss or for an empty hand."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     CAUGHT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Who drew."""
+    """Who drew. Required."""
     caught: _builtins.bool
-    """Whether the card was of the rank just asked for."""
+    """Whether the card was of the rank just asked for, which keeps the turn. Default: false."""
     def __init__(
         self,
         *,
@@ -223,7 +241,7 @@ Global___GoFishDraw: _TypeAlias = GoFishDraw  # noqa: Y015
 
 @_typing.final
 class GoFishLay(_message.Message):
-    """Four of a rank."""
+    """A book: four of a rank. Both fields are required."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

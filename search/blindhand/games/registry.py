@@ -1,6 +1,7 @@
 """The games on offer."""
 
 from blindhand.games.game import Game
+from blindhand.games.go_fish.game import GoFish
 from blindhand.games.quartets.game import Quartets
 
-GAMES: tuple[type[Game], ...] = (Quartets,)
+GAMES: tuple[type[Game], ...] = (Quartets, GoFish)

@@ -1,0 +1,1 @@
+"""Go Fish, by the default rules of OpenSpiel."""

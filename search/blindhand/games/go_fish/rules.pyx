@@ -1,0 +1,42 @@
+"""The referee's way into the rules, which are in rules.pxd."""
+
+
+cdef Hand pack(counts) except? 0:
+    return sum(int(count) << 4 * rank for rank, count in enumerate(counts))
+
+
+def play(hands, deck, int mover, int target, int rank):
+    """Plays a legal ask in a checked game. Hands are counts by rank; the deck is top first.
+
+    Returns the new hands, the seat to move or None, and the ask's sequel.
+    """
+    cdef Table table
+    cdef Sequel sequel
+    cdef uint8_t cards[CARDS]
+    cdef int index, card, seat
+    if not (len(hands) <= MOST_PLAYERS and len(deck) <= CARDS):
+        raise ValueError("too many seats or cards")
+    if not (0 <= mover < len(hands) and 0 <= target < len(hands) and 0 <= rank < RANKS):
+        raise ValueError("no such ask")
+    table.players, table.mover = len(hands), mover
+    table.deck, table.order, table.stacked = 0, 0, cards
+    for seat in range(table.players):
+        table.hands[seat], table.books[seat] = pack(hands[seat]), 0
+    for index, card in enumerate(deck):
+        cards[index] = 4 * card + count_bits(count_of(table.deck, card))
+        table.deck |= bit(cards[index])
+    ask(&table, target, rank, &sequel)
+    return (
+        [
+            tuple([count_of(table.hands[seat], index) for index in range(RANKS)])
+            for seat in range(table.players)
+        ],
+        None if table.mover == GAME_OVER else table.mover,
+        (
+            sequel.received,
+            sequel.fished,
+            sequel.caught,
+            None if sequel.laid == NO_RANK else sequel.laid,
+            [sequel.refilled[index] for index in range(sequel.refills)],
+        ),
+    )

@@ -1,0 +1,3 @@
+def play_match(
+    hero: bytes, rivals: bytes, players: int, hand_size: int, games: int, seed: int
+) -> tuple[float, float]: ...

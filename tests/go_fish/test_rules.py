@@ -1,0 +1,97 @@
+import pytest
+
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.games.go_fish.events import Ask, Draw, Lay
+from blindhand.games.go_fish.game import deal
+from tests.go_fish.tables import endgame, play, random_game, stacked
+
+ACE, TWO = 0, 1
+
+
+@pytest.mark.parametrize(("players", "size"), [(2, 7), (3, 5), (6, 5)])
+def test_two_players_get_seven_cards_and_more_get_five(players, size):
+    assert deal(stacked(""), players).sizes == (*[size] * players, 52 - players * size)
+
+
+def test_a_book_in_the_deal_is_laid_and_replaced():
+    position = deal(stacked("2AAAA"), 2)
+    assert position.log == (Lay(0, ACE), *[Draw(0, False)] * 4)
+    assert position.sizes == (7, 7, 34)
+
+
+def test_a_book_made_by_the_last_card_of_the_deal_is_not_replaced():
+    position = deal(stacked("2345678234AAAA"), 2)
+    assert position.log == (Lay(1, ACE),)
+    assert position.sizes == (7, 3, 38)
+
+
+def test_a_hit_takes_every_card_of_the_rank_and_keeps_the_turn():
+    position = play(endgame("A2", "AA2", deck="A22"), "ask 1 A")
+    assert position.log == (Ask(0, 1, ACE, 2),)
+    assert (position.sizes, position.to_move) == ((4, 1, 3), 0)
+
+
+def test_a_miss_draws_and_passes_the_turn_to_the_left():
+    position = play(endgame("A", "2", "2", deck="2AAA2"), "ask 2 A")
+    assert position.log == (Ask(0, 2, ACE, 0), Draw(0, False))
+    assert position.to_move == 1
+
+
+def test_a_catch_keeps_the_turn():
+    position = play(endgame("A", "2", deck="AAA222"), "ask 1 A")
+    assert (position.log[-1], position.to_move) == (Draw(0, True), 0)
+
+
+def test_a_book_made_by_another_rank_than_was_asked_does_not_keep_the_turn():
+    position = play(endgame("A222", "3", deck="2AAA333"), "ask 1 A")
+    assert (position.log[-1], position.to_move) == (Lay(0, TWO), 1)
+
+
+def test_an_empty_hand_draws_only_when_the_turn_reaches_it():
+    position = play(endgame("A2", "A", "3", deck="3AA22233"), "ask 1 A")
+    assert position.sizes == (3, 0, 1, 8)
+    position = play(position, "ask 2 2")
+    assert (position.log[-1], position.to_move) == (Draw(1, False), 1)
+
+
+def test_a_seat_with_nobody_to_ask_loses_the_turn():
+    position = play(endgame("AAA", "A", deck="2222"), "ask 1 A")
+    assert position.log[1:] == (Lay(0, ACE), Draw(0, False), Draw(1, False))
+    assert position.to_move == 1
+
+
+def test_with_no_deck_an_empty_hand_is_passed_over():
+    position = play(endgame("A2", "", "AAA", "222"), "ask 3 A")
+    assert (position.log, position.to_move) == ((Ask(0, 3, ACE, 0),), 2)
+
+
+def test_the_game_ends_with_the_last_book():
+    position = play(endgame("A", "AAA"), "ask 1 A")
+    assert (position.to_move, position.scores(), position.winners()) == (None, [1, 12], [1])
+
+
+@pytest.mark.parametrize(
+    ("notation", "cause"),
+    [
+        ("ask 0 A", "cannot ask itself"),
+        ("ask 1 A", "seat 1 has no cards"),
+        ("ask 2 2", "holds no Twos"),
+        ("ask 2 Joker", "unknown rank"),
+    ],
+)
+def test_an_illegal_ask_is_refused_with_its_cause(notation, cause):
+    with pytest.raises(InvalidArgumentError, match=cause):
+        play(endgame("A", "", "A2", deck="AA222"), notation)
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_the_fast_random_playouts_play_by_the_plain_rules(players):
+    results = set()
+    for position in random_game(players, seed=players)[:-1:5]:
+        model = position.view(position.to_move).believe().model
+        for seed in range(300):
+            books = model.random_books(seed, False)
+            assert books == model.random_books(seed, True)
+            assert sum(books) == 13
+            results.add(tuple(books))
+    assert len(results) > 10
