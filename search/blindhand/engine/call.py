@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
@@ -29,6 +30,12 @@ class Call:
     time_share: float = 1.0
     """Below 1, a busy server grants only this much of a time limit."""
 
+    is_hurried: bool = False
+    """Whether the server took time from it: by queueing it, or by stopping it to shut down."""
+
+    longest_ms: int = MAX_LIMITS["time_ms"]
+    """How long a search with no time limit of its own may take."""
+
     def budget(self, limits: bot_pb2.Limits, default_playouts: int) -> Budget:
         check_limits(limits)
         playouts = limits.playouts or (
@@ -36,24 +43,30 @@ class Call:
         )
         return Budget(
             playouts=playouts,
-            deadline=min(self._end_of_time_limit(limits), self._last_moment()),
+            deadline=self.answer_by(limits),
             nodes=limits.nodes or None,
             threads=limits.threads or 1,
         )
 
     def stop_reason(self, limit: Limit, limits: bot_pb2.Limits) -> bot_pb2.StopReason.ValueType:
+        if limit == Limit.STOP_FLAG and self.is_hurried:
+            return bot_pb2.STOP_REASON_LOAD
         if limit != Limit.TIME:
             return _STOP_REASONS[limit]
         if self._last_moment() < self._end_of_time_limit(limits):
             return bot_pb2.STOP_REASON_DEADLINE
-        is_cut = limits.time_ms and self.time_share < 1
+        is_cut = limits.time_ms and (self.time_share < 1 or self.is_hurried)
         return bot_pb2.STOP_REASON_LOAD if is_cut else bot_pb2.STOP_REASON_TIME
+
+    def answer_by(self, limits: bot_pb2.Limits) -> float:
+        """When the search must end, for the time limit or for the deadline."""
+        return min(self._end_of_time_limit(limits), self._last_moment())
 
     def elapsed_ms(self) -> float:
         return round(1000 * (time.monotonic() - self.arrival), 3)
 
     def _end_of_time_limit(self, limits: bot_pb2.Limits) -> float:
-        return self.arrival + (limits.time_ms * self.time_share or MAX_LIMITS["time_ms"]) / 1000
+        return self.arrival + (limits.time_ms * self.time_share or self.longest_ms) / 1000
 
     def _last_moment(self) -> float:
         return self.arrival + (self.deadline - self.arrival) * (1 - _REPLY_SHARE) - _REPLY_SECONDS
@@ -67,8 +80,8 @@ _STOP_REASONS = {
 }
 
 
-def check_limits(limits: bot_pb2.Limits) -> None:
+def check_limits(limits: bot_pb2.Limits, most: Mapping[str, int] = MAX_LIMITS) -> None:
     for limit, value in limits.ListFields():
-        if not 1 <= value <= MAX_LIMITS[limit.name]:
-            cause = f"must be from 1 to {MAX_LIMITS[limit.name]:,}, not {value:,}"
+        if not 1 <= value <= most[limit.name]:
+            cause = f"must be from 1 to {most[limit.name]:,}, not {value:,}"
             raise InvalidArgumentError(f"limits.{limit.name}", cause)

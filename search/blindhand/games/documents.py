@@ -4,10 +4,11 @@ Nothing is dropped silently: a field that the message lacks is an error, which n
 """
 
 import codecs
+import contextlib
 import functools
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 import yaml
@@ -32,9 +33,39 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 def read_document(data: bytes, message_type: type[M]) -> M:
     """Reads a file that holds JSON, YAML or protobuf's binary form."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or not _is_binary(data):
-        return from_tree(read_tree(data), message_type)
-    return read_binary(data, message_type)
+    if _is_binary(data):
+        return read_binary(data, message_type)
+    return from_tree(read_tree(data), message_type)
+
+
+def read_request(data: bytes, request_type: type[M], *parts: str) -> M:
+    """Reads a file that holds a whole request, or only one of its `parts`, such as "state"."""
+    fields = request_type.DESCRIPTOR.fields_by_name
+    if _is_binary(data):
+        return _read_binary_request(data, request_type, parts)
+    tree = read_tree(data)
+    keys = {_squash(key) for key in tree} if isinstance(tree, dict) else set()
+    if keys.intersection(parts):
+        return from_tree(tree, request_type)
+
+    def likeness(part: str) -> int:
+        return len(keys.intersection(_fields_by_spelling(fields[part].message_type)))
+
+    part = max(parts, key=likeness)
+    if not likeness(part) and keys.intersection(_fields_by_spelling(request_type.DESCRIPTOR)):
+        return from_tree(tree, request_type)
+    request = request_type()
+    _fill(getattr(request, part), tree, _MAX_DEPTH)
+    return request
+
+
+def _read_binary_request(data: bytes, request_type: type[M], parts: Sequence[str]) -> M:
+    for part in parts:
+        request = request_type()
+        with contextlib.suppress(InvalidArgumentError):
+            getattr(request, part).CopyFrom(read_binary(data, type(getattr(request, part))))
+            return request
+    return read_binary(data, request_type)
 
 
 def read_tree(data: bytes) -> object:
@@ -56,13 +87,18 @@ def read_json(data: bytes, message_type: type[M]) -> M:
 
 
 def read_binary(data: bytes, message_type: type[M]) -> M:
+    message = parse_binary(data, message_type)
+    refuse_unknown_fields(message)
+    return message
+
+
+def parse_binary(data: bytes, message_type: type[M]) -> M:
+    """Keeps unknown fields, for a caller that refuses them later."""
     try:
-        message = message_type.FromString(data)
+        return message_type.FromString(data)
     except DecodeError:
         cause = f"not a {message_type.DESCRIPTOR.name} in protobuf's binary form"
         raise InvalidArgumentError("", cause) from None
-    refuse_unknown_fields(message)
-    return message
 
 
 def from_tree(tree: object, message_type: type[M]) -> M:
@@ -98,6 +134,8 @@ def _find_unknown_field(message: Message) -> None:
 
 
 def _is_binary(data: bytes) -> bool:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
     return bool(data.translate(None, bytes(range(32, 256)) + b"\t\n\r\f\x1a"))
 
 
@@ -171,6 +209,9 @@ def _is_map(field: FieldDescriptor) -> bool:
 
 def _fill(message: Message, tree: object, depth: int) -> None:
     if not isinstance(tree, dict):
+        if type(tree) is type(message):  # a Python caller may mix messages into a tree
+            message.CopyFrom(tree)
+            return
         raise InvalidArgumentError("", f"expected fields with names, not {_describe(tree)}")
     if depth == 0:
         raise InvalidArgumentError("", "nested too deeply")
@@ -204,7 +245,7 @@ def _set_field(message: Message, field: FieldDescriptor, value: object, depth: i
                 _fill(getattr(message, path), value, depth)
         elif _is_map(field):
             _fill_map(getattr(message, path), field, value, depth)
-        elif isinstance(value, list):
+        elif isinstance(value, Sequence) and not isinstance(value, str | bytes):
             items = getattr(message, path)
             for index, item in enumerate(value):
                 path = f"{field.name}[{index}]"
@@ -288,6 +329,8 @@ def _enum(enum: EnumDescriptor, value: object) -> int:
 
 
 def _describe(value: object) -> str:
+    if isinstance(value, Message):
+        return f"a {value.DESCRIPTOR.name}"
     if isinstance(value, dict | list):
         return "a list" if isinstance(value, list) else "fields with names"
     return (

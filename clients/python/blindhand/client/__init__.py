@@ -1,1 +1,20 @@
-"""The Python client."""
+"""The Python client.
+
+with Client() as bot:                    # in this process; or Client("127.0.0.1:50051")
+    game = bot.new_game(game="quartetnary", players=3)
+    print(bot.choose_move(state=game.state, level="hard").move.label)
+"""
+
+from blindhand.client.asynchronous import AsyncClient
+from blindhand.client.synchronous import Client
+from blindhand.engine.status import ServiceError
+from blindhand.games.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
+
+__all__ = [
+    "AsyncClient",
+    "BlindhandError",
+    "Client",
+    "FailedPreconditionError",
+    "InvalidArgumentError",
+    "ServiceError",
+]

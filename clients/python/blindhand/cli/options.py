@@ -1,0 +1,144 @@
+"""The arguments that several commands share, and what they lead to."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+from google.protobuf.message import Message
+
+from blindhand.games.errors import InvalidArgumentError, quote
+
+if TYPE_CHECKING:
+    from blindhand.client import Client
+    from blindhand.engine.engine import Engine
+
+M = TypeVar("M", bound=Message)
+
+MAX_FILE_BYTES = 64 * 2**20
+
+File = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE", help="A state or a whole request, as JSON, YAML or protobuf; - is stdin."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Server = Annotated[
+    str | None,
+    typer.Option(
+        "--server",
+        envvar="BLINDHAND_SERVER",
+        metavar="ADDRESS",
+        help="Ask a server: host:port for gRPC, or a grpcs, http or https URL. "
+        "Reads BLINDHAND_TOKEN or BLINDHAND_TOKEN_FILE, and BLINDHAND_CA_FILE.",
+    ),
+]
+Load = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--load",
+        envvar="BLINDHAND_LOAD",
+        metavar="GAME=FILE",
+        help="Make a deck or component set known by its name. May be repeated.",
+    ),
+]
+Level = Annotated[
+    str | None, typer.Option("--level", help="beginner, easy, medium, hard or expert (default).")
+]
+Seat = Annotated[int | None, typer.Option("--seat", help="Default: the seat to move.")]
+Seed = Annotated[int | None, typer.Option("--seed", help="Makes the answer repeatable.")]
+Playouts = Annotated[int | None, typer.Option("--playouts", help="Stop after this many playouts.")]
+TimeMs = Annotated[int | None, typer.Option("--time-ms", help="Stop after this many milliseconds.")]
+Threads = Annotated[int | None, typer.Option("--threads", help="Search on this many threads.")]
+LenientLog = Annotated[
+    bool,
+    typer.Option("--lenient-log", help="Use the longest tail of an impossible log, and warn."),
+]
+
+
+def read_file(name: str) -> bytes:
+    """The contents of a file, or of standard input for "-"."""
+    with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    with naming_file(name):
+        if len(data) > MAX_FILE_BYTES:
+            raise InvalidArgumentError("", f"larger than {MAX_FILE_BYTES // 2**20} MiB")
+        if not data.strip():
+            raise InvalidArgumentError("", "it is empty")
+    return data
+
+
+@contextlib.contextmanager
+def naming_file(name: str) -> Iterator[None]:
+    """Puts a file's name in front of a mistake found in it."""
+    try:
+        yield
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError("standard input" if name == "-" else name, str(error)) from None
+
+
+def request_from(
+    name: str, request_type: type[M], parts: Sequence[str] = ("state",), **flags: object
+) -> M:
+    """Reads a file that holds a request, or one of its `parts`. Flags that are set outrank it."""
+    from blindhand.games.documents import from_tree, read_request
+
+    data = read_file(name)
+    with naming_file(name):
+        request = read_request(data, request_type, *parts)
+    request.MergeFrom(from_tree(flags, request_type))
+    return request
+
+
+def limits(playouts: int | None, time_ms: int | None, threads: int | None) -> dict[str, int | None]:
+    """The `limits` flag of `request_from`."""
+    return {"playouts": playouts, "time_ms": time_ms, "threads": threads}
+
+
+def open_engine(load: Sequence[str] | None = None) -> "Engine":
+    from blindhand.engine.engine import Engine
+
+    engine = Engine()
+    for entry in load or ():
+        game, _, name = entry.partition("=")
+        if not name:
+            raise InvalidArgumentError("--load", f"expected GAME=FILE, not {quote(entry)}")
+        game, data = engine.catalog.find(game, "--load").id, read_file(name)
+        with naming_file(name):
+            engine.load_components(game, data)
+    return engine
+
+
+def open_client(server: str | None, load: Sequence[str] | None = None) -> "Client":
+    """A client of `--server`, or else of an engine in this process."""
+    from blindhand.client import Client
+
+    if not server:
+        return Client(open_engine(load))
+    if load:
+        raise InvalidArgumentError("--load", "a server loads its own: give this to `serve`")
+    tokens = read_tokens(os.environ.get("BLINDHAND_TOKEN_FILE"))
+    ca_file = os.environ.get("BLINDHAND_CA_FILE")
+    return Client(server, token=tokens[0] if tokens else None, ca_file=ca_file)
+
+
+def read_tokens(file: str | Path | None) -> list[str]:
+    """Those in BLINDHAND_TOKEN and in a file, one a line. An error never shows one."""
+    sources = {"BLINDHAND_TOKEN": os.environ.get("BLINDHAND_TOKEN")}
+    if file:
+        sources[str(file)] = Path(file).read_text("utf-8-sig", errors="replace")
+    tokens = []
+    for source, text in sources.items():
+        if text is None:
+            continue
+        found = [line.strip() for line in text.splitlines() if line.strip()]
+        if not found:  # most likely a secret that failed to arrive, so do not run without it
+            raise InvalidArgumentError(source, "holds no token")
+        if not all(token.isascii() and token.isprintable() for token in found):
+            raise InvalidArgumentError(source, "a token must be printable ASCII")
+        tokens += found
+    return tokens

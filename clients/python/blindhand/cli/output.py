@@ -1,0 +1,68 @@
+"""What commands print: results, warnings and errors. Users' text stays text."""
+
+import functools
+import json
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import ParamSpec
+
+import typer
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from blindhand.games.errors import BlindhandError
+
+P = ParamSpec("P")
+
+_REORDERING = {"LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI"}
+
+
+def plain(text: str) -> str:
+    """One line that cannot steer a terminal: control characters are spelled out.
+
+    For Rich, also wrap it in `rich.text.Text`, or brackets would be read as markup.
+    """
+    if text.isprintable():
+        return text
+    return "".join(ascii(letter)[1:-1] if _steers(letter) else letter for letter in text)
+
+
+def _steers(letter: str) -> bool:
+    is_control = unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+    return is_control or unicodedata.bidirectional(letter) in _REORDERING
+
+
+def say(line: str = "") -> None:
+    """Prints a line that may hold users' text, in whatever encoding the terminal has."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(plain(line).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def print_json(result: object) -> None:
+    """A message in protobuf's JSON form, or plain lists and dicts."""
+    print(json.dumps(MessageToDict(result) if isinstance(result, Message) else result, indent=2))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"warning: {plain(warning)}", file=sys.stderr)
+
+
+def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
+    """Turns a BlindhandError, or trouble with a file, into one line and exit status 1."""
+
+    @functools.wraps(command)
+    def reporting(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            command(*args, **kwargs)
+        except BrokenPipeError:
+            raise  # Typer ends quietly, as `| head` expects
+        except (BlindhandError, OSError) as error:
+            cause = str(error)
+            if isinstance(error, OSError) and error.filename:
+                cause = f"{error.filename}: {error.strerror}"
+            print(f"error: {plain(cause)}", file=sys.stderr)
+            raise typer.Exit(1) from None
+
+    return reporting

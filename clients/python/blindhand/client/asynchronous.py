@@ -1,0 +1,122 @@
+"""The client for asyncio."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import AsyncGenerator
+from typing import Any, Self, TypeVar, cast
+
+from blindhand.client.attempts import Attempts, Request
+from blindhand.client.in_process import AsyncInProcess
+from blindhand.client.transport import AsyncTransport, Remote
+from blindhand.engine.engine import Engine
+from blindhand.engine.status import ServiceError
+from blindhand.v1 import bot_pb2, referee_pb2
+
+R = TypeVar("R")
+
+
+class AsyncClient:
+    """The same as Client, with methods to await. Cancelling a call's task stops its search."""
+
+    def __init__(
+        self,
+        server: str | Engine | None = None,
+        *,
+        token: str | None = None,
+        ca_file: str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+        retries: int = 4,
+    ) -> None:
+        self._timeout = timeout
+        self._retries = retries
+        self._transport = (
+            _connect(Remote.at(server, token, ca_file))
+            if isinstance(server, str)
+            else AsyncInProcess(server or Engine())
+        )
+
+    async def choose_move(
+        self, request: Request = None, /, **fields: Any
+    ) -> bot_pb2.ChooseMoveResponse:
+        return await self._call("ChooseMove", request, fields, bot_pb2.ChooseMoveResponse)
+
+    async def hint(self, request: Request = None, /, **fields: Any) -> bot_pb2.HintResponse:
+        return await self._call("Hint", request, fields, bot_pb2.HintResponse)
+
+    async def review(self, request: Request = None, /, **fields: Any) -> bot_pb2.ReviewResponse:
+        return await self._call("Review", request, fields, bot_pb2.ReviewResponse)
+
+    async def list_games(
+        self, request: Request = None, /, **fields: Any
+    ) -> referee_pb2.ListGamesResponse:
+        return await self._call("ListGames", request, fields, referee_pb2.ListGamesResponse)
+
+    async def new_game(
+        self, request: Request = None, /, **fields: Any
+    ) -> referee_pb2.NewGameResponse:
+        return await self._call("NewGame", request, fields, referee_pb2.NewGameResponse)
+
+    async def list_moves(
+        self, request: Request = None, /, **fields: Any
+    ) -> referee_pb2.ListMovesResponse:
+        return await self._call("ListMoves", request, fields, referee_pb2.ListMovesResponse)
+
+    async def apply_move(
+        self, request: Request = None, /, **fields: Any
+    ) -> referee_pb2.ApplyMoveResponse:
+        return await self._call("ApplyMove", request, fields, referee_pb2.ApplyMoveResponse)
+
+    async def view(self, request: Request = None, /, **fields: Any) -> referee_pb2.ViewResponse:
+        return await self._call("View", request, fields, referee_pb2.ViewResponse)
+
+    async def stream_hint(
+        self, request: Request = None, /, **fields: Any
+    ) -> AsyncGenerator[bot_pb2.HintResponse]:
+        attempts = self._attempts("StreamHint", request, fields)
+        while True:
+            hints = self._transport.stream(
+                attempts.method, attempts.request, attempts.seconds_left()
+            )
+            try:
+                async with contextlib.aclosing(hints):
+                    async for hint in hints:
+                        attempts.give_up_retrying()
+                        yield cast(bot_pb2.HintResponse, hint)
+                return
+            except ServiceError as error:
+                await asyncio.sleep(attempts.pause_after(error))
+
+    async def close(self) -> None:
+        await self._transport.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    def _attempts(self, name: str, request: Request, fields: dict[str, Any]) -> Attempts:
+        timeout = fields.pop("timeout", self._timeout)
+        return Attempts(name, request, fields, timeout, self._retries)
+
+    async def _call(
+        self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
+    ) -> R:
+        attempts = self._attempts(name, request, fields)
+        while True:
+            try:
+                left = attempts.seconds_left()
+                return cast(R, await self._transport.call(attempts.method, attempts.request, left))
+            except ServiceError as error:
+                await asyncio.sleep(attempts.pause_after(error))
+
+
+def _connect(remote: Remote) -> AsyncTransport:
+    if remote.is_http:
+        from blindhand.client.over_http import AsyncOverHttp
+
+        return AsyncOverHttp(remote)
+    from blindhand.client.over_grpc import AsyncOverGrpc
+
+    return AsyncOverGrpc(remote)

@@ -1,0 +1,69 @@
+"""One call's request, and when to try it again.
+
+A server keeps nothing between calls, so sending one twice can do no harm.
+"""
+
+import random
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from google.protobuf.message import Message
+
+from blindhand.engine.methods import METHODS
+from blindhand.engine.status import ServiceError
+from blindhand.games.documents import from_tree
+
+Request = Message | Mapping[str, Any] | None
+"""A request message, or its fields as JSON would give them. Keyword arguments add to it."""
+
+_FIRST_PAUSE = 0.1
+_LONGEST_PAUSE = 2.0
+
+
+class Attempts:
+    def __init__(
+        self,
+        name: str,
+        request: Request,
+        fields: dict[str, Any],
+        timeout: float | None,
+        retries: int,
+    ) -> None:
+        self.method = METHODS[name]
+        self.request = _build(self.method.request_type, request, fields)
+        self._deadline = None if timeout is None else time.monotonic() + timeout
+        self._retries = retries
+        self._backoff = _FIRST_PAUSE
+
+    def seconds_left(self) -> float | None:
+        return None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
+
+    def give_up_retrying(self) -> None:
+        """For a stream that has begun: starting over would take back what it has sent."""
+        self._retries = 0
+
+    def pause_after(self, error: ServiceError) -> float:
+        """How long to wait before the next attempt. Raises the error if there is to be none."""
+        # The jitter keeps callers that failed together from coming back together.
+        pause = max(error.retry_after or 0, self._backoff) * random.uniform(1, 1.5)
+        is_passing = error.code == "UNAVAILABLE" or error.retry_after is not None
+        left = self.seconds_left()
+        if not is_passing or self._retries <= 0 or (left is not None and pause >= left):
+            raise error
+        self._retries -= 1
+        self._backoff = min(2 * self._backoff, _LONGEST_PAUSE)
+        return pause
+
+
+def _build(request_type: type[Message], request: Request, fields: dict[str, Any]) -> Message:
+    if request is None:
+        return from_tree(fields, request_type)
+    if type(request) is request_type and not fields:
+        return request
+    message = from_tree(dict(request) if isinstance(request, Mapping) else request, request_type)
+    overrides = from_tree(fields, request_type)
+    for field, _ in overrides.ListFields():
+        message.ClearField(field.name)
+    message.MergeFrom(overrides)
+    return message

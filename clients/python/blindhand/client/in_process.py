@@ -1,0 +1,72 @@
+"""Calls to an engine in this process."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncGenerator, Generator
+from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread, main_thread
+from typing import Any
+
+from google.protobuf.message import Message
+
+from blindhand.engine.call import Call
+from blindhand.engine.engine import Engine
+from blindhand.engine.methods import Method
+
+
+def _start(timeout: float | None) -> Call:
+    return Call(deadline=math.inf if timeout is None else time.monotonic() + timeout)
+
+
+def _serve(engine: Engine, method: Method, request: Message, call: Call) -> Any:
+    serve = getattr(engine, method.python_name)
+    return serve(request, call) if method.searches else serve(request)
+
+
+class InProcess:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._aside = ThreadPoolExecutor(1, "blindhand")
+
+    def call(self, method: Method, request: Message, timeout: float | None) -> Any:
+        call = _start(timeout)
+        try:
+            if method.searches and current_thread() is main_thread():
+                # Compiled code does not see Ctrl-C, but a main thread that only waits does.
+                return self._aside.submit(_serve, self._engine, method, request, call).result()
+            return _serve(self._engine, method, request, call)
+        finally:
+            call.stop.set()
+
+    def stream(self, method: Method, request: Message, timeout: float | None) -> Generator[Message]:
+        yield from _serve(self._engine, method, request, _start(timeout))
+
+    def close(self) -> None:
+        self._aside.shutdown()
+
+
+class AsyncInProcess:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    async def call(self, method: Method, request: Message, timeout: float | None) -> Any:
+        call = _start(timeout)
+        try:
+            return await asyncio.to_thread(_serve, self._engine, method, request, call)
+        finally:
+            call.stop.set()
+
+    async def stream(
+        self, method: Method, request: Message, timeout: float | None
+    ) -> AsyncGenerator[Message]:
+        call = _start(timeout)
+        try:
+            responses = await asyncio.to_thread(_serve, self._engine, method, request, call)
+            while (response := await asyncio.to_thread(next, responses, None)) is not None:
+                yield response
+        finally:
+            call.stop.set()
+
+    async def close(self) -> None:
+        pass
