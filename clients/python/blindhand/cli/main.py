@@ -11,6 +11,8 @@ from blindhand.cli.output import reporting_errors
 COMMANDS = (
     "serve",
     "move",
+    "arena",
+    "tune",
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

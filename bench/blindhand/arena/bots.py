@@ -1,0 +1,93 @@
+"""The arena's players. Each is handed its seat's view, and nothing else."""
+
+import random
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from blindhand.arena.results import Fault
+from blindhand.arena.specs import Spec
+from blindhand.engine.call import Call
+from blindhand.engine.moves import choose
+from blindhand.engine.situation import Situation
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.games.game import Game, Level, Position
+from blindhand.v1 import bot_pb2
+
+
+class ForfeitError(Exception):
+    """A bot's failure to move, which costs it the game."""
+
+    def __init__(self, fault: Fault, detail: str) -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+
+class Answer(NamedTuple):
+    move: int
+    playouts: int = 0
+
+
+class Bot(ABC):
+    def __init__(self, spec: Spec) -> None:
+        self.timeout = spec.timeout()
+        self._template = spec.request()
+
+    @abstractmethod
+    def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
+        """One of two or more legal moves, or a ForfeitError."""
+
+    def get_ready(self) -> None:  # noqa: B027
+        """Called before each game, off the clock. An error here ends the run."""
+
+    def close(self) -> None:  # noqa: B027
+        """Gives up any process or connection."""
+
+
+class RandomBot(Bot):
+    """The `random` baseline, spared the belief that it would not read."""
+
+    def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
+        return Answer(random.Random(seed).choice(moves))
+
+
+class OwnBot(Bot):
+    """A level or a baseline, playing as ChooseMove would but with no messages in between."""
+
+    def __init__(self, spec: Spec, game: Game) -> None:
+        super().__init__(spec)
+        self._game = game
+        self._level = Level(self._template.level or Level.EXPERT)
+
+    def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
+        game, level, call = self._game, self._level, Call()  # the clock covers the belief
+        budget = call.budget(self._template.limits, game.playouts[level])
+        try:
+            situation = Situation(game, view, seat, level, view.believe(level), moves, seed)
+            choice = choose(situation, budget, call.stop, self._template.baseline)
+        except Exception as error:
+            raise ForfeitError("crash", f"{type(error).__name__}: {error}") from error
+        if choice.move not in moves:
+            raise ForfeitError("illegal", f"move number {choice.move} is not legal")
+        return Answer(choice.move, choice.search.playouts if choice.search else 0)
+
+
+class OutsideBot(Bot):
+    """Anyone's bot, which is sent a ChooseMoveRequest and trusted with nothing."""
+
+    def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
+        request = bot_pb2.ChooseMoveRequest(
+            state=view.encode(), seat=seat, seed=seed, legal_moves=map(view.write_move, moves)
+        )
+        request.MergeFrom(self._template)
+        response = self._ask(request)
+        try:
+            return Answer(view.read_move(response.move), response.stats.playouts)
+        except InvalidArgumentError as error:
+            raise ForfeitError("illegal", str(error)) from None
+
+    @abstractmethod
+    def _ask(self, request: bot_pb2.ChooseMoveRequest) -> bot_pb2.ChooseMoveResponse: ...
+
+    def _late(self) -> ForfeitError:
+        return ForfeitError("timeout", f"no answer in {1000 * self.timeout:,.0f} ms")

@@ -1,0 +1,128 @@
+"""Running a plan: handing out deals, and taking in results until every pairing is settled."""
+
+import functools
+import os
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+
+import cloudpickle
+
+from blindhand.arena.planning import make_goal, make_plan
+from blindhand.arena.pool import Pool, open_pool
+from blindhand.arena.python_bot import ChooseMove
+from blindhand.arena.results import Deal
+from blindhand.arena.specs import PYTHON
+from blindhand.arena.standing import Standing
+from blindhand.arena.store import open_journal
+from blindhand.arena.summary import Summary, summarize
+from blindhand.arena.table import Order, clear_tables, play_deals
+
+_SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
+
+
+def play(
+    game: str,
+    *bots: str | ChooseMove,
+    players: int = 2,
+    deals: int | None = None,
+    seed: int | str = 0,
+    within: float | None = None,
+    sprt: tuple[float, float] | None = None,
+    ladder: str | None = None,
+    options: Mapping[str, object] | None = None,
+    components: bytes | None = None,
+    move_cap: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    _on_progress: Callable[[Sequence[Standing]], None] = lambda standings: None,
+) -> Summary:
+    """Plays a match between two bots, a round robin among more, or a ladder of budgets.
+
+    A bot is written as on the command line, or is a function from a ChooseMoveRequest to a move.
+    The keywords are the flags of `blindhand arena`, except that `within` and `sprt` are fractions
+    and `components` is the contents of a deck or component file.
+    """
+    plan = make_plan(
+        game,
+        [_name(bot) for bot in bots],
+        players=players,
+        seed=str(seed),
+        ladder=ladder,
+        options=options or {},
+        components=components,
+        move_cap=move_cap,
+    )
+    goal = make_goal(deals, within, sprt)
+    seated = [bots[0]] * (len(plan.bots) - 1) + [bots[1]] if plan.ladder else bots
+    callables = {index: cloudpickle.dumps(bot) for index, bot in enumerate(seated) if callable(bot)}
+    order = Order(uuid.uuid4().hex, plan, callables, keeps_moves=out is not None)
+    with ExitStack() as stack:
+        tidy_up = functools.partial(clear_tables, order.run_id)
+        pool = stack.enter_context(open_pool(workers, scheduler, tidy_up))
+        journal = None if out is None else stack.enter_context(open_journal(Path(out)))
+        standings = (
+            journal.resume(plan, goal) if journal else [Standing(goal) for _ in plan.pairings]
+        )
+        _on_progress(standings)
+        for finished in _Dealer(order, standings, pool).results():
+            if journal:
+                journal.append(finished)
+            for deal in finished:
+                deal.forget_moves()
+                standings[deal.pairing].add(deal)
+            _on_progress(standings)
+    return summarize(plan, goal, standings)
+
+
+def _name(bot: str | ChooseMove) -> str:
+    if isinstance(bot, str):
+        return bot
+    named = bot if hasattr(bot, "__qualname__") else type(bot)
+    return f"{PYTHON}{named.__module__}:{named.__qualname__}"
+
+
+class _Dealer:
+    """Keeps the pool fed with the deals that are still missing, the pairings in step."""
+
+    def __init__(self, order: Order, standings: list[Standing], pool: Pool) -> None:
+        self._order = order
+        self._standings = standings
+        self._pool = pool
+        self._missing = {pairing: _missing(each) for pairing, each in enumerate(standings)}
+        self._reached = [0] * len(standings)
+        self._deals_a_job = [1] * len(standings)
+        self._running: set[Future[tuple[list[Deal], float]]] = set()
+
+    def results(self) -> Iterator[list[Deal]]:
+        """The caller adds each batch to the standings before it asks for the next."""
+        while not all(standing.stop for standing in self._standings):
+            while self._missing and len(self._running) < self._pool.capacity():
+                self._hand_out(min(self._missing, key=self._reached.__getitem__))
+            done, self._running = wait(self._running, return_when=FIRST_COMPLETED)
+            for future in done:
+                deals, seconds = self._pool.result(future)
+                fitting = int(len(deals) * _SECONDS_A_JOB / seconds)
+                self._deals_a_job[deals[0].pairing] = max(1, min(fitting, 2 * len(deals)))
+                yield deals
+
+    def _hand_out(self, pairing: int) -> None:
+        numbers = list(islice(self._missing[pairing], self._deals_a_job[pairing]))
+        if numbers:
+            self._reached[pairing] = numbers[-1] + 1
+            job = functools.partial(play_deals, self._order, pairing, numbers)
+            self._running.add(self._pool.submit(job))
+        else:
+            del self._missing[pairing]
+
+
+def _missing(standing: Standing) -> Iterator[int]:
+    for number in range(standing.goal.deals):
+        if standing.stop:
+            return
+        if not standing.has(number):
+            yield number

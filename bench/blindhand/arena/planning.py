@@ -1,0 +1,133 @@
+"""From what a user asks for to a checked Plan and Goal, and from a Plan back to its game."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from blindhand.arena.results import Goal, Plan
+from blindhand.arena.specs import Spec
+from blindhand.engine.call import ENGINE_VERSION, MAX_LIMITS
+from blindhand.engine.catalog import Catalog
+from blindhand.engine.referee import deal
+from blindhand.games.documents import from_tree, read_document
+from blindhand.games.errors import InvalidArgumentError, quote, within
+from blindhand.games.game import Game
+from blindhand.v1 import referee_pb2
+
+DEFAULT_DEALS = 200
+MOST_DEALS_UNLESS_TOLD = 100_000  # under a stopping rule
+
+
+def make_plan(
+    game_name: str,
+    bots: Sequence[str],
+    *,
+    players: int,
+    seed: str,
+    ladder: str | None,
+    options: Mapping[str, object],
+    components: bytes | None,
+    move_cap: int | None,
+) -> Plan:
+    game = Catalog().find(game_name)
+    specs = [Spec.parse(bot) for bot in bots]
+    if len(specs) < 2:
+        raise InvalidArgumentError("bots", "give a hero and a field, or more for a round robin")
+    if move_cap is not None and move_cap < 1:
+        raise InvalidArgumentError("move_cap", f"must be at least 1, not {move_cap}")
+    if ladder is not None:
+        ladder, specs = _read_ladder(ladder, specs)
+        pairings = [(rung, len(specs) - 1) for rung in range(len(specs) - 1)]
+    elif players == 2 or len(specs) == 2:
+        pairings = list(itertools.combinations(range(len(specs)), 2))
+    else:  # one A among Bs is another match than one B among As
+        pairings = list(itertools.permutations(range(len(specs)), 2))
+
+    request, loaded = _read_options(game, options), None
+    if components is not None:
+        loaded = _load_and_choose(game, components, request)
+    extra_fields = MessageToDict(request)
+    request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
+    deal(game, request)  # finds what is wrong with the options before any worker starts
+    return Plan(
+        engine_version=ENGINE_VERSION,
+        game=game.id,
+        players=players,
+        seed=seed,
+        options=extra_fields,
+        components=loaded,
+        move_cap=move_cap or game.move_cap,
+        bots=[str(spec) for spec in specs],
+        pairings=pairings,
+        ladder=ladder,
+    )
+
+
+def make_goal(deals: int | None, within: float | None, sprt: tuple[float, float] | None) -> Goal:
+    if deals is not None and deals < 1:
+        raise InvalidArgumentError("deals", f"must be at least 1, not {deals}")
+    if within is not None and sprt is not None:
+        raise InvalidArgumentError("within", "give one stopping rule: within, or sprt")
+    if within is not None and not 0 < within < 0.5:
+        raise InvalidArgumentError("within", "must be more than 0 and less than 50 points")
+    if sprt is not None and not 0 < sprt[0] < sprt[1] < 1:
+        raise InvalidArgumentError("sprt", "needs two win shares inside 0 to 100%, the lower first")
+    default = MOST_DEALS_UNLESS_TOLD if within or sprt else DEFAULT_DEALS
+    return Goal(deals=deals or default, within=within, sprt=sprt)
+
+
+def game_of(plan: Plan) -> Game:
+    game = Catalog().find(plan.game)
+    if plan.components is not None and game.components_type is not None:
+        game.load_components(from_tree(plan.components, game.components_type))
+    return game
+
+
+def new_game_request(plan: Plan) -> referee_pb2.NewGameRequest:
+    return from_tree({**plan.options, "players": plan.players}, referee_pb2.NewGameRequest)
+
+
+def _read_ladder(ladder: str, specs: list[Spec]) -> tuple[str, list[Spec]]:
+    if len(specs) != 2:
+        raise InvalidArgumentError("ladder", f"needs one hero and one field, not {len(specs)} bots")
+    parts = re.fullmatch(rf"({'|'.join(MAX_LIMITS)})=([0-9]{{1,12}}(?:,[0-9]{{1,12}})*)", ladder)
+    if parts is None:
+        cause = f"expected a budget and its values, as in playouts=100,1000, not {quote(ladder)}"
+        raise InvalidArgumentError("ladder", cause)
+    hero, field = specs
+    budgets = sorted({int(budget) for budget in parts[2].split(",")})
+    return parts[1], [*(hero.with_option(parts[1], str(budget)) for budget in budgets), field]
+
+
+def _read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGameRequest:
+    """Takes `start_seat`, and paths inside the game's setup such as `rules.hand_size`."""
+    request = referee_pb2.NewGameRequest()
+    for path, value in options.items():
+        names = path.split(".")
+        if path != "start_seat":
+            if game.field not in request.DESCRIPTOR.fields_by_name:
+                raise InvalidArgumentError("option", f"{game.id} has no option but start_seat")
+            names.insert(0, game.field)
+        tree = value
+        for name in reversed(names):
+            tree = {name: tree}
+        request.MergeFrom(from_tree(tree, type(request)))
+    return request
+
+
+def _load_and_choose(
+    game: Game, document: bytes, request: referee_pb2.NewGameRequest
+) -> dict[str, Any]:
+    """Loads a deck or component set, and has the request name it unless it names another."""
+    if game.components_type is None:
+        raise InvalidArgumentError("load", f"{game.id} has no decks or components to load")
+    with within("load"):
+        components = read_document(document, game.components_type)
+        name = game.load_components(components).name
+    setup = getattr(request, game.field)
+    [chooser] = (field.name for field in setup.DESCRIPTOR.fields if field.name.endswith("_name"))
+    setattr(setup, chooser, getattr(setup, chooser) or name)
+    return MessageToDict(components)

@@ -1,0 +1,180 @@
+"""The figures of a run. They are what `--json` prints, so their names are a promise."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from msgspec import Struct, to_builtins
+
+from blindhand.arena.results import Clock, Deal, Fault, Goal, Plan
+from blindhand.arena.standing import Standing, Stop
+from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error
+
+
+class Side(Struct, kw_only=True):
+    """The hero, or an average seat of the field."""
+
+    mean_score: float | None
+    ms_per_move: float
+    longest_ms: float
+    playouts_per_move: float
+    forfeits: dict[Fault, int]
+    first_forfeit: str | None
+
+
+class SeatShare(Struct):
+    win_share: float
+    low: float
+    high: float
+
+
+class Match(Struct, kw_only=True):
+    hero: str
+    field: str
+    win_share: float
+    low: float
+    high: float
+    games: int
+    deals: int
+    elo: float
+    elo_low: float
+    elo_high: float
+    mean_score: float | None
+    mean_score_margin: float | None
+    score_lead: float | None
+    score_lead_margin: float | None
+    seats: list[SeatShare]
+    moves_per_game: float
+    capped: int
+    forfeits: int
+    hero_side: Side
+    field_side: Side
+    stopped_by: Stop | None
+    llr: float | None
+
+
+class Rating(Struct):
+    bot: str
+    elo: float
+    low: float
+    high: float
+
+
+class Summary(Struct):
+    plan: Plan
+    goal: Goal
+    matches: list[Match]
+    ratings: list[Rating]
+    """Best first. Only a round robin has them."""
+
+    standings: list[Standing]
+
+    def as_json(self) -> dict[str, Any]:
+        """A lone match's figures stand at the top too."""
+        plan = self.plan
+        return {
+            "game": plan.game,
+            "players": plan.players,
+            "seed": plan.seed,
+            "fair_share": 1 / plan.players,
+            "games": sum(match.games for match in self.matches),
+            **(
+                to_builtins(self.matches[0]) if len(plan.pairings) == len(self.matches) == 1 else {}
+            ),
+            "matches": to_builtins(self.matches),
+            "ratings": to_builtins(self.ratings),
+        }
+
+
+def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
+    begun = [standing for standing in standings if standing.deals]
+    ratings = []
+    if len(plan.bots) > 2 and not plan.ladder and len(begun) == len(standings):
+        shares = [[deal.share() for deal in standing.deals] for standing in standings]
+        fitted = fit_ratings(plan.pairings, shares, plan.players)
+        ratings = [Rating(bot, *rating) for bot, rating in zip(plan.bots, fitted, strict=True)]
+        ratings.sort(key=lambda rating: -rating.elo)
+    return Summary(plan, goal, [_match(plan, standing) for standing in begun], ratings, begun)
+
+
+def _match(plan: Plan, standing: Standing) -> Match:
+    deals, sprt = standing.deals, standing.goal.sprt
+    games = [game for deal in deals for game in deal.games]
+    hero, field = plan.pairings[deals[0].pairing]
+    share = standing.shares.interval()
+    rating, elo_low, elo_high = (elo(each, plan.players, len(games)) for each in share)
+    heros, fields = _scores(deals)
+    leads = [ours - theirs for ours, theirs in zip(heros, fields, strict=True)]
+    return Match(
+        hero=plan.bots[hero],
+        field=plan.bots[field],
+        win_share=share.mean,
+        low=share.low,
+        high=share.high,
+        games=len(games),
+        deals=len(deals),
+        elo=rating,
+        elo_low=elo_low,
+        elo_high=elo_high,
+        mean_score=_mean(heros),
+        mean_score_margin=margin_of_error(heros),
+        score_lead=_mean(leads),
+        score_lead_margin=margin_of_error(leads),
+        seats=[_seat_share(deals, turn, plan.players) for turn in range(plan.players)],
+        moves_per_game=fmean(game.length for game in games),
+        capped=sum(game.capped for game in games),
+        forfeits=sum(game.forfeit is not None for game in games),
+        hero_side=_side(deals, heros, is_hero=True),
+        field_side=_side(deals, fields, is_hero=False),
+        stopped_by=standing.stop,
+        llr=standing.shares.log_likelihood_ratio(*sprt) if sprt else None,
+    )
+
+
+def _mean(values: list[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+def _scores(deals: list[Deal]) -> tuple[list[float], list[float]]:
+    """The hero's and the field's mean score in each deal, leaving out forfeited games."""
+    heros, fields = [], []
+    for deal in deals:
+        if games := [
+            (seat, game.scores) for seat, game in enumerate(deal.games) if not game.forfeit
+        ]:
+            heros.append(fmean(scores[seat] for seat, scores in games))
+            fields.append(
+                fmean(fmean(scores[:seat] + scores[seat + 1 :]) for seat, scores in games)
+            )
+    return heros, fields
+
+
+def _seat_share(deals: list[Deal], turn: int, players: int) -> SeatShare:
+    """What the seat that is `turn` places after the first to move wins, whoever sits there."""
+    shares = (
+        fmean(game.share((deal.first_seat + turn) % players) for game in deal.games)
+        for deal in deals
+    )
+    return SeatShare(*Shares.of(shares).interval())
+
+
+def _side(deals: list[Deal], scores: list[float], *, is_hero: bool) -> Side:
+    clocks: list[Clock] = []
+    faults: Counter[Fault] = Counter()
+    first = None
+    for deal in deals:
+        for heros, game in enumerate(deal.games):
+            clocks += (c for seat, c in enumerate(game.clocks) if (seat == heros) == is_hero)
+            if game.forfeit and (game.forfeit.seat == heros) == is_hero:
+                faults[game.forfeit.fault] += 1
+                first = first or f"deal {deal.number}, seat {heros}: {game.forfeit.detail}"
+    moves = sum(clock.moves for clock in clocks) or 1
+    return Side(
+        mean_score=_mean(scores),
+        ms_per_move=sum(clock.ms for clock in clocks) / moves,
+        longest_ms=max(clock.longest_ms for clock in clocks),
+        playouts_per_move=sum(clock.playouts for clock in clocks) / moves,
+        forfeits=dict(faults),
+        first_forfeit=first,
+    )

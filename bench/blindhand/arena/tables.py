@@ -1,0 +1,128 @@
+"""A summary in words and rows, for the terminal and the HTML report alike."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from blindhand.arena.results import Goal, Plan
+from blindhand.arena.statistics import ERROR_RATE
+from blindhand.arena.summary import Match, Side, Summary
+
+
+class Grid(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+    labels: int = 1
+    """How many columns at the left hold words; the rest hold figures."""
+
+
+def headline(plan: Plan) -> str:
+    options = (f"{path}={value!s:.40}" for path, value in _leaves(plan.options))
+    return ", ".join([plan.game, f"{plan.players} players", f"seed {plan.seed}", *options])
+
+
+def grids(summary: Summary) -> list[Grid]:
+    matches = summary.matches
+    if len(matches) == 1:
+        return [_sides(matches[0])]
+    ratings = [
+        [r.bot, f"{r.elo:+z.0f}", f"{r.low:+z.0f} to {r.high:+z.0f}"] for r in summary.ratings
+    ]
+    found = [
+        _by_match("Strength", matches, _STRENGTH),
+        _by_match("Play", matches, _PLAY),
+        Grid("Ratings", ["bot", "Elo", "95% interval"], ratings),
+    ]
+    return [grid for grid in found if grid.rows]
+
+
+def remarks(summary: Summary) -> Iterator[str]:
+    """What the grids leave out: why each match stopped, and what went wrong in it."""
+    yield f"A fair share is {1 / summary.plan.players:.1%}. Intervals are 95%, clustered by deal."
+    for match in summary.matches:
+        who = f"{match.hero} against {match.field}: " if len(summary.matches) > 1 else ""
+        if verdict := _verdict(match, summary.goal):
+            yield who + verdict
+        for bot, side in ((match.hero, match.hero_side), (match.field, match.field_side)):
+            if side.forfeits:
+                counts = ", ".join(f"{count:,} {fault}" for fault, count in side.forfeits.items())
+                yield f"{who}Forfeits by {bot}: {counts}. The first was in {side.first_forfeit}"
+
+
+def _verdict(match: Match, goal: Goal) -> str:
+    if match.stopped_by is None:
+        return f"Unfinished, after {match.deals:,} deals."
+    if goal.sprt:
+        lower, upper = (f"{100 * share:.4g}%" for share in goal.sprt)
+        if match.stopped_by == "deals":
+            return f"Not settled between {lower} and {upper} in {match.deals:,} deals."
+        chosen, other = (upper, lower) if match.stopped_by == "sprt_upper" else (lower, upper)
+        return f"Settled for {chosen} rather than {other}, at a {ERROR_RATE:.0%} risk of error."
+    if goal.within and match.stopped_by == "deals":
+        return f"Not within {100 * goal.within:.4g} points after {match.deals:,} deals."
+    return ""
+
+
+def _sides(match: Match) -> Grid:
+    sides = match.hero_side, match.field_side
+
+    def both(label: str, cell: Callable[[Side], str]) -> list[str]:
+        return [label, *map(cell, sides)]
+
+    rivals = len(match.seats) - 1
+    rows = [
+        ["win share", _share(match), f"{(1 - match.win_share) / rivals:.1%}"],
+        ["Elo", f"{match.elo:+z.0f} ({match.elo_low:+z.0f} to {match.elo_high:+z.0f})", ""],
+        ["mean score", _score(match), _figure(match.field_side.mean_score)],
+        ["lead in score", _figure(match.score_lead, match.score_lead_margin, "+z"), ""],
+        both("ms a move", lambda side: f"{side.ms_per_move:,.2f}"),
+        both("longest move, ms", lambda side: f"{side.longest_ms:,.1f}"),
+        both("playouts a move", lambda side: f"{side.playouts_per_move:,.0f}"),
+        both("forfeits", lambda side: f"{sum(side.forfeits.values()):,}"),
+        ["games (deals)", f"{match.games:,} ({match.deals:,})", ""],
+        ["moves a game", f"{match.moves_per_game:,.1f}", ""],
+        ["games at the cap", f"{match.capped:,}", ""],
+        *(
+            [f"wins of turn {turn}", f"{s.win_share:.1%} ({s.low:.1%} to {s.high:.1%})", ""]
+            for turn, s in enumerate(match.seats, 1)
+        ),
+    ]
+    return Grid("Match", ["", match.hero, match.field], rows)
+
+
+def _share(match: Match) -> str:
+    return f"{match.win_share:.1%} ({match.low:.1%} to {match.high:.1%})"
+
+
+def _score(match: Match) -> str:
+    return _figure(match.mean_score, match.mean_score_margin)
+
+
+def _figure(mean: float | None, margin: float | None = None, sign: str = "") -> str:
+    if mean is None:
+        return "-"
+    return f"{mean:{sign}.2f}" + ("" if margin is None else f" ± {margin:.2f}")
+
+
+_STRENGTH: dict[str, Callable[[Match], str]] = {
+    "win share": _share,
+    "Elo": lambda match: f"{match.elo:+z.0f}",
+    "mean score": _score,
+    "games": lambda match: f"{match.games:,}",
+}
+_PLAY: dict[str, Callable[[Match], str]] = {
+    "ms a move": lambda m: f"{m.hero_side.ms_per_move:,.2f} / {m.field_side.ms_per_move:,.2f}",
+    "turn 1 wins": lambda match: f"{match.seats[0].win_share:.1%}",
+    "capped": lambda match: f"{match.capped:,}",
+    "forfeits": lambda match: f"{match.forfeits:,}",
+}
+
+
+def _by_match(title: str, matches: list[Match], columns: dict[str, Callable[[Match], str]]) -> Grid:
+    rows = [[m.hero, m.field, *(cell(m) for cell in columns.values())] for m in matches]
+    return Grid(title, ["hero", "field", *columns], rows, labels=2)
+
+
+def _leaves(tree: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    for name, value in tree.items():
+        yield from _leaves(value) if isinstance(value, dict) else [(name, value)]

@@ -1,0 +1,169 @@
+"""`blindhand arena`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blindhand.cli import options as shared
+from blindhand.cli.output import plain, print_json, say, warn
+from blindhand.games.errors import InvalidArgumentError, quote
+
+if TYPE_CHECKING:
+    from blindhand.arena.standing import Standing
+    from blindhand.arena.summary import Summary
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, such as quartetnary.")]
+Workers = Annotated[int | None, typer.Option(help="Local processes. Default: one for each core.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+
+_BOTS = (
+    "HERO takes each seat in turn against a table of FIELD. With more bots, a round robin. "
+    "A bot is a level, random, counter, textbook, policy, py:MODULE:FUNCTION or grpc://HOST:PORT, "
+    "with options as in expert:playouts=2000 or hard:time_ms=20,threads=2."
+)
+
+
+def arena(
+    game: Game,
+    bots: Annotated[list[str], typer.Argument(metavar="HERO FIELD [MORE]...", help=_BOTS)],
+    players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
+    deals: Annotated[
+        int | None,
+        typer.Option(help="The most deals a pairing. Default: 200; 100,000 with a stopping rule."),
+    ] = None,
+    seed: Annotated[
+        str, typer.Option(help="Any text. It fixes the deals and the bots' luck.")
+    ] = "0",
+    within: Annotated[
+        float | None,
+        typer.Option(metavar="POINTS", help="Stop when the 95% interval is this near the share."),
+    ] = None,
+    sprt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LOW,HIGH", help="Stop when one of two win shares, such as 50,53, is ruled out."
+        ),
+    ] = None,
+    ladder: Annotated[
+        str | None,
+        typer.Option(metavar="BUDGET=N,N", help="Try HERO at each budget: playouts=100,1000."),
+    ] = None,
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH=VALUE", help="A set-up field: rules.hand_size=5. Repeatable."),
+    ] = None,
+    load: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GAME=FILE", help="Play with this deck or component set."),
+    ] = None,
+    move_cap: Annotated[
+        int | None, typer.Option(help="Score a game as it stands after this many moves.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep every game in this JSON Lines file, or resume it."),
+    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Measure bots against each other: a match, a round robin or a ladder of budgets."""
+    from blindhand.arena import play
+    from blindhand.cli.progress import progress_bar
+
+    try:
+        with progress_bar() as show:
+            summary = play(
+                game,
+                *bots,
+                players=players,
+                deals=deals,
+                seed=seed,
+                within=None if within is None else within / 100,
+                sprt=None if sprt is None else _read_shares(sprt),
+                ladder=ladder,
+                options=dict(_split(each, "--option", "PATH=VALUE") for each in option or ()),
+                components=_read_components(game, load or ()),
+                move_cap=move_cap,
+                out=out,
+                workers=workers,
+                scheduler=scheduler,
+                _on_progress=lambda standings: show(*_describe_progress(standings)),
+            )
+    except KeyboardInterrupt:
+        advice = "the same command resumes" if out else "with --out, a run can be resumed"
+        print(f"interrupted; {advice}", file=sys.stderr)
+        raise typer.Exit(130) from None
+    present(summary, as_json)
+
+
+def present(summary: "Summary", as_json: bool) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from blindhand.arena.tables import grids, headline, remarks
+
+    if as_json:
+        print_json(summary.as_json())
+        if forfeits := sum(match.forfeits for match in summary.matches):
+            warn([f"{forfeits:,} games were forfeited"])
+        return
+    say(headline(summary.plan))
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    for grid in grids(summary):
+        columns = [
+            Column(
+                Text(plain(name)), justify="left" if i < grid.labels else "right", overflow="fold"
+            )
+            for i, name in enumerate(grid.headings)
+        ]
+        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for row in grid.rows:
+            table.add_row(*(Text(plain(cell)) for cell in row))
+        console.line()
+        console.print(table)
+    say()
+    for remark in remarks(summary):
+        say(remark)
+
+
+def _describe_progress(standings: "Sequence[Standing]") -> tuple[int, int, str]:
+    done = sum(len(standing.deals) for standing in standings)
+    words = f"{done:,} deals"
+    if done and len(standings) == 1:
+        shares, sprt = standings[0].shares, standings[0].goal.sprt
+        words += ", {:.1%} ({:.1%} to {:.1%})".format(*shares.interval())
+        words += f", LLR {shares.log_likelihood_ratio(*sprt):+.2f}" if sprt else ""
+    return done, sum(standing.expected_deals() for standing in standings), words
+
+
+def _split(text: str, flag: str, form: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name and value):
+        raise InvalidArgumentError(flag, f"expected {form}, not {quote(text)}")
+    return name, value
+
+
+def _read_shares(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        cause = f"expected two percentages, as in 50,53, not {quote(text)}"
+        raise InvalidArgumentError("--sprt", cause) from None
+    return low / 100, high / 100
+
+
+def _read_components(game: str, load: Sequence[str]) -> bytes | None:
+    from blindhand.engine.catalog import Catalog
+
+    catalog, entries = Catalog(), [_split(each, "--load", "GAME=FILE") for each in load]
+    if len(entries) > 1 or any(catalog.find(g, "--load") != catalog.find(game) for g, _ in entries):
+        raise InvalidArgumentError("--load", "give one file, for the game that is played")
+    return shared.read_file(entries[0][1]) if entries else None
