@@ -35,7 +35,7 @@ REQUEST_ID_HEADER = "x-request-id"
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._:-]{1,64}")
 _SMALL_JSON = 4096  # bytes; reading more on the event loop would hold up other calls
-_UNSENT_HINTS = 4  # a slow reader misses the oldest, which newer ones replace anyway
+_MOST_UNSENT = 64  # a slow reader of a stream misses the oldest, which the last one replaces
 
 
 def request_id(offered: str) -> str:
@@ -91,7 +91,7 @@ class Service:
     async def stream(self, exchange: Exchange) -> AsyncGenerator[bytes]:
         """The worker never waits for the reader, so a slow one cannot keep it."""
         loop, has_news = asyncio.get_running_loop(), asyncio.Event()
-        unsent: deque[bytes] = deque(maxlen=_UNSENT_HINTS)
+        unsent: deque[bytes] = deque(maxlen=_MOST_UNSENT)
 
         def forward(responses: Iterator[Message]) -> None:
             for response in responses:

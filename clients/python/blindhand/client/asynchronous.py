@@ -70,22 +70,15 @@ class AsyncClient:
     async def view(self, request: Request = None, /, **fields: Any) -> referee_pb2.ViewResponse:
         return await self._call("View", request, fields, referee_pb2.ViewResponse)
 
-    async def stream_hint(
+    def stream_hint(
         self, request: Request = None, /, **fields: Any
     ) -> AsyncGenerator[bot_pb2.HintResponse]:
-        attempts = self._attempts("StreamHint", request, fields)
-        while True:
-            hints = self._transport.stream(
-                attempts.method, attempts.request, attempts.seconds_left()
-            )
-            try:
-                async with contextlib.aclosing(hints):
-                    async for hint in hints:
-                        attempts.give_up_retrying()
-                        yield cast(bot_pb2.HintResponse, hint)
-                return
-            except ServiceError as error:
-                await asyncio.sleep(attempts.pause_after(error))
+        return self._stream("StreamHint", request, fields, bot_pb2.HintResponse)
+
+    def stream_review(
+        self, request: Request = None, /, **fields: Any
+    ) -> AsyncGenerator[bot_pb2.ReviewResponse]:
+        return self._stream("StreamReview", request, fields, bot_pb2.ReviewResponse)
 
     async def close(self) -> None:
         await self._transport.close()
@@ -108,6 +101,22 @@ class AsyncClient:
             try:
                 left = attempts.seconds_left()
                 return cast(R, await self._transport.call(attempts.method, attempts.request, left))
+            except ServiceError as error:
+                await asyncio.sleep(attempts.pause_after(error))
+
+    async def _stream(
+        self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
+    ) -> AsyncGenerator[R]:
+        attempts = self._attempts(name, request, fields)
+        while True:
+            left = attempts.seconds_left()
+            responses = self._transport.stream(attempts.method, attempts.request, left)
+            try:
+                async with contextlib.aclosing(responses):
+                    async for response in responses:
+                        attempts.give_up_retrying()
+                        yield cast(R, response)
+                return
             except ServiceError as error:
                 await asyncio.sleep(attempts.pause_after(error))
 

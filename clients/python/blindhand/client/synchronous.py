@@ -86,19 +86,13 @@ class Client:
         self, request: Request = None, /, **fields: Any
     ) -> Generator[bot_pb2.HintResponse]:
         """A first hint at once, then better ones. Closing the generator cancels the search."""
-        attempts = self._attempts("StreamHint", request, fields)
-        while True:
-            hints = self._transport.stream(
-                attempts.method, attempts.request, attempts.seconds_left()
-            )
-            try:
-                with contextlib.closing(hints):
-                    for hint in hints:
-                        attempts.give_up_retrying()
-                        yield cast(bot_pb2.HintResponse, hint)
-                return
-            except ServiceError as error:
-                time.sleep(attempts.pause_after(error))
+        return self._stream("StreamHint", request, fields, bot_pb2.HintResponse)
+
+    def stream_review(
+        self, request: Request = None, /, **fields: Any
+    ) -> Generator[bot_pb2.ReviewResponse]:
+        """A review as it proceeds. The last answer is the whole of it."""
+        return self._stream("StreamReview", request, fields, bot_pb2.ReviewResponse)
 
     def close(self) -> None:
         self._transport.close()
@@ -119,6 +113,22 @@ class Client:
             try:
                 left = attempts.seconds_left()
                 return cast(R, self._transport.call(attempts.method, attempts.request, left))
+            except ServiceError as error:
+                time.sleep(attempts.pause_after(error))
+
+    def _stream(
+        self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
+    ) -> Generator[R]:
+        attempts = self._attempts(name, request, fields)
+        while True:
+            left = attempts.seconds_left()
+            responses = self._transport.stream(attempts.method, attempts.request, left)
+            try:
+                with contextlib.closing(responses):
+                    for response in responses:
+                        attempts.give_up_retrying()
+                        yield cast(R, response)
+                return
             except ServiceError as error:
                 time.sleep(attempts.pause_after(error))
 

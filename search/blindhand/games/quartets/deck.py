@@ -13,6 +13,7 @@ from blindhand.games.shelf import digest_of
 from blindhand.v1 import quartets_pb2
 
 _MIN_SETS = 2
+_MAX_NOTE_LENGTH = 10_000
 
 
 class Deck:
@@ -22,6 +23,9 @@ class Deck:
         if not _MIN_SETS <= len(given.sets) <= MAX_SETS:
             cause = f"a deck has {_MIN_SETS} to {MAX_SETS} sets, not {len(given.sets)}"
             raise InvalidArgumentError("sets", cause)
+        for field, most in (("name", MAX_NAME_LENGTH), ("note", _MAX_NOTE_LENGTH)):
+            if len(getattr(given, field)) > most:
+                raise InvalidArgumentError(field, f"longer than {most:,} characters")
         self.message = quartets_pb2.QuartetsDeck()
         self.message.CopyFrom(given)
         for index, card_set in enumerate(self.message.sets):
