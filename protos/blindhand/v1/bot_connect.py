@@ -59,12 +59,19 @@ class BotService(Protocol):
     def stream_hint(self, request: HintRequest, ctx: RequestContext[HintRequest, HintResponse], /) -> AsyncIterator[HintResponse]:
         """
         A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
     async def review(self, request: ReviewRequest, ctx: RequestContext[ReviewRequest, ReviewResponse], /) -> ReviewResponse:
         """
         Grades one move, or a seat's moves in a whole game, by what that seat knew at the time.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def stream_review(self, request: ReviewRequest, ctx: RequestContext[ReviewRequest, ReviewResponse], /) -> AsyncIterator[ReviewResponse]:
+        """
+        One answer for each move as it is graded, and last what Review answers.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -125,6 +132,17 @@ class BotServiceASGIApplication(ConnectASGIApplication[BotService]):
                         stream_type=StreamType.UNARY,
                     ),
                     function=svc.review,
+                ),
+                "/blindhand.v1.BotService/StreamReview": Endpoint.server_stream(
+                    method=MethodInfo(
+                        name="StreamReview",
+                        service_name="blindhand.v1.BotService",
+                        input=ReviewRequest,
+                        output=ReviewResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.SERVER_STREAM,
+                    ),
+                    function=svc.stream_review,
                 ),
             },
             interceptors=interceptors,
@@ -225,6 +243,7 @@ class BotServiceClient(ConnectClient):
     ) -> AsyncIterator[HintResponse]:
         """
         A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
         """
         return self.execute_server_stream(
             request=request,
@@ -262,6 +281,29 @@ class BotServiceClient(ConnectClient):
             headers=headers,
             timeout_ms=timeout_ms,
         )
+    def stream_review(
+        self,
+        request: ReviewRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> AsyncIterator[ReviewResponse]:
+        """
+        One answer for each move as it is graded, and last what Review answers.
+        """
+        return self.execute_server_stream(
+            request=request,
+            method=MethodInfo(
+                name="StreamReview",
+                service_name="blindhand.v1.BotService",
+                input=ReviewRequest,
+                output=ReviewResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.SERVER_STREAM,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
 
 class BotServiceSync(Protocol):
     """
@@ -285,12 +327,19 @@ class BotServiceSync(Protocol):
     def stream_hint(self, request: HintRequest, ctx: RequestContext[HintRequest, HintResponse], /) -> Iterator[HintResponse]:
         """
         A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
     def review(self, request: ReviewRequest, ctx: RequestContext[ReviewRequest, ReviewResponse], /) -> ReviewResponse:
         """
         Grades one move, or a seat's moves in a whole game, by what that seat knew at the time.
+        """
+        raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
+
+    def stream_review(self, request: ReviewRequest, ctx: RequestContext[ReviewRequest, ReviewResponse], /) -> Iterator[ReviewResponse]:
+        """
+        One answer for each move as it is graded, and last what Review answers.
         """
         raise ConnectError(Code.UNIMPLEMENTED, 'Not implemented')
 
@@ -349,6 +398,17 @@ class BotServiceWSGIApplication(ConnectWSGIApplication):
                         stream_type=StreamType.UNARY,
                     ),
                     function=service.review,
+                ),
+                "/blindhand.v1.BotService/StreamReview": EndpointSync.server_stream(
+                    method=MethodInfo(
+                        name="StreamReview",
+                        service_name="blindhand.v1.BotService",
+                        input=ReviewRequest,
+                        output=ReviewResponse,
+                        idempotency_level=IdempotencyLevel.UNKNOWN,
+                        stream_type=StreamType.SERVER_STREAM,
+                    ),
+                    function=service.stream_review,
                 ),
             },
             interceptors=interceptors,
@@ -449,6 +509,7 @@ class BotServiceClientSync(ConnectClientSync):
     ) -> Iterator[HintResponse]:
         """
         A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
         """
         return self.execute_server_stream(
             request=request,
@@ -482,6 +543,29 @@ class BotServiceClientSync(ConnectClientSync):
                 output=ReviewResponse,
                 idempotency_level=IdempotencyLevel.UNKNOWN,
                 stream_type=StreamType.UNARY,
+            ),
+            headers=headers,
+            timeout_ms=timeout_ms,
+        )
+    def stream_review(
+        self,
+        request: ReviewRequest,
+        *,
+        headers: Headers | Mapping[str, str] | None = None, 
+        timeout_ms: int | None = None,
+    ) -> Iterator[ReviewResponse]:
+        """
+        One answer for each move as it is graded, and last what Review answers.
+        """
+        return self.execute_server_stream(
+            request=request,
+            method=MethodInfo(
+                name="StreamReview",
+                service_name="blindhand.v1.BotService",
+                input=ReviewRequest,
+                output=ReviewResponse,
+                idempotency_level=IdempotencyLevel.UNKNOWN,
+                stream_type=StreamType.SERVER_STREAM,
             ),
             headers=headers,
             timeout_ms=timeout_ms,

@@ -97,21 +97,27 @@ class _GradeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Grade.ValueType
     GRADE_UNSPECIFIED: _Grade.ValueType  # 0
     """No label: the gap to the best move is small or within noise."""
     GRADE_BEST: _Grade.ValueType  # 1
-    """The move that Hint puts first."""
+    """The move that Hint puts first, or one that is the same by symmetry."""
     GRADE_INACCURACY: _Grade.ValueType  # 2
+    """It lost at least 0.02 of a win."""
     GRADE_MISTAKE: _Grade.ValueType  # 3
+    """It lost at least 0.06."""
     GRADE_BLUNDER: _Grade.ValueType  # 4
+    """It lost at least 0.15."""
 
 class Grade(_Grade, metaclass=_GradeEnumTypeWrapper):
-    """How bad a move was."""
+    """How bad a move was, going by `loss` less `loss_margin`."""
 
 GRADE_UNSPECIFIED: Grade.ValueType  # 0
 """No label: the gap to the best move is small or within noise."""
 GRADE_BEST: Grade.ValueType  # 1
-"""The move that Hint puts first."""
+"""The move that Hint puts first, or one that is the same by symmetry."""
 GRADE_INACCURACY: Grade.ValueType  # 2
+"""It lost at least 0.02 of a win."""
 GRADE_MISTAKE: Grade.ValueType  # 3
+"""It lost at least 0.06."""
 GRADE_BLUNDER: Grade.ValueType  # 4
+"""It lost at least 0.15."""
 Global___Grade: _TypeAlias = Grade  # noqa: Y015
 
 @_typing.final
@@ -426,15 +432,23 @@ class HintResponse(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     BELIEF_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SURVEY_PLAYOUTS_FIELD_NUMBER: _builtins.int
     final: _builtins.bool
     """False while StreamHint has more to send."""
+    seat: _builtins.int
+    """The seat advised."""
+    survey_playouts: _builtins.int
+    """Games played out beyond `stats.playouts`, on the moves that the search passed over:
+    about one for every 16 of those, and at least 4 a move if there is time.
+    """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Best first. The first is what ChooseMove answers for the same seed and playouts."""
 
     @_builtins.property
     def stats(self) -> Global___SearchStats:
-        """What it cost."""
+        """What the search for the best move cost."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -442,7 +456,7 @@ class HintResponse(_message.Message):
 
     @_builtins.property
     def belief(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardBelief]:
-        """Where each unseen card may be."""
+        """Where each unseen card may be. Levels that forget use only the events they remember."""
 
     def __init__(
         self,
@@ -452,14 +466,25 @@ class HintResponse(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         belief: _abc.Iterable[Global___CardBelief] | None = ...,
         final: _builtins.bool | None = ...,
+        seat: _builtins.int | None = ...,
+        survey_playouts: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "final", b"final", "stats", b"stats"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "final", b"final", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "belief", b"belief", "candidates", b"candidates", "final", b"final", "stats", b"stats", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "belief", b"belief", "candidates", b"candidates", "final", b"final", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__final: _TypeAlias = _typing.Literal["final"]  # noqa: Y015
     _WhichOneofArgType__final: _TypeAlias = _typing.Literal["_final", b"_final"]  # noqa: Y015
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    _WhichOneofReturnType__survey_playouts: _TypeAlias = _typing.Literal["survey_playouts"]  # noqa: Y015
+    _WhichOneofArgType__survey_playouts: _TypeAlias = _typing.Literal["_survey_playouts", b"_survey_playouts"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__final) -> _WhichOneofReturnType__final | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__survey_playouts) -> _WhichOneofReturnType__survey_playouts | None: ...
 
 Global___HintResponse: _TypeAlias = HintResponse  # noqa: Y015
 
@@ -502,19 +527,23 @@ class Candidate(_message.Message):
     EXPECTED_SCORE_BY_SOURCE_FIELD_NUMBER: _builtins.int
     PLAYOUTS_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
-    """The expected share of the win, if everyone plays on as the bot would."""
+    """The expected share of the win, if everyone plays on as the bot would. With few playouts
+    it is drawn toward the chances of the moves ranked around it.
+    """
     win_chance_low: _builtins.float
     """The lower end of its 95% interval, which covers sampling error only."""
     win_chance_high: _builtins.float
     """The upper end of that interval."""
     expected_score: _builtins.float
-    """The seat's expected final score."""
+    """The seat's expected final score. Unset if there was no time for a playout."""
     success_chance: _builtins.float
-    """The chance that an ask gets its card. Unset for a move that cannot fail."""
+    """The chance that an ask gets a card, as the bot reads the players. It is 0 or 1 only where
+    the rules prove it. Unset for a move that cannot fail.
+    """
     reason: _builtins.str
-    """Why one might play it, in English."""
+    """What speaks for and against it, in English: the texts of `facts`, joined."""
     rank: _builtins.int
-    """Counts from 1. Moves that cannot be told apart share a rank."""
+    """Counts 1, 2, 3 without gaps. Moves that cannot be told apart share a rank."""
     playouts: _builtins.int
     """The playouts behind these estimates."""
     @_builtins.property
@@ -582,7 +611,7 @@ Global___Candidate: _TypeAlias = Candidate  # noqa: Y015
 
 @_typing.final
 class Fact(_message.Message):
-    """One true statement about a position."""
+    """One true statement about a position. It rests on the rules, never on a guess."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -610,12 +639,12 @@ class Fact(_message.Message):
     ARGS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """Its kind. Later versions may add codes."""
+    """Its kind, as listed in docs/hints.md. Later versions may add codes: show `text` for those."""
     text: _builtins.str
-    """The statement in English."""
+    """The statement in English. Its wording may change."""
     @_builtins.property
     def args(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """Its arguments: seats, ids, counts and log indexes."""
+        """Its arguments: seats, ids, counts, and as `event` an index into the request's log."""
 
     def __init__(
         self,
@@ -641,8 +670,14 @@ class CardBelief(_message.Message):
     CARD_FIELD_NUMBER: _builtins.int
     BY_RULES_FIELD_NUMBER: _builtins.int
     BY_PLAY_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    COPIES_FIELD_NUMBER: _builtins.int
     card: _builtins.str
     """The card's id, or a rank in Go Fish."""
+    name: _builtins.str
+    """Its display name."""
+    copies: _builtins.int
+    """How many such cards are unseen. More than 1 only for a rank."""
     @_builtins.property
     def by_rules(self) -> Global___Whereabouts:
         """If every deal that fits the rules and the log is equally likely."""
@@ -657,10 +692,12 @@ class CardBelief(_message.Message):
         card: _builtins.str = ...,
         by_rules: Global___Whereabouts | None = ...,
         by_play: Global___Whereabouts | None = ...,
+        name: _builtins.str = ...,
+        copies: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["by_play", b"by_play", "by_rules", b"by_rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_play", b"by_play", "by_rules", b"by_rules", "card", b"card"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_play", b"by_play", "by_rules", b"by_rules", "card", b"card", "copies", b"copies", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -668,7 +705,9 @@ Global___CardBelief: _TypeAlias = CardBelief  # noqa: Y015
 
 @_typing.final
 class Whereabouts(_message.Message):
-    """The chance of each place."""
+    """The chance that each place holds the card, or at least one card of the rank. It is 0 or 1
+    only where the rules prove it.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -678,7 +717,7 @@ class Whereabouts(_message.Message):
     """The chance of the deck."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """The chance of each seat's hand."""
+        """The chance of each seat's hand. The advised seat's own is 0."""
 
     def __init__(
         self,
@@ -710,7 +749,7 @@ class ReviewRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     LENIENT_LOG_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
-    """Whose moves. Default: the seat to move in `state`, or the record's seat."""
+    """Whose moves. Default: the record's seat, or else the first to move."""
     seed: _builtins.int
     """Makes the answer repeatable, in any process. Default: random."""
     lenient_log: _builtins.bool
@@ -729,7 +768,9 @@ class ReviewRequest(_message.Message):
 
     @_builtins.property
     def limits(self) -> Global___Limits:
-        """The budget for each move. Default: the expert's."""
+        """The budget for each move: as many playouts again are spent on one that is not the best,
+        within the same time. Default: the expert's. The call's deadline is shared among the moves.
+        """
 
     def __init__(
         self,
@@ -767,15 +808,29 @@ class ReviewResponse(_message.Message):
     STATS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     MEAN_LOSS_FIELD_NUMBER: _builtins.int
+    MEAN_LOSS_MARGIN_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TOTAL_MOVES_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
     mean_loss: _builtins.float
-    """The win chance lost by an average move: lower is better."""
+    """The win chance lost by an average move, forced ones aside: lower is better. Moves that did
+    better than the best count against the others, so that noise cancels out.
+    """
+    mean_loss_margin: _builtins.float
+    """Half the width of its 95% interval."""
+    seat: _builtins.int
+    """The seat reviewed."""
+    total_moves: _builtins.int
+    """How many moves there are to grade."""
+    final: _builtins.bool
+    """False while StreamReview has more to send."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveReview]:
-        """One entry for each move graded, in order."""
+        """One entry for each move graded, in order. Until `final`, only the one just graded."""
 
     @_builtins.property
     def stats(self) -> Global___SearchStats:
-        """What it all cost."""
+        """What it has all cost."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -788,14 +843,35 @@ class ReviewResponse(_message.Message):
         stats: Global___SearchStats | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         mean_loss: _builtins.float | None = ...,
+        mean_loss_margin: _builtins.float | None = ...,
+        seat: _builtins.int | None = ...,
+        total_moves: _builtins.int | None = ...,
+        final: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_mean_loss", b"_mean_loss", "mean_loss", b"mean_loss", "stats", b"stats"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean_loss", b"_mean_loss", "mean_loss", b"mean_loss", "moves", b"moves", "stats", b"stats", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "moves", b"moves", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__final: _TypeAlias = _typing.Literal["final"]  # noqa: Y015
+    _WhichOneofArgType__final: _TypeAlias = _typing.Literal["_final", b"_final"]  # noqa: Y015
     _WhichOneofReturnType__mean_loss: _TypeAlias = _typing.Literal["mean_loss"]  # noqa: Y015
     _WhichOneofArgType__mean_loss: _TypeAlias = _typing.Literal["_mean_loss", b"_mean_loss"]  # noqa: Y015
+    _WhichOneofReturnType__mean_loss_margin: _TypeAlias = _typing.Literal["mean_loss_margin"]  # noqa: Y015
+    _WhichOneofArgType__mean_loss_margin: _TypeAlias = _typing.Literal["_mean_loss_margin", b"_mean_loss_margin"]  # noqa: Y015
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    _WhichOneofReturnType__total_moves: _TypeAlias = _typing.Literal["total_moves"]  # noqa: Y015
+    _WhichOneofArgType__total_moves: _TypeAlias = _typing.Literal["_total_moves", b"_total_moves"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__final) -> _WhichOneofReturnType__final | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_loss) -> _WhichOneofReturnType__mean_loss | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_loss_margin) -> _WhichOneofReturnType__mean_loss_margin | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__total_moves) -> _WhichOneofReturnType__total_moves | None: ...
 
 Global___ReviewResponse: _TypeAlias = ReviewResponse  # noqa: Y015
 
@@ -814,7 +890,7 @@ class MoveReview(_message.Message):
     index: _builtins.int
     """The move's index in the record's `moves` or `decisions`."""
     loss: _builtins.float
-    """The win chance lost against that move."""
+    """The win chance lost against that move, from 0 to 1."""
     loss_margin: _builtins.float
     """Half the width of the loss's 95% interval."""
     grade: Global___Grade.ValueType
@@ -825,7 +901,7 @@ class MoveReview(_message.Message):
 
     @_builtins.property
     def better(self) -> Global___Candidate:
-        """The move that Hint puts first, if that is another."""
+        """The move that Hint puts first, unless `played` is the best or did no worse."""
 
     def __init__(
         self,

@@ -58,6 +58,11 @@ class BotServiceStub:
                 request_serializer=blindhand_dot_v1_dot_bot__pb2.ReviewRequest.SerializeToString,
                 response_deserializer=blindhand_dot_v1_dot_bot__pb2.ReviewResponse.FromString,
                 _registered_method=True)
+        self.StreamReview = channel.unary_stream(
+                '/blindhand.v1.BotService/StreamReview',
+                request_serializer=blindhand_dot_v1_dot_bot__pb2.ReviewRequest.SerializeToString,
+                response_deserializer=blindhand_dot_v1_dot_bot__pb2.ReviewResponse.FromString,
+                _registered_method=True)
 
 
 class BotServiceServicer:
@@ -83,6 +88,7 @@ class BotServiceServicer:
 
     def StreamHint(self, request, context):
         """A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -90,6 +96,13 @@ class BotServiceServicer:
 
     def Review(self, request, context):
         """Grades one move, or a seat's moves in a whole game, by what that seat knew at the time.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StreamReview(self, request, context):
+        """One answer for each move as it is graded, and last what Review answers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,6 +128,11 @@ def add_BotServiceServicer_to_server(servicer, server):
             ),
             'Review': grpc.unary_unary_rpc_method_handler(
                     servicer.Review,
+                    request_deserializer=blindhand_dot_v1_dot_bot__pb2.ReviewRequest.FromString,
+                    response_serializer=blindhand_dot_v1_dot_bot__pb2.ReviewResponse.SerializeToString,
+            ),
+            'StreamReview': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamReview,
                     request_deserializer=blindhand_dot_v1_dot_bot__pb2.ReviewRequest.FromString,
                     response_serializer=blindhand_dot_v1_dot_bot__pb2.ReviewResponse.SerializeToString,
             ),
@@ -229,6 +247,33 @@ class BotService:
             request,
             target,
             '/blindhand.v1.BotService/Review',
+            blindhand_dot_v1_dot_bot__pb2.ReviewRequest.SerializeToString,
+            blindhand_dot_v1_dot_bot__pb2.ReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/blindhand.v1.BotService/StreamReview',
             blindhand_dot_v1_dot_bot__pb2.ReviewRequest.SerializeToString,
             blindhand_dot_v1_dot_bot__pb2.ReviewResponse.FromString,
             options,

@@ -42,9 +42,13 @@ class BotServiceStub:
     Hint: _grpc.UnaryUnaryMultiCallable[_bot_pb2.HintRequest, _bot_pb2.HintResponse]
     """Ranked moves with chances and reasons, and where the unseen cards may be."""
     StreamHint: _grpc.UnaryStreamMultiCallable[_bot_pb2.HintRequest, _bot_pb2.HintResponse]
-    """A first hint at once, then better ones until a limit is reached or the call is cancelled."""
+    """A first hint at once, then better ones until a limit is reached or the call is cancelled.
+    The last is what Hint answers.
+    """
     Review: _grpc.UnaryUnaryMultiCallable[_bot_pb2.ReviewRequest, _bot_pb2.ReviewResponse]
     """Grades one move, or a seat's moves in a whole game, by what that seat knew at the time."""
+    StreamReview: _grpc.UnaryStreamMultiCallable[_bot_pb2.ReviewRequest, _bot_pb2.ReviewResponse]
+    """One answer for each move as it is graded, and last what Review answers."""
 
 @_typing.type_check_only
 class BotServiceAsyncStub(BotServiceStub):
@@ -60,9 +64,13 @@ class BotServiceAsyncStub(BotServiceStub):
     Hint: _aio.UnaryUnaryMultiCallable[_bot_pb2.HintRequest, _bot_pb2.HintResponse]  # type: ignore[assignment]
     """Ranked moves with chances and reasons, and where the unseen cards may be."""
     StreamHint: _aio.UnaryStreamMultiCallable[_bot_pb2.HintRequest, _bot_pb2.HintResponse]  # type: ignore[assignment]
-    """A first hint at once, then better ones until a limit is reached or the call is cancelled."""
+    """A first hint at once, then better ones until a limit is reached or the call is cancelled.
+    The last is what Hint answers.
+    """
     Review: _aio.UnaryUnaryMultiCallable[_bot_pb2.ReviewRequest, _bot_pb2.ReviewResponse]  # type: ignore[assignment]
     """Grades one move, or a seat's moves in a whole game, by what that seat knew at the time."""
+    StreamReview: _aio.UnaryStreamMultiCallable[_bot_pb2.ReviewRequest, _bot_pb2.ReviewResponse]  # type: ignore[assignment]
+    """One answer for each move as it is graded, and last what Review answers."""
 
 class BotServiceServicer(metaclass=_abc_1.ABCMeta):
     """Chooses moves, gives hints and reviews play, seeing only what one seat may see.
@@ -93,7 +101,9 @@ class BotServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _bot_pb2.HintRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_bot_pb2.HintResponse], _abc.AsyncIterator[_bot_pb2.HintResponse]]:
-        """A first hint at once, then better ones until a limit is reached or the call is cancelled."""
+        """A first hint at once, then better ones until a limit is reached or the call is cancelled.
+        The last is what Hint answers.
+        """
 
     @_abc_1.abstractmethod
     def Review(
@@ -102,5 +112,13 @@ class BotServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_bot_pb2.ReviewResponse, _abc.Awaitable[_bot_pb2.ReviewResponse]]:
         """Grades one move, or a seat's moves in a whole game, by what that seat knew at the time."""
+
+    @_abc_1.abstractmethod
+    def StreamReview(
+        self,
+        request: _bot_pb2.ReviewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_bot_pb2.ReviewResponse], _abc.AsyncIterator[_bot_pb2.ReviewResponse]]:
+        """One answer for each move as it is graded, and last what Review answers."""
 
 def add_BotServiceServicer_to_server(servicer: BotServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

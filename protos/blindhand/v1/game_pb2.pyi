@@ -169,7 +169,7 @@ class GameRecord(_message.Message):
     version: _builtins.int
     """The record's format. This is version 1, which is also the default."""
     seat: _builtins.int
-    """The seat whose `decisions` these are."""
+    """The seat whose `decisions` these are, or the one to review by default."""
     @_builtins.property
     def start(self) -> Global___GameState:
         """A referee's full state, from which `moves` are played."""

@@ -1,6 +1,8 @@
 """The services as plain methods. The server and the in-process client both call these."""
 
-from blindhand.engine import moves, referee
+from collections.abc import Iterator
+
+from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
 from blindhand.games.documents import read_document, refuse_unknown_fields
@@ -27,6 +29,32 @@ class Engine:
         call = call or Call()
         refuse_unknown_fields(request)
         return moves.choose_move(self.catalog, request, call)
+
+    def hint(self, request: bot_pb2.HintRequest, call: Call | None = None) -> bot_pb2.HintResponse:
+        call = call or Call()
+        refuse_unknown_fields(request)
+        return hints.hint(self.catalog, request, call)
+
+    def stream_hint(
+        self, request: bot_pb2.HintRequest, call: Call | None = None
+    ) -> Iterator[bot_pb2.HintResponse]:
+        """Searches only while the next answer is being waited for."""
+        call = call or Call()
+        refuse_unknown_fields(request)
+        yield from hints.stream_hint(self.catalog, request, call)
+
+    def review(
+        self, request: bot_pb2.ReviewRequest, call: Call | None = None
+    ) -> bot_pb2.ReviewResponse:
+        return next(answer for answer in self.stream_review(request, call) if answer.final)
+
+    def stream_review(
+        self, request: bot_pb2.ReviewRequest, call: Call | None = None
+    ) -> Iterator[bot_pb2.ReviewResponse]:
+        """Grades one move for each answer, so that other work can be done in between."""
+        call = call or Call()
+        refuse_unknown_fields(request)
+        yield from review.stream_review(self.catalog, request, call)
 
     def list_games(self, request: referee_pb2.ListGamesRequest) -> referee_pb2.ListGamesResponse:
         refuse_unknown_fields(request)

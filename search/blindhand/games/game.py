@@ -12,6 +12,7 @@ from typing import ClassVar, Self
 
 from google.protobuf.message import Message
 
+from blindhand.games.advice import Adviser, Brief
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.training import Trainer
 from blindhand.search.model import Model
@@ -140,6 +141,10 @@ class Game(ABC):
     @abstractmethod
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
         """Checks names, places and counts. Whether the log fits them is left until it is used."""
+
+    def adviser(self, view: Position, belief: Belief, brief: Brief) -> Adviser:
+        """Explains hints to the seat whose view and belief these are."""
+        return Adviser()
 
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""

@@ -1,0 +1,115 @@
+"""What hints and review share: the search that ChooseMove would run, and its write-up."""
+
+import math
+import time
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from operator import sub
+
+from blindhand.engine.call import ENGINE_VERSION
+from blindhand.engine.situation import Situation
+from blindhand.engine.standings import Standing
+from blindhand.games.advice import Adviser, Brief
+from blindhand.search.search import Budget, GuidedSearch, rate_moves
+from blindhand.v1 import bot_pb2, game_pb2
+
+SURVEY_SHARE = 1 / 16
+"""Of a search's playouts: so many more are spent on the moves that it passed over."""
+
+_PLAYOUTS_A_SAMPLE = 10
+_SAMPLES = 400, 10_000  # the fewest and the most
+_LONGEST_STEP = 4  # in total reward
+_SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are drawn
+
+
+def advise(situation: Situation, state: game_pb2.GameState, limits: bot_pb2.Limits) -> Adviser:
+    """`state` is only measured, since a lenient reading may have cut the view's log short."""
+    logged = len(getattr(getattr(state, situation.game.field), "log", ()))
+    samples = limits.playouts or situation.game.playouts[situation.level]
+    samples = min(max(samples // _PLAYOUTS_A_SAMPLE, _SAMPLES[0]), _SAMPLES[1])
+    brief = Brief(situation.search_seed, samples, logged)
+    return situation.game.adviser(situation.view, situation.belief, brief)
+
+
+def share_of_time(budget: Budget, share: float) -> Budget:
+    now = time.monotonic()
+    return replace(budget, deadline=now + share * (budget.deadline - now))
+
+
+def new_stats(seed: int, threads: int) -> bot_pb2.SearchStats:
+    return bot_pb2.SearchStats(
+        playouts=0,
+        nodes=0,
+        capped_playouts=0,
+        threads=threads,
+        stop_reason=bot_pb2.STOP_REASON_NO_SEARCH,
+        seed=seed,
+        engine_version=ENGINE_VERSION,
+    )
+
+
+def count_in(stats: bot_pb2.SearchStats, search: GuidedSearch) -> None:
+    for field in ("playouts", "nodes", "capped_playouts"):
+        setattr(stats, field, min(getattr(stats, field) + getattr(search, field), 2**32 - 1))
+
+
+class Counsel:
+    """For a seat that is to move."""
+
+    def __init__(self, situation: Situation, adviser: Adviser) -> None:
+        self.situation = situation
+        self.adviser = adviser
+        self._model, self._seed = situation.belief.model, situation.search_seed
+        self.ratings = rate_moves(self._model, situation.moves, self._seed)
+        self._words: dict[int, bot_pb2.Candidate] = {}
+
+    def head_starts(self) -> dict[int, float]:
+        """As in the race, but for the leaps by which a policy forces or forbids a move."""
+        ratings = list(self.ratings.values())
+        steps = [min(self._model.head_start * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
+        return dict(zip(self.ratings, accumulate(steps, sub, initial=0.0), strict=True))
+
+    def alike(self) -> list[list[int]]:
+        """The moves in groups that are the same by symmetry, the best-rated first."""
+        groups: dict[Hashable, list[int]] = {}
+        for move in self.ratings:
+            groups.setdefault(self.adviser.likeness(move), []).append(move)
+        return list(groups.values())
+
+    def search(self, budget: Budget) -> GuidedSearch:
+        """With only one move there is nothing to choose, but its chances are still wanted."""
+        if len(self.ratings) == 1:
+            budget = replace(budget, playouts=math.ceil(budget.playouts * SURVEY_SHARE))
+            budget = share_of_time(budget, SURVEY_SHARE)
+        return GuidedSearch(self._model, self.ratings, self._seed, budget)
+
+    def survey(self, moves: Sequence[int], budget: Budget) -> GuidedSearch:
+        """Plays each move equally often, on worlds that had no say in which one is the best."""
+        ratings = dict.fromkeys(moves, 0.0)
+        return GuidedSearch(self._model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
+
+    def words(self, move: int) -> bot_pb2.Candidate:
+        """All of a candidate that needs no search."""
+        if move not in self._words:
+            facts = self.adviser.facts(self.adviser.listed(move))
+            self._words[move] = bot_pb2.Candidate(
+                move=self.situation.view.write_move(move),
+                success_chance=self.adviser.success_chance(move),
+                reason=" ".join(fact.text for fact in facts),
+                facts=facts,
+            )
+        return self._words[move]
+
+    def write(self, candidate: bot_pb2.Candidate, standing: Standing, line: Sequence[int]) -> None:
+        candidate.CopyFrom(self.words(standing.move))
+        candidate.rank = standing.rank
+        candidate.win_chance = standing.win_chance
+        candidate.win_chance_low, candidate.win_chance_high = standing.low, standing.high
+        candidate.playouts = standing.playouts
+        if standing.score is not None:
+            candidate.expected_score = standing.score
+            by_source = self.adviser.score_by_source(line[0], standing.score)
+            candidate.expected_score_by_source.update(by_source)
+        if (plan := self.situation.belief.plan(line, self._seed)) is not None:
+            candidate.plan.CopyFrom(plan)

@@ -1,0 +1,164 @@
+"""Review: each move against the one that a hint would have given, by what its seat knew."""
+
+import math
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from blindhand.engine.call import Call, check_limits
+from blindhand.engine.catalog import Catalog
+from blindhand.engine.counsel import Counsel, advise, count_in, new_stats, share_of_time
+from blindhand.engine.records import Played, read_script
+from blindhand.engine.situation import Situation
+from blindhand.engine.standings import Z_95, Standing, Trial, rank_moves, squared_deviations
+from blindhand.games.errors import within
+from blindhand.games.game import Level
+from blindhand.search.search import Budget, Estimate, GuidedSearch
+from blindhand.search.worker import Limit
+from blindhand.v1 import bot_pb2
+
+_LEAST_LOSSES = {
+    bot_pb2.GRADE_BLUNDER: 0.15,
+    bot_pb2.GRADE_MISTAKE: 0.06,
+    bot_pb2.GRADE_INACCURACY: 0.02,
+}
+_ERRORS_FOR_A_LABEL = 3  # more than the margin, because a game has many moves to be unlucky in
+
+# Of a move's time. What is left after the duel is for the write-up.
+_SEARCH_TIME = 0.5
+_DUEL_TIME = 0.9
+
+_StopReason: TypeAlias = bot_pb2.StopReason.ValueType
+
+
+class Loss(NamedTuple):
+    """The best move's win chance less the played move's. Noise can make it negative."""
+
+    mean: float = 0.0
+    error: float = 0.0
+
+    @classmethod
+    def from_gap(cls, gap: Estimate) -> "Loss":
+        """One playout's worth of doubt is added, so that a few that agree prove nothing."""
+        return cls(gap.mean, math.sqrt(squared_deviations(gap) + 1) / max(gap.playouts, 1))
+
+    @property
+    def margin(self) -> float:
+        return min(1.0, Z_95 * self.error)
+
+    def grade(self) -> bot_pb2.Grade.ValueType:
+        if self.mean >= _ERRORS_FOR_A_LABEL * self.error:
+            for grade, least in _LEAST_LOSSES.items():
+                if self.mean - self.margin >= least:
+                    return grade
+        return bot_pb2.GRADE_UNSPECIFIED
+
+
+def stream_review(
+    catalog: Catalog, request: bot_pb2.ReviewRequest, call: Call
+) -> Iterator[bot_pb2.ReviewResponse]:
+    check_limits(request.limits)
+    script = read_script(catalog, request)
+    reviewer = _Reviewer(request, call)
+    whole = bot_pb2.ReviewResponse(seat=script.seat, total_moves=script.length, final=False)
+    for played in script.moves:
+        if call.stop.is_set():
+            break
+        step = bot_pb2.ReviewResponse(seat=script.seat, total_moves=script.length, final=False)
+        step.moves.append(reviewer.grade(played, script.seat, script.length - len(whole.moves)))
+        whole.moves.extend(step.moves)
+        reviewer.sum_up(step)
+        yield step
+    reviewer.sum_up(whole)
+    whole.warnings.extend(reviewer.warnings)
+    whole.final = True
+    yield whole
+
+
+class _Reviewer:
+    def __init__(self, request: bot_pb2.ReviewRequest, call: Call) -> None:
+        self._request = request
+        self._call = call
+        self._seed = request.seed if request.HasField("seed") else secrets.randbits(32)
+        self._stats = new_stats(self._seed, request.limits.threads or 1)
+        self._losses: list[Loss] = []
+        self.warnings: list[str] = []
+
+    def grade(self, played: Played, seat: int, moves_left: int) -> bot_pb2.MoveReview:
+        budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)
+        counsel = self._counsel(played, seat)
+        search = counsel.search(share_of_time(budget, _SEARCH_TIME))
+        self._run(search, if_late)
+        best, move = search.best_move(), counsel.adviser.listed(played.move)
+
+        verdict = bot_pb2.MoveReview(index=played.number, grade=bot_pb2.GRADE_BEST)
+        if counsel.adviser.likeness(move) == counsel.adviser.likeness(best):
+            loss, standing = Loss(), _standing(search, best, played.view.players)
+        else:
+            # The search's own figures favour the move that they picked, so the two meet afresh.
+            duel = counsel.survey([best, move], share_of_time(budget, _DUEL_TIME))
+            self._run(duel, if_late)
+            loss = Loss.from_gap(duel.win_gap(best, move))
+            verdict.grade = loss.grade()
+            standing = _standing(duel, move, played.view.players)
+            standing = standing._replace(rank=2 if loss.mean > loss.margin else 1)
+            if loss.mean > 0:
+                better = _standing(duel, best, played.view.players)
+                counsel.write(verdict.better, better, search.line(best))
+        counsel.write(verdict.played, standing._replace(move=played.move), search.line(move))
+        verdict.loss, verdict.loss_margin = max(0.0, loss.mean), loss.margin
+        if len(counsel.ratings) > 1:
+            self._losses.append(loss)
+        return verdict
+
+    def sum_up(self, response: bot_pb2.ReviewResponse) -> None:
+        loss = _average(self._losses)
+        response.mean_loss, response.mean_loss_margin = max(0.0, loss.mean), loss.margin
+        response.stats.CopyFrom(self._stats)
+        response.stats.elapsed_ms = self._call.elapsed_ms()
+        if self._call.stop.is_set():
+            reason = self._call.stop_reason(Limit.STOP_FLAG, self._request.limits)
+            response.stats.stop_reason = reason
+
+    def _budget(self, playouts: int, moves_left: int) -> tuple[Budget, _StopReason]:
+        """A time limit starts anew for each move, and the deadline is split among those left.
+
+        Also gives the reason to report if the time runs out.
+        """
+        now, limits = time.monotonic(), self._request.limits
+        own_call = replace(self._call, arrival=now)
+        own = own_call.budget(limits, playouts)
+        shared = share_of_time(self._call.budget(bot_pb2.Limits(), playouts), 1 / moves_left)
+        if shared.deadline < own.deadline:
+            return replace(own, deadline=shared.deadline), bot_pb2.STOP_REASON_DEADLINE
+        return own, own_call.stop_reason(Limit.TIME, limits)
+
+    def _counsel(self, played: Played, seat: int) -> Counsel:
+        view = played.view
+        with within(played.field):
+            belief = view.believe(Level.EXPERT, lenient_log=self._request.lenient_log)
+        self.warnings += [f"{played.field}: {warning}" for warning in belief.warnings]
+        moves = view.legal_moves()
+        situation = Situation(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)
+        state = view.encode() if played.state is None else played.state
+        return Counsel(situation, advise(situation, state, self._request.limits))
+
+    def _run(self, search: GuidedSearch, if_late: _StopReason) -> None:
+        limit = search.run(self._call.stop)
+        count_in(self._stats, search)
+        if limit == Limit.TIME:
+            self._stats.stop_reason = if_late
+        elif self._stats.stop_reason == bot_pb2.STOP_REASON_NO_SEARCH:
+            self._stats.stop_reason = self._call.stop_reason(limit, self._request.limits)
+
+
+def _standing(search: GuidedSearch, move: int, players: int) -> Standing:
+    return rank_moves({move: Trial.read(search, move, move)}, {move: 0}, move, 1 / players)[0]
+
+
+def _average(losses: Sequence[Loss]) -> Loss:
+    count = max(1, len(losses))
+    error = math.hypot(*(loss.error for loss in losses))
+    return Loss(sum(loss.mean for loss in losses) / count, error / count)

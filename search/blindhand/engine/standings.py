@@ -1,0 +1,138 @@
+"""From the noisy results of playouts to an order of moves, with ranks and chances."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from blindhand.search.search import Estimate, GuidedSearch
+
+Z_95 = 1.96
+
+# Rewards run from 0 to 1. Two moves usually differ by about this much, and two playouts by this.
+_USUAL_GAP = 0.02
+_USUAL_SPREAD = 0.25
+_ERRORS_BEYOND_DOUBT = 3
+
+_NO_GAP = Estimate(0.0, 0.0, 0)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How a move did, alone and against the best move on the same worlds."""
+
+    win: Estimate
+    score: Estimate
+    win_gap: Estimate = _NO_GAP
+    reward_gap: Estimate = _NO_GAP
+    score_gap: float = 0.0
+
+    @classmethod
+    def read(cls, search: GuidedSearch, move: int, best: int) -> "Trial":
+        win, score = search.win_chance(move), search.score(move)
+        if move == best:
+            return cls(win, score)
+        score_gap = score.mean - search.score(best).mean
+        return cls(win, score, search.win_gap(move, best), search.reward_gap(move, best), score_gap)
+
+
+class Standing(NamedTuple):
+    move: int
+    rank: int
+    win_chance: float
+    low: float
+    high: float
+    score: float | None
+    playouts: int
+
+
+class _Merit(NamedTuple):
+    """A move's reward less the best move's, going by the prior and the playouts together."""
+
+    mean: float
+    error: float
+    trust: float  # the playouts' share in it
+
+
+def squared_deviations(estimate: Estimate) -> float:
+    count = estimate.playouts
+    return estimate.error**2 * count * (count - 1) if count > 1 else 0.0
+
+
+def interval(win: Estimate) -> tuple[float, float]:
+    """95%. As Agresti and Coull do, it adds two wins and two losses, so few playouts are wide."""
+    if not win.playouts:
+        return 0.0, 1.0
+    count = win.playouts + 4
+    squares = squared_deviations(win) + win.playouts * win.mean**2 + 2
+    centre = (win.playouts * win.mean + 2) / count
+    margin = Z_95 * math.sqrt(max(0.0, squares / count - centre**2) / count)
+    return max(0.0, min(centre - margin, win.mean)), min(1.0, max(centre + margin, win.mean))
+
+
+def rank_moves(
+    trials: dict[int, Trial], head_starts: dict[int, float], best: int, fair_share: float
+) -> list[Standing]:
+    """Best first. `head_starts` are as in the race: the prior, in total reward."""
+    merits = {
+        move: _merit(trial.reward_gap, head_starts[move] - head_starts[best])
+        for move, trial in trials.items()
+    }
+    order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
+    top = trials[best]
+    top_chance = top.win.mean if top.win.playouts else fair_share
+    chances = _never_rising(
+        [top_chance + merits[move].trust * trials[move].win_gap.mean for move in order],
+        [1 + trials[move].win.playouts for move in order],
+    )
+    ranks = _ranks([merits[move] for move in order])
+    standings = []
+    for move, rank, chance in zip(order, ranks, chances, strict=True):
+        trial = trials[move]
+        low, high = interval(trial.win)
+        score = top.score.mean + merits[move].trust * trial.score_gap
+        standings.append(
+            Standing(
+                move=move,
+                rank=rank,
+                win_chance=min(max(chance, low), high),
+                low=low,
+                high=high,
+                score=max(0.0, score) if top.score.playouts else None,
+                playouts=trial.win.playouts,
+            )
+        )
+    return standings
+
+
+def _merit(gap: Estimate, head_start: float) -> _Merit:
+    count = gap.playouts
+    variance = (squared_deviations(gap) + _USUAL_SPREAD**2) / max(count, 1)
+    # A gap far beyond the noise is no usual one, and is taken at its face value.
+    beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)
+    weight = count + variance / max(_USUAL_GAP**2, beyond_doubt)
+    mean = (gap.mean * count + head_start) / weight
+    return _Merit(mean, math.sqrt(variance * count) / weight, count / weight)
+
+
+def _ranks(merits: Sequence[_Merit]) -> list[int]:
+    """A move starts a new rank if it is clearly behind the one that started the last."""
+    ranks, rank, first = [], 1, merits[0]
+    for merit in merits:
+        if first.mean - merit.mean > Z_95 * math.hypot(first.error, merit.error):
+            rank, first = rank + 1, merit
+        ranks.append(rank)
+    return ranks
+
+
+def _never_rising(values: Sequence[float], weights: Sequence[int]) -> list[float]:
+    """The nearest falling sequence: neighbours that are out of order share their mean."""
+    pools: list[tuple[float, int, int]] = []
+    for value, weight in zip(values, weights, strict=True):
+        size = 1
+        while pools and pools[-1][0] < value:
+            other, other_weight, other_size = pools.pop()
+            value = (value * weight + other * other_weight) / (weight + other_weight)
+            weight, size = weight + other_weight, size + other_size
+        pools.append((value, weight, size))
+    return [value for value, _, size in pools for _ in range(size)]

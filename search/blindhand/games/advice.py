@@ -1,0 +1,60 @@
+"""What a game adds to a hint: reasons, odds, and the belief as data."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from blindhand.v1 import bot_pb2
+
+
+class Brief(NamedTuple):
+    """What an adviser is told besides the view."""
+
+    seed: int
+    samples: int
+    """How many worlds it can afford to draw for one table of odds."""
+
+    logged: int
+    """The length of the log as it was sent, to cite events by. The view may hold only its end."""
+
+
+class Adviser:
+    """Explains one seat's view. It is made from that view alone, so it has no secret to tell.
+
+    This base has nothing to say, which still leaves hints with ranked moves and win chances.
+    """
+
+    def belief(self) -> list[bot_pb2.CardBelief]:
+        return []
+
+    def facts(self, move: int) -> list[bot_pb2.Fact]:
+        """What bears on a legal move, the weightiest first. Each is true whatever is hidden."""
+        return []
+
+    def success_chance(self, move: int) -> float | None:
+        """None for a move that cannot fail."""
+        return None
+
+    def likeness(self, move: int) -> Hashable:
+        """Equal for moves that are the same by symmetry, which are then weighed only once."""
+        return move
+
+    def listed(self, move: int) -> int:
+        """The move among `legal_moves` that stands for one which `read_move` accepted."""
+        return move
+
+    def score_by_source(self, move: int, expected_score: float) -> Mapping[str, float]:
+        """Parts that add up to `expected_score`, in a game with several sources of points."""
+        return {}
+
+
+def fact(code: str, text: str, **args: object) -> bot_pb2.Fact:
+    return bot_pb2.Fact(code=code, text=text, args={key: str(args[key]) for key in args})
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def whereabouts(chances: Sequence[float]) -> bot_pb2.Whereabouts:
+    """From the chance of each hand and then of the deck."""
+    return bot_pb2.Whereabouts(hands=chances[:-1], deck=chances[-1])
