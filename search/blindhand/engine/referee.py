@@ -12,13 +12,17 @@ from blindhand.v1 import referee_pb2
 _Standing = TypeVar("_Standing", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
 
 
+def check_players(game: Game, players: int) -> None:
+    if players not in game.player_counts:
+        low, high = game.player_counts[0], game.player_counts[-1]
+        cause = f"{game.id} is for {low} to {high} players, not {players}"
+        raise InvalidArgumentError("players", cause)
+
+
 def deal(game: Game, request: referee_pb2.NewGameRequest) -> Position:
     checked = referee_pb2.NewGameRequest(players=game.player_counts[0])
     checked.MergeFrom(request)
-    if checked.players not in game.player_counts:
-        low, high = game.player_counts[0], game.player_counts[-1]
-        cause = f"{game.id} is for {low} to {high} players, not {checked.players}"
-        raise InvalidArgumentError("players", cause)
+    check_players(game, checked.players)
     check_seat(checked.start_seat, checked.players, "start_seat")
     if (setup := checked.WhichOneof("setup")) not in (None, game.field):
         raise InvalidArgumentError(str(setup), f"these options are not for {game.id}")

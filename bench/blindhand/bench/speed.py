@@ -1,0 +1,98 @@
+"""Playouts a second, each beside its yardstick, and the memory that a search holds.
+
+The kinds of work take turns in short slices, so that a noisy machine slows them all alike.
+"""
+
+import multiprocessing
+import resource
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Executor, ProcessPoolExecutor
+from dataclasses import dataclass
+
+from blindhand.bench.workloads import Opening
+from blindhand.engine.catalog import Catalog
+from blindhand.games.game import Game
+from blindhand.search.search import MAX_NODES, Budget
+
+_SLICES = 8  # each from another deal
+_TIME_TO_GET_READY = 0.05  # for both processes to have their orders before either starts
+
+
+@dataclass(frozen=True)
+class Speed:
+    game: str
+    players: int
+    kind: str
+    threads: int
+    per_second: int
+    twin_per_second: int | None = None
+    """Beside random playouts: the plain Python twin's."""
+
+    processes_per_second: int | None = None
+    """Beside a search on two threads: that of two processes together."""
+
+    full_tree_mb: float | None = None
+    """Beside the plain search: how much a process grew while the tree filled to its cap."""
+
+    fingerprint: str | None = None
+
+
+def measure(game: Game, players: int, seconds: float) -> list[Speed]:
+    """Spends `seconds` on each kind of work."""
+    # The children of a fork server start small, so their peak memory is their own.
+    with ProcessPoolExecutor(2, multiprocessing.get_context("forkserver")) as pair:
+        memory = pair.submit(_full_tree_mb, game.id, players).result()
+        _search_in_both(pair, game.id, players, 0, 0.1)  # so that both have started
+        rate = _rates(pair, game, players, seconds)
+    which = game.id, players
+    fingerprint = Opening(game, players).fingerprint()
+    return [
+        Speed(*which, "random_playout", 1, rate["random"], twin_per_second=rate["twin"]),
+        Speed(*which, "plain_search", 1, rate["plain"], full_tree_mb=memory),
+        Speed(*which, "search", 1, rate["served"], fingerprint=fingerprint),
+        Speed(*which, "search", 2, rate["threads"], processes_per_second=rate["processes"]),
+    ]
+
+
+def _rates(pair: Executor, game: Game, players: int, seconds: float) -> dict[str, int]:
+    done: Counter[str] = Counter()
+    for number in range(_SLICES):
+        opening, each = Opening(game, players, number), seconds / _SLICES
+        done["random"] += _per_second(opening.random_playouts, each)
+        done["twin"] += _per_second(opening.twin_playouts, each)
+        done["plain"] += _per_second(opening.plain_search, each)
+        done["served"] += _per_second(opening.served_search, each)
+        done["threads"] += _per_second(opening.served_search, each, 2)
+        done["processes"] += _search_in_both(pair, game.id, players, number, each)
+    return {kind: round(total / _SLICES) for kind, total in done.items()}
+
+
+def _per_second(work: Callable[..., int], *arguments: float) -> int:
+    start = time.monotonic()
+    return round(work(*arguments) / (time.monotonic() - start))
+
+
+def _search_in_both(pair: Executor, game: str, players: int, number: int, seconds: float) -> int:
+    orders = game, players, number, time.monotonic() + _TIME_TO_GET_READY, seconds
+    return sum(job.result() for job in [pair.submit(_search_at, *orders) for _ in range(2)])
+
+
+def _search_at(game: str, players: int, number: int, start: float, seconds: float) -> int:
+    opening = Opening(Catalog().find(game), players, number)
+    time.sleep(max(0, start - time.monotonic()))
+    return _per_second(opening.served_search, seconds)
+
+
+def _full_tree_mb(game: str, players: int) -> float:
+    opening = Opening(Catalog().find(game), players)
+    before = _peak_bytes()
+    opening.textbook(Budget(nodes=MAX_NODES)).run()
+    return round((_peak_bytes() - before) / 1e6, 1)
+
+
+def _peak_bytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
