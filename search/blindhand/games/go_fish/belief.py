@@ -10,7 +10,7 @@ from blindhand.games.go_fish.events import RANKS, Ask, list_ranks, split_move
 from blindhand.games.go_fish.model import GoFishModel
 from blindhand.games.go_fish.reading import Reading
 from blindhand.games.go_fish.walk import Walk
-from blindhand.games.go_fish.weights import doubt_of, pack, policy_weights
+from blindhand.games.go_fish.weights import GREEDY, doubt_of, pack, policy_weights
 from blindhand.games.table import longest_tail
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ class GoFishBelief(Belief):
         # The latest events count too, since a frontend's tail may be of a fixed length.
         self.salt = hash((len(view.log), view.sizes, view.log[-8:])) % 2**20
 
-        weights = policy_weights(view.players)
+        # The fitted policy saves some sure asks for later, which takes a full memory.
+        weights = tuple(GREEDY.values()) if level in MEMORY else policy_weights(view.players)
         self._by_play = Walk(self.reading.evidence, doubt_of(weights))
         self.model = GoFishModel(view, self.reading, self._by_play, pack(weights))
         # While there is a deck every move gains a card. After that, a seat that has forgotten

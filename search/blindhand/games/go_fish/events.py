@@ -1,5 +1,6 @@
 """Ranks, and the public events of a log."""
 
+import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -69,8 +70,19 @@ class Lay(NamedTuple):
 
 Event = Ask | Draw | Lay
 
+_CANONICAL_EVENTS: dict[tuple[bytes, int], Event] = {}
+
 
 def read_event(message: go_fish_pb2.GoFishEvent, players: int) -> Event:
+    """Events as we write them are few, and a look-up is four times as fast as a check."""
+    key = message.SerializeToString(), players
+    if (event := _CANONICAL_EVENTS.get(key)) is None:
+        event = _check_event(message, players)
+        _CANONICAL_EVENTS[write_event(event).SerializeToString(), players] = event
+    return event
+
+
+def _check_event(message: go_fish_pb2.GoFishEvent, players: int) -> Event:
     kind = message.WhichOneof("event")
     try:
         if kind == "ask":
@@ -96,7 +108,9 @@ def _read_ask(ask: go_fish_pb2.GoFishAsk, players: int) -> Ask:
     return Ask(seat, target, RANKS.find(ask.rank, "rank"), ask.received)
 
 
+@functools.lru_cache(maxsize=None, typed=True)
 def write_event(event: Event) -> go_fish_pb2.GoFishEvent:
+    """The message is shared, so it is only to be copied."""
     if isinstance(event, Ask):
         seat, target, rank, received = event
         ask = go_fish_pb2.GoFishAsk(

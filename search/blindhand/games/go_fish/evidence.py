@@ -4,7 +4,6 @@ The hands and deck before the log's first ask count as the shuffle. A seat's own
 not in the log, so they are places like any other, which its hand accounts for at the end.
 """
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 from blindhand.games.go_fish.events import BOOK, CARDS, RANKS, Ask, Draw, Event, Hand, Lay, plural
@@ -29,14 +28,15 @@ class Evidence:
         self.shown = [[0] * len(RANKS) for _ in seats]
         """The cards that each seat is known to hold."""
 
-        self.passed_up: Counter[tuple[int, int]] = Counter()
-        """How often, had a rank been at one of some places, their owner passed up a sure ask."""
+        self.passed_up: list[tuple[int, int]] = []
+        """A rank and some places. Had it been at one, their owner had a sure ask, yet guessed."""
 
         self.unseen = self.witnesses = self.loose_ranks = 0
         self.is_fresh = True
 
         self._size = sum(sizes)
         self._laid = set(gone)
+        self._open: set[int] = set()  # the ranks that some seat is known to hold
         self._left = [0 if rank in gone else BOOK for rank in _ALL_RANKS]
         self._owned = [((1 << sizes[seat]) - 1) << sum(sizes[:seat]) for seat in seats]
         # A seat's hidden cards of a rank can be at its own places, less these.
@@ -98,12 +98,13 @@ class Evidence:
         self._reveal(target, rank, received)
         self.shown[target][rank] = 0
         self.shown[seat][rank] += received
+        self._open.add(rank)
 
     def _note_guess(self, seat: int, asked: int) -> None:
-        own = self.shown[seat]
-        for rank, counts in enumerate(zip(*self.shown, strict=True)):
-            if any(counts) and not own[rank] and rank != asked:
-                self.passed_up[rank, self._hidden(seat, rank)] += 1
+        own, owned, barred = self.shown[seat], self._owned[seat], self._barred[seat]
+        self.passed_up += [
+            (rank, owned & ~barred[rank]) for rank in self._open if not own[rank] and rank != asked
+        ]
 
     def _note_draw(self, seat: int, caught: bool) -> None:
         place = 1 << len(self.owners)
@@ -132,6 +133,7 @@ class Evidence:
         self._reveal(seat, rank, BOOK)
         self.shown[seat][rank] = 0
         self._laid.add(rank)
+        self._open.discard(rank)
 
     def _hidden(self, seat: int, rank: int) -> int:
         return self._owned[seat] & ~self._barred[seat][rank]

@@ -1,10 +1,12 @@
 # The policy: cheap odds from the public record, and fitted weights. A seat's ratings use its own
 # hand, the record, the books and the deck's size, and nothing else.
 
-from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memcpy
 
 from blindhand.games.go_fish.record cimport Record
 from blindhand.games.go_fish.rules cimport (
+    FOUR_OF_EACH,
     MOST_PLAYERS,
     Hand,
     Table,
@@ -14,11 +16,12 @@ from blindhand.games.go_fish.rules cimport (
     ranks_in,
     targets_of,
 )
-from blindhand.search.bits cimport Bits, count_bits, pop_lowest_bit
+from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
 from blindhand.search.model cimport Move
 
-cdef enum:
-    FUTILE = -10000  # the rating of an ask that must miss, with no deck: it could go on for ever
+cdef enum:  # ratings that are not fitted
+    SURE_BOOK = 100  # an ask for a rank whose other cards are all known to be in rivals' hands
+    FUTILE = -10000  # an ask that must miss, with no deck: it could go on for ever
 
 
 # The first seat to move once the deck is out tends to sweep the table. Only a catch changes who
@@ -43,8 +46,9 @@ cdef struct Weights:
     float guess[2][3]  # by secrecy, and by how many the asker holds, less one
     float guess_early[2][3]
     float chance[2][3]
-    float sure[2][3]  # by secrecy, and by how many cards of the rank are unaccounted for
-    float sure_early[2][3]
+    float sure[2][2]  # by secrecy, and by whether two cards are unaccounted for, or one
+    float sure_early[2][2]
+    float sure_pair  # for an asker that holds two
     Urges late[3]  # by Tempo
     float catch
     float unshown  # for each card beyond the first that the asker is not known to hold
@@ -109,30 +113,33 @@ cdef inline Prospect prospect_of(
     cdef int elsewhere = count_of(record.all_shown, rank) - shown
     cdef int secret = shown == 0, missing = 4 - held - elsewhere
     cdef float one = 1, rivals = 0, own = record.suspects[seat][rank]
+    cdef float is_secret = secret, is_shared = elsewhere > 0, most_caught = 4 * missing
     for other in range(table.players):
-        rivals += record.suspects[other][rank] * (other != seat)
-    cdef float share = one / (rivals + outlook.deck + <float>1e-20)
-    cdef float suspected = secret * own / (own + 2)
+        rivals += record.suspects[other][rank]
+    rivals -= own
+    cdef float share = one / (rivals + outlook.deck + <float>1e-3)
+    cdef float suspected = is_secret * own / (own + 2)
     prospect.missing, prospect.share = missing, share
     prospect.sure = (
-        weights.sure[secret][min(missing, 2)]
-        + weights.sure_early[secret][min(missing, 2)] * outlook.early
-        + weights.sure_suspected * suspected
+        weights.sure[secret][missing > 1]
+        + weights.sure_early[secret][missing > 1] * outlook.early
+        + weights.sure_pair * (held > 1)
         + outlook.urges.sure
+        + SURE_BOOK * (missing == 0)
+        + weights.sure_suspected * suspected
     )
     prospect.slope = (
-        weights.chance[secret][held - 1]
-        + weights.shared_chance * (elsewhere > 0)
-        + outlook.urges.chance
+        weights.chance[secret][held - 1] + weights.shared_chance * is_shared + outlook.urges.chance
     )
-    prospect.base = (
+    prospect.base = (  # the terms that wait for a division come last
         weights.guess[secret][held - 1]
         + weights.guess_early[secret][held - 1] * outlook.early
-        + outlook.urges.catch * min(one, 4 * missing * share)
-        + (outlook.urges.secret + weights.exposed * chance_of_any(rivals * share, missing)) * secret
-        + weights.guess_suspected * suspected
         + weights.unshown * (held - shown - secret)
-        + weights.shared * (elsewhere > 0)
+        + weights.shared * is_shared
+        + outlook.urges.secret * is_secret
+        + weights.guess_suspected * suspected
+        + outlook.urges.catch * min(one, most_caught * share)
+        + weights.exposed * is_secret * chance_of_any(rivals * share, missing)
     )
     return prospect
 
@@ -149,15 +156,36 @@ cdef inline float rate_ask(
     return prospect.base + prospect.slope * chance + outlook.targets[target]
 
 
+cdef inline int64_t ranked(float rating, Move move) noexcept nogil:
+    """A number that sorts as the rating does, with the move in its lowest byte.
+
+    The best is then found with no branch on a rating, which no processor could predict.
+    """
+    cdef int32_t bits
+    memcpy(&bits, &rating, sizeof(bits))
+    return <int64_t>(bits ^ ((bits >> 31) & 0x7FFFFFFF)) * 256 + move
+
+
+cdef inline Move sure_book(const Table* table, const Record* record, Hand books) noexcept nogil:
+    cdef int target = left_of(table, table.mover), rank = lowest_bit(books) >> 2
+    while not count_of(record.shown[target], rank):
+        target = left_of(table, target)
+    return ask_move(target, rank)
+
+
 cdef inline Move best_ask(
     const Table* table, const Record* record, const Weights* weights
 ) noexcept nogil:
-    cdef Hand ranks = ranks_in(table.hands[table.mover])
+    cdef Hand hand = table.hands[table.mover], ranks = ranks_in(hand)
+    cdef Hand books = (hand + record.all_shown - record.shown[table.mover]) & FOUR_OF_EACH
+    if books & ranks << 2:
+        return sure_book(table, record, books & ranks << 2)
+
     cdef Bits rest, targets = targets_of(table, table.mover)
     cdef Outlook outlook
     cdef Prospect prospect
-    cdef Move best = 0
-    cdef float rating, best_rating = -INFINITY
+    cdef int64_t best = ranked(2 * FUTILE, 0)
+    cdef float rating
     cdef int rank, target
     survey(table, record, weights, &outlook)
     while ranks:
@@ -167,6 +195,5 @@ cdef inline Move best_ask(
         while rest:
             target = pop_lowest_bit(&rest)
             rating = rate_ask(record, &outlook, &prospect, target, rank)
-            best += (ask_move(target, rank) - best) * (rating > best_rating)
-            best_rating = max(rating, best_rating)
-    return best
+            best = max(best, ranked(rating, ask_move(target, rank)))
+    return best & 255

@@ -9,7 +9,7 @@ from blindhand.search.bits cimport bit, count_bits, has_bit, lowest_bit, pop_low
 from blindhand.search.rng cimport random_fraction, random_word, scale_below, seeded
 
 cdef int STEPS_A_CARD = 2  # between one sample and the next
-cdef int SAMPLES_TO_FORGET_THE_START = 40
+cdef int SAMPLES_TO_FORGET_THE_START = 24
 cdef int TRIES_AT_DEALING = 8
 cdef float WEIGHT_OF_FOUR_IN_HAND = 1.0 / 16  # such shuffles are walked through, never sampled
 cdef float LEAST_LIKELIHOOD = 0.02  # only the rules rule a shuffle out
@@ -21,7 +21,6 @@ cdef class Walk:
         """A card is `doubt` times as likely at a place for each sure ask its owner passed up."""
         cdef int card, place, rank
         cdef Bits places
-        cdef float factor
         self.players, self.size = len(evidence.shown), len(evidence.owners)
         if self.size > CARDS or len(evidence.allowed) != CARDS:
             raise ValueError("the evidence is not of a deck of 52 cards")
@@ -44,13 +43,12 @@ cdef class Walk:
         for rank in range(RANKS):
             for place in range(self.size):
                 self.likelihood[rank][place] = 1
-        for (rank, places), times in evidence.passed_up.items() if doubt < 1 else ():
+        for rank, places in evidence.passed_up if doubt < 1 else ():
             self.doubted[rank] |= places
-            factor = (<object>doubt) ** times
             while places:
                 place = pop_lowest_bit(&places)
                 self.likelihood[rank][place] = max(
-                    LEAST_LIKELIHOOD, self.likelihood[rank][place] * factor
+                    LEAST_LIKELIHOOD, self.likelihood[rank][place] * doubt
                 )
         for rank in range(RANKS):
             self.first.weights[rank] = weigh(self, rank, self.first.places[rank])

@@ -22,8 +22,9 @@ NAMES = (
         f"{term}.{secrecy}.missing_{missing}"
         for term in ("sure", "sure_early")
         for secrecy in _SECRECY
-        for missing in (0, 1, 2)
+        for missing in (1, 2)
     ),
+    "sure_pair",
     *(
         f"late.{tempo}.{urge}"
         for tempo in ("last_word", "one_off", "far_off")
@@ -38,8 +39,8 @@ GREEDY = {name: {"chance": 2.0, "sure": 2.0}.get(name.split(".")[0], 0.0) for na
 """Asks for whatever is likeliest."""
 
 _LEAST_DOUBT = 0.1  # people pass up sure asks more often than any rival in self-play
-_ROUNDS = 60
-_GAMES_A_TRIAL = 1200
+_ROUNDS = 48
+_GAMES_A_TRIAL = 1080
 _NUDGE = 0.4
 
 
