@@ -1,0 +1,13 @@
+"""Go Fish with OpenSpiel. Needs the `openspiel` extra."""
+
+try:
+    from blindhand.openspiel.bot import BlindhandBot
+    from blindhand.openspiel.opponent import ismcts
+except ModuleNotFoundError as error:
+    if error.name != "pyspiel":
+        raise
+    raise ModuleNotFoundError(
+        "OpenSpiel is not installed: install blindhand with its [openspiel] extra", name="pyspiel"
+    ) from None
+
+__all__ = ["BlindhandBot", "ismcts"]
