@@ -1,0 +1,107 @@
+"""Go Fish beside OpenSpiel: the same work from the same deals, in turns, on one thread.
+
+Each of OpenSpiel's timed calls is one call into its C++, so no Python runs inside it.
+"""
+
+import math
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import pyspiel
+
+from blindhand.games.go_fish.events import BOOK, CARDS
+from blindhand.games.go_fish.game import deal
+from blindhand.openspiel.states import load_game
+from blindhand.search.search import Budget, TextbookSearch
+from blindhand.search.worker import RandomWorker, StopFlag
+
+_BATCH = 5000  # playouts in one call, and so the size of each tree
+_UCT_C = 1.4  # our 0.7, for returns that span 2 instead of 1
+_MEMORY_MB = 1000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Playouts a second of the thread's CPU time."""
+
+    players: int
+    kind: str
+    per_second: float
+    peer_per_second: float
+
+    @property
+    def ratio(self) -> float:
+        return self.per_second / self.peer_per_second
+
+
+@dataclass
+class _Meter:
+    playouts: int = 0
+    seconds: float = 0
+
+    def time(self, batch: Callable[[int], int], seed: int) -> None:
+        began = time.thread_time()
+        self.playouts += batch(seed)
+        self.seconds += time.thread_time() - began
+
+    def rate(self) -> float:
+        return self.playouts / self.seconds
+
+
+class Deal:
+    """One deal in both systems. Each method runs a batch, and counts its playouts."""
+
+    def __init__(self, players: int, seed: int) -> None:
+        cards = [card // BOOK for card in random.Random(seed).sample(range(CARDS), CARDS)]
+        self.position = deal(cards, players)
+        self.state = load_game(players).new_initial_state()
+        while self.state.is_chance_node():
+            self.state.apply_action(cards.pop(0))
+        self._moves = self.position.legal_moves()
+        self._seat_model = self.position.view(0).believe().model
+        # With every hand known, the one world that fits is the state that OpenSpiel has.
+        self._open_model = replace(self.position, viewer=0).believe().model
+
+    def our_playouts(self, seed: int) -> int:
+        worker = RandomWorker(self._open_model, self._moves, seed)
+        worker.run(_BATCH, math.inf, False, StopFlag())
+        return worker.playouts
+
+    def our_search(self, seed: int) -> int:
+        search = TextbookSearch(self._seat_model, self._moves, seed, Budget(_BATCH))
+        search.run()
+        return search.playouts
+
+    def their_playouts(self, seed: int) -> int:
+        """The first simulation of a search does nothing but evaluate the root."""
+        return self._search(seed, simulations=1, rollouts=_BATCH)
+
+    def their_search(self, seed: int) -> int:
+        return self._search(seed, simulations=_BATCH, rollouts=1)
+
+    def _search(self, seed: int, simulations: int, rollouts: int) -> int:
+        evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
+        game, solves, is_verbose = self.state.get_game(), False, False
+        bot = pyspiel.MCTSBot(
+            game, evaluator, _UCT_C, simulations, _MEMORY_MB, solves, seed, is_verbose
+        )
+        return int(bot.mcts_search(self.state).explore_count) * rollouts
+
+
+def compare(players: int, seconds: float) -> list[Comparison]:
+    """Gives each side about `seconds` for each kind of work, a new deal at a time."""
+    meters = {kind: (_Meter(), _Meter()) for kind in ("random_playout", "plain_search")}
+    seed = 0
+    while not seed or min(theirs.seconds for _, theirs in meters.values()) < seconds:
+        dealt = Deal(players, seed := seed + 1)
+        batches = (dealt.our_playouts, dealt.their_playouts), (dealt.our_search, dealt.their_search)
+        for (ours, theirs), (our_batch, their_batch) in zip(meters.values(), batches, strict=True):
+            theirs.time(their_batch, seed)
+            while ours.seconds < theirs.seconds:
+                ours.time(our_batch, seed + ours.playouts)
+    return [
+        Comparison(players, kind, ours.rate(), theirs.rate())
+        for kind, (ours, theirs) in meters.items()
+    ]
