@@ -1,4 +1,10 @@
-from blindhand.bench.peer import Deal, compare
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from blindhand.bench.peer import Deal
+from blindhand.cli.main import app
 from blindhand.openspiel.states import from_openspiel
 
 
@@ -14,7 +20,14 @@ def test_both_systems_count_the_same_batch():
     assert [batch(1) for batch in batches] == [5000] * 4
 
 
-def test_even_the_shortest_comparison_covers_both_kinds_of_work():
-    comparisons = compare(players=2, seconds=0)
-    assert [each.kind for each in comparisons] == ["random_playout", "plain_search"]
-    assert all(each.ratio > 0 for each in comparisons)
+def test_the_command_sets_both_kinds_of_work_beside_the_peers():
+    result = CliRunner().invoke(app, ["bench", "--peer", "--seconds", "0.01", "--json"])
+    rows = json.loads(result.stdout)
+    assert [row["kind"] for row in rows] == ["random_playout", "plain_search"]
+    for row in rows:
+        assert row["ratio"] == pytest.approx(row["per_second"] / row["peer_per_second"], abs=0.1)
+
+
+def test_the_command_refuses_a_game_with_no_peer():
+    result = CliRunner().invoke(app, ["bench", "quartetnary", "--peer"])
+    assert (result.exit_code, result.stderr) == (1, "error: game: only go-fish has a peer\n")

@@ -26,7 +26,6 @@ _MEMORY_MB = 1000
 class Comparison:
     """Playouts a second of the thread's CPU time."""
 
-    players: int
     kind: str
     per_second: float
     peer_per_second: float
@@ -101,7 +100,4 @@ def compare(players: int, seconds: float) -> list[Comparison]:
             theirs.time(their_batch, seed)
             while ours.seconds < theirs.seconds:
                 ours.time(our_batch, seed + ours.playouts)
-    return [
-        Comparison(players, kind, ours.rate(), theirs.rate())
-        for kind, (ours, theirs) in meters.items()
-    ]
+    return [Comparison(kind, ours.rate(), theirs.rate()) for kind, (ours, theirs) in meters.items()]

@@ -16,9 +16,15 @@ def bench(
     game: Annotated[str | None, typer.Argument(help="Default: every game.")] = None,
     players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
     seconds: Annotated[float, typer.Option(min=0.01, help="Spent on each kind of work.")] = 1,
+    peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory. Run it with nothing else running."""
+    if peer:
+        from blindhand.cli.bench_peer import bench_peer
+
+        bench_peer(game, players, seconds, as_json)
+        return
     from blindhand.bench.speed import measure
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
