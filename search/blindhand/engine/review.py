@@ -64,11 +64,13 @@ def stream_review(
     reviewer = _Reviewer(request, call)
     whole = bot_pb2.ReviewResponse(seat=script.seat, total_moves=script.length, final=False)
     for played in script.moves:
-        if call.stop.is_set():
+        verdict = reviewer.grade(played, script.seat, script.length - len(whole.moves))
+        if verdict is None:
+            reviewer.warnings.append(f"stopped after {len(whole.moves)} of {script.length} moves")
             break
         step = bot_pb2.ReviewResponse(seat=script.seat, total_moves=script.length, final=False)
-        step.moves.append(reviewer.grade(played, script.seat, script.length - len(whole.moves)))
-        whole.moves.extend(step.moves)
+        step.moves.append(verdict)
+        whole.moves.append(verdict)
         reviewer.sum_up(step)
         yield step
     reviewer.sum_up(whole)
@@ -86,7 +88,11 @@ class _Reviewer:
         self._losses: list[Loss] = []
         self.warnings: list[str] = []
 
-    def grade(self, played: Played, seat: int, moves_left: int) -> bot_pb2.MoveReview:
+    def grade(self, played: Played, seat: int, moves_left: int) -> bot_pb2.MoveReview | None:
+        """None if the call is stopped, or has no time left."""
+        if self._call.answer_by(bot_pb2.Limits()) <= time.monotonic():
+            self._stats.stop_reason = bot_pb2.STOP_REASON_DEADLINE
+            return None
         budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)
         counsel = self._counsel(played, seat)
         search = counsel.search(share_of_time(budget, _SEARCH_TIME))
@@ -107,6 +113,8 @@ class _Reviewer:
             if loss.mean > 0:
                 better = _standing(duel, best, played.view.players)
                 counsel.write(verdict.better, better, search.line(best))
+        if self._call.stop.is_set():
+            return None
         counsel.write(verdict.played, standing._replace(move=played.move), search.line(move))
         verdict.loss, verdict.loss_margin = max(0.0, loss.mean), loss.margin
         if len(counsel.ratings) > 1:

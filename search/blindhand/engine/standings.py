@@ -111,8 +111,8 @@ def _merit(gap: Estimate, head_start: float) -> _Merit:
     # A gap far beyond the noise is no usual one, and is taken at its face value.
     beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)
     weight = count + variance / max(_USUAL_GAP**2, beyond_doubt)
-    mean = (gap.mean * count + head_start) / weight
-    return _Merit(mean, math.sqrt(variance * count) / weight, count / weight)
+    prior, trust = head_start * (_USUAL_GAP / _USUAL_SPREAD) ** 2, count / weight
+    return _Merit(prior + trust * (gap.mean - prior), math.sqrt(variance * count) / weight, trust)
 
 
 def _ranks(merits: Sequence[_Merit]) -> list[int]:

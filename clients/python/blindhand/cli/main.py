@@ -12,6 +12,8 @@ COMMANDS = (
     "serve",
     "move",
     "bench",
+    "hint",
+    "review",
     "arena",
     "tune",
 )

@@ -62,6 +62,8 @@ class QuartetsAdviser(Adviser):
         if target not in self._known.places(card):
             return [asks.sure_miss(), self._why_lacking(target, card), *giveaway]
         if holding := self._known.holders.get(card):
+            if gain.code == "completes_set":  # nothing is left to give away
+                giveaway = []
             return [asks.sure_hit(), self._why_held(card, holding), gain, *giveaway]
         return [*self._clues(target, card), gain, *giveaway]
 

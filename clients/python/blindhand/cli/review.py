@@ -1,0 +1,122 @@
+"""`blindhand review`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blindhand.cli import options
+from blindhand.cli.grid import percent, print_grid
+from blindhand.cli.output import print_json, say, warn
+from blindhand.v1 import bot_pb2, game_pb2
+
+if TYPE_CHECKING:
+    from blindhand.client import Client
+
+_GRADES = {
+    bot_pb2.GRADE_BEST: "best",
+    bot_pb2.GRADE_UNSPECIFIED: "",
+    bot_pb2.GRADE_INACCURACY: "inaccuracy",
+    bot_pb2.GRADE_MISTAKE: "mistake",
+    bot_pb2.GRADE_BLUNDER: "blunder",
+}
+_NO_ERRORS = (bot_pb2.GRADE_BEST, bot_pb2.GRADE_UNSPECIFIED)
+
+
+def review(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A game record, a state or a whole request, as JSON, YAML or protobuf; "
+            "- is stdin.",
+        ),
+    ],
+    move: Annotated[
+        str | None, typer.Option(metavar="NOTATION", help="The one move to grade, in a state.")
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(help="Default: the record's seat, or else the first to move.")
+    ] = None,
+    playouts: options.Playouts = None,
+    time_ms: options.TimeMs = None,
+    threads: options.Threads = None,
+    seed: options.Seed = None,
+    lenient_log: options.LenientLog = False,
+    server: options.Server = None,
+    load: options.Load = None,
+    as_json: options.Json = False,
+) -> None:
+    """Grade a seat's moves by the win chance lost. Limits are for each move."""
+    request = options.request_from(
+        file,
+        bot_pb2.ReviewRequest,
+        parts=("state", "record"),
+        seat=seat,
+        limits=options.limits(playouts, time_ms, threads),
+        seed=seed,
+        lenient_log=lenient_log,
+    )
+    if move is not None:
+        request.move.CopyFrom(game_pb2.Move(notation=move))
+    with options.open_client(server, load) as client:
+        answer = _follow(client, request)
+    if as_json:
+        print_json(answer)
+    else:
+        _present(answer)
+    if not answer.final:
+        raise typer.Exit(130)
+
+
+def _follow(client: "Client", request: bot_pb2.ReviewRequest) -> bot_pb2.ReviewResponse:
+    """The whole review, or after Ctrl-C as much of it as there is."""
+    from blindhand.cli.progress import progress_bar
+
+    so_far = bot_pb2.ReviewResponse(final=False)
+    try:
+        with progress_bar() as show:
+            for answer in client.stream_review(request):
+                if answer.final:
+                    return answer
+                so_far.MergeFrom(answer)
+                done, total = len(so_far.moves), answer.total_moves
+                show(done, total, f"{done} of {total} moves")
+    except KeyboardInterrupt:
+        so_far.warnings.append(f"interrupted after {len(so_far.moves)} moves")
+    return so_far
+
+
+def _present(answer: bot_pb2.ReviewResponse) -> None:
+    warn(answer.warnings)
+    if not answer.moves:
+        say("No move was graded.")
+        return
+    columns = {"Move": False, "Played": True, "Win": False, "Lost": False, "Grade": True}
+    print_grid(columns, map(_row, answer.moves))
+    tally = Counter(verdict.grade for verdict in answer.moves)
+    grades = [f"{name or 'close'} {tally[grade]}" for grade, name in _GRADES.items()]
+    say()
+    say(f"Seat {answer.seat}: {', '.join(grades)}.")
+    lost = _points(answer.mean_loss, answer.mean_loss_margin, 2)
+    say(f"An average move lost {lost} points of win chance (95% interval).")
+    stats = answer.stats
+    say(f"{stats.playouts:,} playouts in {stats.elapsed_ms / 1000:.1f} s, seed {stats.seed}.")
+
+
+def _row(verdict: bot_pb2.MoveReview) -> list[str | list[str]]:
+    played = [verdict.played.move.label]
+    if verdict.grade not in _NO_ERRORS:
+        played += [f"Better: {verdict.better.move.label}", verdict.better.reason]
+    is_best = verdict.grade == bot_pb2.GRADE_BEST
+    return [
+        str(verdict.index),
+        played,
+        percent(verdict.played.win_chance),
+        "" if is_best else _points(verdict.loss, verdict.loss_margin, 1),
+        _GRADES.get(verdict.grade, "?"),
+    ]
+
+
+def _points(chance: float, margin: float, digits: int) -> str:
+    return f"{100 * chance:.{digits}f} +/- {100 * margin:.{digits}f}"

@@ -1,0 +1,82 @@
+"""Seeded games, played through the engine's public methods."""
+
+import functools
+import random
+
+from blindhand.engine.engine import Engine
+from blindhand.games.documents import from_tree
+from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
+
+ENGINE = Engine()
+GAMES = [game.id for game in ENGINE.catalog]
+ASKING_GAMES = ["quartetnary", "go-fish"]
+
+
+def inner(message):
+    return getattr(message, message.WhichOneof("game"))
+
+
+def request(kind, playouts=40, seed=1, **fields):
+    return kind(limits={"playouts": playouts}, seed=seed, **fields)
+
+
+def hint(state, **fields):
+    return ENGINE.hint(request(bot_pb2.HintRequest, state=state, **fields))
+
+
+def review(**fields):
+    return ENGINE.review(request(bot_pb2.ReviewRequest, **fields))
+
+
+def untimed(answer):
+    answer.stats.ClearField("elapsed_ms")
+    return answer
+
+
+def state(**tree):
+    return from_tree(tree, game_pb2.GameState)
+
+
+def view(full, seat):
+    return ENGINE.view(referee_pb2.ViewRequest(state=full, seat=seat)).state
+
+
+@functools.cache
+def played(game, players=2, seed=0, whims=0.3, most=400):
+    """The full state before each move, and the moves: the policy's, or at random for `whims`."""
+    rng = random.Random(seed)
+    new = referee_pb2.NewGameRequest(game=game, players=players, seed=str(seed))
+    standing, states, moves = ENGINE.new_game(new), [], []
+    while not standing.over and len(moves) < most:
+        states.append(standing.state)
+        baseline = "random" if rng.random() < whims else "policy"
+        asked = bot_pb2.ChooseMoveRequest(state=states[-1], baseline=baseline, seed=len(moves))
+        moves.append(ENGINE.choose_move(asked).move)
+        standing = ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=states[-1], move=moves[-1]))
+    return states, moves
+
+
+def positions(game, players=2, count=4):
+    """Full states from all through one game."""
+    states, _ = played(game, players)
+    return states[:: len(states) // count + 1]
+
+
+def record(game, length=None, **fields):
+    states, moves = played(game)
+    return game_pb2.GameRecord(start=states[0], moves=moves[:length], **fields)
+
+
+def endgame(*hands, laid, deck=(), log=()):
+    """Quartets with sets a, b, c and so on. `laid` has each seat's sets, and seat 0 is to move."""
+    hands = [[f"{card[0]}/{card[1]}" for card in hand.split()] for hand in hands]
+    sets = sorted({card[0] for hand in hands for card in hand}.union(*laid))
+    return state(
+        quartets={
+            "custom_deck": {"sets": [{"id": each} for each in sets]},
+            "players": [{"hand": h, "laid": list(s)} for h, s in zip(hands, laid, strict=True)],
+            "deck": list(deck),
+            "to_move": 0,
+            "log": list(log),
+        }
+    )
