@@ -31,7 +31,9 @@ quartets:
 
 def run(command, document, *flags, status=0):
     text = document if isinstance(document, str) else MessageToJson(document)
-    result = CliRunner().invoke(app, [command, "-", "--playouts", "60", "--seed", "1", *flags], text)
+    result = CliRunner().invoke(
+        app, [command, "-", "--playouts", "60", "--seed", "1", *flags], text
+    )
     assert result.exit_code == status, result.output
     return result
 

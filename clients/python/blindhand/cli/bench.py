@@ -17,6 +17,7 @@ def bench(
     players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
     seconds: Annotated[float, typer.Option(min=0.01, help="Spent on each kind of work.")] = 1,
     peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
+    hints: Annotated[bool, typer.Option("--hints", help="Time a hint against a move.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory. Run it with nothing else running."""
@@ -33,6 +34,11 @@ def bench(
     games = [catalog.find(game)] if game else list(catalog)
     for each in games:
         check_players(each, players)
+    if hints:
+        from blindhand.cli.bench_hints import print_hint_costs
+
+        print_hint_costs(games, players, as_json)
+        return
     speeds = (speed for each in games for speed in measure(each, players, seconds))
     if as_json:
         print_json([_without_blanks(speed) for speed in speeds])

@@ -1,0 +1,82 @@
+"""The studies behind docs/hints.md: `python -m blindhand.bench.hints --help`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from blindhand.arena.pool import open_pool
+from blindhand.bench.hints import calibration, grading
+from blindhand.engine.catalog import Catalog
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Share = Annotated[float, typer.Option(min=0.001, max=1, help="Of the decisions, how many to use.")]
+Workers = Annotated[int | None, typer.Option(help="Processes. Default: one for each core.")]
+
+
+@app.command("calibration")
+def calibrate(
+    game: str,
+    games: Annotated[int, typer.Option(min=2, help="Against its like, and against others.")] = 540,
+    share: Share = 0.08,
+    seed: str = "report",
+    plot: Annotated[Path | None, typer.Option(help="Draw the curves in this PNG file.")] = None,
+    keep: Annotated[Path | None, typer.Option(help="Save every forecast in this NPZ file.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Compare the chances in hints with what happened, at tables of 2, 3 and 4."""
+    observe = partial(calibration.observe, Catalog().find(game).id, seed)
+    with open_pool(workers, None) as pool:
+        observed = list(pool.map(partial(observe, n, True, share) for n in range(games)))
+        if "success, like" in calibration.gather(observed):
+            # Only one seat is advised, and no playouts are needed.
+            observed += pool.map(partial(observe, n, False, 3 * share) for n in range(games))
+    forecasts = calibration.gather(observed)
+    if keep:
+        np.savez_compressed(keep, allow_pickle=False, **forecasts)
+    for kind, rows in forecasts.items():
+        _print_forecasts(kind, rows)
+    if plot:
+        from blindhand.bench.hints import plots
+
+        plots.plot(Catalog().find(game).describe().name, forecasts, plot)
+
+
+def _print_forecasts(kind: str, rows: calibration.Forecasts) -> None:
+    whole, unit = calibration.pool(rows), 1 if kind == "score" else 100
+    print(f"{kind}: {whole.size:,} forecasts in {len(np.unique(rows[:, 0])):,} games")
+    print(f"  outcome less forecast {unit * whole.gap:+.2f} +/- {unit * whole.margin:.2f}")
+    if kind == "score" or not (bins := calibration.tenths(rows)):
+        return
+    print(f"  a tenth is off by {100 * calibration.mean_gap(bins):.2f} on average")
+    for each in bins:
+        gap = f"{100 * each.gap:+6.1f} +/- {100 * each.margin:4.1f}"
+        print(f"  {each.forecast:6.1%} {gap} {each.size:8,}")
+
+
+@app.command("grading")
+def grade_levels(
+    game: str,
+    games: Annotated[int, typer.Option(min=2, help="For each level.")] = 30,
+    players: int = 3,
+    playouts: int = 600,
+    share: Share = 0.5,
+    seed: str = "report",
+    workers: Workers = None,
+) -> None:
+    """Review the games of three levels."""
+    game = Catalog().find(game).id
+    with open_pool(workers, None) as pool:
+        for level in grading.LEVELS:
+            grade = partial(grading.grade, game, level, players)
+            jobs = (partial(grade, f"{seed} {number}", playouts, share) for number in range(games))
+            loss, margin, moves, errors = grading.sum_up(list(pool.map(jobs)))
+            lost = f"{100 * loss:.2f} +/- {100 * margin:.2f} points a move"
+            print(f"{level:<9} loses {lost}; {errors} of {moves} moves are labelled errors")
+
+
+if __name__ == "__main__":
+    app()
