@@ -2,15 +2,17 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from blindhand.engine.engine import Engine
+from blindhand.games.documents import read_document
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Level
 from blindhand.games.go_fish.events import Ask, Draw, Lay
-from blindhand.v1 import bot_pb2
-from tests.go_fish.tables import GAME, ask, draw, lay, random_game, state
+from blindhand.v1 import bot_pb2, game_pb2
+from tests.go_fish.tables import GAME, ask, draw, endgame, lay, random_game, state
 
 HAND = "AA479JK"
 
@@ -38,6 +40,14 @@ def test_any_tail_of_a_deal_with_books_is_accepted(players):
         for position in random_game(players, seed, books=4)[:2]:
             for start in range(len(position.log)):
                 replace(position, log=position.log[start:]).check_full()
+
+
+def test_of_an_endless_log_only_the_end_is_read():
+    position = endgame("A", "22", "AAA", "22")
+    log = (Ask(0, 1, 0, 0), Ask(1, 2, 1, 0), Ask(2, 3, 0, 0), Ask(3, 0, 1, 0)) * 1000
+    belief = replace(position, log=log).view(0).believe()
+    assert belief.reading.course.first_ask == 3000
+    assert belief.holding_chances(100, seed=1)[2][0] == 1
 
 
 @pytest.mark.parametrize("players", [2, 5])
@@ -126,3 +136,11 @@ def test_a_garbled_log_is_refused_or_else_explained_by_some_deal(players, depth)
         else:
             belief.imagine(seed).check_full()
     assert 50 * depth < refusals < 150 * depth
+
+
+def test_a_stored_state_of_the_first_version_still_opens():
+    sample = Path(__file__).parents[1] / "samples" / "state-v1-go-fish.json"
+    message = read_document(sample.read_bytes(), game_pb2.GameState)
+    position = GAME.decode(message)
+    position.check_full()
+    assert position.encode() == message

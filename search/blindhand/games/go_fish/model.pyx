@@ -50,8 +50,8 @@ cdef class GoFishModel(Model):
         self.move_codes = self.players * RANKS
         self.max_moves = (self.players - 1) * RANKS
         self.world_size, self.sampler_size = sizeof(World), sizeof(Shuffle)
-        self.race_width = 4
-        self.head_start = 1
+        self.race_width = 10
+        self.head_start = 0.7
 
         self.known.table.players = self.players
         self.known.table.mover = GAME_OVER if view.mover is None else view.mover

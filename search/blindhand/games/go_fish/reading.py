@@ -10,6 +10,9 @@ from blindhand.games.go_fish.evidence import ContradictionError, Evidence
 from blindhand.games.go_fish.order import Course, ImpossibleEventError, trace
 from blindhand.games.go_fish.walk import Walk
 
+# Only misses with no deck, over and over, make a log longer. This bounds the work of a refusal.
+EVENTS_READ = 1000
+
 
 class Reading(NamedTuple):
     """A log that fits."""
@@ -38,6 +41,7 @@ class Reader:
 
     def read(self, start: int, explains: bool = True) -> Reading:
         """Reads the events from `start` on. To explain a failure takes many more readings."""
+        start = max(start, len(self._log) - EVENTS_READ)
         self._check_lays(start)
         course, end = trace(self._log, start, self._sizes), len(self._log)
         if course.fault:

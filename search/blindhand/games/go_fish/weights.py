@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from blindhand.games.evolution import Evolution
 from blindhand.games.go_fish.order import dealt_size
 from blindhand.games.go_fish.selfplay import play_match
-from blindhand.games.training import Trainer
+from blindhand.games.training import Trainer, shipped_weights
 
 _SECRECY = ("open", "secret")
 NAMES = (
@@ -56,7 +56,8 @@ def pack(weights: Sequence[float]) -> bytes:
 
 @functools.cache
 def policy_weights(players: int) -> tuple[float, ...]:
-    return tuple(GREEDY.values())
+    fitted = shipped_weights(__package__)[players]
+    return tuple(fitted[name] for name in NAMES)
 
 
 def trainer(players: int, seed: int, effort: float) -> Trainer:

@@ -1,0 +1,85 @@
+"""The levels, the policy and its fit."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from blindhand.engine.moves import choose
+from blindhand.engine.situation import situate
+from blindhand.games.game import Level
+from blindhand.games.go_fish import weights
+from blindhand.games.go_fish.events import ask_move
+from blindhand.games.go_fish.game import deal
+from blindhand.games.go_fish.order import dealt_size
+from blindhand.games.go_fish.selfplay import play_match
+from blindhand.search.search import Budget
+from blindhand.search.worker import StopFlag
+from tests.go_fish.tables import GAME, endgame, play, random_game, shuffled, stacked
+
+GREEDY = weights.pack(list(weights.GREEDY.values()))
+
+
+def choice_of(level, position, seed=1, playouts=40):
+    situation = situate(GAME, position, position.to_move, level, seed)
+    return choose(situation, Budget(min(playouts, GAME.playouts[level])), StopFlag())
+
+
+@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("players", range(2, 7))
+def test_games_and_playouts_end_even_with_one_seed_for_every_move(level, players, depth):
+    for seed in range(depth):
+        position = deal(shuffled(random.Random(f"{level} {seed}")), players)
+        for _ in range(GAME.move_cap // 4):
+            if position.to_move is not None:
+                choice = choice_of(level, position)
+                assert not choice.search or not choice.search.capped_playouts
+                position = position.after(choice.move)
+        assert position.to_move is None
+
+
+@pytest.mark.parametrize(("events", "seeds"), [(0, 2**32), (12, 1)])
+def test_games_end_with_no_log_and_new_seeds_or_a_short_tail_and_one_seed(events, seeds, depth):
+    rng = random.Random(1)
+    for seed in range(2 * depth):
+        position = next(each for each in random_game(6, seed) if not each.sizes[-1])
+        for _ in range(GAME.move_cap // 4):
+            if position.to_move is not None:
+                tail = replace(position, log=position.log[len(position.log) - events :])
+                position = position.after(choice_of(Level.HARD, tail, rng.randrange(seeds)).move)
+        assert position.to_move is None
+
+
+@pytest.mark.parametrize("level", Level)
+def test_every_level_takes_a_sure_book_that_it_has_just_seen(level):
+    position = play(deal(stacked("A2345" + "AAA67" + "89TJQ" + "K"), 3), "ask 2 A")
+    assert {choice_of(level, position, seed, 400).move for seed in range(8)} == {ask_move(0, 0)}
+
+
+@pytest.mark.parametrize("level", Level)
+def test_with_no_deck_no_level_makes_an_ask_that_it_has_just_seen_must_miss(level):
+    position = play(endgame("A2", "A23", "A33", "A223"), "ask 1 A")
+    assert ask_move(1, 0) not in {choice_of(level, position, seed).move for seed in range(20)}
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_the_fitted_policy_beats_asking_for_the_likeliest_rank(players):
+    fitted = weights.pack(weights.policy_weights(players))
+    _, wins = play_match(fitted, GREEDY, players, dealt_size(players), 6000, seed=1)
+    assert wins > 1 / players + 0.03
+
+
+def test_a_policy_takes_its_fair_share_from_itself():
+    assert play_match(GREEDY, GREEDY, 3, 5, 6000, seed=1)[1] == pytest.approx(1 / 3, abs=0.025)
+
+
+def test_a_short_fit_repeats_from_its_seed_and_gains():
+    def fit():
+        trainer = GAME.trainer(players=2, seed=3, effort=0.005)
+        for _ in range(trainer.rounds):
+            trainer.learn([job() for job in trainer.jobs()])
+        return trainer.weights()
+
+    fitted = fit()
+    assert fitted == fit()
+    assert play_match(weights.pack(list(fitted.values())), GREEDY, 2, 7, 6000, seed=1)[1] > 0.52
