@@ -35,7 +35,8 @@ def _finish(search: Search, stop: StopFlag) -> Choice:
 
 
 def _guided(situation: Situation, budget: Budget, stop: StopFlag) -> Choice:
-    return _finish(start_search(situation, budget), stop)
+    search = start_search(situation, budget)
+    return Choice(search.runners[0]) if len(search.runners) == 1 else _finish(search, stop)
 
 
 def _textbook(situation: Situation, budget: Budget, stop: StopFlag) -> Choice:

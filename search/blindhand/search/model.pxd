@@ -36,6 +36,7 @@ cdef class Model:
 
     # How the guided search suits itself to the game.
     cdef public int race_width  # how many of the best-rated first moves are tried
+    cdef public float race_margin  # a move rated further than this below the best is not
     cdef public float head_start  # the total reward that one unit of rating is worth in the race
     cdef public int tree_depth  # how many more decisions of this turn get tree nodes
     cdef public float exploration  # the weight of the prior inside the tree

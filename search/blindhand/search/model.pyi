@@ -1,5 +1,6 @@
 class Model:
     race_width: int
+    race_margin: float
     head_start: float
     tree_depth: int
     exploration: float

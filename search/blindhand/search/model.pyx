@@ -1,5 +1,6 @@
 """The base of every game's model. The interface is described in model.pxd."""
 
+from libc.math cimport INFINITY
 from libc.stdlib cimport abort
 
 
@@ -10,6 +11,7 @@ cdef class Model:
         if type(self) is Model:
             raise TypeError("Model is abstract")
         self.race_width = 6
+        self.race_margin = INFINITY
         self.head_start = 1
         self.exploration = 1
 

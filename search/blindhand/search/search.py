@@ -54,6 +54,12 @@ def rate_moves(model: Model, moves: Sequence[int], seed: int) -> dict[int, float
     return dict(rated)
 
 
+def contenders(model: Model, ratings: dict[int, float]) -> list[int]:
+    """The moves that are worth racing, out of what `rate_moves` gives."""
+    lowest = max(ratings.values()) - model.race_margin
+    return [move for move, rating in ratings.items() if rating >= lowest][: model.race_width]
+
+
 def _stream(seed: int, number: int) -> int:
     return (seed * 1024 + number) % 2**64
 
@@ -141,7 +147,7 @@ class GuidedSearch(Search):
         *,
         survey: bool = False,
     ) -> None:
-        self.runners = list(ratings)[: None if survey else model.race_width]
+        self.runners = list(ratings) if survey else contenders(model, ratings)
         head_starts = [model.head_start * ratings[move] for move in self.runners]
         nodes = _nodes_a_thread(budget, len(self.runners))
         self._racers = [
