@@ -1,10 +1,12 @@
 """Each game's twin, by the game's id."""
 
+from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.reference.go_fish import GoFishTwin
 from blindhand.reference.quartets import QuartetsTwin
 from blindhand.reference.twin import Twin
 
 TWINS: dict[str, type[Twin]] = {
     "quartetnary": QuartetsTwin,
+    "books-of-time": BooksOfTimeTwin,
     "go-fish": GoFishTwin,
 }

@@ -56,7 +56,8 @@ class BooksOfTimeState(_message.Message):
     PROMPT_FIELD_NUMBER: _builtins.int
     phase: _builtins.str
     """"setup" while seats choose their first pages, "setup-bonuses" while they take those
-    pages' bonuses, then "play" (the default) and "over".
+    pages' bonuses, then "play" (the default) and "over". In "setup-bonuses", a state with no
+    `turn` is the moment at which the bonus of the seat to move falls due.
     """
     to_move: _builtins.int
     """The seat to decide. Required until the game is over."""
@@ -546,8 +547,8 @@ class BooksOfTimeStep(_message.Message):
     - "current-bonuses": the bonus of each book's right page will be due.
     """
     effect: _builtins.str
-    """Where the effect is printed, such as "galileo-1/front" or "science/track/3". Empty for a
-    step of an action.
+    """Where the effect is printed, such as "page/galileo-1/front" or
+    "science/track/3/benefit". Empty for a step of an action.
     """
     remaining: _builtins.int
     """How many more pages or steps. Unset for the Write and Advance actions, which have no limit."""
@@ -812,12 +813,17 @@ class BooksOfTimeComponents(_message.Message):
     SLOTS_FIELD_NUMBER: _builtins.int
     BOOKS_FIELD_NUMBER: _builtins.int
     CHRONICLE_FIELD_NUMBER: _builtins.int
+    WEIGHTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What states call it. Required for a set that a server loads."""
     note: _builtins.str
     """Credits and remarks."""
     version: _builtins.int
     """The file's format. This is version 1, which is also the default."""
+    weights: _builtins.str
+    """The bot's weights for this set, from `blindhand tune`. Default: those fitted to the
+    stand-in set. They are no part of the digest.
+    """
     @_builtins.property
     def slots(self) -> _containers.RepeatedCompositeFieldContainer[Global___BooksOfTimePrice]:
         """The price of writing from each slot of the board, from the left: 2 to 8 slots."""
@@ -839,10 +845,11 @@ class BooksOfTimeComponents(_message.Message):
         slots: _abc.Iterable[Global___BooksOfTimePrice] | None = ...,
         books: _abc.Iterable[Global___BooksOfTimeBook] | None = ...,
         chronicle: Global___BooksOfTimeChronicle | None = ...,
+        weights: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "chronicle", b"chronicle", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "books", b"books", "chronicle", b"chronicle", "name", b"name", "note", b"note", "slots", b"slots", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "books", b"books", "chronicle", b"chronicle", "name", b"name", "note", b"note", "slots", b"slots", "version", b"version", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
     _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015

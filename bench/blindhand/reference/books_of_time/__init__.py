@@ -1,0 +1,1 @@
+"""Books of Time in plain Python, and component sets to try it on."""

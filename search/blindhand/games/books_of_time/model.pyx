@@ -1,0 +1,379 @@
+"""Books of Time as the search sees it.
+
+A guided playout finishes the seat's turn by plan, plays a few more of its turns by the policy,
+and is then scored by the value. Rivals touch the seat's game only through the offer, so between
+those turns they take pages at random, and their own final scores are estimated once.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, expf, sqrtf
+from libc.stdint cimport uint32_t, uint64_t
+
+from blindhand.games.books_of_time cimport legal, rules
+from blindhand.games.books_of_time.kit cimport *
+from blindhand.games.books_of_time.planner cimport *
+from blindhand.games.books_of_time.scoring cimport Score, final_score, find_winners
+from blindhand.games.books_of_time.secrets cimport deal_secrets
+from blindhand.games.books_of_time.table cimport Table
+from blindhand.games.books_of_time.value cimport Valuer
+from blindhand.games.books_of_time.world cimport *
+from blindhand.search.bits cimport count_bits
+from blindhand.search.model cimport GAME_OVER, Model, Move, Outcome
+from blindhand.search.rng cimport Rng, random_below, random_word, seeded
+
+cdef int MOVE_CAP = 5000
+cdef int PLANNING_ALLOWANCE = 4000  # positions
+cdef int LAST_TURN_ALLOWANCE = 20000
+cdef int PREVIEW_ALLOWANCE = 500
+cdef int REPLANNING_ALLOWANCE = 150
+cdef float LAST_TURN_SLACK = 30  # the value is exact at its end, so looking widely always pays
+cdef float UNCONSIDERED = 6  # how far below the rest a move is rated that was not worth a look
+cdef float VARIANCE_A_TURN = 7  # of a final score about its estimate
+cdef float MARGIN_A_REWARD = 80  # points
+
+
+cdef struct Scene:
+    Planner* planner  # the thread's
+    bint is_first_turn  # the seat is still in the turn that is being searched
+    bint is_estimated  # a playout has left the world unfit to be scored as it stands
+    float estimates[MAX_PLAYERS]  # of the final scores
+    int turns_unplayed[MAX_PLAYERS]  # behind each estimate
+    World world
+
+
+@cython.final
+cdef class BooksOfTimeModel(Model):
+    cdef Table view
+    cdef Valuer valuer
+    cdef const Kit* kit
+    cdef int foresight
+    cdef public float slack
+    cdef public float later_slack
+    cdef public int turns_played_out
+
+    def __init__(
+        self, Table view not None, int seat, Valuer valuer not None, int foresight, float slack,
+        int turns_played_out,
+    ):
+        """`slack` is as in planner.pxd; below 0, turns are not planned."""
+        if valuer.scales.kit != view.kit or not 0 <= seat < view.world.seats:
+            raise ValueError("the valuer and the seat must be of this game")
+        self.view, self.valuer, self.kit = view, valuer, view.kit
+        self.foresight, self.slack, self.turns_played_out = foresight, slack, turns_played_out
+        self.later_slack = -1
+        self.players = view.world.seats
+        self.seat = seat
+        self.max_moves = MAX_MOVES
+        self.move_codes = MOVE_KINDS << ARGUMENT_BITS
+        self.world_size = sizeof(Scene)
+        self.sampler_size = sizeof(Planner)
+        self.race_width = 4
+        self.race_margin = 2.5
+        self.head_start = 0.06
+        self.tree_depth = 0  # the planner searches the turn
+
+    cdef void start_sampling(self, void* sampler, Rng* rng) noexcept nogil:
+        start_planner(<Planner*>sampler, &self.valuer.scales, self.foresight)
+
+    cdef void sample(self, void* sampler, void* world, Rng* rng) noexcept nogil:
+        cdef Scene* scene = <Scene*>world
+        scene.planner = <Planner*>sampler
+        scene.is_first_turn = self.view.world.mover == self.seat
+        scene.is_estimated = False
+        copy_world(&scene.world, &self.view.world)
+        deal_secrets(self.kit, &scene.world, rng)
+
+    cdef int to_move(self, const void* world) noexcept nogil:
+        cdef const World* now = &(<const Scene*>world).world
+        return GAME_OVER if now.phase == OVER else now.mover
+
+    cdef int list_moves(self, const void* world, Move* moves) noexcept nogil:
+        return legal.list_moves(self.kit, &(<const Scene*>world).world, moves)
+
+    cdef uint32_t play(self, void* world, Move move, Rng* rng) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        self.advance(<Scene*>world, move, moves)
+        return what_shows(self.kit, &(<Scene*>world).world)
+
+    cdef inline int advance(self, Scene* scene, Move move, Move* moves) noexcept nogil:
+        cdef int count = rules.play_within_turn(self.kit, &scene.world, move, moves)
+        if count:
+            return count
+        scene.is_first_turn = False
+        return rules.pass_turn(self.kit, &scene.world, moves)
+
+    cdef void rate_moves(
+        self, const void* world, const Move* moves, int count, float* ratings
+    ) noexcept nogil:
+        cdef const Scene* scene = <const Scene*>world
+        weigh_moves(scene.planner, &scene.world, moves, count, ratings)
+        make_finite(ratings, count)
+
+    cdef void rate_first_moves(
+        self, void* sampler, void* world, const Move* moves, int count, float* ratings, Rng* rng
+    ) noexcept nogil:
+        cdef Line lines[MAX_MOVES]
+        cdef Scene* scene = <Scene*>world
+        cdef int i, other
+        self.sample(sampler, world, rng)
+        if self.slack < 0:
+            self.rate_moves(world, moves, count, ratings)
+            return
+        self.plan_lines(scene.planner, &scene.world, moves, count, lines)
+        for i in range(count):
+            ratings[i] = lines[i].value
+            for other in range(i):  # the same turn in another order need not be raced again
+                if lines[i].ending and lines[i].ending == lines[other].ending:
+                    ratings[i] = lines[i].value - self.race_margin - <float>0.01
+        make_finite(ratings, count)
+
+    cdef float slack_at(self, const World* world) noexcept nogil:
+        return LAST_TURN_SLACK if turns_after_this(world) == 0 else self.slack
+
+    cdef void plan_lines(
+        self, Planner* planner, const World* world, const Move* moves, int count, Line* lines
+    ) noexcept nogil:
+        cdef int i
+        cdef float best = -INFINITY
+        planner.allowance = PLANNING_ALLOWANCE if turns_after_this(world) else LAST_TURN_ALLOWANCE
+        plan_each(planner, world, moves, count, self.slack_at(world), lines)
+        for i in range(count):
+            if lines[i].ending:
+                best = max(best, lines[i].value)
+        for i in range(count):
+            if not lines[i].ending:  # a first impression does not outrank a plan
+                lines[i].value = min(lines[i].value, best - self.race_margin - <float>0.01)
+
+    cdef Move planned_move(
+        self, Planner* planner, const World* world, const Move* moves, int count, float slack,
+        int allowance,
+    ) noexcept nogil:
+        if count == 1:
+            return moves[0]
+        if slack < 0 or world.phase == SETUP:
+            return policy_move(planner, world, moves, count).move
+        planner.allowance = allowance
+        return plan(planner, world, moves, count, slack).move
+
+    cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
+        cdef Scene* scene = <Scene*>world
+        cdef World* now = &scene.world
+        cdef Move moves[MAX_MOVES]
+        cdef Move move
+        cdef int count = legal.list_moves(self.kit, now, moves)
+        cdef int turns = self.turns_played_out
+        cdef bint plays_to_end = turns_after_this(&self.view.world) <= 1
+        for _ in range(MOVE_CAP):
+            if now.phase == OVER:
+                break
+            if scene.is_first_turn:
+                move = self.planned_move(
+                    scene.planner, now, moves, count, min(self.slack, 1.5), REPLANNING_ALLOWANCE
+                )
+            elif plays_to_end or now.phase != PLAY:
+                move = self.planned_move(scene.planner, now, moves, count, -1, 0)
+            else:
+                if not scene.is_estimated:
+                    self.estimate_all(scene)
+                if turns == 0:
+                    return True
+                if now.mover != self.seat:
+                    take_pages_at_random(self.kit, now, rng)
+                    count = rules.pass_turn(self.kit, now, moves)
+                    continue
+                move = self.planned_move(
+                    scene.planner, now, moves, count, self.later_slack, REPLANNING_ALLOWANCE
+                )
+                count = rules.play_within_turn(self.kit, now, move, moves)
+                if count == 0:
+                    turns -= 1
+                    self.estimate(scene, self.seat)
+                    count = rules.pass_turn(self.kit, now, moves)
+                continue
+            count = self.advance(scene, move, moves)
+        return now.phase == OVER
+
+    cdef void estimate_all(self, Scene* scene) noexcept nogil:
+        cdef int seat
+        scene.is_estimated = True
+        for seat in range(self.players):
+            self.estimate(scene, seat)
+
+    cdef void estimate(self, Scene* scene, int seat) noexcept nogil:
+        scene.estimates[seat] = standing(scene.planner, &scene.world, seat)
+        scene.turns_unplayed[seat] = turns_to_begin(&scene.world, seat)
+
+    cdef bint play_out_randomly(self, void* world, Rng* rng) noexcept nogil:
+        cdef World* now = &(<Scene*>world).world
+        cdef Move moves[MAX_MOVES]
+        cdef int count = legal.list_moves(self.kit, now, moves)
+        for _ in range(MOVE_CAP):
+            if count == 0:
+                return True
+            count = rules.play(self.kit, now, moves[random_below(rng, count)], moves)
+        return count == 0
+
+    cdef void judge(self, const void* world, Outcome* outcome) noexcept nogil:
+        cdef const Scene* scene = <const Scene*>world
+        cdef int seat, other, winners
+        cdef int totals[MAX_PLAYERS]
+        cdef float rival
+        if scene.is_estimated:
+            estimate_wins(scene, self.players, outcome)
+        else:
+            winners = find_winners(self.kit, &scene.world, totals)
+            for seat in range(self.players):
+                outcome.scores[seat] = totals[seat]
+                outcome.wins[seat] = ((winners >> seat) & 1) / <float>count_bits(winners)
+        for seat in range(self.players):
+            rival = -INFINITY
+            for other in range(self.players):
+                if other != seat:
+                    rival = max(rival, outcome.scores[other])
+            outcome.rewards[seat] = (
+                0.25 + outcome.wins[seat] / 2 + (outcome.scores[seat] - rival) / MARGIN_A_REWARD
+            )
+
+    def imagine(self, uint64_t seed):
+        """The view with every secret filled in."""
+        cdef Rng rng = seeded(seed)
+        cdef World world
+        copy_world(&world, &self.view.world)
+        deal_secrets(self.kit, &world, &rng)
+        return self.view.revealing(&world)
+
+    def weigh(self, moves):
+        """The policy's value of each of some legal moves."""
+        cdef Desk desk = Desk(self, moves)
+        cdef float values[MAX_MOVES]
+        weigh_moves(&desk.planner, &self.view.world, desk.moves, desk.count, values)
+        return [values[i] for i in range(desk.count)]
+
+    def immediate_gains(self, moves, uint64_t seed):
+        """The best that each of some legal moves can make of the score within this turn."""
+        cdef Desk desk = Desk(self, moves)
+        cdef Line lines[MAX_MOVES]
+        cdef int i
+        desk.planner.is_counter, desk.planner.seed = True, seed
+        with nogil:
+            for i in range(desk.count):
+                desk.planner.allowance = PLANNING_ALLOWANCE
+                plan_each(&desk.planner, &self.view.world, &desk.moves[i], 1, 1e6, &lines[i])
+        return [lines[i].value for i in range(desk.count)]
+
+    def rest_of_turn(self, Move first, int most):
+        """A legal move and the plan after it, and whether that ends the turn.
+
+        The plan stops at a move that turns up a hidden page.
+        """
+        cdef Desk desk = Desk(self, [first])
+        cdef World world
+        cdef Move move = first
+        blindfold(self.kit, &self.view.world, &world)
+        world.drawn = 0
+        line = []
+        while True:
+            line.append(move)
+            desk.count = rules.play_within_turn(self.kit, &world, move, desk.moves)
+            if desk.count == 0 or world.drawn or len(line) == most:
+                return line, desk.count == 0 and not world.drawn
+            with nogil:
+                move = self.planned_move(
+                    &desk.planner, &world, desk.moves, desk.count,
+                    self.slack if self.slack < 0 else self.slack_at(&world), PREVIEW_ALLOWANCE,
+                )
+
+    def forecast(self, Move first, int games, uint64_t seed):
+        """The seat's mean points, objectives, tracks and leftovers after a legal move.
+
+        Each game is played to its end, with every seat following the policy.
+        """
+        cdef Desk desk = Desk(self, [first])
+        cdef Rng rng = seeded(seed)
+        cdef World world
+        cdef Score score
+        cdef Move move
+        cdef double points = 0, objectives = 0, tracks = 0, leftovers = 0
+        with nogil:
+            for _ in range(games):
+                copy_world(&world, &self.view.world)
+                deal_secrets(self.kit, &world, &rng)
+                move = first
+                for _ in range(MOVE_CAP):
+                    desk.count = rules.play(self.kit, &world, move, desk.moves)
+                    if desk.count == 0:
+                        break
+                    move = self.planned_move(&desk.planner, &world, desk.moves, desk.count, -1, 0)
+                score = final_score(self.kit, &world.players[self.seat])
+                points += score.points
+                objectives += score.objectives
+                tracks += score.tracks
+                leftovers += score.leftovers
+        return [total / max(games, 1) for total in (points, objectives, tracks, leftovers)]
+
+
+@cython.final
+cdef class Desk:
+    """A planner and a list of moves, for one call from Python."""
+
+    cdef Planner planner
+    cdef Move moves[MAX_MOVES]
+    cdef int count
+
+    def __init__(self, BooksOfTimeModel model, moves):
+        if not 0 < len(moves) <= MAX_MOVES:
+            raise ValueError(f"cannot weigh {len(moves)} moves")
+        start_planner(&self.planner, &model.valuer.scales, model.foresight)
+        self.count = len(moves)
+        for i in range(self.count):
+            self.moves[i] = moves[i]
+
+
+cdef uint32_t what_shows(const Kit* kit, const World* world) noexcept nogil:
+    """A hash of the places where a hidden page or leaf can come to light."""
+    cdef int i, top = world.deck[world.deck_size - 1] if world.deck_size else GAP
+    cdef uint32_t seen = kit.pages[top].same_front
+    for i in range(OFFER_SIZE):
+        seen = seen * 1000003u + world.offer[i]
+    for i in range(world.seats):
+        seen = seen * 1000003u + world.players[i].board[0]
+    if world.round:
+        seen = seen * 1000003u + world.chronicle[world.round - 1]
+    if world.round < CHRONICLE_LEAVES:
+        seen = seen * 1000003u + kit.leaves[world.chronicle[world.round]].same_front
+    return seen
+
+
+cdef void take_pages_at_random(const Kit* kit, World* world, Rng* rng) noexcept nogil:
+    """In place of a rival's turn, in which it draws nearly one page on average."""
+    cdef uint64_t noise = random_word(rng)
+    cdef int places = 0
+    if noise & 3:
+        places = 1 << ((noise >> 2) & 3) | (noise & 3 == 3) << ((noise >> 4) & 3)
+    rules.replace_offer(world, places)
+
+
+cdef void make_finite(float* ratings, int count) noexcept nogil:
+    cdef int i
+    cdef float lowest = INFINITY
+    for i in range(count):
+        if ratings[i] > -INFINITY:
+            lowest = min(lowest, ratings[i])
+    for i in range(count):
+        if not ratings[i] > -INFINITY:
+            ratings[i] = lowest - UNCONSIDERED if lowest < INFINITY else 0
+
+
+cdef void estimate_wins(const Scene* scene, int players, Outcome* outcome) noexcept nogil:
+    """A logistic curve, which is close to the normal one for the gap between two scores."""
+    cdef int seat
+    cdef float variance = 1, total = 0, best = -INFINITY
+    for seat in range(players):
+        outcome.scores[seat] = scene.estimates[seat]
+        variance += VARIANCE_A_TURN * scene.turns_unplayed[seat] * 2 / players
+        best = max(best, scene.estimates[seat])
+    for seat in range(players):
+        outcome.wins[seat] = expf(1.7 * (scene.estimates[seat] - best) / sqrtf(variance))
+        total += outcome.wins[seat]
+    for seat in range(players):
+        outcome.wins[seat] /= total

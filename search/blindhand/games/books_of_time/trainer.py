@@ -1,0 +1,98 @@
+"""Fits the value network by self-play: TD(lambda) targets, and Adam on the squared error."""
+
+import functools
+import random
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from blindhand.games.books_of_time import network
+from blindhand.games.books_of_time.components import ComponentSet, set_from_bytes
+from blindhand.games.books_of_time.dealing import deal_table
+from blindhand.games.books_of_time.selfplay import SelfPlay
+from blindhand.games.books_of_time.value import Valuer
+from blindhand.games.books_of_time.weights import Floats, write_weights
+from blindhand.games.training import Trainer
+from blindhand.v1 import books_of_time_pb2 as pb
+
+ROUNDS = 1000  # at an effort of 1
+_JOBS = 4
+_SEATS_A_JOB = 120
+_EXAMPLES_A_SEAT = 100  # room for them; a game yields about 35
+_ROUNDS_REMEMBERED = 6
+_BATCH = 256
+_REUSE = 1.5  # how often an example is learned from
+_RATE = (3e-3, 1e-4)  # in the first round and the last
+_TEMPERATURE = (0.7, 0.15)
+_DECAYS = (0.9, 0.995)  # of Adam's two averages
+
+
+class Harvest(NamedTuple):
+    features: Floats
+    gains: Floats
+    mean_score: float
+
+
+def play_games(
+    components: bytes, players: int, weights: Floats, temperature: float, seed: int
+) -> Harvest:
+    played_with, rng = set_from_bytes(components), random.Random(seed)
+    valuer = Valuer(played_with.kit, weights)
+    games = SelfPlay(valuer, _SEATS_A_JOB * _EXAMPLES_A_SEAT, temperature, seed)
+    scores = []
+    for _ in range(_SEATS_A_JOB // players):
+        rules = pb.BooksOfTimeRules(play_last_spread=rng.random() < 0.1)
+        scores += games.play(deal_table(played_with, players, 0, rules, rng))
+    return Harvest(*games.collected(), sum(scores) / len(scores))
+
+
+class ValueTrainer(Trainer):
+    def __init__(self, components: ComponentSet, players: int, seed: int, effort: float) -> None:
+        self.rounds = max(1, round(ROUNDS * effort))
+        self._play = functools.partial(play_games, components.message.SerializeToString(), players)
+        self._rng = np.random.Generator(np.random.PCG64(seed))
+        self._weights = network.random_weights(self._rng)
+        self._drift = np.zeros_like(self._weights)
+        self._noise = np.zeros_like(self._weights)
+        self._steps = 0
+        self._round = 0
+        self._recent: deque[Harvest] = deque(maxlen=_ROUNDS_REMEMBERED * _JOBS)
+
+    def jobs(self) -> list[Callable[[], Harvest]]:
+        weights, temperature = self._weights.copy(), self._scheduled(*_TEMPERATURE)
+        seeds = self._rng.integers(2**63, size=_JOBS).tolist()
+        return [functools.partial(self._play, weights, temperature, seed) for seed in seeds]
+
+    def learn(self, results: Sequence[Harvest]) -> str:
+        self._recent.extend(results)
+        features, gains = self._draw_examples(_REUSE * sum(len(each.gains) for each in results))
+        order, errors = self._rng.permutation(len(gains)), []
+        for batch in np.array_split(order, max(1, len(order) // _BATCH)):
+            error, slope = network.error_and_gradient(self._weights, features[batch], gains[batch])
+            errors.append(error)
+            self._descend(slope)
+        self._round += 1
+        score = np.mean([each.mean_score for each in results])
+        return f"mean score {score:.1f}, error {np.mean(errors) ** 0.5:.2f} points"
+
+    def weights(self) -> str:
+        return write_weights(self._weights)
+
+    def _scheduled(self, first: float, last: float) -> float:
+        return first + (last - first) * self._round / max(self.rounds - 1, 1)
+
+    def _draw_examples(self, count: float) -> tuple[Floats, Floats]:
+        each = int(count / len(self._recent))
+        rows = [(h, self._rng.integers(len(h.gains), size=each)) for h in self._recent]
+        features = np.concatenate([harvest.features[some] for harvest, some in rows])
+        return features, np.concatenate([harvest.gains[some] for harvest, some in rows])
+
+    def _descend(self, slope: Floats) -> None:
+        self._steps += 1
+        fast, slow = _DECAYS
+        self._drift += (1 - fast) * (slope - self._drift)
+        self._noise += (1 - slow) * (slope * slope + 1e-16 - self._noise)
+        rate = self._scheduled(*_RATE) * (1 - slow**self._steps) ** 0.5 / (1 - fast**self._steps)
+        self._weights -= rate * self._drift / np.sqrt(self._noise)

@@ -1,0 +1,73 @@
+# The value of a position: the final score that the seat to move can expect, at any decision.
+#
+# It is a small network. Each book feeds a layer of its own, with weights that the three colours
+# share; the seat's features feed those three layers and a fourth; one more layer joins them.
+# A move changes few features, so an Appraisal keeps its sums and is brought up to date.
+
+cimport cython
+
+from blindhand.games.books_of_time.features cimport (
+    Clock,
+    Engine,
+    Goals,
+    Prospects,
+    SeatFeatures,
+    Yields,
+)
+from blindhand.games.books_of_time.kit cimport COLOURS, CompiledKit, Kit, PageId
+from blindhand.games.books_of_time.world cimport OFFER_SIZE, Player, World
+
+cdef enum:
+    SEAT_INPUTS = 50
+    BOOK_INPUTS = 102
+    BOOK_UNITS = 32
+    SEAT_UNITS = 48  # the first BOOK_UNITS are added to each book's
+    JOINING_UNITS = 16
+    POINTS_AN_OUTPUT = 20
+
+
+cdef struct Network:
+    float seat[SEAT_INPUTS][SEAT_UNITS]
+    float seat_bias[SEAT_UNITS]
+    float book[BOOK_INPUTS][BOOK_UNITS]
+    float joining[SEAT_UNITS][JOINING_UNITS]
+    float joining_bias[JOINING_UNITS]
+    float direct[SEAT_UNITS]  # to the output, past the joining layer
+    float output[JOINING_UNITS]
+
+
+cdef struct BookFeatures:
+    Engine engine
+    Goals goals
+    Prospects prospects
+
+
+cdef struct Features:
+    SeatFeatures seat
+    BookFeatures books[COLOURS]
+
+
+cdef struct Appraisal:
+    Features features
+    float seat_sums[SEAT_UNITS]
+    float book_sums[COLOURS][BOOK_UNITS]
+    Player player  # what the features describe
+    PageId offer[OFFER_SIZE]
+
+
+cdef struct Scales:  # all that an appraisal needs
+    const Kit* kit
+    Yields yields
+    Network network
+
+
+@cython.final
+cdef class Valuer:
+    cdef CompiledKit compiled
+    cdef Scales scales
+
+
+cdef void clear_appraisal(const Scales* scales, Appraisal* appraisal) noexcept nogil
+cdef float appraise(
+    const Scales* scales, const World* world, Clock clock, Appraisal* appraisal
+) noexcept nogil
