@@ -1,84 +1,73 @@
-"""The process in which a Python bot runs. It is started as a script, by python_bot.py.
+"""A Python bot's side of python_bot.py: the jobs that its own process runs."""
 
-It is sent where to find the bot, and then requests. Each reply is bytes, or a fault and its detail.
-"""
-
-import importlib
+import importlib.util
 import operator
-import os
 import pickle
-import signal
 import sys
-import threading
 import traceback
-from multiprocessing.connection import Connection
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import NamedTuple
 
 from blindhand.v1 import bot_pb2, game_pb2
 
-_Reply = bytes | tuple[str, str]
+_bot: Callable[[bot_pb2.ChooseMoveRequest], object]
 
 
-def serve(pipe: Connection) -> None:
-    sys.path[:], source = pipe.recv()
+class Reply(NamedTuple):
+    """At most one field is set."""
+
+    response: bytes = b""
+    crash: str = ""
+    nonsense: str = ""
+
+
+def load(source: str | bytes) -> Reply:
+    """Takes a pickle, MODULE:FUNCTION or FILE.py:FUNCTION."""
+    global _bot
     try:
-        bot = _load(source)
+        if isinstance(source, bytes):
+            _bot = pickle.loads(source)
+        else:
+            module, _, name = source.rpartition(":")
+            _bot = operator.attrgetter(name)(_import(module))
     except Exception as error:
-        pipe.send(_crash(error))
-        return
-    pipe.send(b"")
-    while True:
-        request = bot_pb2.ChooseMoveRequest.FromString(pipe.recv())
-        try:
-            reply = _encode(bot(request))
-        except Exception as error:
-            reply = _crash(error)
-        pipe.send(reply)
+        return _crash(error)
+    return Reply() if callable(_bot) else Reply(crash="it is not a function")
 
 
-def _load(source: str | bytes) -> Any:
-    if isinstance(source, bytes):
-        bot = pickle.loads(source)
-    else:
-        module, _, name = source.rpartition(":")
-        folder = Path.cwd()
-        if module.endswith(".py"):
-            folder, module = Path(module).resolve(strict=True).parent, Path(module).stem
-            sys.modules.pop(module, None)  # the file may be named like a module that we use
-        sys.path.insert(0, str(folder))
-        bot = operator.attrgetter(name)(importlib.import_module(module))
-    if not callable(bot):
-        raise TypeError(f"a {type(bot).__name__} cannot be called")
-    return bot
-
-
-def _encode(answer: object) -> _Reply:
-    if isinstance(answer, str):
-        answer = game_pb2.Move(notation=answer)
+def ask(request: bytes) -> Reply:
+    try:
+        answer = _bot(bot_pb2.ChooseMoveRequest.FromString(request))
+        if isinstance(answer, str):
+            answer = game_pb2.Move(notation=answer)
+    except Exception as error:
+        return _crash(error)
     if isinstance(answer, game_pb2.Move):
         answer = bot_pb2.ChooseMoveResponse(move=answer)
     if isinstance(answer, bot_pb2.ChooseMoveResponse):
-        return answer.SerializeToString()
-    return "illegal", f"expected a Move, its notation or a ChooseMoveResponse, not {answer!r}"
+        return Reply(answer.SerializeToString())
+    wanted = "a Move, its notation or a ChooseMoveResponse"
+    return Reply(nonsense=f"expected {wanted}, not {type(answer).__name__}")
 
 
-def _crash(error: Exception) -> _Reply:
+def _import(name: str) -> ModuleType:
+    if not name.endswith(".py"):
+        sys.path.insert(0, str(Path.cwd()))
+        return importlib.import_module(name)
+    path = Path(name).resolve()
+    sys.path.insert(0, str(path.parent))
+    spec = importlib.util.spec_from_file_location("__bot__", path)
+    assert spec is not None
+    assert spec.loader is not None
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _crash(error: Exception) -> Reply:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     is_theirs = frame.filename != __file__ and not frame.filename.startswith("<frozen")
     place = f" ({Path(frame.filename).name}, line {frame.lineno})" if is_theirs else ""
-    return "crash", f"{type(error).__name__}: {error}{place}"
-
-
-def _exit_with_arena(lifeline: int) -> None:
-    os.read(lifeline, 1)  # nothing is ever written, so this returns when the arena is gone
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the arena, and is no forfeit
-    threading.Thread(target=_exit_with_arena, args=[sys.stdin.fileno()], daemon=True).start()
-    try:
-        serve(Connection(int(sys.argv[1])))
-    except (EOFError, ConnectionError):
-        os._exit(0)
+    return Reply(crash=f"{type(error).__name__}: {error}{place}")

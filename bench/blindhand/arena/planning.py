@@ -49,7 +49,7 @@ def make_plan(
     request, loaded = _read_options(game, options), None
     if components is not None:
         loaded = _load_and_choose(game, components, request)
-    extra_fields = MessageToDict(request)
+    extra_fields = MessageToDict(request, preserving_proto_field_name=True)
     request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
     deal(game, request)  # finds what is wrong with the options before any worker starts
     return Plan(

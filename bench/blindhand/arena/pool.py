@@ -1,15 +1,13 @@
 """Where jobs run: in this process, on this machine's cores, or on a Dask cluster."""
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from blindhand.arena.child import Child, ChildDiedError
 from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
 
 T = TypeVar("T")
@@ -47,49 +45,32 @@ class Pool:
 
 class _Processes(Pool):
     def __init__(self, workers: int) -> None:
-        self._workers = workers
-        context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork
-        self._lifeline, self._our_end = context.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(
-            workers, context, _start_worker, (self._lifeline.poll,)
-        )
+        self._children = [Child() for _ in range(workers)]
+        self._idle = list(self._children)
+        self._waiters = ThreadPoolExecutor(workers, "worker")
 
     def capacity(self) -> int:
-        return 2 * self._workers
+        return 2 * len(self._children)
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
-        try:
-            return self._executor.submit(job)
-        except BrokenExecutor:
-            raise FailedPreconditionError(_WORKER_DIED) from None
-
-    def result(self, future: Future[T]) -> T:
-        try:
-            return future.result()
-        except BrokenExecutor:
-            raise FailedPreconditionError(_WORKER_DIED) from None
+        return self._waiters.submit(self._run, job)
 
     def close(self, tidy_up: Callable[[], None] | None) -> None:
-        self._our_end.close()
-        self._executor.shutdown()
-        self._lifeline.close()
+        self._waiters.shutdown(wait=False, cancel_futures=True)
+        for child in self._children:
+            child.kill()
+        self._waiters.shutdown()
+        for child in self._children:
+            child.close()
 
-
-_WORKER_DIED = (
-    "a worker process died; it may have been killed, or started by a script that lacks "
-    "`if __name__ == '__main__':`"
-)
-
-
-def _start_worker(wait_for_parent: Callable[[None], object]) -> None:
-    """Makes the worker exit when its pool is closed or its parent is killed, even in mid-job."""
-
-    def exit_with_parent() -> None:
-        wait_for_parent(None)
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    def _run(self, job: Callable[[], T]) -> T:
+        child = self._idle.pop()  # there is one for each thread
+        try:
+            return child.run(job)
+        except ChildDiedError:
+            raise FailedPreconditionError("a worker process died") from None
+        finally:
+            self._idle.append(child)
 
 
 @contextmanager

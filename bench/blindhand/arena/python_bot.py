@@ -1,17 +1,15 @@
 """A Python callable as a bot.
 
-It runs in a process of its own (guest.py), where it cannot reach the referee's secrets, and where
-a hang or a hard crash costs it one game instead of ending the run.
+It runs in a process of its own, which holds none of the referee's secrets, and where a hang or a
+hard crash costs it one game instead of ending the run.
 """
 
-import multiprocessing
-import subprocess
-import sys
 from collections.abc import Callable
-from multiprocessing.connection import Connection
-from pathlib import Path
+from functools import partial
 
+from blindhand.arena import guest
 from blindhand.arena.bots import ForfeitError, OutsideBot
+from blindhand.arena.child import Child, ChildDiedError, ChildLateError
 from blindhand.arena.specs import PYTHON, Spec
 from blindhand.games.errors import InvalidArgumentError, quote
 from blindhand.v1 import bot_pb2, game_pb2
@@ -19,6 +17,7 @@ from blindhand.v1 import bot_pb2, game_pb2
 ChooseMove = Callable[[bot_pb2.ChooseMoveRequest], str | game_pb2.Move | bot_pb2.ChooseMoveResponse]
 
 _SECONDS_TO_LOAD = 120
+_DIED = "its process died"
 
 
 class PythonBot(OutsideBot):
@@ -26,49 +25,33 @@ class PythonBot(OutsideBot):
         super().__init__(spec)
         self._target = spec.target
         self._source = pickled or spec.target.removeprefix(PYTHON)
-        self._process: subprocess.Popen[bytes] | None = None
-        self._pipe: Connection
+        self._child = Child()
 
     def get_ready(self) -> None:
-        if self._process:
+        if self._child.is_running:
             return
-        self._pipe, theirs = multiprocessing.Pipe()
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", Path(__file__).with_name("guest.py"), str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=2,  # what the bot prints must not end up in the arena's JSON
-                pass_fds=[theirs.fileno()],
-            )
         try:
-            self._exchange((sys.path, self._source), _SECONDS_TO_LOAD)
-        except ForfeitError as error:
+            cause = self._child.run(partial(guest.load, self._source), _SECONDS_TO_LOAD).crash
+        except ChildDiedError:
+            cause = _DIED
+        except ChildLateError:
+            cause = f"it took over {_SECONDS_TO_LOAD} seconds"
+        if cause:
             self.close()
-            cause = "it took too long" if error.fault == "timeout" else error.detail
-            raise InvalidArgumentError(
-                "bot", f"cannot load {quote(self._target)}: {cause}"
-            ) from None
+            raise InvalidArgumentError("bot", f"cannot load {quote(self._target)}: {cause}")
 
     def close(self) -> None:
-        if self._process:
-            with self._process, self._pipe:
-                self._process.kill()
-            self._process = None
+        self._child.close()
 
     def _ask(self, request: bot_pb2.ChooseMoveRequest) -> bot_pb2.ChooseMoveResponse:
-        reply = self._exchange(request.SerializeToString(), self.timeout)
-        return bot_pb2.ChooseMoveResponse.FromString(reply)
-
-    def _exchange(self, message: object, seconds: float) -> bytes:
         try:
-            self._pipe.send(message)
-            if not self._pipe.poll(seconds):
-                self.close()
-                raise self._late()
-            reply = self._pipe.recv()
-        except (EOFError, OSError):
-            self.close()
-            raise ForfeitError("crash", "its process died") from None
-        if not isinstance(reply, bytes):
-            raise ForfeitError(*reply)
-        return reply
+            reply = self._child.run(partial(guest.ask, request.SerializeToString()), self.timeout)
+        except ChildDiedError:
+            raise ForfeitError("crash", _DIED) from None
+        except ChildLateError:
+            raise self._late() from None
+        if reply.crash:
+            raise ForfeitError("crash", reply.crash)
+        if reply.nonsense:
+            raise ForfeitError("illegal", reply.nonsense)
+        return bot_pb2.ChooseMoveResponse.FromString(reply.response)

@@ -10,18 +10,19 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 ERROR_RATE = 0.05  # of the sequential test, each way
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 
 _Z = 1.959964  # 95%
 _ELO = 400 / math.log(10)
-_RESAMPLES = 1000
+_NEWTON_STEPS = 60
 
 # The spread is estimated as if this many more deals had been all or nothing. Otherwise a short
-# run of like results would pass for certainty.
+# run of like results would pass for certainty. The test looks after every deal, so it needs more:
+# with 2, it erred in 6.6% of simulated matches whose deals were mostly settled by the cards.
 _WILD_DEALS = 2
+_WILD_DEALS_IN_A_TEST = 6
 
 
 class Interval(NamedTuple):
@@ -56,7 +57,7 @@ class Shares:
 
     def interval(self) -> Interval:
         """Wilson's 95% interval, for as many coin tosses as the deals are worth."""
-        mean, pull = self.mean, _Z**2 * self._dispersion() / self.count
+        mean, pull = self.mean, _Z**2 * self._dispersion(_WILD_DEALS) / self.count
         centre = (mean + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
         return Interval(mean, min(mean, max(0, centre - reach)), max(mean, min(1, centre + reach)))
@@ -65,15 +66,15 @@ class Shares:
         """The evidence that the true share is `upper` and not `lower`. Wald's test bounds it."""
         wins, losses = self.total, self.count - self.total
         as_tosses = wins * math.log(upper / lower) + losses * math.log((1 - upper) / (1 - lower))
-        return as_tosses / self._dispersion()
+        return as_tosses / self._dispersion(_WILD_DEALS_IN_A_TEST)
 
-    def _dispersion(self) -> float:
+    def _dispersion(self, wild_deals: int) -> float:
         """A deal's variance, as a fraction of that of a coin with the same mean."""
         coin = self.mean * (1 - self.mean)
         if coin < 1e-12:
             return 1.0
         spread = max(0.0, self.squares - self.total * self.mean) / coin
-        return (spread + _WILD_DEALS) / (self.count - 1 + _WILD_DEALS)
+        return (spread + wild_deals) / (self.count - 1 + wild_deals)
 
 
 def margin_of_error(values: Sequence[float]) -> float | None:
@@ -87,57 +88,38 @@ def margin_of_error(values: Sequence[float]) -> float | None:
     return quantile * float(np.std(values, ddof=1)) / math.sqrt(len(values))
 
 
-def elo(share: float, players: int, games: int) -> float:
-    """The hero's lead, if a seat's chance to win is in proportion to 10 ** (rating / 400).
-
-    A clean sweep would be infinite, so it counts as half a game short of one.
-    """
-    share = min(max(share, 0.5 / games), 1 - 0.5 / games)
+def elo(share: float, players: int) -> float:
+    """The hero's lead, if a seat's chance to win is in proportion to 10 ** (rating / 400)."""
     return _ELO * math.log(share * (players - 1) / (1 - share))
 
 
 def fit_ratings(
     pairings: Sequence[tuple[int, int]], shares: Sequence[Sequence[float]], players: int
 ) -> list[Interval]:
-    """The ratings, averaging 0, that best explain all the pairings' shares, deal by deal.
+    """The ratings, averaging 0, that best explain each pairing's shares, which are by deal.
 
-    The intervals come from weighing the deals at random. Pairings play the same deals, so a deal
-    has one weight in all of them.
+    This is a logistic regression. Its errors are sandwich estimates, clustered by deal across the
+    pairings, since all of them play the same deals.
     """
-    rng = np.random.default_rng(0)
-    deals = max(map(len, shares))
-    played = np.array([np.arange(deals) < len(row) for row in shares], float)
-    won = np.array([np.pad(row, (0, deals - len(row))) for row in shares])
-    wins, counts = [], []
-    for resample in range(1 + _RESAMPLES):
-        weights = rng.exponential(size=deals) if resample else np.ones(deals)
-        # One more deal, won in part, keeps the ratings of a clean sweep finite and uncertain.
-        extra = rng.gamma(0.5 / players, size=(2, len(shares))) if resample else None
-        extra_won, extra_lost = (0.5 / players,) * 2 if extra is None else extra + 1e-3
-        wins.append(won @ weights + extra_won)
-        counts.append(played @ weights + extra_won + extra_lost)
-    ratings = _most_likely_ratings(pairings, np.array(wins), np.array(counts), players)
-    lows, highs = np.quantile(ratings[1:], [0.025, 0.975], axis=0)
-    return [Interval(*map(float, row)) for row in zip(ratings[0], lows, highs, strict=True)]
-
-
-def _most_likely_ratings(
-    pairings: Sequence[tuple[int, int]],
-    wins: NDArray[np.float64],
-    counts: NDArray[np.float64],
-    players: int,
-) -> NDArray[np.float64]:
-    """Logistic regression by Newton's method, for every row of `wins` and `counts` at once."""
     bots = np.eye(1 + max(map(max, pairings)))
     sides = np.array([bots[hero] - bots[field] for hero, field in pairings])
-    ratings = np.zeros((len(wins), len(bots)))
-    for _ in range(100):
-        chances = 1 / (1 + (players - 1) * np.exp(-ratings @ sides.T))
-        slope = (wins - counts * chances) @ sides
-        curvature = np.einsum("rp,pi,pj->rij", counts * chances * (1 - chances), sides, sides)
-        # Adding 1 throughout pins the mean, which the results say nothing about.
-        step = np.linalg.solve(curvature + 1, slope[..., None])[..., 0]
-        ratings += step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True))
-        if np.abs(step).max() < 1e-6:
-            break
-    return _ELO * ratings
+    half_a_game = 0.5 / players  # added each way, to keep the rating of a clean sweep finite
+    wins = np.array([sum(row) for row in shares]) + half_a_game
+    counts = np.array([len(row) for row in shares]) + 2 * half_a_game
+
+    ratings = np.zeros(len(bots))
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + (players - 1) * np.exp(-sides @ ratings))
+        coins = chances * (1 - chances)
+        # Adding 1 throughout pins the mean, about which the results say nothing.
+        bread = np.linalg.inv((sides.T * counts * coins) @ sides + 1)
+        step = bread @ sides.T @ (wins - counts * chances)
+        ratings += step / max(1, np.abs(step).max())
+
+    surprises = np.zeros((len(shares), max(map(len, shares))))
+    for pairing, row in enumerate(shares):
+        surprises[pairing, : len(row)] = np.subtract(row, chances[pairing])
+    meat = surprises @ surprises.T + np.diag(_WILD_DEALS * coins + half_a_game / players)
+    margins = _Z * np.sqrt(np.diag(bread @ sides.T @ meat @ sides @ bread))
+    rows = _ELO * np.stack([ratings, ratings - margins, ratings + margins], axis=1)
+    return [Interval(*row) for row in rows.tolist()]

@@ -103,18 +103,19 @@ class Journal:
         heading = _ENCODER.encode(plan) + b"\n"
         self._file.seek(0)
         if heading.startswith(self._file.read(len(heading) + 1)):  # empty, or killed in line 1
-            self._file.truncate(0)
-            self.append([plan, goal])
-            return [Standing(goal) for _ in plan.pairings]
+            return self._begin(plan, goal)
         self._file.seek(0)
         reader = Reader(self._file)
         for name in plan.__struct_fields__:
             stored, wanted = getattr(reader.plan, name), getattr(plan, name)
-            if stored != wanted:
-                raise FailedPreconditionError(
-                    f"{self._file.name} holds another run, with {name} {quote(str(stored))} "
-                    f"and not {quote(str(wanted))}; choose another file"
-                )
+            if stored == wanted:
+                continue
+            if not any(reader.deals()):  # such as a run that ended at a misspelt bot
+                return self._begin(plan, goal)
+            raise FailedPreconditionError(
+                f"{self._file.name} holds another run, with {name} {quote(str(stored))} "
+                f"and not {quote(str(wanted))}; choose another file"
+            )
         standings = reader.standings(goal)
         self._file.truncate(reader.end)
         if reader.goal != goal:
@@ -125,6 +126,11 @@ class Journal:
         self._file.write(_ENCODER.encode_lines(entries))
         self._file.flush()
         os.fsync(self._file.fileno())
+
+    def _begin(self, plan: Plan, goal: Goal) -> list[Standing]:
+        self._file.truncate(0)
+        self.append([plan, goal])
+        return [Standing(goal) for _ in plan.pairings]
 
 
 @contextmanager

@@ -30,6 +30,7 @@ class SeatShare(Struct):
 
 
 class Match(Struct, kw_only=True):
+    pairing: int
     hero: str
     field: str
     win_share: float
@@ -38,8 +39,10 @@ class Match(Struct, kw_only=True):
     games: int
     deals: int
     elo: float
-    elo_low: float
-    elo_high: float
+    elo_low: float | None
+    elo_high: float | None
+    """None after a clean sweep, which sets no bound on that side."""
+
     mean_score: float | None
     mean_score_margin: float | None
     score_lead: float | None
@@ -68,6 +71,9 @@ class Summary(Struct):
     ratings: list[Rating]
     """Best first. Only a round robin has them."""
 
+    seats: list[SeatShare]
+    """Over all the matches."""
+
     standings: list[Standing]
 
     def as_json(self) -> dict[str, Any]:
@@ -82,6 +88,7 @@ class Summary(Struct):
             **(
                 to_builtins(self.matches[0]) if len(plan.pairings) == len(self.matches) == 1 else {}
             ),
+            "seats": to_builtins(self.seats),
             "matches": to_builtins(self.matches),
             "ratings": to_builtins(self.ratings),
         }
@@ -95,7 +102,9 @@ def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
         fitted = fit_ratings(plan.pairings, shares, plan.players)
         ratings = [Rating(bot, *rating) for bot, rating in zip(plan.bots, fitted, strict=True)]
         ratings.sort(key=lambda rating: -rating.elo)
-    return Summary(plan, goal, [_match(plan, standing) for standing in begun], ratings, begun)
+    matches = [_match(plan, standing) for standing in begun]
+    seats = _seat_shares([deal for standing in begun for deal in standing.deals], plan.players)
+    return Summary(plan, goal, matches, ratings, seats, begun)
 
 
 def _match(plan: Plan, standing: Standing) -> Match:
@@ -103,10 +112,11 @@ def _match(plan: Plan, standing: Standing) -> Match:
     games = [game for deal in deals for game in deal.games]
     hero, field = plan.pairings[deals[0].pairing]
     share = standing.shares.interval()
-    rating, elo_low, elo_high = (elo(each, plan.players, len(games)) for each in share)
+    half_a_game = 0.5 / len(games)  # a clean sweep is rated as this much short of one
     heros, fields = _scores(deals)
     leads = [ours - theirs for ours, theirs in zip(heros, fields, strict=True)]
     return Match(
+        pairing=deals[0].pairing,
         hero=plan.bots[hero],
         field=plan.bots[field],
         win_share=share.mean,
@@ -114,14 +124,14 @@ def _match(plan: Plan, standing: Standing) -> Match:
         high=share.high,
         games=len(games),
         deals=len(deals),
-        elo=rating,
-        elo_low=elo_low,
-        elo_high=elo_high,
+        elo=elo(min(max(share.mean, half_a_game), 1 - half_a_game), plan.players),
+        elo_low=elo(share.low, plan.players) if share.mean > 0 else None,
+        elo_high=elo(share.high, plan.players) if share.mean < 1 else None,
         mean_score=_mean(heros),
         mean_score_margin=margin_of_error(heros),
         score_lead=_mean(leads),
         score_lead_margin=margin_of_error(leads),
-        seats=[_seat_share(deals, turn, plan.players) for turn in range(plan.players)],
+        seats=_seat_shares(deals, plan.players),
         moves_per_game=fmean(game.length for game in games),
         capped=sum(game.capped for game in games),
         forfeits=sum(game.forfeit is not None for game in games),
@@ -150,13 +160,15 @@ def _scores(deals: list[Deal]) -> tuple[list[float], list[float]]:
     return heros, fields
 
 
-def _seat_share(deals: list[Deal], turn: int, players: int) -> SeatShare:
-    """What the seat that is `turn` places after the first to move wins, whoever sits there."""
-    shares = (
-        fmean(game.share((deal.first_seat + turn) % players) for game in deal.games)
-        for deal in deals
-    )
-    return SeatShare(*Shares.of(shares).interval())
+def _seat_shares(deals: list[Deal], players: int) -> list[SeatShare]:
+    """What each place in the turn order wins, whoever sits there."""
+    by_number: dict[int, list[list[float]]] = {}  # pairings share their deals
+    for deal in deals:
+        order = [(deal.first_seat + turn) % players for turn in range(players)]
+        rows = by_number.setdefault(deal.number, [])
+        rows += ([game.share(seat) for seat in order] for game in deal.games)
+    means = [list(map(fmean, zip(*rows, strict=True))) for rows in by_number.values()]
+    return [SeatShare(*Shares.of(place).interval()) for place in zip(*means, strict=True)]
 
 
 def _side(deals: list[Deal], scores: list[float], *, is_hero: bool) -> Side:
@@ -168,7 +180,8 @@ def _side(deals: list[Deal], scores: list[float], *, is_hero: bool) -> Side:
             clocks += (c for seat, c in enumerate(game.clocks) if (seat == heros) == is_hero)
             if game.forfeit and (game.forfeit.seat == heros) == is_hero:
                 faults[game.forfeit.fault] += 1
-                first = first or f"deal {deal.number}, seat {heros}: {game.forfeit.detail}"
+                where = f"deal {deal.number} with the hero in seat {heros}"
+                first = first or f"{where}: {game.forfeit.detail}"
     moves = sum(clock.moves for clock in clocks) or 1
     return Side(
         mean_score=_mean(scores),

@@ -72,7 +72,7 @@ def _sides(match: Match) -> Grid:
     rivals = len(match.seats) - 1
     rows = [
         ["win share", _share(match), f"{(1 - match.win_share) / rivals:.1%}"],
-        ["Elo", f"{match.elo:+z.0f} ({match.elo_low:+z.0f} to {match.elo_high:+z.0f})", ""],
+        ["Elo", _elo(match), ""],
         ["mean score", _score(match), _figure(match.field_side.mean_score)],
         ["lead in score", _figure(match.score_lead, match.score_lead_margin, "+z"), ""],
         both("ms a move", lambda side: f"{side.ms_per_move:,.2f}"),
@@ -83,7 +83,7 @@ def _sides(match: Match) -> Grid:
         ["moves a game", f"{match.moves_per_game:,.1f}", ""],
         ["games at the cap", f"{match.capped:,}", ""],
         *(
-            [f"wins of turn {turn}", f"{s.win_share:.1%} ({s.low:.1%} to {s.high:.1%})", ""]
+            [f"won from place {turn}", f"{s.win_share:.1%} ({s.low:.1%} to {s.high:.1%})", ""]
             for turn, s in enumerate(match.seats, 1)
         ),
     ]
@@ -92,6 +92,12 @@ def _sides(match: Match) -> Grid:
 
 def _share(match: Match) -> str:
     return f"{match.win_share:.1%} ({match.low:.1%} to {match.high:.1%})"
+
+
+def _elo(match: Match) -> str:
+    low = "-inf" if match.elo_low is None else f"{match.elo_low:+z.0f}"
+    high = "+inf" if match.elo_high is None else f"{match.elo_high:+z.0f}"
+    return f"{match.elo:+z.0f} ({low} to {high})"
 
 
 def _score(match: Match) -> str:
@@ -111,8 +117,10 @@ _STRENGTH: dict[str, Callable[[Match], str]] = {
     "games": lambda match: f"{match.games:,}",
 }
 _PLAY: dict[str, Callable[[Match], str]] = {
-    "ms a move": lambda m: f"{m.hero_side.ms_per_move:,.2f} / {m.field_side.ms_per_move:,.2f}",
-    "turn 1 wins": lambda match: f"{match.seats[0].win_share:.1%}",
+    "ms a move, each": lambda m: (
+        f"{m.hero_side.ms_per_move:,.2f} / {m.field_side.ms_per_move:,.2f}"
+    ),
+    "won from place 1": lambda match: f"{match.seats[0].win_share:.1%}",
     "capped": lambda match: f"{match.capped:,}",
     "forfeits": lambda match: f"{match.forfeits:,}",
 }

@@ -30,6 +30,8 @@ class WeightsFile:
         self._fitted: dict[int, Any] = {}
         stored = self._read() if path.exists() else None  # never overwrite some other file
         self._kept = stored if keep else None
+        if not path.parent.is_dir():
+            raise InvalidArgumentError("out", f"there is no folder {path.parent}")
         self._draft = path.with_name(f".{path.name}.part")
         self._draft.touch()  # better to find out now than after the fit
         self._draft.unlink()

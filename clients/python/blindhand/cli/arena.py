@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from blindhand.cli import options as shared
-from blindhand.cli.output import plain, print_json, say, warn
+from blindhand.cli.presenting import Plot, Presenter, Report
 from blindhand.games.errors import InvalidArgumentError, quote
 
 if TYPE_CHECKING:
     from blindhand.arena.standing import Standing
-    from blindhand.arena.summary import Summary
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, such as quartetnary.")]
 Workers = Annotated[int | None, typer.Option(help="Local processes. Default: one for each core.")]
@@ -68,6 +67,8 @@ def arena(
         Path | None,
         typer.Option(metavar="FILE", help="Keep every game in this JSON Lines file, or resume it."),
     ] = None,
+    report: Report = None,
+    plot: Plot = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: shared.Json = False,
@@ -76,6 +77,7 @@ def arena(
     from blindhand.arena import play
     from blindhand.cli.progress import progress_bar
 
+    presenter = Presenter(as_json, report, plot)
     try:
         with progress_bar() as show:
             summary = play(
@@ -99,39 +101,7 @@ def arena(
         advice = "the same command resumes" if out else "with --out, a run can be resumed"
         print(f"interrupted; {advice}", file=sys.stderr)
         raise typer.Exit(130) from None
-    present(summary, as_json)
-
-
-def present(summary: "Summary", as_json: bool) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    from blindhand.arena.tables import grids, headline, remarks
-
-    if as_json:
-        print_json(summary.as_json())
-        if forfeits := sum(match.forfeits for match in summary.matches):
-            warn([f"{forfeits:,} games were forfeited"])
-        return
-    say(headline(summary.plan))
-    console = Console(width=None if sys.stdout.isatty() else 200)
-    for grid in grids(summary):
-        columns = [
-            Column(
-                Text(plain(name)), justify="left" if i < grid.labels else "right", overflow="fold"
-            )
-            for i, name in enumerate(grid.headings)
-        ]
-        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for row in grid.rows:
-            table.add_row(*(Text(plain(cell)) for cell in row))
-        console.line()
-        console.print(table)
-    say()
-    for remark in remarks(summary):
-        say(remark)
+    presenter.present(summary)
 
 
 def _describe_progress(standings: "Sequence[Standing]") -> tuple[int, int, str]:

@@ -15,6 +15,7 @@ COMMANDS = (
     "hint",
     "review",
     "arena",
+    "results",
     "tune",
 )
 

@@ -1,0 +1,195 @@
+"""The plots of a run. Only this module and report.py need the `report` extra."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+
+from blindhand.arena.specs import Spec
+from blindhand.arena.standing import Standing
+from blindhand.arena.statistics import LLR_BOUND, Interval, Shares
+from blindhand.arena.summary import Summary
+
+_BLUE, _ORANGE, _GREY = "#1f5fa8", "#d9822b", "#6b7280"
+_POINTS_A_CURVE = 300
+_LONGEST_LABEL = 40
+_BUDGETS = {"playouts": "playouts a move", "time_ms": "milliseconds a move"}
+
+
+class Plot(NamedTuple):
+    title: str
+    figure: Figure
+
+
+def draw_main(summary: Summary) -> Plot:
+    """The one picture that says most."""
+    if summary.plan.ladder:
+        return _draw(_ladder, summary)
+    return _draw(_course if len(summary.matches) == 1 else _shares, summary)
+
+
+def draw_all(summary: Summary) -> list[Plot]:
+    if len(summary.matches) == 1:
+        painters = [*([_evidence] if summary.goal.sprt else []), _scores, _seats]
+    else:
+        painters = [*([_ratings] if summary.ratings else []), _seats]
+    return [draw_main(summary), *(_draw(painter, summary) for painter in painters)]
+
+
+def _draw(painter: Callable[[Axes, Summary], str], summary: Summary) -> Plot:
+    figure = Figure(figsize=(7, 3.6), layout="constrained")
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#e5e7eb")
+    axes.set_axisbelow(True)
+    title = painter(axes, summary)
+    figure.suptitle(title, fontsize=11, parse_math=False, wrap=True)
+    return Plot(title, figure)
+
+
+def _ladder(axes: Axes, summary: Summary) -> str:
+    plan, matches = summary.plan, summary.matches
+    assert plan.ladder is not None
+    budgets = [int(Spec.parse(match.hero).options[plan.ladder]) for match in matches]
+    shares = [standing.shares.interval() for standing in summary.standings]
+    axes.errorbar(budgets, _means(shares), _reaches(shares), fmt="o-", color=_BLUE, capsize=4)
+    axes.set_xscale("log")
+    axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel(_BUDGETS.get(plan.ladder, plan.ladder))
+    _share_axis(axes, summary)
+    hero = _label(Spec.parse(matches[0].hero).target)
+    return f"{hero} against {_label(matches[0].field)}: {plan.game}, {plan.players} players"
+
+
+def _course(axes: Axes, summary: Summary) -> str:
+    tallies = _running(summary.standings[0])
+    counts = [tally.count for tally in tallies]
+    means, lows, highs = np.array([tally.interval() for tally in tallies]).T
+    axes.fill_between(counts, lows, highs, color=_BLUE, alpha=0.15, linewidth=0)
+    axes.plot(counts, means, color=_BLUE, marker="o", markevery=[-1])
+    _share_axis(axes, summary)
+    _deals_axis(axes)
+    settled, fair = len(counts) // 20, 1 / summary.plan.players  # the first few are off the scale
+    low, high = min(fair, *lows[settled:]), max(fair, *highs[settled:])
+    axes.set_ylim(max(0, low - 0.02), min(1.005, high + 0.02))
+    match, plan = summary.matches[0], summary.plan
+    return (
+        f"{_label(match.hero)} against {_label(match.field)}: {plan.game}, {plan.players} players"
+    )
+
+
+def _evidence(axes: Axes, summary: Summary) -> str:
+    assert summary.goal.sprt is not None
+    tallies = _running(summary.standings[0])
+    evidence = [tally.log_likelihood_ratio(*summary.goal.sprt) for tally in tallies]
+    axes.plot([tally.count for tally in tallies], evidence, color=_BLUE)
+    for bound, share in zip((-LLR_BOUND, LLR_BOUND), summary.goal.sprt, strict=True):
+        _rule(axes, bound, f"settled for {100 * share:.4g}%")
+    axes.set_ylabel("log-likelihood ratio")
+    axes.margins(y=0.1)
+    _deals_axis(axes)
+    return "The sequential test"
+
+
+def _shares(axes: Axes, summary: Summary) -> str:
+    labels = [f"{_label(match.hero)} against {_label(match.field)}" for match in summary.matches]
+    _rows(axes, labels, [standing.shares.interval() for standing in summary.standings])
+    axes.axvline(1 / summary.plan.players, color=_GREY, linestyle="--", linewidth=1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel("win share, with its 95% interval; the dashes mark a fair share")
+    return f"Every pairing: {summary.plan.game}, {summary.plan.players} players"
+
+
+def _ratings(axes: Axes, summary: Summary) -> str:
+    ratings = summary.ratings
+    _rows(axes, [_label(r.bot) for r in ratings], [Interval(r.elo, r.low, r.high) for r in ratings])
+    axes.set_xlabel("Elo, with its 95% interval")
+    return "Ratings"
+
+
+def _scores(axes: Axes, summary: Summary) -> str:
+    heros, fields = [], []
+    for deal in summary.standings[0].deals:
+        for seat, game in enumerate(deal.games):
+            if not game.forfeit:
+                heros.append(game.scores[seat])
+                fields += game.scores[:seat] + game.scores[seat + 1 :]
+    if heros:
+        low, high = min(heros + fields), max(heros + fields)
+        step = 1 + (high - low) // 30
+        edges = (np.arange(low, high + step + 1, step) - 0.5).tolist()
+        weights = [np.full(len(scores), 1 / len(scores)) for scores in (heros, fields)]
+        colours = [_BLUE, _ORANGE]
+        axes.hist([heros, fields], edges, weights=weights, color=colours, label=["hero", "field"])
+        axes.legend(frameon=False)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="final score", ylabel="share of games")
+    return "Scores"
+
+
+def _seats(axes: Axes, summary: Summary) -> str:
+    turns = range(1, summary.plan.players + 1)
+    shares = [Interval(seat.win_share, seat.low, seat.high) for seat in summary.seats]
+    axes.errorbar(turns, _means(shares), _reaches(shares), fmt="o", color=_BLUE, capsize=4)
+    axes.set(xticks=turns, xlim=(0.5, len(turns) + 0.5), xlabel="place in the turn order")
+    _share_axis(axes, summary)
+    return "Seat advantage"
+
+
+def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
+    places = range(len(labels))
+    axes.errorbar(
+        _means(intervals), places, xerr=_reaches(intervals), fmt="o", color=_BLUE, capsize=4
+    )
+    axes.set_yticks(places, labels, parse_math=False)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    if isinstance(axes.figure, Figure):
+        axes.figure.set_figheight(1.3 + 0.3 * len(labels))
+
+
+def _share_axis(axes: Axes, summary: Summary) -> None:
+    _rule(axes, 1 / summary.plan.players, "fair share")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylabel("win share, with its 95% interval")
+
+
+def _deals_axis(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.set_xlim(left=0)
+    axes.set_xlabel("deals played")
+
+
+def _rule(axes: Axes, height: float, words: str) -> None:
+    axes.axhline(height, color=_GREY, linestyle="--", linewidth=1)
+    where = axes.get_yaxis_transform()
+    axes.annotate(words, (0.01, height), (0, 3), where, "offset points", color=_GREY, fontsize=9)
+
+
+def _running(standing: Standing) -> list[Shares]:
+    """The tally as it stood after each of a few hundred deals, the last among them."""
+    tally, tallies, last = Shares(), [], len(standing.deals)
+    for deal in standing.deals:
+        tally.add(deal.share())
+        if (last - tally.count) % (1 + last // _POINTS_A_CURVE) == 0:
+            tallies.append(Shares(tally.count, tally.total, tally.squares))
+    return tallies
+
+
+def _means(intervals: Sequence[Interval]) -> list[float]:
+    return [each.mean for each in intervals]
+
+
+def _reaches(intervals: Sequence[Interval]) -> list[list[float]]:
+    return [
+        [max(0, each.mean - each.low) for each in intervals],
+        [max(0, each.high - each.mean) for each in intervals],
+    ]
+
+
+def _label(bot: str) -> str:
+    return bot if len(bot) <= _LONGEST_LABEL else "..." + bot[3 - _LONGEST_LABEL :]

@@ -1,0 +1,86 @@
+"""What `arena` and `results` make of a summary: tables or JSON, a report and a plot."""
+
+import importlib.util
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from blindhand.cli.output import plain, print_json, say, warn
+from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
+
+if TYPE_CHECKING:
+    from blindhand.arena.summary import Summary
+
+Report = Annotated[
+    Path | None, typer.Option(metavar="FILE.html", help="Write a report, with plots.")
+]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE.png", help="Save the main plot, as PNG or SVG.")
+]
+
+
+@dataclass(frozen=True)
+class Presenter:
+    """Checks its files when it is made, so that a long run cannot end in a typing mistake."""
+
+    as_json: bool
+    report: Path | None
+    plot: Path | None
+
+    def __post_init__(self) -> None:
+        _check_path(self.report, "--report", (".html", ".htm"))
+        _check_path(self.plot, "--plot", (".png", ".svg"))
+        needed = ("jinja2", "matplotlib") if self.report or self.plot else ()
+        if not all(map(importlib.util.find_spec, needed)):
+            raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
+
+    def present(self, summary: "Summary") -> None:
+        if self.as_json:
+            print_json(summary.as_json())
+            if forfeits := sum(match.forfeits for match in summary.matches):
+                warn([f"{forfeits:,} of the games were forfeited"])
+        else:
+            _print_tables(summary)
+        if self.report or self.plot:
+            from blindhand.arena.report import write_plot, write_report
+
+            if self.report:
+                write_report(summary, self.report)
+            if self.plot:
+                write_plot(summary, self.plot)
+
+
+def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise InvalidArgumentError(flag, f"the name must end in {' or '.join(suffixes)}")
+    if path and not path.parent.is_dir():
+        raise InvalidArgumentError(flag, f"there is no folder {path.parent}")
+
+
+def _print_tables(summary: "Summary") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from blindhand.arena.tables import grids, headline, remarks
+
+    say(headline(summary.plan))
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    for grid in grids(summary):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for index, name in enumerate(grid.headings):
+            is_label = index < grid.labels
+            table.add_column(
+                Text(plain(name)), justify="left" if is_label else "right", overflow="fold"
+            )
+        for row in grid.rows:
+            table.add_row(*(Text(plain(cell)) for cell in row))
+        console.line()
+        console.print(table)
+    say()
+    for remark in remarks(summary):
+        say(remark)

@@ -1,0 +1,44 @@
+"""`blindhand results`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blindhand.cli import options
+from blindhand.cli.output import print_json
+from blindhand.cli.presenting import Plot, Presenter, Report
+from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, quote
+
+
+def results(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="What `arena --out` wrote.")],
+    record: Annotated[
+        str | None,
+        typer.Option(
+            metavar="[PAIRING:]DEAL:SEAT",
+            help="Print the game in which the hero had this seat, as a GameRecord for `review`.",
+        ),
+    ] = None,
+    report: Report = None,
+    plot: Plot = None,
+    as_json: options.Json = False,
+) -> None:
+    """Sum up a stored arena run, finished or not, or take one game out of it."""
+    from blindhand.arena.archive import read_record, read_summary
+
+    if record is not None:
+        if report or plot:
+            raise InvalidArgumentError("--record", "one game has no report or plot")
+        parts = re.fullmatch(r"(?:([0-9]{1,9}):)?([0-9]{1,9}):([0-9]{1,9})", record)
+        if parts is None:
+            cause = f"expected DEAL:SEAT or PAIRING:DEAL:SEAT, as in 12:0, not {quote(record)}"
+            raise InvalidArgumentError("--record", cause)
+        pairing, deal, seat = map(int, parts.groups("0"))
+        print_json(read_record(file, deal, seat, pairing))
+        return
+    presenter, summary = Presenter(as_json, report, plot), read_summary(file)
+    if not summary.matches:
+        raise FailedPreconditionError(f"{file} holds no deal to count yet")
+    presenter.present(summary)

@@ -1,0 +1,71 @@
+"""A real Dask scheduler and two workers, each a process of its own on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from blindhand.arena import play
+from tests.arena import bots
+from tests.arena.helpers import deals_in, run_json, untimed, wait_until
+
+QUIET = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path, monkeypatch):
+    monkeypatch.setenv("GATE", str(tmp_path / "gate"))
+    contact = tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+
+        def start(name, *flags):
+            log = stack.enter_context((tmp_path / f"{name}.log").open("w"))
+            words = [sys.executable, "-m", "dask", *flags, "--scheduler-file", contact, *QUIET]
+            env = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+            process = stack.enter_context(subprocess.Popen(words, stderr=log, env=env))
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "scheduler", "--port", "0")
+        workers = [start(name, "worker", "--no-nanny", "--nthreads", "1") for name in "ab"]
+        for name in "ab":
+            wait_until(lambda log=tmp_path / f"{name}.log": "Registered to" in log.read_text())
+        yield SimpleNamespace(address=json.loads(contact.read_text())["address"], workers=workers)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster, tmp_path):
+    gate, (doomed, survivor) = tmp_path / "gate", cluster.workers
+    sides = "quartetnary", "expert:playouts=10", f"py:{bots.__file__}:at_a_gate"
+    settings = {"deals": 40, "move_cap": 6}
+
+    def kill_a_worker_in_mid_game(standings):
+        if doomed.poll() is None and len(standings[0].deals) >= 2:
+            gate.touch()
+            wait_until(lambda: any(tmp_path.glob("waiting-*")))
+            doomed.kill()
+            doomed.wait()
+            gate.unlink()
+
+    there = play(
+        *sides,
+        **settings,
+        out=tmp_path / "there.jsonl",
+        scheduler=cluster.address,
+        _on_progress=kill_a_worker_in_mid_game,
+    )
+    here = play(*sides, **settings, out=tmp_path / "here.jsonl", workers=1)
+    assert doomed.poll() is not None
+    assert deals_in(tmp_path / "there.jsonl") == deals_in(tmp_path / "here.jsonl")
+    assert untimed(there.as_json()) == untimed(here.as_json())
+    assert not psutil.Process(survivor.pid).children()
+
+    fit = "tune", "go-fish", "--players", 2, "--effort", 0.001, "--out", tmp_path / "weights.json"
+    run_json(*fit, "--scheduler", cluster.address)
+    fitted_there = (tmp_path / "weights.json").read_text()
+    run_json(*fit, "--workers", 1)
+    assert (tmp_path / "weights.json").read_text() == fitted_there
