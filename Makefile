@@ -5,7 +5,7 @@ WITH_TOOLS := PATH="$(abspath $(BIN)):$$PATH"
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: serve test lint format protos build clean
+.PHONY: serve test calibrate lint format protos build clean
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
@@ -19,6 +19,10 @@ lint: build .venv/has-test .venv/has-lint
 	$(WITH_TOOLS) cython-lint $(filter-out %.h,$(COMPILED))
 	$(BIN)/mypy
 	$(BIN)/buf lint protos
+
+# The arena's statistics on many more simulated matches than `make test` runs.
+calibrate: build .venv/has-test
+	BLINDHAND_SIMULATIONS=4000 $(BIN)/pytest tests/arena/test_statistics.py --quiet --capture=no
 
 format: .venv/has-lint
 	$(BIN)/ruff check --fix-only .

@@ -135,7 +135,8 @@ def test_a_ladder_plays_each_budget_on_the_deals_of_a_plain_match():
     ladder = small_match("textbook", "random", ladder="playouts=50,5", deals=4).as_json()["matches"]
     plain = small_match("textbook:playouts=50", "random", deals=4).as_json()["matches"][0]
     assert [rung["hero_side"]["playouts_per_move"] for rung in ladder] == [5, 50]
-    assert untimed(ladder[1]) == untimed({**plain, "pairing": 1})
+    gain = plain["win_share"] - ladder[0]["win_share"]
+    assert untimed(ladder[1]) == untimed({**plain, "pairing": 1, "gain": gain})
 
 
 def test_a_stopping_rule_stops_at_the_same_deal_on_any_number_of_workers():

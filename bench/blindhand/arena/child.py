@@ -79,6 +79,7 @@ class Child:
 
 
 def _serve(pipe: Connection) -> None:
+    reply: tuple[object, Exception | None]
     while True:
         try:
             reply = pipe.recv()(), None

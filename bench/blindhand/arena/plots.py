@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from blindhand.arena.specs import Spec
 from blindhand.arena.standing import Standing
@@ -99,8 +99,8 @@ def _shares(axes: Axes, summary: Summary) -> str:
     labels = [f"{_label(match.hero)} against {_label(match.field)}" for match in summary.matches]
     _rows(axes, labels, [standing.shares.interval() for standing in summary.standings])
     axes.axvline(1 / summary.plan.players, color=_GREY, linestyle="--", linewidth=1)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("win share, with its 95% interval; the dashes mark a fair share")
+    axes.xaxis.set_major_formatter(_percent)
+    axes.set_xlabel("win share, with its 95% interval")
     return f"Every pairing: {summary.plan.game}, {summary.plan.players} players"
 
 
@@ -127,7 +127,7 @@ def _scores(axes: Axes, summary: Summary) -> str:
         axes.hist([heros, fields], edges, weights=weights, color=colours, label=["hero", "field"])
         axes.legend(frameon=False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)
     axes.set(xlabel="final score", ylabel="share of games")
     return "Scores"
 
@@ -154,7 +154,7 @@ def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
 
 def _share_axis(axes: Axes, summary: Summary) -> None:
     _rule(axes, 1 / summary.plan.players, "fair share")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)
     axes.set_ylabel("win share, with its 95% interval")
 
 
@@ -167,7 +167,9 @@ def _deals_axis(axes: Axes) -> None:
 def _rule(axes: Axes, height: float, words: str) -> None:
     axes.axhline(height, color=_GREY, linestyle="--", linewidth=1)
     where = axes.get_yaxis_transform()
-    axes.annotate(words, (0.01, height), (0, 3), where, "offset points", color=_GREY, fontsize=9)
+    axes.annotate(
+        words, (1, height), (4, 0), where, "offset points", color=_GREY, fontsize=9, va="center"
+    )
 
 
 def _running(standing: Standing) -> list[Shares]:
@@ -189,6 +191,10 @@ def _reaches(intervals: Sequence[Interval]) -> list[list[float]]:
         [max(0, each.mean - each.low) for each in intervals],
         [max(0, each.high - each.mean) for each in intervals],
     ]
+
+
+def _percent(share: float, _place: float) -> str:
+    return f"{100 * share:z.4g}%"
 
 
 def _label(bot: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -55,6 +56,10 @@ class Match(Struct, kw_only=True):
     field_side: Side
     stopped_by: Stop | None
     llr: float | None
+    gain: float | None = None
+    """In a ladder, the win share above that of the budget before, on the deals that both played."""
+
+    gain_margin: float | None = None
 
 
 class Rating(Struct):
@@ -103,6 +108,11 @@ def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
         ratings = [Rating(bot, *rating) for bot, rating in zip(plan.bots, fitted, strict=True)]
         ratings.sort(key=lambda rating: -rating.elo)
     matches = [_match(plan, standing) for standing in begun]
+    if plan.ladder:
+        for match, (below, above) in zip(matches[1:], pairwise(begun), strict=True):
+            both = zip(below.deals, above.deals, strict=False)
+            gains = [upper.share() - lower.share() for lower, upper in both]
+            match.gain, match.gain_margin = fmean(gains), margin_of_error(gains)
     seats = _seat_shares([deal for standing in begun for deal in standing.deals], plan.players)
     return Summary(plan, goal, matches, ratings, seats, begun)
 

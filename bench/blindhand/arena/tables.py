@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from blindhand.arena.results import Goal, Plan
 from blindhand.arena.statistics import ERROR_RATE
-from blindhand.arena.summary import Match, Side, Summary
+from blindhand.arena.summary import Match, SeatShare, Side, Summary
 
 
 class Grid(NamedTuple):
@@ -24,16 +24,17 @@ def headline(plan: Plan) -> str:
 def grids(summary: Summary) -> list[Grid]:
     matches = summary.matches
     if len(matches) == 1:
-        return [_sides(matches[0])]
-    ratings = [
-        [r.bot, f"{r.elo:+z.0f}", f"{r.low:+z.0f} to {r.high:+z.0f}"] for r in summary.ratings
-    ]
-    found = [
-        _by_match("Strength", matches, _STRENGTH),
-        _by_match("Play", matches, _PLAY),
-        Grid("Ratings", ["bot", "Elo", "95% interval"], ratings),
-    ]
-    return [grid for grid in found if grid.rows]
+        found = [_sides(matches[0])]
+    else:
+        strength = _STRENGTH | ({"gain, points": _gain} if summary.plan.ladder else {})
+        found = [_by_match("Strength", matches, strength), _by_match("Play", matches, _PLAY)]
+    if summary.ratings:
+        rows = [
+            [r.bot, f"{r.elo:+z.0f} ({r.low:+z.0f} to {r.high:+z.0f})"] for r in summary.ratings
+        ]
+        found.append(Grid("Ratings", ["bot", "Elo"], rows))
+    rows = [[str(place), _share(seat)] for place, seat in enumerate(summary.seats, 1)]
+    return [*found, Grid("Seat advantage", ["place in the turn order", "win share"], rows)]
 
 
 def remarks(summary: Summary) -> Iterator[str]:
@@ -82,16 +83,12 @@ def _sides(match: Match) -> Grid:
         ["games (deals)", f"{match.games:,} ({match.deals:,})", ""],
         ["moves a game", f"{match.moves_per_game:,.1f}", ""],
         ["games at the cap", f"{match.capped:,}", ""],
-        *(
-            [f"won from place {turn}", f"{s.win_share:.1%} ({s.low:.1%} to {s.high:.1%})", ""]
-            for turn, s in enumerate(match.seats, 1)
-        ),
     ]
-    return Grid("Match", ["", match.hero, match.field], rows)
+    return Grid(f"{match.hero} against {match.field}", ["", "hero", "field"], rows)
 
 
-def _share(match: Match) -> str:
-    return f"{match.win_share:.1%} ({match.low:.1%} to {match.high:.1%})"
+def _share(share: Match | SeatShare) -> str:
+    return f"{share.win_share:.1%} ({share.low:.1%} to {share.high:.1%})"
 
 
 def _elo(match: Match) -> str:
@@ -104,6 +101,11 @@ def _score(match: Match) -> str:
     return _figure(match.mean_score, match.mean_score_margin)
 
 
+def _gain(match: Match) -> str:
+    margin = "" if match.gain_margin is None else f" ± {100 * match.gain_margin:.1f}"
+    return "" if match.gain is None else f"{100 * match.gain:+z.1f}{margin}"
+
+
 def _figure(mean: float | None, margin: float | None = None, sign: str = "") -> str:
     if mean is None:
         return "-"
@@ -113,14 +115,11 @@ def _figure(mean: float | None, margin: float | None = None, sign: str = "") -> 
 _STRENGTH: dict[str, Callable[[Match], str]] = {
     "win share": _share,
     "Elo": lambda match: f"{match.elo:+z.0f}",
-    "mean score": _score,
     "games": lambda match: f"{match.games:,}",
 }
 _PLAY: dict[str, Callable[[Match], str]] = {
-    "ms a move, each": lambda m: (
-        f"{m.hero_side.ms_per_move:,.2f} / {m.field_side.ms_per_move:,.2f}"
-    ),
-    "won from place 1": lambda match: f"{match.seats[0].win_share:.1%}",
+    "mean score": _score,
+    "ms a move": lambda m: f"{m.hero_side.ms_per_move:,.2f} / {m.field_side.ms_per_move:,.2f}",
     "capped": lambda match: f"{match.capped:,}",
     "forfeits": lambda match: f"{match.forfeits:,}",
 }

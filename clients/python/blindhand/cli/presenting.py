@@ -1,14 +1,14 @@
 """What `arena` and `results` make of a summary: tables or JSON, a report and a plot."""
 
 import importlib.util
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from blindhand.cli.output import plain, print_json, say, warn
+from blindhand.cli.grid import print_grid
+from blindhand.cli.output import print_json, say, warn
 from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -61,26 +61,13 @@ def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None
 
 
 def _print_tables(summary: "Summary") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     from blindhand.arena.tables import grids, headline, remarks
 
     say(headline(summary.plan))
-    console = Console(width=None if sys.stdout.isatty() else 200)
     for grid in grids(summary):
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for index, name in enumerate(grid.headings):
-            is_label = index < grid.labels
-            table.add_column(
-                Text(plain(name)), justify="left" if is_label else "right", overflow="fold"
-            )
-        for row in grid.rows:
-            table.add_row(*(Text(plain(cell)) for cell in row))
-        console.line()
-        console.print(table)
+        say()
+        say(grid.title)
+        print_grid({name: i < grid.labels for i, name in enumerate(grid.headings)}, grid.rows)
     say()
     for remark in remarks(summary):
         say(remark)

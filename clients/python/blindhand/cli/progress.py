@@ -37,6 +37,6 @@ def _lines() -> Show:
         nonlocal last
         if time.monotonic() > last + _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            print(f"{done / total:4.0%} {plain(words)}", file=sys.stderr)
+            print(f"{done / (total or 1):4.0%} {plain(words)}", file=sys.stderr)
 
     return show
