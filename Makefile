@@ -5,13 +5,18 @@ WITH_TOOLS := PATH="$(abspath $(BIN)):$$PATH"
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: serve test calibrate lint format protos build clean
+.PHONY: serve test fuzz calibrate lint format protos build clean
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
 
 test: build .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+# Needs clang. RUNS is inputs for each target; TARGETS picks some of "documents" and the games.
+RUNS ?= 250000
+fuzz: build .venv/has-fuzz
+	$(WITH_TOOLS) sh tests/fuzz/fuzz.sh $(RUNS) "$(TARGETS)" $(ARGS)
 
 lint: build .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
@@ -51,7 +56,7 @@ clean:
 	$(INSTALL) --no-build-isolation --editable .
 	touch $@
 
-.venv/has-test .venv/has-lint .venv/has-frontends: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
+.venv/has-test .venv/has-fuzz .venv/has-lint .venv/has-frontends: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
 	$(BIN)/python .ci/extra.py $* > .venv/$*.txt
 	$(INSTALL) --requirement .venv/$*.txt
 	touch $@

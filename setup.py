@@ -14,6 +14,8 @@ CHECKED = os.environ.get("BLINDHAND_CHECKED") == "1"  # bounds checks on, for de
 
 # No fused multiply-add, so that a seed means the same on every processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+if CHECKED:
+    FLAGS[:2] = ["-O1", "-g1", "-DCACHE_LINE=0"]
 QUIET = ["-Wno-sign-compare"]  # Cython's own loops compare sizes with ints
 
 

@@ -45,6 +45,13 @@ class ServerProcess:
         lines = self.log_text().split("\n")[:-1]
         return [json.loads(line) for line in lines if line.startswith("{")]
 
+    def resident_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/statm")
+        if status.exists():
+            return int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        ps = ["ps", "-o", "rss=", "-p", str(self.process.pid)]
+        return int(subprocess.check_output(ps)) * 1024 / 1e6
+
     def close(self) -> None:
         self.process.kill()
         self.process.communicate()

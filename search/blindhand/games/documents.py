@@ -83,7 +83,8 @@ def read_tree(data: bytes) -> object:
 
 
 def read_json(data: bytes, message_type: type[M]) -> M:
-    return from_tree(_parse_json(_decode_text(data)), message_type)
+    """No text at all stands for an empty message, as no bytes do in the binary form."""
+    return from_tree(_parse_json(_decode_text(data) or "{}"), message_type)
 
 
 def read_binary(data: bytes, message_type: type[M]) -> M:

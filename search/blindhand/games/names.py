@@ -11,6 +11,8 @@ MAX_NAME_LENGTH = 200
 
 def fold(text: str) -> str:
     """Drops what does not tell names apart: letter case, accents and stray spaces."""
+    if len(text) > 4 * MAX_NAME_LENGTH:
+        return text  # it names nothing, and normalizing can make a text 18 times as long
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
@@ -46,7 +48,7 @@ class Names:
             return index
         if not text.strip():
             raise InvalidArgumentError(field, f"a {self.kind} is required")
-        matches = self._folded.get(fold(text[: 2 * MAX_NAME_LENGTH]), [])
+        matches = self._folded.get(fold(text), [])
         if not matches:
             hint = suggest(text, self.ids + self.names)
             raise InvalidArgumentError(field, f"unknown {self.kind} {quote(text)}{hint}")

@@ -1,7 +1,12 @@
 from libc.stdlib cimport malloc
 
-cdef enum:
-    CACHE_LINE = 128
+cdef extern from *:
+    """
+    #ifndef CACHE_LINE  /* the sanitizer build sets it to 0, or the padding would hide overruns */
+    #define CACHE_LINE 128
+    #endif
+    """
+    enum: CACHE_LINE
 
 
 cdef inline void* allocate(size_t size) except NULL:

@@ -43,5 +43,10 @@ def is_origin_allowed(headers: Mapping[str, str], allowed: Sequence[str]) -> boo
     )
 
 
-def is_loopback(address: str) -> bool:
-    return ipaddress.ip_address(address.partition("%")[0]).is_loopback
+def danger_of_exposure(address: str, *, has_token: bool, has_tls: bool) -> str:
+    """A warning about listening on that IP address, or nothing."""
+    if ipaddress.ip_address(address).is_loopback or (has_token and has_tls):
+        return ""
+    if not has_token:
+        return f"open on {address} without a token: anyone may use it; see --token-file"
+    return f"open on {address} without TLS: tokens and hands travel unencrypted; see --tls-cert"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
-from blindhand.server.access import is_loopback
+from blindhand.server.access import danger_of_exposure
 from blindhand.server.grpc_transport import GrpcTransport
 from blindhand.server.http_transport import HttpTransport
 from blindhand.server.logs import Log
@@ -63,8 +63,9 @@ async def _serve(
     gc.freeze()  # a full collection would otherwise walk every module, in the middle of a call
     facts = {"version": ENGINE_VERSION, "workers": settings.workers, **addresses._asdict()}
     log.write(logging.INFO, "started", **facts)
-    if not is_loopback(ip) and (danger := _danger_of_exposure(settings)):
-        log.write(logging.WARNING, "exposed", message=f"listening on {host} {danger}")
+    has_token, has_tls = bool(settings.tokens), bool(settings.tls_cert)
+    if danger := danger_of_exposure(ip, has_token=has_token, has_tls=has_tls):
+        log.write(logging.WARNING, "exposed", message=danger)
     on_ready(addresses)
 
     await stop.wait()
@@ -122,11 +123,3 @@ def _check_certificate(settings: Settings) -> None:
         except OSError as error:
             cause = "--tls-cert and --tls-key must be a certificate and its unencrypted key, as PEM"
             raise StartupError(f"{cause}: {error}") from None
-
-
-def _danger_of_exposure(settings: Settings) -> str:
-    if not settings.tokens:
-        return "without a token: anyone who can reach it can use it; see --token-file"
-    if not settings.tls_cert:
-        return "without TLS: tokens and hands travel unencrypted; see --tls-cert"
-    return ""

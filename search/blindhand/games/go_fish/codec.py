@@ -33,18 +33,17 @@ def _read_log(state: go_fish_pb2.GoFishState, lenient: bool) -> tuple[list[Event
     if len(state.log) > MAX_LOG_EVENTS:
         raise InvalidArgumentError("log", f"send at most the last {MAX_LOG_EVENTS} events")
     log: list[Event] = []
-    warnings = []
-    for index, message in enumerate(state.log):
+    numbered = list(enumerate(state.log))
+    for index, message in reversed(numbered) if lenient else numbered:  # one error at most
         try:
             log.append(read_event(message, len(state.players)))
         except InvalidArgumentError as error:
             field = f"log[{index}].{error.field}".rstrip(".")
             if not lenient:
                 raise InvalidArgumentError(field, error.cause) from None
-            log.clear()
             count = f"{index + 1} of {len(state.log)}"
-            warnings = [f"ignored the first {count} events, because {field}: {error.cause}"]
-    return log, warnings
+            return log[::-1], [f"ignored the first {count} events, because {field}: {error.cause}"]
+    return log[::-1] if lenient else log, []
 
 
 def _read_position(

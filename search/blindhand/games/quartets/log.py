@@ -50,17 +50,17 @@ class LogCodec:
             raise InvalidArgumentError("log", cause)
         known = self._packed.get
         packed = [known(event.SerializeToString(), b"") for event in events]
-        start, warnings = 0, []
-        for index in [index for index, event in enumerate(packed) if not event]:
+        unknown = [index for index, event in enumerate(packed) if not event]
+        for index in reversed(unknown) if lenient else unknown:  # either way, one error at most
             try:
                 with within(f"log[{index}]"):
                     packed[index] = self._learn(events[index])
             except InvalidArgumentError as error:
                 if not lenient:
                     raise
-                start = index + 1
-                warnings = [f"ignored the first {start} of {len(events)} events, because {error}"]
-        return b"".join(packed[start:]), warnings
+                warning = f"ignored the first {index + 1} of {len(events)} events, because {error}"
+                return b"".join(packed[index + 1 :]), [warning]
+        return b"".join(packed), []
 
     def write(self, log: bytes, state: quartets_pb2.QuartetsState) -> None:
         events = [log[at : at + EVENT_SIZE] for at in range(0, len(log), EVENT_SIZE)]

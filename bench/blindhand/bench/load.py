@@ -1,0 +1,201 @@
+"""What serving costs, and how a server behaves under load. All of it stays on loopback."""
+
+import asyncio
+import statistics
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from blindhand.bench import traffic
+from blindhand.bench.server_process import ServerProcess
+from blindhand.client import AsyncClient, BlindhandError, Client
+from blindhand.server.settings import usable_cores
+from blindhand.v1 import bot_pb2, game_pb2
+
+SEARCH_MS = 20
+OVERLOAD_DEADLINE = 1.0  # seconds
+
+_DEALS = 5
+_LATE = 0.8
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    subject: str
+    value: float
+    unit: str
+    detail: str
+
+
+def measure_service(games: Sequence[str], seconds: float = 2.0) -> Iterator[Figure]:
+    """Each figure is timed for about `seconds`, or a few times that."""
+    with ServerProcess() as server, Client() as local, Client(server.grpc, retries=0) as remote:
+        for game in games:
+            for players in (2, 4):
+                played = [traffic.play(local, game, players, seed) for seed in range(_DEALS)]
+                views = [traffic.view_at(local, each, _LATE) for each in played]
+                yield _overhead(server, remote, f"{game}, {players} players", views, seconds)
+            yield from _long_log(local, remote, game, played[0], views[0], seconds)
+            middle = traffic.view_at(local, played[0], 0.4)
+            yield from _throughput(local, remote, game, middle, seconds)
+            yield _overshoot(remote, game, middle, seconds)
+            yield from _overload(server, local, game, middle, 2 * seconds)
+        yield Figure("resident memory", "server", server.resident_megabytes(), "MB", "at the end")
+
+
+def _median_ms(tasks: Sequence[Callable[[], object]], seconds: float) -> list[float]:
+    """Times the tasks in turn, so that a change in the machine's speed touches all alike."""
+    timings: list[list[float]] = [[] for _ in tasks]
+    end = time.monotonic() + seconds
+    while time.monotonic() < end or not timings[0]:
+        for task, taken in zip(tasks, timings, strict=True):
+            task()  # so that it does not pay for the cold caches that the last task left
+            start = time.perf_counter()
+            task()
+            taken.append(1000 * (time.perf_counter() - start))
+    return [statistics.median(taken) for taken in timings]
+
+
+def _one_playout(client: Client, view: game_pb2.GameState) -> Callable[[], object]:
+    request = bot_pb2.ChooseMoveRequest(state=view, limits={"playouts": 1})
+    return partial(client.choose_move, request)
+
+
+def _overhead(
+    server: ServerProcess,
+    remote: Client,
+    subject: str,
+    views: Sequence[game_pb2.GameState],
+    seconds: float,
+) -> Figure:
+    with grpc.insecure_channel(server.grpc) as channel:
+        check = partial(health_pb2_grpc.HealthStub(channel).Check, health_pb2.HealthCheckRequest())
+        empty, *moves = _median_ms([check, *(_one_playout(remote, v) for v in views)], seconds)
+    move, events = statistics.fmean(moves), statistics.fmean(map(traffic.log_length, views))
+    detail = f"{move:.2f} ms against {empty:.2f} ms; {events:.0f} events in the log"
+    return Figure("one playout", subject, move / empty, "empty calls", detail)
+
+
+def _long_log(
+    local: Client,
+    remote: Client,
+    game: str,
+    played: traffic.PlayedGame,
+    usual: game_pb2.GameState,
+    seconds: float,
+) -> Iterator[Figure]:
+    events = traffic.log_length(usual)
+    if events and (long := traffic.dragged_out(local, played, 10 * events)):
+        short_ms, long_ms = _median_ms([_one_playout(remote, v) for v in (usual, long)], seconds)
+        detail = (
+            f"{long_ms:.2f} ms for {traffic.log_length(long)} events, "
+            f"{short_ms:.2f} ms for {events}"
+        )
+        yield Figure("ten times the log", game, long_ms / short_ms, "times the cost", detail)
+
+
+def _throughput(
+    local: Client, remote: Client, game: str, view: game_pb2.GameState, seconds: float
+) -> Iterator[Figure]:
+    """One caller a core, so that nothing queues and no search is shortened."""
+    request = bot_pb2.ChooseMoveRequest(state=view, limits={"time_ms": SEARCH_MS})
+    cores, rounds = usable_cores(), 4
+
+    def keep_asking(client: Client) -> Counter[str]:
+        done, start = Counter[str](), time.monotonic()
+        while (taken := time.monotonic() - start) < seconds / rounds:
+            done.update(moves=1, playouts=client.choose_move(request).stats.playouts)
+        return Counter({what: round(count / taken) for what, count in done.items()})
+
+    rates = {local: Counter[str](), remote: Counter[str]()}
+    with ThreadPoolExecutor(cores) as callers:
+        for client in [local, remote] * rounds:
+            rates[client] += sum(callers.map(keep_asking, [client] * cores), Counter())
+    for what in ("moves", "playouts"):
+        served, in_process = rates[remote][what] / rounds, rates[local][what] / rounds
+        detail = f"{served:,.0f} a second against {in_process:,.0f}, on {cores} cores"
+        name = f"{what} from {SEARCH_MS} ms searches"
+        yield Figure(name, game, 100 * served / max(in_process, 1), "% of in-process", detail)
+
+
+def _overshoot(remote: Client, game: str, view: game_pb2.GameState, seconds: float) -> Figure:
+    request = bot_pb2.ChooseMoveRequest(state=view, limits={"time_ms": SEARCH_MS})
+    late = []
+    for _ in range(max(2, round(1000 * seconds / SEARCH_MS))):
+        start = time.perf_counter()
+        remote.choose_move(request)
+        late.append(1000 * (time.perf_counter() - start) - SEARCH_MS)
+    detail = f"median of {len(late)}, at the client; the worst was {max(late):.1f} ms"
+    return Figure(f"overshoot of {SEARCH_MS} ms", game, statistics.median(late), "ms", detail)
+
+
+def _overload(
+    server: ServerProcess, local: Client, game: str, view: game_pb2.GameState, seconds: float
+) -> Iterator[Figure]:
+    """Sends twice what the cores can search, whether or not answers come."""
+    legal = {move.notation for move in local.list_moves(state=view).moves}
+    trial = local.choose_move(state=view, limits={"time_ms": 10 * SEARCH_MS}).stats
+    playouts = max(1, round(trial.playouts * SEARCH_MS / trial.elapsed_ms))
+    rate = 2 * usable_cores() * 1000 / SEARCH_MS
+    for limit, value in (("time_ms", SEARCH_MS), ("playouts", playouts)):
+        request = bot_pb2.ChooseMoveRequest(state=view, limits={limit: value})
+        ends, slowest, health = asyncio.run(_flood(server, request, legal, rate, seconds))
+        sound = ends["full search"] + ends["shortened"] + ends["RESOURCE_EXHAUSTED"]
+        detail = (
+            f"{', '.join(f'{count} {end}' for end, count in ends.most_common())}; "
+            f"slowest {1000 * slowest:.0f} ms; slowest health check {1000 * health:.0f} ms"
+        )
+        name = f"twice capacity, by {limit}"
+        yield Figure(name, game, ends.total() - sound, "calls lost or late", detail)
+
+
+async def _flood(
+    server: ServerProcess,
+    request: bot_pb2.ChooseMoveRequest,
+    legal: set[str],
+    rate: float,
+    seconds: float,
+) -> tuple[Counter[str], float, float]:
+    """How the calls ended, the longest that one took, and the longest health check."""
+
+    async def ask() -> tuple[str, float]:
+        start = time.monotonic()
+        try:
+            answer = await client.choose_move(request)
+            is_full = answer.stats.stop_reason in _FULL
+            end = "full search" if is_full else "shortened"
+            end = end if answer.move.notation in legal else "illegal"
+        except BlindhandError as error:
+            end = error.code
+        taken = time.monotonic() - start
+        return end if taken <= OVERLOAD_DEADLINE else "late", taken
+
+    async def check_health() -> float:
+        start = time.monotonic()
+        await health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=10)
+        return time.monotonic() - start
+
+    async with (
+        AsyncClient(server.grpc, timeout=OVERLOAD_DEADLINE, retries=0) as client,
+        grpc.aio.insecure_channel(server.grpc) as channel,
+    ):
+        await client.list_games()
+        await check_health()
+        calls, checks, start = [], [], time.monotonic()
+        for number in range(max(1, round(rate * seconds))):
+            await asyncio.sleep(start + number / rate - time.monotonic())
+            calls.append(asyncio.create_task(ask()))
+            if number % 20 == 0:
+                checks.append(asyncio.create_task(check_health()))
+        ends, times = zip(*await asyncio.gather(*calls), strict=True)
+        return Counter(ends), max(times), max(await asyncio.gather(*checks))
+
+
+_FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Builds the compiled core with sanitizers and coverage in build/fuzz, and fuzzes it.
+# Usage: fuzz.sh INPUTS_A_TARGET "TARGET..." [libFuzzer's flags, or a saved input to replay]
+set -eu
+runs=$1 targets=$2
+shift 2
+
+# The sanitizers' run-time library comes with atheris. The one check left out trips on Cython's
+# own argument handling, which adds 0 to a null pointer.
+BLINDHAND_CHECKED=1 CC=clang LDSHARED="clang -shared" \
+    CFLAGS="-fsanitize=address,undefined -fno-sanitize=pointer-overflow \
+            -fno-sanitize-recover=all -fno-sanitize-link-runtime \
+            -fsanitize-coverage=inline-8bit-counters,pc-table" \
+    python setup.py --quiet build --build-base build/fuzz --build-lib build/fuzz/lib
+
+runtime=$(python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so
+all='from blindhand.games.registry import GAMES; print("documents", *(g.id for g in GAMES))'
+for target in ${targets:-$(python -c "$all")}; do
+    echo "== $target"
+    # Python frees little at exit, so leaks are left to `blindhand bench --soak`.
+    LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16 \
+        PYTHONMALLOC=${PYTHONMALLOC:-malloc} PYTHONPATH=build/fuzz/lib \
+        python -m tests.fuzz.run "$target" -runs="$runs" "$@"
+done

@@ -1,0 +1,191 @@
+"""Logs, metrics, starting and stopping."""
+
+import asyncio
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+
+import grpc
+import pytest
+import typer.main
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from blindhand.bench.server_process import ServerProcess
+from blindhand.cli.main import app
+from blindhand.client import Client, ServiceError
+from blindhand.engine.engine import Engine
+from blindhand.engine.methods import METHODS
+from blindhand.server.logs import Log
+from blindhand.server.service import Exchange, Service
+from blindhand.server.settings import Settings
+from blindhand.v1 import bot_pb2
+from tests.server.helpers import (
+    CHOOSE_MOVE,
+    ENDLESS,
+    PATIENCE,
+    STATE,
+    bot_stub,
+    eventually,
+    fetch,
+    in_background,
+    metric,
+    move_request,
+    wait_for_load,
+)
+
+QUICK = {"state": STATE, "limits": {"playouts": 5}}
+
+
+def entry_for(server, request_id):
+    return eventually(lambda: [e for e in server.log() if e.get("request_id") == request_id])[0]
+
+
+def test_a_callers_request_id_comes_back_and_is_logged(server):
+    reply = fetch(server.http + CHOOSE_MOVE, QUICK, {"x-request-id": "by-http"})
+    _, call = bot_stub(server).ChooseMove.with_call(
+        move_request(**QUICK), metadata=[("x-request-id", "by-grpc")]
+    )
+    assert reply.headers["x-request-id"] == "by-http"
+    assert dict(call.trailing_metadata())["x-request-id"] == "by-grpc"
+    for transport in ("http", "grpc"):
+        expected = {"method": "ChooseMove", "transport": transport, "code": "OK", "playouts": 5}
+        assert expected.items() <= entry_for(server, f"by-{transport}").items()
+
+
+def test_a_request_id_unfit_for_a_log_is_replaced(server):
+    reply = fetch(server.http + CHOOSE_MOVE, QUICK, {"x-request-id": '", "code": "FORGED'})
+    assert entry_for(server, reply.headers["x-request-id"])["code"] == "OK"
+    assert "FORGED" not in server.log_text()
+
+
+def test_the_log_names_a_bad_field_but_no_card(server):
+    state = {"quartets": {**STATE["quartets"], "deck": ["hadean/1"] * 45}}
+    fetch(server.http + CHOOSE_MOVE, QUICK)
+    reply = fetch(server.http + CHOOSE_MOVE, {"state": state})
+    assert "hadean/1" in reply.json()["message"]
+    assert entry_for(server, reply.headers["x-request-id"])["field"] == "state.quartets.deck[0]"
+    assert "hadean" not in server.log_text()
+
+
+def test_a_fault_is_internal_and_is_logged_without_its_message(capfd):
+    class FaultyEngine(Engine):
+        def list_games(self, request):
+            raise KeyError("hadean/1")
+
+    log = Log(logging.INFO)
+    service = Service(FaultyEngine(), Settings("", 0, 0, 1, 1, 1024, 0, 0), log)
+    exchange = Exchange(METHODS["ListGames"], "grpc", b"", False, None, "", "the-id")
+    with pytest.raises(ServiceError, match="the-id") as fault:
+        asyncio.run(service.answer(exchange))
+    log.close()
+    logged = capfd.readouterr().err
+    assert fault.value.code == "INTERNAL"
+    assert "KeyError" in logged
+    assert "hadean" not in logged + str(fault.value)
+    dealing = replace(
+        exchange, method=METHODS["NewGame"], body=b'{"game": "quartetnary"}', is_json=True
+    )
+    assert b"hand" in asyncio.run(service.answer(dealing))
+
+
+def test_a_log_that_nobody_reads_blocks_no_writer():
+    script = (
+        "from blindhand.server.logs import Log; log = Log(0)\n"
+        "for _ in range(40_000): log.write(20, 'call')\n"
+        "log.close(); print(log.dropped)"
+    )
+    unread, stderr = os.pipe()
+    done = subprocess.run(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=stderr, timeout=PATIENCE
+    )
+    os.close(unread)
+    os.close(stderr)
+    assert int(done.stdout) > 0
+
+
+def test_metrics_count_calls_searches_and_playouts(server):
+    def counts():
+        labels = {"method": "ChooseMove", "transport": "http"}
+        return (
+            metric(server, "blindhand_requests_total", code="OK", **labels),
+            metric(server, "blindhand_requests_total", code="INVALID_ARGUMENT", **labels),
+            metric(server, "blindhand_request_seconds_count", method="ChooseMove"),
+            metric(server, "blindhand_searches_total", stop_reason="PLAYOUTS"),
+            metric(server, "blindhand_playouts_total"),
+        )
+
+    before = counts()
+    fetch(server.http + CHOOSE_MOVE, QUICK)
+    fetch(server.http + CHOOSE_MOVE, {})
+    assert [now - then for now, then in zip(counts(), before, strict=True)] == [1, 1, 2, 1, 5]
+
+
+def test_every_flag_of_serve_has_an_environment_variable():
+    for flag in typer.main.get_command(app).commands["serve"].params:
+        assert flag.envvar == "BLINDHAND_" + flag.opts[0].removeprefix("--").upper().replace(
+            "-", "_"
+        )
+
+
+@pytest.mark.parametrize("flag", ["--grpc-port", "--http-port"])
+def test_a_taken_port_is_a_clear_error(flag):
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(
+            RuntimeError, match=rf"start: error: port {port} is already in use.*{flag}\n$"
+        ):
+            ServerProcess(flag, port)
+
+
+def test_sigterm_loses_no_call_in_flight_or_in_the_queue(start_server):
+    server = start_server("--workers", 1, "--drain-delay", 600, "--drain-grace", 600)
+    with Client(server.grpc, retries=0) as by_grpc, Client(server.http, retries=0) as by_http:
+        calls = [
+            in_background(ask, state=STATE, limits=ENDLESS)
+            for client in (by_grpc, by_http)
+            for ask in (
+                client.choose_move,
+                lambda c=client, **asked: list(c.stream_hint(asked))[-1],
+            )
+        ]
+        wait_for_load(server, busy=1, queued=3)
+
+        server.process.send_signal(signal.SIGTERM)
+        eventually(lambda: fetch(f"{server.http}/healthz").status == 503)
+        with grpc.insecure_channel(server.grpc) as channel:
+            health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
+        assert health.status == health.NOT_SERVING
+        assert by_grpc.choose_move(QUICK).stats.playouts == 5  # until a balancer has noticed
+
+        server.process.send_signal(signal.SIGTERM)  # the second one ends the wait
+        reasons = {call.result(PATIENCE).stats.stop_reason for call in calls}
+    assert reasons == {bot_pb2.STOP_REASON_LOAD}
+    assert server.process.wait(PATIENCE) == 0
+
+
+def test_within_the_grace_a_search_runs_its_course(start_server):
+    server = start_server("--drain-grace", 600)
+    with Client(server.grpc, retries=0) as by_grpc, Client(server.http, retries=0) as by_http:
+        asked = {"state": STATE, "limits": {"time_ms": 1000}}
+        calls = [in_background(client.choose_move, asked) for client in (by_grpc, by_http)]
+        eventually(
+            lambda: (
+                metric(server, "blindhand_busy_workers")
+                + metric(server, "blindhand_queued_requests")
+                == 2
+            )
+        )
+        server.process.send_signal(signal.SIGTERM)
+        assert min(call.result(PATIENCE).stats.elapsed_ms for call in calls) >= 1000
+        assert server.process.wait(PATIENCE) == 0
+    assert [entry["event"] for entry in server.log()] == [
+        "started",
+        "draining",
+        "call",
+        "call",
+        "stopped",
+    ]
