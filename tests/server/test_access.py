@@ -73,9 +73,9 @@ def test_no_call_is_served_without_a_known_token(locked, transport, token):
 
 @both_transports
 def test_a_client_refuses_a_certificate_that_it_does_not_trust(locked, transport):
-    with Client(getattr(locked.server, transport), token=TOKENS[0], retries=0) as client:
-        with pytest.raises(ServiceError, match="cannot reach"):
-            client.list_games()
+    client = Client(getattr(locked.server, transport), token=TOKENS[0], retries=0)
+    with client, pytest.raises(ServiceError, match="cannot reach"):
+        client.list_games()
 
 
 @both_transports

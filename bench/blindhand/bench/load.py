@@ -1,6 +1,7 @@
 """What serving costs, and how a server behaves under load. All of it stays on loopback."""
 
 import asyncio
+import math
 import statistics
 import time
 from collections import Counter
@@ -21,7 +22,9 @@ from blindhand.v1 import bot_pb2, game_pb2
 SEARCH_MS = 20
 OVERLOAD_DEADLINE = 1.0  # seconds
 
-_DEALS = 5
+_TIMED = bot_pb2.Limits(time_ms=SEARCH_MS)
+_FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)
+_DEALS_A_SECOND = 2.5
 _LATE = 0.8
 
 
@@ -36,10 +39,11 @@ class Figure:
 
 def measure_service(games: Sequence[str], seconds: float = 2.0) -> Iterator[Figure]:
     """Each figure is timed for about `seconds`, or a few times that."""
+    deals = range(math.ceil(_DEALS_A_SECOND * seconds))
     with ServerProcess() as server, Client() as local, Client(server.grpc, retries=0) as remote:
         for game in games:
             for players in (2, 4):
-                played = [traffic.play(local, game, players, seed) for seed in range(_DEALS)]
+                played = [traffic.play(local, game, players, seed) for seed in deals]
                 views = [traffic.view_at(local, each, _LATE) for each in played]
                 yield _overhead(server, remote, f"{game}, {players} players", views, seconds)
             yield from _long_log(local, remote, game, played[0], views[0], seconds)
@@ -64,7 +68,7 @@ def _median_ms(tasks: Sequence[Callable[[], object]], seconds: float) -> list[fl
 
 
 def _one_playout(client: Client, view: game_pb2.GameState) -> Callable[[], object]:
-    request = bot_pb2.ChooseMoveRequest(state=view, limits={"playouts": 1})
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=bot_pb2.Limits(playouts=1))
     return partial(client.choose_move, request)
 
 
@@ -105,7 +109,7 @@ def _throughput(
     local: Client, remote: Client, game: str, view: game_pb2.GameState, seconds: float
 ) -> Iterator[Figure]:
     """One caller a core, so that nothing queues and no search is shortened."""
-    request = bot_pb2.ChooseMoveRequest(state=view, limits={"time_ms": SEARCH_MS})
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=_TIMED)
     cores, rounds = usable_cores(), 4
 
     def keep_asking(client: Client) -> Counter[str]:
@@ -126,7 +130,7 @@ def _throughput(
 
 
 def _overshoot(remote: Client, game: str, view: game_pb2.GameState, seconds: float) -> Figure:
-    request = bot_pb2.ChooseMoveRequest(state=view, limits={"time_ms": SEARCH_MS})
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=_TIMED)
     late = []
     for _ in range(max(2, round(1000 * seconds / SEARCH_MS))):
         start = time.perf_counter()
@@ -144,8 +148,8 @@ def _overload(
     trial = local.choose_move(state=view, limits={"time_ms": 10 * SEARCH_MS}).stats
     playouts = max(1, round(trial.playouts * SEARCH_MS / trial.elapsed_ms))
     rate = 2 * usable_cores() * 1000 / SEARCH_MS
-    for limit, value in (("time_ms", SEARCH_MS), ("playouts", playouts)):
-        request = bot_pb2.ChooseMoveRequest(state=view, limits={limit: value})
+    for limit, limits in (("time", _TIMED), ("playouts", bot_pb2.Limits(playouts=playouts))):
+        request = bot_pb2.ChooseMoveRequest(state=view, limits=limits)
         ends, slowest, health = asyncio.run(_flood(server, request, legal, rate, seconds))
         sound = ends["full search"] + ends["shortened"] + ends["RESOURCE_EXHAUSTED"]
         detail = (
@@ -196,6 +200,3 @@ async def _flood(
                 checks.append(asyncio.create_task(check_health()))
         ends, times = zip(*await asyncio.gather(*calls), strict=True)
         return Counter(ends), max(times), max(await asyncio.gather(*checks))
-
-
-_FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)

@@ -63,7 +63,7 @@ def soak(games: Sequence[str], requests: int) -> Iterator[Figure]:
 def _prepare(games: Sequence[str]) -> Iterator[_Prepared]:
     with Client() as client:
         for info in (each for each in client.list_games().games if each.id in games):
-            for players in range(info.min_players, info.max_players + 1):
+            for players in (info.min_players, info.max_players):
                 played = traffic.play(client, info.id, players, seed=players)
                 for name, request in traffic.samples(client, played, 12, _PLAYOUTS):
                     json = MessageToJson(request, indent=None).encode()
@@ -110,7 +110,7 @@ def _call(channel: grpc.Channel, method: Method, body: bytes) -> str:
 
 def _cancel(channel: grpc.Channel, move: _Prepared) -> str:
     # A field that comes again in the binary form replaces the first.
-    endless = bot_pb2.ChooseMoveRequest(limits={"playouts": 10**8}).SerializeToString()
+    endless = bot_pb2.ChooseMoveRequest(limits=bot_pb2.Limits(playouts=10**8)).SerializeToString()
     stub: Any = channel.unary_unary(move.method.path)
     call = stub.future(move.binary + endless)
     with contextlib.suppress(grpc.FutureTimeoutError):

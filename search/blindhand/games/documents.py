@@ -52,8 +52,9 @@ def read_request(data: bytes, request_type: type[M], *parts: str) -> M:
         return len(keys.intersection(_fields_by_spelling(fields[part].message_type)))
 
     part = max(parts, key=likeness)
-    if not likeness(part) and keys.intersection(_fields_by_spelling(request_type.DESCRIPTOR)):
-        return from_tree(tree, request_type)
+    own = _fields_by_spelling(request_type.DESCRIPTOR)
+    if not likeness(part) and any(key in own or suggest(key, parts) for key in keys):
+        return from_tree(tree, request_type)  # for its error, which is then the more telling
     request = request_type()
     _fill(getattr(request, part), tree, _MAX_DEPTH)
     return request

@@ -18,6 +18,12 @@ def bench(
     seconds: Annotated[float, typer.Option(min=0.01, help="Spent on each kind of work.")] = 1,
     peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
     hints: Annotated[bool, typer.Option("--hints", help="Time a hint against a move.")] = False,
+    service: Annotated[
+        bool, typer.Option("--service", help="Time a server's overhead, throughput and overload.")
+    ] = False,
+    soak: Annotated[
+        int, typer.Option(min=0, help="Watch a server's memory over this many mixed requests.")
+    ] = 0,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory. Run it with nothing else running."""
@@ -32,6 +38,11 @@ def bench(
 
     catalog = Catalog()
     games = [catalog.find(game)] if game else list(catalog)
+    if service or soak:
+        from blindhand.cli.bench_service import bench_service
+
+        bench_service([each.id for each in games], seconds, soak, as_json)
+        return
     for each in games:
         check_players(each, players)
     if hints:

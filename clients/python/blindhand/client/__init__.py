@@ -7,6 +7,7 @@ with Client() as bot:                    # in this process; or Client("127.0.0.1
 
 from blindhand.client.asynchronous import AsyncClient
 from blindhand.client.synchronous import Client
+from blindhand.engine.engine import Engine
 from blindhand.engine.status import ServiceError
 from blindhand.games.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
 
@@ -14,6 +15,7 @@ __all__ = [
     "AsyncClient",
     "BlindhandError",
     "Client",
+    "Engine",
     "FailedPreconditionError",
     "InvalidArgumentError",
     "ServiceError",

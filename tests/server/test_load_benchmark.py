@@ -1,0 +1,25 @@
+"""The load commands run and count soundly. Their timings are not judged here."""
+
+import json
+
+from typer.testing import CliRunner
+
+from blindhand.cli.main import app
+
+
+def figures(*flags):
+    result = CliRunner().invoke(app, ["bench", "go-fish", "--json", *flags], catch_exceptions=False)
+    return {figure["name"]: figure for figure in json.loads(result.stdout)}
+
+
+def test_the_service_benchmark_gives_each_figure():
+    found = figures("--service", "--seconds", "0.02")
+    assert found["one playout"]["value"] > 0
+    assert found["moves from 20 ms searches"]["value"] > 0
+    assert "illegal" not in found["twice capacity, by playouts"]["detail"]
+
+
+def test_a_soak_of_good_bad_and_cancelled_calls_ends_each_as_it_should():
+    failures = figures("--soak", "300")["failures"]
+    assert (failures["subject"], failures["value"]) == ("300 requests", 0)
+    assert "INVALID_ARGUMENT" in failures["detail"]
