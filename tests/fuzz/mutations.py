@@ -30,7 +30,7 @@ def collect_words(message, words):
     for field, value in message.ListFields():
         for item in value if field.is_repeated else [value]:
             if isinstance(item, str):
-                words.setdefault(field.full_name, {})[item] = None
+                words.setdefault(field.name, {})[item] = None
             elif hasattr(item, "ListFields"):
                 collect_words(item, words)
 
@@ -92,7 +92,7 @@ def _other(value, field, rng, words):
     if field.type == FieldDescriptor.TYPE_BOOL:
         return not value
     if field.type == FieldDescriptor.TYPE_STRING:
-        return _other_text(value or "", words.get(field.full_name), rng, words)
+        return _other_text(value or "", words.get(field.name), rng, words)
     if field.cpp_type in (FieldDescriptor.CPPTYPE_DOUBLE, FieldDescriptor.CPPTYPE_FLOAT):
         return rng.choice((0.0, -1.0, 1e30, 1e-30, float("inf"), float("nan")))
     number = (value or 0) + rng.choice((-1, 1)) if rng.random() < 0.5 else rng.choice(NUMBERS)

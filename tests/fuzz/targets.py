@@ -42,6 +42,8 @@ def seeds(game_id, turns=4):
     record.seat = getattr(view, game.field).to_move
     samples.append(traffic.Sample("ChooseMove", lenient))
     samples.append(traffic.Sample("StreamReview", bot_pb2.ReviewRequest(record=record, limits=few)))
+    if hasattr(getattr(view, game.field), "moves_so_far"):
+        samples += _turns_so_far(game, played)
     if game.components_type:
         components = getattr(game.describe().components[0], game.field)
         samples.append(traffic.Sample("Components", components))
@@ -50,6 +52,17 @@ def seeds(game_id, turns=4):
         custom = bot_pb2.ChooseMoveRequest(state=client.new_game(setup).state, limits=few)
         samples.append(traffic.Sample("ChooseMove", custom))
     return [sample for sample in samples if sample.method != "ListGames"]
+
+
+def _turns_so_far(game, played):
+    """States given as an earlier one and the moves since."""
+    for turn in range(len(played.moves) // 3, len(played.moves) - 3, 25):
+        asked = bot_pb2.ChooseMoveRequest(state=played.states[turn], limits={"playouts": 2})
+        so_far = getattr(asked.state, game.field).moves_so_far
+        for move in played.moves[turn : turn + 2]:
+            so_far.add(notation=move.notation)
+        if len(set(played.movers[turn : turn + 3])) == 1:
+            yield traffic.Sample("ChooseMove", asked)
 
 
 @functools.cache

@@ -50,6 +50,8 @@ def test_a_seed_gives_one_answer_in_any_process_in_any_order_and_under_load(serv
             {"state": state, "seed": seed, "limits": {"playouts": 40, "threads": 1 + seed % 3}}
             for seed in range(8)
         ]
+        for request in requests[::2]:  # in a clear position, the expert has one move for any seed
+            request["baseline"] = "textbook"
         alone = [answer(local, request) for request in requests]
         with ThreadPoolExecutor(16) as crowd:
             together = list(crowd.map(answer, [grpc] * 8 + [http] * 8, requests[::-1] + requests))

@@ -103,7 +103,10 @@ class _Reader:
         return [self._page(text, f"{field}[{index}]") for index, text in enumerate(ids)]
 
     def _row(self, ids: Sequence[str], field: str) -> list[int]:
-        return [self._page(t, f"{field}[{i}]") if t else terms.GAP for i, t in enumerate(ids)]
+        return [
+            self._page(text, f"{field}[{index}]") if text.strip() else terms.GAP
+            for index, text in enumerate(ids)
+        ]
 
     def _player(self, seat: int) -> PlayerSnapshot:
         source, path = self.state.players[seat], f"players[{seat}]"
@@ -123,7 +126,7 @@ class _Reader:
         board = self._row(source.board, f"{path}.board")
         player = PlayerSnapshot(goods, [books[colour] for colour in sorted(books)], board)
         if self.phase == Phase.SETUP:
-            if any(source.board):
+            if any(map(str.strip, source.board)):
                 raise InvalidArgumentError(f"{path}.board", "is empty until all have chosen")
             self._hand(seat, player, path)
         elif source.hand or source.chosen:
