@@ -1,7 +1,9 @@
 """Seeded games, played through the engine's public methods."""
 
 import functools
+import os
 import random
+from pathlib import Path
 
 from blindhand.engine.engine import Engine
 from blindhand.games.documents import from_tree
@@ -10,6 +12,10 @@ from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 ENGINE = Engine()
 GAMES = [game.id for game in ENGINE.catalog]
 ASKING_GAMES = ["quartetnary", "go-fish"]
+MANUAL = (Path(__file__).parents[2] / "docs/hints.md").read_text()
+
+# BLINDHAND_REASON_GAMES=20 checks the facts of that many games at each player count.
+SEEDS = range(int(os.environ.get("BLINDHAND_REASON_GAMES", "1")))
 
 
 def inner(message):
@@ -42,7 +48,7 @@ def view(full, seat):
 
 
 @functools.cache
-def played(game, players=2, seed=0, whims=0.3, most=400):
+def played(game, players=2, seed=0, whims=0.3, most=600):
     """The full state before each move, and the moves: the policy's, or at random for `whims`."""
     rng = random.Random(seed)
     new = referee_pb2.NewGameRequest(game=game, players=players, seed=str(seed))

@@ -1,19 +1,21 @@
-"""Reasons and odds in the games of asking, against the true state.
-
-BLINDHAND_REASON_GAMES=20 plays that many games at each player count, in place of one.
-"""
-
-import os
-from pathlib import Path
+"""Reasons and odds in the games of asking, against the true state."""
 
 import pytest
 
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
-from tests.hints.games import ASKING_GAMES, ENGINE, endgame, hint, inner, played, state, view
+from tests.hints.games import (
+    ASKING_GAMES,
+    ENGINE,
+    MANUAL,
+    SEEDS,
+    endgame,
+    hint,
+    inner,
+    played,
+    state,
+    view,
+)
 from tests.hints.truths import TRUTHS, Truth
-
-SEEDS = range(int(os.environ.get("BLINDHAND_REASON_GAMES", "1")))
-MANUAL = (Path(__file__).parents[2] / "docs/hints.md").read_text()
 
 
 def check_odds(answer, true):

@@ -440,7 +440,7 @@ class HintResponse(_message.Message):
     """The seat advised."""
     survey_playouts: _builtins.int
     """Games played out beyond `stats.playouts`, on the moves that the search passed over:
-    about one for every 16 of those, and at least 4 a move if there is time.
+    about one for every 16 of those, and a few for each move at least.
     """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
@@ -814,7 +814,8 @@ class ReviewResponse(_message.Message):
     FINAL_FIELD_NUMBER: _builtins.int
     mean_loss: _builtins.float
     """The win chance lost by an average move, forced ones aside: lower is better. Moves that did
-    better than the best count against the others, so that noise cancels out.
+    better than the best count against the others, so that noise cancels out: good play
+    may come out just below 0.
     """
     mean_loss_margin: _builtins.float
     """Half the width of its 95% interval."""

@@ -1,6 +1,5 @@
 """What hints and review share: the search that ChooseMove would run, and its write-up."""
 
-import math
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Standing
 from blindhand.games.advice import Adviser, Brief
+from blindhand.games.game import Belief
 from blindhand.search.search import Budget, GuidedSearch, rate_moves
 from blindhand.v1 import bot_pb2, game_pb2
 
@@ -78,21 +78,21 @@ class Counsel:
         return list(groups.values())
 
     def search(self, budget: Budget) -> GuidedSearch:
-        """With only one move there is nothing to choose, but its chances are still wanted."""
-        if len(self.ratings) == 1:
-            budget = replace(budget, playouts=math.ceil(budget.playouts * SURVEY_SHARE))
-            budget = share_of_time(budget, SURVEY_SHARE)
+        """With only one runner there is nothing to choose, and no need to run it."""
         return GuidedSearch(self._model, self.ratings, self._seed, budget)
 
-    def survey(self, moves: Sequence[int], budget: Budget) -> GuidedSearch:
+    def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
-        ratings = dict.fromkeys(moves, 0.0)
-        return GuidedSearch(self._model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
+        model, ratings = self._belief(quick).model, dict.fromkeys(moves, 0.0)
+        return GuidedSearch(model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
+
+    def _belief(self, quick: bool) -> Belief:
+        return (quick and self.adviser.glance) or self.situation.belief
 
     def words(self, move: int) -> bot_pb2.Candidate:
         """All of a candidate that needs no search."""
         if move not in self._words:
-            facts = self.adviser.facts(self.adviser.listed(move))
+            facts = self.adviser.facts(move)
             self._words[move] = bot_pb2.Candidate(
                 move=self.situation.view.write_move(move),
                 success_chance=self.adviser.success_chance(move),
@@ -101,7 +101,14 @@ class Counsel:
             )
         return self._words[move]
 
-    def write(self, candidate: bot_pb2.Candidate, standing: Standing, line: Sequence[int]) -> None:
+    def write(
+        self,
+        candidate: bot_pb2.Candidate,
+        standing: Standing,
+        line: Sequence[int],
+        *,
+        quick: bool = False,
+    ) -> None:
         candidate.CopyFrom(self.words(standing.move))
         candidate.rank = standing.rank
         candidate.win_chance = standing.win_chance
@@ -111,5 +118,5 @@ class Counsel:
             candidate.expected_score = standing.score
             by_source = self.adviser.score_by_source(line[0], standing.score)
             candidate.expected_score_by_source.update(by_source)
-        if (plan := self.situation.belief.plan(line, self._seed)) is not None:
+        if (plan := self._belief(quick).plan(line, self._seed)) is not None:
             candidate.plan.CopyFrom(plan)

@@ -23,6 +23,7 @@ from blindhand.search.worker import Limit, StopFlag
 from blindhand.v1 import bot_pb2
 
 _FEWEST_ROUNDS = 4
+_FEWEST_GLANCES = 2
 
 # Of a time limit. What is left after the survey is for the write-up.
 _SEARCH_TIME = 0.85
@@ -60,6 +61,16 @@ def stream_hint(
 
     counsel = Counsel(situation, adviser)
     search = counsel.search(share_of_time(budget, _SEARCH_TIME))
+    most = request.max_candidates
+    if len(search.runners) == 1:
+        # There is nothing to search, but the chances are still wanted.
+        playouts = request.limits.playouts or situation.game.playouts[situation.level]
+        survey = _survey_budget(budget, playouts)
+        _add_candidates(outline, counsel, search, survey, call.stop, most)
+        outline.stats.elapsed_ms = call.elapsed_ms()
+        yield outline
+        return
+
     limit, reported = Limit.NONE, 0
     while limit == Limit.NONE:
         limit = search.run(call.stop, time.monotonic() + pause)
@@ -68,14 +79,17 @@ def stream_hint(
         response.CopyFrom(outline)
         response.final = limit != Limit.NONE
         # A survey as large as the last one at every pause would slow a long search to a crawl.
-        earned = search.playouts - (0 if response.final else reported)
+        survey = _survey_budget(budget, search.playouts - (0 if response.final else reported))
         reported = search.playouts
-        survey = replace(share_of_time(budget, _SURVEY_TIME), playouts=int(earned * SURVEY_SHARE))
-        _add_candidates(response, counsel, search, survey, call.stop, request.max_candidates)
+        _add_candidates(response, counsel, search, survey, call.stop, most)
         count_in(response.stats, search)
         response.stats.stop_reason = call.stop_reason(limit, request.limits)
         response.stats.elapsed_ms = call.elapsed_ms()
         yield response
+
+
+def _survey_budget(budget: Budget, playouts: int) -> Budget:
+    return replace(share_of_time(budget, _SURVEY_TIME), playouts=int(playouts * SURVEY_SHARE))
 
 
 def _add_candidates(
@@ -93,22 +107,26 @@ def _add_candidates(
         group.sort(key=lambda move: (move != best, -raced.get(move, 0)))
         groups[group[0]] = group
 
-    rounds = max(_FEWEST_ROUNDS, budget.playouts // len(groups))
-    sources = dict.fromkeys(groups, search)
+    has_glance = counsel.adviser.glance is not None
+    rounds = max(_FEWEST_GLANCES if has_glance else _FEWEST_ROUNDS, budget.playouts // len(groups))
+    trials = {move: Trial.read(search, move, best) for move in groups if move in raced}
     if neglected := [move for move in groups if raced.get(move, 0) < rounds]:
         runners = list(dict.fromkeys([best, *neglected]))
-        survey = counsel.survey(runners, _whole_rounds(budget, rounds, len(runners)))
+        survey = counsel.survey(runners, _whole_rounds(budget, rounds, len(runners)), quick=True)
         survey.run(stop)
         response.survey_playouts = survey.playouts
-        for move in neglected:
+        for move in sorted(neglected, key=lambda move: move != best):
             if survey.win_chance(move).playouts >= raced.get(move, 0):
-                sources[move] = survey
+                trial = Trial.read(survey, move, best)
+                is_glance = has_glance and trial.win_gap.playouts
+                trials[move] = trial.beside(trials[best]) if is_glance else trial
 
-    trials = {move: Trial.read(source, move, best) for move, source in sources.items()}
+    trials = {move: trials[move] for move in groups}  # in the prior's order, which breaks ties
     standings = rank_moves(trials, counsel.head_starts(), best, 1 / counsel.situation.view.players)
     listed = [each._replace(move=move) for each in standings for move in groups[each.move]]
     for standing in listed[: most or None]:
-        counsel.write(response.candidates.add(), standing, search.line(standing.move))
+        line = search.line(standing.move)
+        counsel.write(response.candidates.add(), standing, line, quick=standing.move != best)
 
 
 def _whole_rounds(budget: Budget, rounds: int, runners: int) -> Budget:

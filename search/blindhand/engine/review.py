@@ -9,7 +9,14 @@ from typing import NamedTuple, TypeAlias
 
 from blindhand.engine.call import Call, check_limits
 from blindhand.engine.catalog import Catalog
-from blindhand.engine.counsel import Counsel, advise, count_in, new_stats, share_of_time
+from blindhand.engine.counsel import (
+    SURVEY_SHARE,
+    Counsel,
+    advise,
+    count_in,
+    new_stats,
+    share_of_time,
+)
 from blindhand.engine.records import Played, read_script
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Z_95, Standing, Trial, rank_moves, squared_deviations
@@ -96,6 +103,10 @@ class _Reviewer:
         budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)
         counsel = self._counsel(played, seat)
         search = counsel.search(share_of_time(budget, _SEARCH_TIME))
+        if len(search.runners) == 1:  # nothing to choose, but its chances are still wanted
+            playouts = self._request.limits.playouts or played.game.playouts[Level.EXPERT]
+            brief = replace(budget, playouts=math.ceil(playouts * SURVEY_SHARE))
+            search = counsel.search(share_of_time(brief, _SEARCH_TIME))
         self._run(search, if_late)
         best, move = search.best_move(), counsel.adviser.listed(played.move)
 
@@ -123,7 +134,7 @@ class _Reviewer:
 
     def sum_up(self, response: bot_pb2.ReviewResponse) -> None:
         loss = _average(self._losses)
-        response.mean_loss, response.mean_loss_margin = max(0.0, loss.mean), loss.margin
+        response.mean_loss, response.mean_loss_margin = loss.mean, loss.margin
         response.stats.CopyFrom(self._stats)
         response.stats.elapsed_ms = self._call.elapsed_ms()
         if self._call.stop.is_set():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from blindhand.search.search import Estimate, GuidedSearch
@@ -12,6 +12,7 @@ Z_95 = 1.96
 # Rewards run from 0 to 1. Two moves usually differ by about this much, and two playouts by this.
 _USUAL_GAP = 0.02
 _USUAL_SPREAD = 0.25
+_GLANCE_ERROR = 0.01  # what it misjudges, however often it is repeated
 _ERRORS_BEYOND_DOUBT = 3
 
 _NO_GAP = Estimate(0.0, 0.0, 0)
@@ -26,6 +27,7 @@ class Trial:
     win_gap: Estimate = _NO_GAP
     reward_gap: Estimate = _NO_GAP
     score_gap: float = 0.0
+    is_glance: bool = False
 
     @classmethod
     def read(cls, search: GuidedSearch, move: int, best: int) -> "Trial":
@@ -34,6 +36,19 @@ class Trial:
             return cls(win, score)
         score_gap = score.mean - search.score(best).mean
         return cls(win, score, search.win_gap(move, best), search.reward_gap(move, best), score_gap)
+
+    def beside(self, best: "Trial") -> "Trial":
+        """A glance gives only the gap, and cannot overrule the search that it comes after."""
+        gap = min(0.0, self.win_gap.mean)
+        win = best.win._replace(mean=max(0.0, best.win.mean + gap))
+        return replace(
+            self,
+            win=win,
+            win_gap=self.win_gap._replace(mean=gap),
+            reward_gap=self.reward_gap._replace(mean=min(0.0, self.reward_gap.mean)),
+            score_gap=min(0.0, self.score_gap),
+            is_glance=True,
+        )
 
 
 class Standing(NamedTuple):
@@ -75,15 +90,14 @@ def rank_moves(
 ) -> list[Standing]:
     """Best first. `head_starts` are as in the race: the prior, in total reward."""
     merits = {
-        move: _merit(trial.reward_gap, head_starts[move] - head_starts[best])
-        for move, trial in trials.items()
+        move: _merit(trial, head_starts[move] - head_starts[best]) for move, trial in trials.items()
     }
     order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
     top = trials[best]
     top_chance = top.win.mean if top.win.playouts else fair_share
     chances = _never_rising(
         [top_chance + merits[move].trust * trials[move].win_gap.mean for move in order],
-        [1 + trials[move].win.playouts for move in order],
+        [1 + trials[move].score.playouts for move in order],
     )
     ranks = _ranks([merits[move] for move in order])
     standings = []
@@ -99,14 +113,16 @@ def rank_moves(
                 low=low,
                 high=high,
                 score=max(0.0, score) if top.score.playouts else None,
-                playouts=trial.win.playouts,
+                playouts=trial.score.playouts,
             )
         )
     return standings
 
 
-def _merit(gap: Estimate, head_start: float) -> _Merit:
-    count = gap.playouts
+def _merit(trial: Trial, head_start: float) -> _Merit:
+    gap, count = trial.reward_gap, trial.reward_gap.playouts
+    if trial.is_glance:
+        return _Merit(gap.mean, math.sqrt(squared_deviations(gap) / count**2 + _GLANCE_ERROR**2), 1)
     variance = (squared_deviations(gap) + _USUAL_SPREAD**2) / max(count, 1)
     # A gap far beyond the noise is no usual one, and is taken at its face value.
     beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)

@@ -8,8 +8,9 @@ import numpy as np
 import typer
 
 from blindhand.arena.pool import open_pool
-from blindhand.bench.hints import calibration, grading
+from blindhand.bench.hints import calibration, grading, sources
 from blindhand.engine.catalog import Catalog
+from blindhand.games.books_of_time.encoding import SCORE_SOURCES
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -76,6 +77,18 @@ def grade_levels(
             loss, margin, moves, errors = grading.sum_up(list(pool.map(jobs)))
             lost = f"{100 * loss:.2f} +/- {100 * margin:.2f} points a move"
             print(f"{level:<9} loses {lost}; {errors} of {moves} moves are labelled errors")
+
+
+@app.command("sources")
+def fit_sources(games: int = 150, seed: str = "fit", workers: Workers = None) -> None:
+    """Measure the split of a Books of Time score by source, and print a new fit."""
+    with open_pool(workers, None) as pool:
+        by_game = pool.map(partial(sources.cases_of, seed, number) for number in range(games))
+        cases = [case for game in by_game for case in game]
+    for source, (mean, bias, error) in zip(SCORE_SOURCES, sources.errors(cases), strict=True):
+        print(f"{source:<11} mean {mean:5.1f}, forecast {bias:+.1f} off, error {error:.1f} (rms)")
+    for name, value in sources.fit(cases).items():
+        print(f"{name} = {value}")
 
 
 if __name__ == "__main__":

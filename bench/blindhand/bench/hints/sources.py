@@ -1,0 +1,74 @@
+"""Fits the split of an expected score by source in Books of Time, and measures its error."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blindhand.bench.hints.calibration import PLAYER_COUNTS
+from blindhand.bench.hints.matches import play
+from blindhand.games.books_of_time.game import BooksOfTime
+from blindhand.games.books_of_time.position import BooksOfTimePosition
+from blindhand.games.books_of_time.sources import Prospect, expected_parts, prospects_of
+
+_EVERY = 5  # decisions
+
+
+class Case(NamedTuple):
+    """One seat at one moment, and at the end."""
+
+    now: list[Prospect]
+    end: list[Prospect]
+    score: tuple[int, ...]
+
+
+def cases_of(seed: str, number: int) -> list[Case]:
+    players = PLAYER_COUNTS[number % len(PLAYER_COUNTS)]
+    turns, end = play(BooksOfTime(), ["expert:playouts=1"] * players, f"{seed} {number}")
+    assert isinstance(end, BooksOfTimePosition)
+    return [
+        Case(prospects_of(position, seat), prospects_of(end, seat), end.table.score(seat))
+        for position, seat, _ in turns[number % _EVERY :: _EVERY]
+        if isinstance(position, BooksOfTimePosition)
+    ]
+
+
+def fit(cases: Sequence[Case]) -> dict[str, object]:
+    """The constants of games/books_of_time/sources.py."""
+    books = [pair for case in cases for pair in zip(case.now, case.end, strict=True)]
+    tiles = [
+        (
+            *now.tile_features(depth),
+            len(now.points) - depth == len(end.points) and not end.missing[0],
+        )
+        for now, end in books
+        for depth in range(len(now.points))
+    ]
+    tracks = [(*now.track_features(), not end.steps) for now, end in books if now.steps]
+    topped = [(end.pages - now.pages, now.rounds) for now, end in books if not end.steps]
+    pages, rounds = np.sum(topped, axis=0)
+    return {
+        "TILE_WEIGHTS": _logistic_fit(np.array(tiles, float)),
+        "TRACK_WEIGHTS": _logistic_fit(np.array(tracks, float)),
+        "PAGES_A_ROUND": round(float(pages / rounds), 2),
+        "LEFTOVERS": round(float(np.mean([case.score[-1] for case in cases])), 2),
+    }
+
+
+def errors(cases: Sequence[Case]) -> NDArray[np.float64]:
+    """For each source: its mean, and the shipped split's mean error and root mean square error."""
+    scores = np.array([case.score for case in cases])
+    misses = np.array([expected_parts(case.now, sum(case.score)) for case in cases]) - scores
+    return np.column_stack([scores.mean(0), misses.mean(0), np.sqrt((misses**2).mean(0))])
+
+
+def _logistic_fit(rows: NDArray[np.float64]) -> tuple[float, ...]:
+    """Newton's method, with a slight pull toward 0. The last column is what happened."""
+    features, outcomes = rows[:, :-1], rows[:, -1]
+    weights = np.zeros(features.shape[1])
+    for _ in range(30):
+        chances = (1 + np.tanh(features @ weights / 2)) / 2
+        curvature = (features.T * chances * (1 - chances)) @ features + np.eye(len(weights))
+        weights += np.linalg.solve(curvature, features.T @ (outcomes - chances) - weights)
+    return tuple(round(float(weight), 2) for weight in weights)

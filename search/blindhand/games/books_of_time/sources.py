@@ -1,0 +1,84 @@
+"""Where a seat's final score will come from, going by how far it is from each goal.
+
+Whole games played out would cost more than the search, and a few say little. The weights here are
+from `python -m blindhand.bench.hints sources`, and know no card, so they serve any component set.
+"""
+
+import functools
+import math
+from collections.abc import Sequence
+from operator import mul
+from typing import NamedTuple
+
+from blindhand.games.books_of_time import terms
+from blindhand.games.books_of_time.position import BooksOfTimePosition
+
+TILE_WEIGHTS = (-1.08, -1.66, -0.06, 0.0, -1.76, -0.55, -0.13, -0.03, -0.02, -0.0)
+TRACK_WEIGHTS = (-0.11, 1.48, -0.18, 0.28, 0.52)
+PAGES_A_ROUND = 0.05  # in a book whose track is topped in the end
+LEFTOVERS = 0.59
+
+_POINTS_A_PAGE = 2
+
+
+class Prospect(NamedTuple):
+    """How one book stands."""
+
+    rounds: int  # left to play, this one included
+    points: tuple[int, ...]  # of each tile that is left, from the top
+    missing: tuple[int, ...]  # the pages that each still needs
+    steps: int  # to the top of the track
+    pages: int
+
+    def tile_features(self, depth: int) -> tuple[float, ...]:
+        """For the chance that this is the tile which scores."""
+        missing, haste = self.missing[depth], 1 / self.rounds
+        is_next_met = depth + 1 < len(self.missing) and not self.missing[depth + 1]
+        is_ready = depth == missing == 0
+        return (
+            *(1, math.log(self.rounds), depth == len(self.missing) - 1, is_next_met),
+            *(missing, missing * haste, depth, depth * haste, is_ready, is_ready * haste),
+        )
+
+    def track_features(self) -> tuple[float, ...]:
+        """For the chance that the track is topped."""
+        return 1, math.log(self.rounds), self.steps, self.steps / self.rounds, self.pages
+
+
+def rounds_left(position: BooksOfTimePosition) -> int:
+    """This one included."""
+    snapshot = position.snapshot
+    return max(1, terms.CHRONICLE_LEAVES + snapshot.plays_last_spread - snapshot.round)
+
+
+def prospects_of(position: BooksOfTimePosition, seat: int, rounds: int = 0) -> list[Prospect]:
+    """`rounds` is for a position in which the round may have moved on."""
+    prospects, rounds = [], rounds or rounds_left(position)
+    for colour, book in enumerate(position.snapshot.players[seat].books):
+        printed = position.components.books[colour]
+        tiles = printed.objectives[book.stack].tiles
+        left = range(book.tiles_gone, len(tiles))
+        points = tuple(tiles[index].points for index in left)
+        missing = tuple(position.table.pages_missing(seat, colour, index) for index in left)
+        steps = len(printed.track) - book.track
+        prospects.append(Prospect(rounds, points, missing, steps, len(book.leaves)))
+    return prospects
+
+
+def expected_parts(prospects: Sequence[Prospect], expected_score: float) -> list[float]:
+    """In the order of SCORE_SOURCES. The score track gets what the others leave."""
+    parts = [*map(sum, zip(*map(_objective_and_track, prospects), strict=True)), LEFTOVERS]
+    scale = min(1.0, expected_score / sum(parts))
+    return [max(0.0, expected_score - sum(parts)), *(scale * part for part in parts)]
+
+
+@functools.lru_cache(maxsize=256)  # most moves leave most books as they are
+def _objective_and_track(book: Prospect) -> tuple[float, float]:
+    chances = [_chance(TILE_WEIGHTS, book.tile_features(i)) for i in range(len(book.points))]
+    objective = sum(map(mul, chances, book.points)) / max(1.0, sum(chances))
+    topped = _chance(TRACK_WEIGHTS, book.track_features()) if book.steps else 1.0
+    return objective, topped * _POINTS_A_PAGE * (book.pages + PAGES_A_ROUND * book.rounds)
+
+
+def _chance(weights: Sequence[float], features: Sequence[float]) -> float:
+    return (1 + math.tanh(sum(map(mul, weights, features)) / 2)) / 2

@@ -1,0 +1,199 @@
+"""Hints in Books of Time, against the true state."""
+
+import functools
+from itertools import combinations_with_replacement, product
+
+import pytest
+
+from blindhand.reference.books_of_time.pieces import fulfils
+from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
+from tests.hints.games import ENGINE, MANUAL, SEEDS, hint, inner, played, review
+
+GAME = "books-of-time"
+PRINTED = {
+    book.colour: book
+    for book in ENGINE.catalog.find(GAME).describe().components[0].books_of_time.books
+}
+SYMBOLS = {
+    page.id: page.symbol
+    for book in PRINTED.values()
+    for page in [*book.starting_pages, *book.pages]
+}
+GOODS = ("pens", "paper", "files", "points")
+
+
+def apply(state, move):
+    return ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move)).state
+
+
+def fewest_missing(symbols, tile, choices, most=2):
+    """By trying every way to add pages; `most` + 1 stands for any more."""
+    for count in range(most + 1):
+        for places in combinations_with_replacement(range(len(symbols) + 1), count):
+            for added in product(choices, repeat=count):
+                longer = list(symbols)
+                for place, symbol in reversed(list(zip(places, added, strict=True))):
+                    longer.insert(place, symbol)
+                if fulfils(longer, tile):
+                    return count
+    return most + 1
+
+
+class Truth:
+    """What really follows from a move. Methods are named by the code of a fact."""
+
+    def __init__(self, state, move):
+        self.state, self.move, self.seat = state, move, inner(state).to_move
+        self.me = inner(state).players[self.seat]
+
+    @functools.cached_property
+    def then(self):
+        return inner(apply(self.state, self.move)).players[self.seat]
+
+    def check(self, fact):
+        args = {k: v if k in ("book", "page") else int(v) for k, v in fact.args.items()}
+        return getattr(self, fact.code)(**args)
+
+    def page_advances(self, book, page, depth, points, missing):
+        before, after, tile = self._written(book, page, depth)
+        return (after, tile.points) == (min(missing, 2), points) and before >= min(missing + 1, 2)
+
+    def page_sets_back(self, book, page, depth, points, missing):
+        before, after, tile = self._written(book, page, depth)
+        return (after, tile.points) == (min(missing, 2), points) and before <= missing - 1
+
+    def page_is_spare(self, book, page):
+        depths = range(len(self._tiles(self.me, book)))
+        return all(
+            before <= after for before, after, _ in (self._written(book, page, d) for d in depths)
+        )
+
+    def next_objective(self, book, points, missing):
+        top = self._book(self.then, book).objective
+        is_new = len(self._tiles(self.then, book)) < len(self._tiles(self.me, book))
+        return is_new and (top.points, top.pages_missing) == (points, missing)
+
+    def no_objective_left(self, book):
+        return self._tiles(self.me, book) and not self._tiles(self.then, book)
+
+    def climbs_track(self, book, steps, pages):
+        then = self._book(self.then, book)
+        climbed = then.track > self._book(self.me, book).track
+        return climbed and (len(PRINTED[book].track) - then.track, len(then.pages)) == (
+            steps,
+            pages,
+        )
+
+    def loses_page(self, page):
+        return page in self.me.board and page not in self.then.board
+
+    def goods(self, **gains):
+        return gains == {good: getattr(self.then, good) - getattr(self.me, good) for good in GOODS}
+
+    def book_opens(self, book, turned):
+        return self._book(self.me, book).turned != self._book(self.then, book).turned == turned
+
+    def score_if_ended(self, change):
+        return self.then.score.total - self.me.score.total == change
+
+    def rounds_left(self, rounds):
+        return inner(self.state).rounds_left == rounds
+
+    def _book(self, player, colour):
+        return next(book for book in player.books if book.colour == colour)
+
+    def _tiles(self, player, colour):
+        book = self._book(player, colour)
+        stack = next(each for each in PRINTED[colour].objectives if each.id == book.objectives)
+        return stack.tiles[book.objectives_discarded :]
+
+    def _written(self, colour, page, depth):
+        """The pages missing without and with the page, up to 2, and the tile."""
+        now, book = inner(self.state), self._book(self.me, colour)
+        assert page == (inner(self.move).page or now.deck_top_front)
+        without = [SYMBOLS[each] for each in book.pages]
+        written = [*without[: book.turned], SYMBOLS[page], *without[book.turned :]]
+        tile, choices = self._tiles(self.me, colour)[depth], PRINTED[colour].symbols
+        return *(fewest_missing(each, tile, choices, 1) for each in (without, written)), tile
+
+
+@functools.cache
+def hints(players, seed):
+    states, _ = played(GAME, players, seed)
+    return [
+        (state, hint(state, playouts=1)) for state in [*states[:4], *states[4::5], *states[-8:]]
+    ]
+
+
+def test_every_fact_is_true():
+    seen = set()
+    for players, seed in product((2, 4), SEEDS):
+        for state, answer in hints(players, seed):
+            for candidate in answer.candidates:
+                assert all(map(Truth(state, candidate.move).check, candidate.facts)), candidate
+                seen.update(fact.code for fact in candidate.facts)
+    codes = {name for name in vars(Truth) if name[0] != "_"} - {"check", "then"}
+    assert seen >= codes - {"page_sets_back", "no_objective_left", "loses_page"}  # these are rare
+    assert [code for code in codes if f"`{code}`" not in MANUAL] == []
+
+
+def test_every_plan_can_be_played_and_says_whether_it_ends_the_turn():
+    for state, answer in hints(2, 0)[::3]:
+        for candidate in answer.candidates[:6]:
+            assert candidate.plan.moves[0] == candidate.move
+            end = inner(functools.reduce(apply, candidate.plan.moves, state))
+            if candidate.plan.ends_turn:
+                assert not end.turn.action_taken
+
+
+def test_the_sources_add_up_to_the_expected_score():
+    for _, answer in hints(2, 0):
+        for candidate in answer.candidates:
+            parts = candidate.expected_score_by_source
+            assert set(parts) == {"points", "objectives", "tracks", "leftovers"}
+            assert min(parts.values()) >= 0
+            assert sum(parts.values()) == pytest.approx(candidate.expected_score)
+            assert not candidate.HasField("success_chance")
+
+
+def test_the_belief_lists_the_unseen_pages_and_fills_each_hidden_place():
+    for state, answer in hints(4, 0):
+        true = inner(state)
+        hands = [[] if seat == answer.seat else each.hand for seat, each in enumerate(true.players)]
+        zones = [*hands, true.deck]
+        assert sorted(card.card for card in answer.belief) == sorted(p for z in zones for p in z)
+        odds = [[*card.by_rules.hands, card.by_rules.deck] for card in answer.belief]
+        if odds:
+            assert list(map(sum, zip(*odds, strict=True))) == pytest.approx(list(map(len, zones)))
+
+
+def test_a_payment_of_ones_own_is_reviewed_as_the_listed_move():
+    state = game_pb2.GameState()
+    state.CopyFrom(next(s for s in played(GAME)[0] if inner(s).phase == "play"))
+    me = inner(state).players[inner(state).to_move]
+    me.pens = me.paper = me.files = 20
+    listed = next(c.move for c in hint(state).candidates if inner(c.move).kind == "write")
+    price = ENGINE.catalog.find(GAME).describe().components[0].books_of_time.slots
+    slot = price[list(me.board).index(inner(listed).page)]
+    own = game_pb2.Move(notation=f"{listed.notation} pay 0/0/{slot.pens + slot.paper + slot.files}")
+    usual, verdict = (review(state=state, move=move).moves[0] for move in (listed, own))
+    assert verdict.played.move.notation == own.notation
+    assert (verdict.grade, verdict.loss) == (usual.grade, usual.loss)
+
+
+def test_wasting_the_last_turn_of_a_close_game_is_a_blunder():
+    states, _ = played(GAME)
+    last = inner(states[-1]).to_move
+    state = game_pb2.GameState()
+    state.CopyFrom(
+        [s for s in states if inner(s).to_move == last and not inner(s).HasField("turn")][-1]
+    )
+    me, rival = inner(state).players[last], inner(state).players[1 - last]
+    candidates = hint(state).candidates
+    best, worst = candidates[0], min(candidates, key=lambda each: each.expected_score)
+    assert best.expected_score > worst.expected_score + 2
+    rival.points, me.points = rival.points + 200, me.points + 200
+    rival.points += round(best.expected_score) - 1 - rival.score.total  # only the best turn wins
+    (verdict,) = review(state=state, move=worst.move).moves
+    assert verdict.grade == bot_pb2.GRADE_BLUNDER
+    assert verdict.better.win_chance > 0.8
