@@ -6,11 +6,15 @@ import random
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
+from google.protobuf.json_format import MessageToJson
 
+from blindhand.games.books_of_time import weights
+from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.quartets.game import Quartets
 from blindhand.games.training import Trainer
-from tests.arena.helpers import SMALL_DECK, run, run_json
+from tests.arena.helpers import SMALL_DECK, deals_in, run, run_json
 
 
 class Dice(Trainer):
@@ -77,6 +81,26 @@ def test_an_owners_components_reach_the_trainer():
         tune("--players", 2, "--components", "my deck.json")["players"]["2"]["told"][3] == "small"
     )
     assert_its_command_makes_it_again()
+
+
+def test_a_set_that_carries_weights_is_written_again_with_its_fit(monkeypatch):
+    class Zeros(Dice):
+        def weights(self):
+            return weights.write_weights(np.zeros(weights.COUNT))
+
+    monkeypatch.setattr(BooksOfTime, "trainer", Zeros)
+    mine = BooksOfTime().describe().components[0].books_of_time
+    mine.name = "mine"
+    Path("mine.json").write_text(MessageToJson(mine))
+    result = run_json("tune", "books-of-time", "--components", "mine.json", "--workers", 1)
+    assert (result["players"], result["components"]) == ([2], "mine.fitted.json")
+
+    match = "arena", "books-of-time", "policy", "random", "--deals", 1, "--move-cap", 30
+    for name in ("mine", "mine.fitted"):
+        run_json(*match, "--load", f"books-of-time={name}.json", "--out", name, "--workers", 1)
+    [before], [after] = deals_in(Path("mine")), deals_in(Path("mine.fitted"))
+    assert before["start"] == after["start"]
+    assert before["games"] != after["games"]
 
 
 def test_counts_may_be_refitted_one_at_a_time():

@@ -62,8 +62,8 @@ class Child:
 
     def close(self) -> None:
         if self._process:
-            with self._process, self._pipe:
-                self._process.kill()
+            with self._process, self._pipe, contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # with whatever a bot has started
             self._process = None
 
     def _start(self) -> None:
@@ -74,7 +74,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=2,  # what a job prints must not end up in its parent's JSON
                 pass_fds=[theirs.fileno()],
-                process_group=0,  # Ctrl-C is for the parent
+                process_group=0,  # a group of its own, which Ctrl-C does not reach
             )
 
 
@@ -92,7 +92,7 @@ def _serve(pipe: Connection) -> None:
 
 def _exit_with_parent(lifeline: int) -> None:
     os.read(lifeline, 1)  # nothing is ever written, so this returns when the parent is gone
-    os._exit(0)
+    os.killpg(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":

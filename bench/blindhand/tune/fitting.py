@@ -1,5 +1,6 @@
 """Driving a Trainer, round by round, for each number of players."""
 
+import json
 import math
 import shlex
 from collections.abc import Iterator, Sequence
@@ -7,9 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
 from blindhand.arena.pool import Pool
-from blindhand.engine.engine import Engine
+from blindhand.engine.catalog import Catalog
+from blindhand.games.documents import read_document
 from blindhand.games.errors import InvalidArgumentError, within
+
+# A game's component sets may have a field of this name, for one fit that serves any table.
+_WEIGHTS = "weights"
 
 
 class Step(NamedTuple):
@@ -48,19 +56,24 @@ class Fitter:
             raise InvalidArgumentError("seed", f"must be 0 or more, not {seed}")
         if not 0 < effort < math.inf:
             raise InvalidArgumentError("effort", f"must be more than 0, not {effort}")
-        engine = Engine()
-        self.game = engine.catalog.find(game)
+        self.game = Catalog().find(game)
         self.recipe = Recipe(self.game.id, seed, effort, components)
+        kind = self.game.components_type
+        self._sets_carry_weights = kind is not None and _WEIGHTS in kind.DESCRIPTOR.fields_by_name
+        self._components: Message | None = None
         self._components_name = ""
         if components:
+            if kind is None:
+                raise InvalidArgumentError("components", f"{self.game.id} has none to fit to")
             with within("components"):
-                loaded = engine.load_components(self.game.id, components.read_bytes())
-            self._components_name = loaded.name
+                self._components = read_document(components.read_bytes(), kind)
+                self._components_name = self.game.load_components(self._components).name
 
     def read_player_counts(self, text: str | None) -> list[int]:
-        """Takes a list such as "2,4". None means every count that the game allows."""
+        """Takes a list such as "2,4". None means every count that the game has weights for."""
         allowed = {str(count): count for count in self.game.player_counts}
-        counts = list(allowed) if text is None else [word.strip() for word in text.split(",")]
+        usual = list(allowed)[: 1 if self._sets_carry_weights else None]
+        counts = usual if text is None else [word.strip() for word in text.split(",")]
         if not set(counts) <= set(allowed):
             raise InvalidArgumentError("players", f"expected some of {','.join(allowed)}")
         return sorted({allowed[count] for count in counts})
@@ -76,3 +89,12 @@ class Fitter:
                 yield Step(players, done + len(results) / len(jobs), trainer.rounds)
             yield Step(players, done + 1, trainer.rounds, trainer.learn(results))
         yield Step(players, trainer.rounds, trainer.rounds, weights=trainer.weights())
+
+    def write_fitted_set(self, weights: Any, folder: Path) -> Path | None:
+        """Where a set carries its own weights, writes a copy that does, ready to be loaded."""
+        if not (self._sets_carry_weights and self._components and self.recipe.components):
+            return None
+        tree = MessageToDict(self._components, preserving_proto_field_name=True)
+        path = folder / f"{self.recipe.components.stem}.fitted.json"
+        path.write_text(json.dumps({**tree, _WEIGHTS: weights}, indent=1) + "\n")
+        return path

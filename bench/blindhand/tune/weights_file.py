@@ -27,7 +27,7 @@ class WeightsFile:
         """With `keep`, the file's weights for other numbers of players stay."""
         self._path = path
         self._recipe = recipe
-        self._fitted: dict[int, Any] = {}
+        self.fitted: dict[int, Any] = {}
         stored = self._read() if path.exists() else None  # never overwrite some other file
         self._kept = stored if keep else None
         if not path.parent.is_dir():
@@ -37,8 +37,8 @@ class WeightsFile:
         self._draft.unlink()
 
     def add(self, players: int, weights: Any) -> None:
-        self._fitted[players] = weights
-        by_players = {**(self._kept.players if self._kept else {}), **self._fitted}
+        self.fitted[players] = weights
+        by_players = {**(self._kept.players if self._kept else {}), **self.fitted}
         text = write_weights(self._recipe.game, self.command(), dict(sorted(by_players.items())))
         self._draft.write_text(text)
         self._draft.replace(self._path)
@@ -46,12 +46,12 @@ class WeightsFile:
     def command(self) -> str:
         earlier = self._kept.command.split(_THEN) if self._kept else []
         earlier = [each for each in earlier if not self._supersedes(each)]
-        ours = f"{self._recipe.command(sorted(self._fitted))} --out {shlex.quote(self._path.name)}"
+        ours = f"{self._recipe.command(sorted(self.fitted))} --out {shlex.quote(self._path.name)}"
         return _THEN.join([*earlier, f"{ours} --keep" if earlier else ours])
 
     def _supersedes(self, command: str) -> bool:
         counts = command.partition("--players ")[2].partition(" ")[0]
-        return set(counts.split(",")) <= set(map(str, self._fitted))
+        return set(counts.split(",")) <= set(map(str, self.fitted))
 
     def _read(self) -> _Stored:
         try:

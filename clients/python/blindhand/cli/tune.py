@@ -14,7 +14,8 @@ from blindhand.cli.output import plain, print_json, say
 def tune(
     game: Game,
     players: Annotated[
-        str | None, typer.Option(metavar="N,N", help="The counts to fit. Default: all.")
+        str | None,
+        typer.Option(metavar="N,N", help="The counts to fit. Default: all that it needs."),
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same weights.")] = 0,
     effort: Annotated[float, typer.Option(help="Scales the games played; 1 is what ships.")] = 1,
@@ -48,7 +49,11 @@ def tune(
                 if step.news:
                     print(f"{where}: {plain(step.news)}", file=sys.stderr)
             file.add(count, step.weights)
+    fitted_set = fitter.write_fitted_set(file.fitted[counts[0]], out.parent)
     if as_json:
-        print_json({"out": str(out), "players": counts, "command": file.command()})
-    else:
-        say(f"Wrote {out}. To make it again: {file.command()}")
+        paths = {"out": str(out), "components": fitted_set and str(fitted_set)}
+        print_json({**paths, "players": counts, "command": file.command()})
+        return
+    say(f"Wrote {out}. To make it again: {file.command()}")
+    if fitted_set:
+        say(f"To play with these weights: --load {fitter.game.id}={fitted_set}")
