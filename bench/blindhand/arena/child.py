@@ -62,7 +62,11 @@ class Child:
 
     def close(self) -> None:
         if self._process:
-            with self._process, self._pipe, contextlib.suppress(ProcessLookupError, PermissionError):
+            with (
+                self._process,
+                self._pipe,
+                contextlib.suppress(ProcessLookupError, PermissionError),
+            ):
                 os.killpg(self._process.pid, signal.SIGKILL)  # with whatever a bot has started
             self._process = None
 
