@@ -1,6 +1,7 @@
 """Fitting a policy by self-play, and the files that hold the result."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from importlib.resources import files
@@ -31,9 +32,10 @@ class Trainer(ABC):
 
 
 def write_weights(game: str, command: str, by_players: dict[int, Any]) -> str:
-    """A weights file. `command` is what makes it again."""
+    """A weights file. `command` is what makes it again. A list of numbers takes one line."""
     document = {"version": WEIGHTS_VERSION, "game": game, "command": command, "players": by_players}
-    return json.dumps(document, indent=1) + "\n"
+    text = json.dumps(document, indent=1)
+    return re.sub(r"\[[-+\d\s.,e]+\]", lambda row: json.dumps(json.loads(row[0])), text) + "\n"
 
 
 def shipped_weights(package: str) -> dict[int, Any]:

@@ -14,7 +14,7 @@ from blindhand.games.quartets.model import QuartetsModel
 from blindhand.games.quartets.solver import find_deal
 from blindhand.games.quartets.state import State, ask_move, split_move
 from blindhand.games.quartets.walk import Walk
-from blindhand.games.quartets.weights import policy_weights
+from blindhand.games.quartets.weights import shipped_fits
 from blindhand.games.table import longest_tail
 
 COUNTER_WORLDS = 512
@@ -88,8 +88,8 @@ class QuartetsBelief(Belief):
         return self._model(walk_deals(self._view, self.start))
 
     def _model(self, walk: Walk) -> QuartetsModel:
-        weights = policy_weights(len(self._view.hands))
-        return QuartetsModel(self._view, self._seat, self.start, walk, weights)
+        fit = shipped_fits()[len(self._view.hands)]
+        return QuartetsModel(self._view, self._seat, self.start, walk, fit)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self.model_by_rules.imagine(seed))

@@ -17,6 +17,7 @@ from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.state import State
 from blindhand.games.shelf import Shelf
+from blindhand.games.training import Trainer
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
 
@@ -80,6 +81,11 @@ class Quartets(Game):
         deck = Deck(components)
         self._decks.add(deck)
         return _describe_deck(deck)
+
+    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
+        from blindhand.games.quartets.trainer import QuartetsTrainer  # numpy is slow to import
+
+        return QuartetsTrainer(players, seed, effort)
 
 
 def _describe_deck(deck: Deck) -> referee_pb2.NamedComponents:

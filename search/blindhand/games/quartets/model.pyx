@@ -6,12 +6,14 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from blindhand.games.quartets.policy cimport (
-    Appeal,
+    FORBIDDEN,
+    SURE_SET,
+    Odds,
     Outlook,
     Weights,
-    appraise,
-    estimate_chance,
-    rate,
+    estimate_odds,
+    rate_set,
+    sure_cards,
     survey,
 )
 from blindhand.games.quartets.record cimport clear_record, observe
@@ -26,20 +28,33 @@ from blindhand.games.quartets.rules cimport (
     set_of,
     target_of,
 )
+from blindhand.games.quartets.value cimport Network, estimate_outcome, network_size
 from blindhand.games.quartets.walk cimport Deal, Walk
 from blindhand.games.quartets.world cimport (
+    TO_THE_END,
     World,
-    judge_table,
+    add_rewards,
+    count_outcome,
     play_ask,
     play_out_at_random,
     play_out_by_policy,
-    read_weights,
+    unpack,
 )
-from blindhand.search.bits cimport Bits, has_bit, lowest_bit, pop_lowest_bit
-from blindhand.search.model cimport MAX_SEATS, Model, Move, Outcome
-from blindhand.search.rng cimport Rng, seeded
+from blindhand.search.bits cimport (
+    Bits,
+    count_bits,
+    first_bits,
+    has_bit,
+    lowest_bit,
+    pop_lowest_bit,
+)
+from blindhand.search.lanes cimport lane, spread
+from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Model, Move, Outcome
+from blindhand.search.rng cimport Rng, random_word, seeded
 
-cdef int WORLDS_FOR_THE_PRIOR = 256
+cdef int TURNS_TO_PLAY_OUT = 10
+cdef int SMALLEST_DECK_TO_VALUE = 4  # below this, the end is as near as the estimate
+cdef int WORLDS_FOR_THE_PRIOR = 128
 cdef float TRUSTED_STANDARD_ERRORS = 2
 cdef float TWIN_PENALTY = 0.5
 
@@ -53,16 +68,21 @@ cdef class QuartetsModel(Model):
     cdef object view
     cdef Walk walk
     cdef World known  # all but the hands and the deck
+    cdef int sets
     cdef Weights weights
+    cdef Network network
+    cdef int last_deck_size  # at which a playout stops, and the value takes over
 
-    def __init__(self, view, int seat, int start, Walk walk not None, weights):
+    def __init__(self, view, int seat, int start, Walk walk not None, fit):
         """`walk` is over the deals that fit the view's log from event `start` on."""
         cdef bytes log = view.log
         cdef int index
         self.view = view
         self.walk = walk
-        read_weights(&self.weights, weights)
+        self.sets = view.cards // 4
         set_table(&self.known.table, view)
+        unpack(&self.weights, sizeof(Weights), fit.policy)
+        unpack(&self.network, network_size(self.known.table.players), fit.value)
         clear_record(&self.known.record)
         for index in range(start, len(log) // sizeof(Event)):
             observe(&self.known.record, (<const Event*><const char*>log)[index])
@@ -72,9 +92,14 @@ cdef class QuartetsModel(Model):
         self.max_moves = self.move_codes = self.players * MAX_CARDS
         self.world_size = sizeof(World)
         self.sampler_size = sizeof(Deal)
-        self.race_width = 6
-        self.head_start = 4
+        self.race_width = 8
+        self.head_start = 1.2
         self.tree_depth = 0
+        self.last_deck_size = view.deck_size - TURNS_TO_PLAY_OUT
+        # The value was fitted with turns that go round the table.
+        goes_round = self.players == 2 or not view.turn_to_asked
+        if self.last_deck_size < SMALLEST_DECK_TO_VALUE or not goes_round:
+            self.last_deck_size = TO_THE_END
 
     cdef void start_sampling(self, void* sampler, Rng* rng) noexcept nogil:
         self.walk.start(<Deal*>sampler, rng)
@@ -103,10 +128,17 @@ cdef class QuartetsModel(Model):
         return seen | ((1 + lowest_bit(hand)) << 16 if hand else 0)
 
     cdef void judge(self, const void* world, Outcome* outcome) noexcept nogil:
-        judge_table(&(<const World*>world).table, outcome)
+        cdef const World* now = <const World*>world
+        if now.table.to_move != GAME_OVER and now.table.deck_size:
+            estimate_outcome(&self.network, &now.table, &now.record, outcome)
+        else:
+            count_outcome(&now.table, outcome)
+        add_rewards(outcome, self.players, self.sets)
 
     cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
-        return play_out_by_policy(<World*>world, &self.weights)
+        return play_out_by_policy(
+            <World*>world, &self.weights, self.last_deck_size, random_word(rng)
+        )
 
     cdef bint play_out_randomly(self, void* world, Rng* rng) noexcept nogil:
         return play_out_at_random(&(<World*>world).table, rng)
@@ -130,17 +162,25 @@ cdef class QuartetsModel(Model):
         const Census* census,
     ) noexcept nogil:
         cdef Outlook outlook
-        cdef Appeal appeal
-        cdef int i, target, card
+        cdef Odds odds
+        cdef int i, target, card, rival
         cdef float chance
         survey(&world.table, &world.record, &outlook)
         for i in range(count):
             target, card = target_of(moves[i]), card_of(moves[i])
-            appraise(&self.weights, &world.record, &outlook, set_of(card), &appeal)
-            chance = estimate_chance(&world.record, &outlook, &appeal, target, card)
+            rival = count_bits(askable_seats(&world.table) & first_bits(target))
+            estimate_odds(&world.record, &outlook, card & ~3, &odds)
+            chance = lane(odds.slots[rival] / odds.all_slots, card & 3)
             if census != NULL:
                 chance = reconcile(chance, census.counts[card][target])
-            ratings[i] = rate(&outlook, &appeal, chance, has_bit(world.record.shown[target], card))
+            ratings[i] = lane(
+                rate_set(&self.weights, &outlook, &world.record, card & ~3, spread(chance)),
+                card & 3,
+            )
+            if has_bit(outlook.on_offer & ~world.record.shown[target], card):
+                ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
+            elif has_bit(sure_cards(outlook.hand, &world.record), card):
+                ratings[i] += SURE_SET
 
     cdef void take_census(self, Deal* deal, int worlds, Census* census, Rng* rng) noexcept nogil:
         cdef Bits cards

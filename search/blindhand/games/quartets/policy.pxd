@@ -1,44 +1,70 @@
 # The policy: how a seat rates an ask from its own hand and the public record.
-# A rating is base + slope * (the chance of a hit), and both terms depend only on the set.
+#
+# A rating is a parabola in the chance of a hit, whose terms depend only on the set. The four
+# cards of a set are rated at once, one in each lane, which made playouts 1.6 times as fast.
 
-from blindhand.games.quartets.record cimport ONE_SLOT, Record
+from libc.stdint cimport uint8_t, uint64_t
+
+from blindhand.games.quartets.record cimport ONE_SLOT, Record, sets_revealed
 from blindhand.games.quartets.rules cimport (
     Table,
     ask_move,
     askable_seats,
-    cards_of,
-    set_of,
+    sets_completed,
     sets_touched,
 )
-from blindhand.search.bits cimport Bits, bit, count_bits, has_bit, pop_lowest_bit
+from blindhand.search.bits cimport Bits, count_bits, has_bit, lowest_bit, pop_lowest_bit
+from blindhand.search.lanes cimport (
+    Lanes,
+    from_bytes,
+    greater,
+    lane,
+    lesser,
+    spread,
+    tag,
+    tag_of_greatest,
+    where,
+    where_zero,
+)
 from blindhand.search.model cimport MAX_SEATS, Move
 
-cdef enum Feature:  # as in weights.py
-    ALWAYS
-    REVEALS  # nobody knows yet that the asker holds this set
-    REVEALS_EARLY  # the same, times the share of the cards still in the deck
-    EARLY  # that share
-    CLAIMED  # a rival is known to hold an unshown card of the set
-    ON_OFFER  # how many of the set rivals have been seen to take
-    SECRETS  # how many of the asker's cards of the set are unshown
-    FEATURES
-
 cdef enum:
+    # The lanes of a set's terms, as in weights.py.
+    BASE = 0
+    SLOPE = 1
+    SHARP = 2  # times the square of the chance
+    SURE = 3  # added for a card that the target was seen to take
+
     FORBIDDEN = -1000  # the rating of a sure miss with no deck, which could stall the game
     SURE_SET = 100  # the bonus when every missing card of the set has been seen
 
 
-cdef struct Weights:  # by how many of the set the asker holds, less one
-    float base[3][FEATURES]
-    float slope[3][FEATURES]
-    float sure[3][FEATURES]  # added for a card that the target was seen to take
+cdef struct Features:  # what each adds to a set's terms, as in weights.py
+    Lanes always
+    Lanes early  # the share of the cards still in the deck
+    Lanes late  # rises towards 1 over the deck's last few rounds
+    Lanes last_word  # the same, if the asker is due to move first once the deck is gone
+    Lanes reveals  # nobody knows yet that the asker holds this set
+    Lanes reveals_early
+    Lanes reveals_late
+    Lanes claimed  # a rival is known to hold an unshown card of the set
+    Lanes on_offer  # how many of the set rivals have been seen to take
+    Lanes secrets  # how many of the asker's cards of the set are unshown
+
+
+cdef struct Weights:
+    Features by_cards_held[3]  # for one, two and three of the set
 
 
 cdef struct Outlook:  # what the seat to move makes of the table
     Bits hand
+    Bits unseen
+    Bits on_offer
     Bits revealed  # the sets that it is known to hold
     Bits claimed  # the sets that rivals have claimed
     float early
+    float late
+    float last_word
     float deck_slots
     float all_slots
     int rivals
@@ -46,134 +72,144 @@ cdef struct Outlook:  # what the seat to move makes of the table
     float free_slots[MAX_SEATS]  # how many of each one's cards nothing is known about
 
 
-cdef struct Appeal:  # of one set
-    float base
-    float slope
-    float sure
-    float claim_slots[MAX_SEATS]  # what each rival's claim adds to the slots of a card
+cdef struct Odds:  # for the cards of one set; slots are in proportion to the chance
+    Lanes slots[MAX_SEATS]  # by rival
+    Lanes most_slots
+    Lanes all_slots  # with the deck's
+
+
+cdef inline int count_in_set(Bits cards, int first_card) noexcept nogil:
+    return (0x4332322132212110ULL >> 4 * (cards >> first_card & 15)) & 15
 
 
 cdef inline void survey(const Table* table, const Record* record, Outlook* outlook) noexcept nogil:
-    cdef int rival, unshown, seat = table.to_move
-    cdef Bits rivals = askable_seats(table)
+    cdef int rival, unknown, seat = table.to_move
+    cdef Bits claimed, rivals = askable_seats(table)
     outlook.hand = table.hands[seat]
-    outlook.revealed = sets_touched(record.shown[seat]) | record.claimed[seat]
+    outlook.unseen = ~(outlook.hand | record.all_shown)
+    outlook.on_offer = record.all_shown & ~outlook.hand
+    outlook.revealed = sets_revealed(record, seat)
     outlook.claimed = 0
     outlook.early = table.deck_size * <float>(1.0 / 48)
+    outlook.late = <float>(3 * table.players) / (3 * table.players + table.deck_size)
+    outlook.late *= outlook.late
+    outlook.last_word = outlook.late * (table.deck_size % table.players == 0)
     outlook.all_slots = outlook.deck_slots = table.deck_size * ONE_SLOT
     outlook.rivals = 0
     while rivals:
         rival = pop_lowest_bit(&rivals)
-        unshown = count_bits(table.hands[rival]) - count_bits(record.shown[rival])
+        claimed = sets_touched(record.suspects[rival])
+        unknown = count_bits(table.hands[rival] & ~record.all_shown) - count_bits(claimed)
         outlook.seats[outlook.rivals] = rival
-        unshown -= count_bits(record.claimed[rival])
-        outlook.free_slots[outlook.rivals] = unshown * ONE_SLOT
-        outlook.all_slots += outlook.free_slots[outlook.rivals]
-        outlook.claimed |= record.claimed[rival]
+        outlook.free_slots[outlook.rivals] = unknown * ONE_SLOT
+        outlook.all_slots += unknown * ONE_SLOT
+        outlook.claimed |= claimed
         outlook.rivals += 1
 
 
-cdef inline void appraise(
-    const Weights* weights, const Record* record, const Outlook* outlook, int card_set,
-    Appeal* appeal,
+cdef inline void estimate_odds(
+    const Record* record, const Outlook* outlook, int first_card, Odds* odds
 ) noexcept nogil:
-    cdef Bits cards = cards_of(card_set)
-    cdef Bits missing = cards & ~outlook.hand
-    cdef int i, held = 3 - count_bits(missing)
-    cdef float features[FEATURES]
-    features[<int>ALWAYS] = 1
-    features[<int>REVEALS] = not outlook.revealed & cards
-    features[<int>REVEALS_EARLY] = features[<int>REVEALS] * outlook.early
-    features[<int>EARLY] = outlook.early
-    features[<int>CLAIMED] = outlook.claimed & cards != 0
-    features[<int>ON_OFFER] = count_bits(missing & record.all_shown)
-    features[<int>SECRETS] = count_bits(cards & outlook.hand & ~record.all_shown)
-    appeal.base = appeal.slope = appeal.sure = 0
-    for i in range(FEATURES):
-        appeal.base += weights.base[held][i] * features[i]
-        appeal.slope += weights.slope[held][i] * features[i]
-        appeal.sure += weights.sure[held][i] * features[i]
-    if not missing & ~record.all_shown:
-        appeal.sure += SURE_SET
-    for i in range(outlook.rivals):
-        appeal.claim_slots[i] = 0
-        if record.claimed[outlook.seats[i]] & cards:
-            appeal.claim_slots[i] = claim_slots(record, outlook, i, missing & ~record.all_shown)
-
-
-cdef inline float claim_slots(
-    const Record* record, const Outlook* outlook, int rival, Bits unseen
-) noexcept nogil:
-    """Enough to give each of n possible cards about one chance in n, or more."""
-    cdef int possible = 0
-    while unseen:
-        possible += record.slots[outlook.seats[rival]][pop_lowest_bit(&unseen)] != 0
-    return (outlook.all_slots + 1) / (max(possible, 1) - <float>0.99)
-
-
-cdef inline float slots_for(
-    const Record* record, const Outlook* outlook, const Appeal* appeal, int rival, int card
-) noexcept nogil:
-    """In proportion to the chance that a rival holds an unshown card."""
-    cdef float slots = record.slots[outlook.seats[rival]][card]
-    return min(slots, outlook.free_slots[rival]) + (slots != 0) * appeal.claim_slots[rival]
-
-
-cdef inline float estimate_chance(
-    const Record* record, const Outlook* outlook, const Appeal* appeal, int target, int card
-) noexcept nogil:
-    cdef float slots, targets_slots = 0, all_slots = outlook.deck_slots
-    cdef int rival
-    if has_bit(record.all_shown, card):
-        return has_bit(record.shown[target], card)
+    """A claim adds enough slots to give each of n suspects about one chance in n."""
+    cdef int rival, seat
+    cdef Bits suspects
+    cdef float claim
+    odds.most_slots = spread(0)
+    odds.all_slots = spread(outlook.deck_slots + <float>1e-6)  # never 0, to be divided by
     for rival in range(outlook.rivals):
-        slots = slots_for(record, outlook, appeal, rival, card)
-        all_slots += slots
-        if outlook.seats[rival] == target:
-            targets_slots = slots
-    return targets_slots / all_slots
+        seat = outlook.seats[rival]
+        suspects = record.suspects[seat] & outlook.unseen
+        claim = (outlook.all_slots + 1) / (count_in_set(suspects, first_card) - <float>0.99)
+        odds.slots[rival] = where(suspects >> first_card, spread(claim), spread(0)) + lesser(
+            from_bytes(&record.slots[seat][first_card]), spread(outlook.free_slots[rival])
+        )
+        odds.most_slots = greater(odds.most_slots, odds.slots[rival])
+        odds.all_slots += odds.slots[rival]
 
 
-cdef inline float rate(
-    const Outlook* outlook, const Appeal* appeal, float chance, bint is_shown
+cdef inline Lanes rate_set(
+    const Weights* weights, const Outlook* outlook, const Record* record, int first_card,
+    Lanes chances,
 ) noexcept nogil:
-    if chance == 0:
-        if outlook.deck_slots == 0:
-            return FORBIDDEN
-        return appeal.base
-    return appeal.base + appeal.slope * chance + is_shown * appeal.sure
+    """The ratings of asks with these chances. A card on offer is asked of its holder."""
+    cdef const Features* by = &weights.by_cards_held[count_in_set(outlook.hand, first_card) - 1]
+    cdef Lanes early = spread(outlook.early), late = spread(outlook.late)
+    cdef Lanes reveals = spread(has_bit(~outlook.revealed, first_card))
+    cdef Lanes terms = (
+        by.always
+        + by.early * early
+        + by.late * late
+        + by.last_word * spread(outlook.last_word)
+        + (by.reveals + by.reveals_early * early + by.reveals_late * late) * reveals
+        + by.claimed * spread(has_bit(outlook.claimed, first_card))
+        + by.on_offer * spread(count_in_set(outlook.on_offer, first_card))
+        + by.secrets * spread(count_in_set(outlook.hand & ~record.all_shown, first_card))
+    )
+    cdef Bits on_offer = outlook.on_offer >> first_card
+    chances = where(on_offer, spread(1), chances)
+    cdef Lanes ratings = (
+        spread(lane(terms, BASE))
+        + (spread(lane(terms, SLOPE)) + spread(lane(terms, SHARP)) * chances) * chances
+        + where(on_offer, spread(lane(terms, SURE)), spread(0))
+    )
+    return where_zero(chances + spread(outlook.deck_slots), spread(FORBIDDEN), ratings)
+
+
+cdef inline Bits sure_cards(Bits hand, const Record* record) noexcept nogil:
+    """The cards on offer that are all that a set in hand lacks."""
+    return (sets_touched(hand) & sets_completed(hand | record.all_shown)) * 15 & ~hand
+
+
+cdef inline int shown_by(const Record* record, int players, int card) noexcept nogil:
+    cdef int seat, holder = 0
+    for seat in range(players):
+        holder += seat * has_bit(record.shown[seat], card)
+    return holder
+
+
+cdef inline Lanes nudges(uint64_t whim, int choice) noexcept nogil:
+    """Break ties. In a fixed order, the search would learn which card a rival tries first."""
+    cdef uint64_t noise = whim * (2 * choice + 1) >> 32
+    return from_bytes(<uint8_t*>&noise) * spread(4e-6)
+
+
+cdef inline int likeliest_holder(
+    const Record* record, const Outlook* outlook, int card, uint64_t whim
+) noexcept nogil:
+    cdef Odds odds
+    cdef int rival, likeliest = 0
+    cdef float slots, most_slots = 0
+    if outlook.rivals > 1:
+        estimate_odds(record, outlook, card & ~3, &odds)
+        for rival in range(outlook.rivals):
+            slots = lane(odds.slots[rival] * (spread(1) + nudges(whim, rival)), card & 3)
+            likeliest = rival if slots > most_slots else likeliest
+            most_slots = max(slots, most_slots)
+    return outlook.seats[likeliest]
 
 
 cdef inline Move choose_ask(
-    const Weights* weights, const Table* table, const Record* record
+    const Weights* weights, const Table* table, const Record* record, uint64_t whim
 ) noexcept nogil:
-    """The best-rated among each card's likeliest ask."""
+    """The best-rated among each card's likeliest ask. `whim` is a random number."""
+    cdef Bits hand = table.hands[table.to_move]
+    cdef Bits sure = sure_cards(hand, record), sets = sets_touched(hand)
+    if sure:
+        return ask_move(shown_by(record, table.players, lowest_bit(sure)), lowest_bit(sure))
+
     cdef Outlook outlook
-    cdef Appeal appeal
-    cdef int card_set, card, rival, likeliest
-    cdef float rating, slots, most_slots, all_slots, best_rating = 2 * FORBIDDEN
-    cdef Move best = 0
-    cdef Bits missing, sets = sets_touched(table.hands[table.to_move])
+    cdef Odds odds
+    cdef int first_card
+    cdef Lanes ratings, best = spread(2 * FORBIDDEN)
     survey(table, record, &outlook)
     while sets:
-        card_set = set_of(pop_lowest_bit(&sets))
-        appraise(weights, record, &outlook, card_set, &appeal)
-        missing = cards_of(card_set) & ~outlook.hand
-        while missing:
-            card = pop_lowest_bit(&missing)
-            likeliest = 0
-            if has_bit(record.all_shown, card):
-                while not record.shown[outlook.seats[likeliest]] & bit(card):
-                    likeliest += 1
-                rating = rate(&outlook, &appeal, 1, True)
-            else:
-                most_slots, all_slots = 0, outlook.deck_slots
-                for rival in range(outlook.rivals):
-                    slots = slots_for(record, &outlook, &appeal, rival, card)
-                    all_slots += slots
-                    likeliest = rival if slots > most_slots else likeliest
-                    most_slots = max(slots, most_slots)
-                rating = rate(&outlook, &appeal, most_slots / all_slots, False)
-            if rating > best_rating:
-                best, best_rating = ask_move(outlook.seats[likeliest], card), rating
-    return best
+        first_card = pop_lowest_bit(&sets)
+        estimate_odds(record, &outlook, first_card, &odds)
+        ratings = rate_set(weights, &outlook, record, first_card, odds.most_slots / odds.all_slots)
+        ratings = tag(ratings + nudges(whim, first_card), first_card)
+        best = greater(best, where(hand >> first_card, best, ratings))
+
+    cdef int card = tag_of_greatest(best)
+    if has_bit(record.all_shown, card):
+        return ask_move(shown_by(record, table.players, card), card)
+    return ask_move(likeliest_holder(record, &outlook, card, whim), card)

@@ -26,7 +26,9 @@ cdef enum:
 cdef struct Record:
     Bits shown[MAX_SEATS]  # cards that the seat was seen to take, and still holds
     Bits all_shown
-    Bits claimed[MAX_SEATS]  # the first card of each set of which it holds an unshown card
+    # By asking, a seat claims a card of the set. These are the cards that it could be; those
+    # that have since been shown elsewhere are not weeded out.
+    Bits suspects[MAX_SEATS]
     # How many of a seat's unshown cards could be this one: those drawn since it last lacked it.
     uint8_t slots[MAX_SEATS][MAX_CARDS]
 
@@ -36,6 +38,11 @@ cdef inline void clear_record(Record* record) noexcept nogil:
     memset(record.slots, ANY_SLOT, sizeof(record.slots))
 
 
+cdef inline Bits sets_revealed(const Record* record, int seat) noexcept nogil:
+    """The first card of each set that the seat is known to hold."""
+    return sets_touched(record.shown[seat] | record.suspects[seat])
+
+
 cdef inline void observe(Record* record, Event event) noexcept nogil:
     cdef Bits cards
     if event.kind == DRAW:
@@ -43,10 +50,15 @@ cdef inline void observe(Record* record, Event event) noexcept nogil:
     elif event.kind == LAY:
         cards = cards_of(event.subject)
         record.shown[event.seat] &= ~cards
-        record.claimed[event.seat] &= ~cards
+        record.suspects[event.seat] &= ~cards
         record.all_shown &= ~cards
     else:
-        observe_ask(record, event.seat, event.target, event.subject, event.kind == HIT)
+        observe_claim(record, event.seat, event.subject)
+        if event.kind == HIT:
+            observe_hit(record, event.seat, event.target, event.subject)
+        else:
+            observe_lack(record, event.target, event.subject)
+            observe_passes(record, event.seat)
 
 
 cdef inline void add_slot(uint8_t* slots) noexcept nogil:
@@ -55,28 +67,30 @@ cdef inline void add_slot(uint8_t* slots) noexcept nogil:
         slots[card] = min(slots[card], <uint8_t>(ANY_SLOT - ONE_SLOT)) + ONE_SLOT
 
 
-cdef inline void observe_ask(
-    Record* record, int seat, int target, int card, bint hit
-) noexcept nogil:
-    cdef Bits cards = cards_of(set_of(card))
-    if not record.shown[seat] & cards:
-        record.claimed[seat] |= sets_touched(cards)
+cdef inline void observe_lack(Record* record, int seat, int card) noexcept nogil:
     record.slots[seat][card] = 0
-    if hit:
-        if not has_bit(record.all_shown, card):
-            record.claimed[target] &= ~cards
-        record.shown[target] &= ~bit(card)
-        record.shown[seat] |= bit(card)
-        record.all_shown |= bit(card)
-    else:
-        record.slots[target][card] = 0
-        observe_passes(record, seat)
+    record.suspects[seat] &= ~bit(card)
+
+
+cdef inline void observe_claim(Record* record, int seat, int asked) noexcept nogil:
+    cdef int card, first = 4 * set_of(asked)
+    if not has_bit(sets_revealed(record, seat), first):
+        for card in range(first, first + 4):
+            record.suspects[seat] |= <Bits>(record.slots[seat][card] != 0) << card
+    observe_lack(record, seat, asked)
+
+
+cdef inline void observe_hit(Record* record, int seat, int target, int card) noexcept nogil:
+    if has_bit(record.suspects[target] & ~record.all_shown, card):
+        record.suspects[target] &= ~cards_of(set_of(card))
+    record.shown[target] &= ~bit(card)
+    record.shown[seat] |= bit(card)
+    record.all_shown |= bit(card)
 
 
 cdef inline void observe_passes(Record* record, int seat) noexcept nogil:
     """A seat that leaves a shown card with a rival probably holds none of that set."""
-    cdef Bits held = sets_touched(record.shown[seat]) | record.claimed[seat]
-    cdef Bits passed = sets_touched(record.all_shown) & ~held
+    cdef Bits passed = sets_touched(record.all_shown) & ~sets_revealed(record, seat)
     cdef uint8_t* slots
     cdef int k
     while passed:

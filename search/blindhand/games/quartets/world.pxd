@@ -1,6 +1,7 @@
 # A table together with its public record, and how games are played out on it.
 
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from blindhand.games.quartets.policy cimport Weights, choose_ask
 from blindhand.games.quartets.record cimport Record, observe
@@ -8,6 +9,7 @@ from blindhand.games.quartets.rules cimport (
     Journal,
     Table,
     ask,
+    ask_move,
     askable_cards,
     askable_seats,
     card_of,
@@ -20,6 +22,7 @@ from blindhand.search.rng cimport Rng, random_word, scale_below
 
 cdef enum:
     MOVE_CAP = 5000  # as in game.py
+    TO_THE_END = -1  # in place of a deck size to stop at
 
 
 cdef struct World:
@@ -27,21 +30,31 @@ cdef struct World:
     Record record
 
 
+cdef inline void observe_all(Record* record, const Journal* journal) noexcept nogil:
+    cdef int i
+    for i in range(journal.length):
+        observe(record, journal.events[i])
+
+
 cdef inline bint play_ask(World* world, Move move) noexcept nogil:
     cdef Journal journal
-    cdef int i
     journal.length = 0
     cdef bint hit = ask(&world.table, target_of(move), card_of(move), &journal)
-    for i in range(journal.length):
-        observe(&world.record, journal.events[i])
+    observe_all(&world.record, &journal)
     return hit
 
 
-cdef inline bint play_out_by_policy(World* world, const Weights* weights) noexcept nogil:
+cdef inline bint play_out_by_policy(
+    World* world, const Weights* weights, int last_deck_size, uint64_t whim
+) noexcept nogil:
+    """Stops early at the first miss that leaves the deck no larger than `last_deck_size`."""
+    cdef bint hit
     for _ in range(MOVE_CAP):
         if world.table.to_move == GAME_OVER:
             return True
-        play_ask(world, choose_ask(weights, &world.table, &world.record))
+        hit = play_ask(world, choose_ask(weights, &world.table, &world.record, whim))
+        if not hit and 0 < world.table.deck_size <= last_deck_size:
+            return True
     return False
 
 
@@ -49,39 +62,44 @@ cdef inline int pick(uint32_t noise, Bits bits) noexcept nogil:
     return lowest_bit(isolate_nth_bit(bits, scale_below(noise, count_bits(bits))))
 
 
+cdef inline Move random_ask(const Table* table, uint64_t noise) noexcept nogil:
+    """Every legal ask is equally likely."""
+    return ask_move(
+        pick(<uint32_t>noise, askable_seats(table)),
+        pick(noise >> 32, askable_cards(table.hands[table.to_move])),
+    )
+
+
 cdef inline bint play_out_at_random(Table* table, Rng* rng) noexcept nogil:
-    """Every legal ask is equally likely. The record is not kept, since nobody reads it."""
-    cdef uint64_t noise
+    """The record is not kept, since nobody reads it."""
+    cdef Move move
     for _ in range(MOVE_CAP):
         if table.to_move == GAME_OVER:
             return True
-        noise = random_word(rng)
-        ask(
-            table,
-            pick(<uint32_t>noise, askable_seats(table)),
-            pick(noise >> 32, askable_cards(table.hands[table.to_move])),
-            NULL,
-        )
+        move = random_ask(table, random_word(rng))
+        ask(table, target_of(move), card_of(move), NULL)
     return False
 
 
-cdef inline void judge_table(const Table* table, Outcome* outcome) noexcept nogil:
-    """Sets won are far less noisy than the win alone, and still count once it is settled."""
-    cdef float win_worth = 0.2, sets = 0
+cdef inline void count_outcome(const Table* table, Outcome* outcome) noexcept nogil:
     cdef int seat
     for seat in range(table.players):
         outcome.scores[seat] = sets_laid(table, seat)
-        sets += outcome.scores[seat]
     share_win(outcome, table.players)
-    for seat in range(table.players):
+
+
+cdef inline void add_rewards(Outcome* outcome, int players, int sets) noexcept nogil:
+    """Sets won are far less noisy than the win alone, and still count once it is settled."""
+    cdef float win_worth = 0.2
+    cdef int seat
+    for seat in range(players):
         outcome.rewards[seat] = win_worth * outcome.wins[seat]
-        outcome.rewards[seat] += (1 - win_worth) * outcome.scores[seat] / max(sets, <float>1)
+        outcome.rewards[seat] += (1 - win_worth) * outcome.scores[seat] / sets
 
 
-cdef inline int read_weights(Weights* weights, object values) except -1:
-    cdef size_t i
-    if len(values) * sizeof(float) != sizeof(Weights):
-        raise ValueError(f"the policy has {sizeof(Weights) // sizeof(float)} weights")
-    for i in range(len(values)):
-        (<float*>weights)[i] = values[i]
+cdef inline int unpack(void* target, size_t size, bytes packed) except -1:
+    """Fills a struct of floats from what weights.py packed."""
+    if <size_t>len(packed) != size:
+        raise ValueError(f"expected {size} bytes of weights, not {len(packed)}")
+    memcpy(target, <const char*>packed, size)
     return 0
