@@ -56,3 +56,10 @@ class Names:
             ids = ", ".join(quote(self.ids[match]) for match in matches[:4])
             raise InvalidArgumentError(field, f"{quote(text)} may be any of {ids}; give the id")
         return matches[0]
+
+    def find_all(self, texts: Iterable[str], field: str) -> list[int]:
+        """The same for a repeated field."""
+        return [
+            self.exact[text] if text in self.exact else self.find(text, f"{field}[{index}]")
+            for index, text in enumerate(texts)
+        ]

@@ -17,7 +17,7 @@ from blindhand.games.quartets.walk import Walk
 from blindhand.games.quartets.weights import shipped_fits
 from blindhand.games.table import longest_tail
 
-COUNTER_WORLDS = 512
+COUNTER_WORLDS = 1024  # neighbours in a walk are alike, so these are worth about half as many
 
 # How many of the latest events each of the weaker levels remembers.
 MEMORY = {Level.BEGINNER: 2, Level.EASY: 8, Level.MEDIUM: 24}
@@ -56,6 +56,12 @@ _CONTRADICTIONS = {
 }
 
 
+def _first_remembered(log: bytes, level: Level) -> int:
+    """Nobody forgets the misses since a card last moved, or they could be repeated for ever."""
+    kinds = log[::EVENT_SIZE]
+    return min(len(kinds) - MEMORY[level], len(kinds.rstrip(bytes([Kind.MISS]))))
+
+
 class QuartetsBelief(Belief):
     model: QuartetsModel
 
@@ -78,8 +84,8 @@ class QuartetsBelief(Belief):
         (self.start, walk), self.warnings = (
             longest_tail(events, read_from) if lenient_log else (read_from(0), [])
         )
-        if events - MEMORY.get(level, events) > self.start:
-            self.start, walk = read_from(events - MEMORY[level])
+        if level in MEMORY and (start := _first_remembered(view.log, level)) > self.start:
+            self.start, walk = read_from(start)
         self.model = self._model(walk)
 
     @functools.cached_property

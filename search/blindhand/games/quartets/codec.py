@@ -136,37 +136,35 @@ class _Places:
 
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
-        self._place_of: dict[int, str] = {}
+        self._taken = 0
+        self._claims: list[tuple[int, str, int]] = []  # some cards, and the entry that has them
 
     def put(self, names: Sequence[str], field: str) -> list[int]:
-        cards = []
-        for index, name in enumerate(names):
-            cards.append(self._deck.cards.find(name, f"{field}[{index}]"))
-            self._claim(cards[-1], f"{field}[{index}]")
+        cards = self._deck.cards.find_all(names, field)
+        for index, card in enumerate(cards):
+            self.claim(1 << card, field, index)
         return cards
 
     def lay(self, names: Sequence[str], field: str) -> int:
-        return sum(
-            self.lay_set(self._deck.sets.find(name, f"{field}[{index}]"), f"{field}[{index}]")
-            for index, name in enumerate(names)
-        )
+        sets = self._deck.sets.find_all(names, field)
+        return sum(self.claim(cards_of(each), field, index) for index, each in enumerate(sets))
 
-    def lay_set(self, card_set: int, field: str) -> int:
-        for card in cards_in(cards_of(card_set)):
-            self._claim(card, field)
-        return cards_of(card_set)
-
-    def _claim(self, card: int, field: str) -> None:
-        if (other := self._place_of.setdefault(card, field)) != field:
+    def claim(self, cards: int, field: str, index: int) -> int:
+        if twice := cards & self._taken:
+            card = next(cards_in(twice))
+            other = next(f"{path}[{at}]" for held, path, at in self._claims if held >> card & 1)
             cause = f"{quote(self._deck.cards.ids[card])} is in two places: it is also in {other}"
-            raise InvalidArgumentError(field, cause)
+            raise InvalidArgumentError(f"{field}[{index}]", cause)
+        self._taken |= cards
+        self._claims.append((cards, field, index))
+        return cards
 
 
 def _laid_in_log(log: bytes, players: int, places: _Places) -> list[int]:
     laid = [0] * players
     for index, event in enumerate(events_in(log)):
         if event.kind == Kind.LAY:
-            laid[event.seat] |= places.lay_set(event.subject, f"log[{index}]")
+            laid[event.seat] |= places.claim(cards_of(event.subject), "log", index)
     return laid
 
 

@@ -55,7 +55,7 @@ from blindhand.search.rng cimport Rng, random_word, seeded
 cdef int TURNS_TO_PLAY_OUT = 10
 cdef int SMALLEST_DECK_TO_VALUE = 4  # below this, the end is as near as the estimate
 cdef int WORLDS_FOR_THE_PRIOR = 128
-cdef float TRUSTED_STANDARD_ERRORS = 2
+cdef float TRUSTED_STANDARD_ERRORS = 3
 cdef float TWIN_PENALTY = 0.5
 
 

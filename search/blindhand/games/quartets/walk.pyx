@@ -16,7 +16,9 @@ from blindhand.search.bits cimport (
 from blindhand.search.model cimport MAX_SEATS
 from blindhand.search.rng cimport random_fraction, random_word, scale_below, seeded, shuffle
 
-cdef int SWEEPS_TO_FORGET_THE_START = 96
+# To forget the first deal. Late in a game, where a card lies is still correlated by 0.01 after
+# 32 sweeps with two players, and by 0.14 with eight.
+cdef int FIRST_SWEEPS_A_PLAYER = 16
 
 
 cdef struct Proposal:
@@ -49,7 +51,7 @@ cdef class Walk:
 
     cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
         deal[0] = self.first
-        for _ in range(SWEEPS_TO_FORGET_THE_START):
+        for _ in range(FIRST_SWEEPS_A_PLAYER * self.clues.players):
             self.sweep(deal, rng)
 
     cdef void sweep(self, Deal* deal, Rng* rng) noexcept nogil:

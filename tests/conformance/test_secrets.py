@@ -1,0 +1,52 @@
+"""The bot cannot cheat, and a view gives nothing away."""
+
+import pytest
+
+from blindhand.engine.moves import BASELINES
+from blindhand.games.errors import InvalidArgumentError
+from tests.playing import choose, random_game, spread_over
+
+
+def serialized(position):
+    return position.encode().SerializeToString(deterministic=True)
+
+
+def test_other_hidden_cards_leave_every_view_byte_for_byte_the_same(table):
+    game, players = table
+    for number, position in enumerate(spread_over(random_game(game, players, seed=3), 8)):
+        seat = number % players
+        other = position.view(seat).believe().imagine(number)
+        other.check_full()
+        assert serialized(other.view(seat)) == serialized(position.view(seat))
+        assert serialized(other.view(None)) == serialized(position.view(None))
+
+
+@pytest.mark.parametrize("bot", [{}, {"level": "LEVEL_EASY"}, *({"baseline": b} for b in BASELINES)])
+def test_full_states_with_one_view_get_one_answer(game, bot):
+    positions = random_game(game, 3, seed=4)
+    differing = 0
+    for position in positions[:3] + spread_over(positions, 8):
+        view = position.view(position.to_move)
+        other = view.believe().imagine(7)
+        differing += other.encode() != position.encode()
+        answers = [
+            choose(known.encode(), seed=1, limits={"playouts": 30}, **bot)
+            for known in (position, other, view)
+        ]
+        for answer in answers:
+            answer.stats.ClearField("elapsed_ms")
+        assert answers[0] == answers[1] == answers[2]
+    assert differing >= 5
+
+
+def test_sampled_worlds_differ_from_each_other_and_from_the_truth(game):
+    position = random_game(game, 2, seed=5)[6]
+    belief = position.view(position.to_move).believe()
+    worlds = {serialized(belief.imagine(seed)) for seed in range(20)}
+    assert len(worlds - {serialized(position)}) == 20
+
+
+def test_the_referee_refuses_to_play_on_from_a_view(game):
+    position = random_game(game, 2, seed=5)[6]
+    with pytest.raises(InvalidArgumentError):
+        game.decode(position.view(position.to_move).encode()).check_full()

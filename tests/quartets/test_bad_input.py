@@ -1,0 +1,83 @@
+import pytest
+
+from blindhand.games.errors import InvalidArgumentError
+from blindhand.v1 import game_pb2
+from tests.playing import choose, new_game, random_game
+from tests.quartets.tables import QUARTETS, deck_of, state
+
+
+def with_deck(deck):
+    return game_pb2.GameState(quartets={"players": [{}, {}], "custom_deck": deck})
+
+
+def logged(*log, to_move=0, **fields):
+    return state("a1 a2 b1", 3, deck=6, log=log, to_move=to_move, **fields)
+
+
+MISTAKES = [
+    (state("a1 aa2", 2, deck=8), "players[0].hand[1]", "unknown card 'aa2'; did you mean 'a2'?"),
+    (state("a1 a2", "a2 b1", deck=8), "players[1].hand[0]", "'a2' is in two places"),
+    (state("a1", 2, deck=5, laid=["", "a"]), "players[0].hand[0]", "also in players[1].laid[0]"),
+    (state("a1 a2", 2, deck=9), "deck_size", "the counts do not add up"),
+    (state("a1 a2", -1, deck=11), "players[1].hand_size", "must be from 0 to 12"),
+    (state("a1 a2", 0, deck=10), "players[1].hand_size", "an empty hand draws at once"),
+    (state(2, "a1 a2", deck=8), "players[0].hand", "hidden, but seat 0 must see its own hand"),
+    (state("a1 a2 a3 a4", 2, deck=6), "players[0].hand", "would have been laid"),
+    (state("a1 a2 a3", 5, sets="ab"), "players", "would have to hold four of a set"),
+    (state("a1", deck=11), "players", "for 2 to 8 players, not 1"),
+    (logged(to_move=2), "to_move", "no seat 2"),
+    (logged(to_move=None), "to_move", "required"),
+    (logged(rules={"hand_size": 0}), "rules.hand_size", "at least 1"),
+    (logged(deck_digest="1234"), "deck_digest", "not '1234'"),
+    (logged("1 misses 1 c1"), "log[0].ask.target", "cannot ask itself"),
+    (logged("1 misses 0 z1"), "log[0].ask.card", "unknown card 'z1'"),
+    (logged("1 misses 0 c1"), "log[0]", "a draw is missing"),
+    (logged("1 misses 0 c1", "0 draws"), "log[1]", "it is seat 1 that missed"),
+    (logged("0 misses 1 a3", "0 draws"), "to_move", "leaves seat 1 to move"),
+    (logged("1 misses 0 c1", "1 draws", "1 hits 0 c2"), "log[2]", "it is seat 0's turn"),
+    (logged("1 misses 0 a1", "1 draws"), "log[0]", "there is no deal in which"),
+    (logged("0 hits 1 c1"), "log[0]", "players[0].hand says otherwise"),
+    (logged("0 hits 1 a2", "0 hits 1 a2"), "log[1]", "seat 0 holds that card, since log[0]"),
+    (logged("0 hits 1 a2", "0 hits 1 b1"), "log[1]", "there is no deal in which"),
+    (logged("0 hits 1 a2", "0 lays c"), "log[1]", "players[0].laid does not list that set"),
+    (with_deck(deck_of("a")), "custom_deck.sets", "2 to 16 sets, not 1"),
+    (with_deck(deck_of("abcdefghijklmnopq")), "custom_deck.sets", "2 to 16 sets, not 17"),
+    (with_deck(deck_of("aA")), "custom_deck.sets[1].id", "used twice"),
+    (
+        with_deck({"sets": [{"id": "a", "cards": [{}]}, {"id": "b"}]}),
+        "custom_deck.sets[0].cards",
+        "four cards, not 1",
+    ),
+]
+
+
+@pytest.mark.parametrize(("bad", "field", "cause"), MISTAKES, ids=[each[2] for each in MISTAKES])
+def test_a_mistake_is_named_by_its_field_and_cause(bad, field, cause):
+    with pytest.raises(InvalidArgumentError) as refusal:
+        choose(bad)
+    assert refusal.value.field == f"state.quartets.{field}"
+    assert cause in refusal.value.cause
+
+
+def test_a_lenient_log_keeps_the_longest_tail_that_makes_sense_and_warns():
+    bad = logged("1 misses 0 a1", "1 draws", "0 hits 1 a2")
+    (warning,) = choose(bad, lenient_log=True, limits={"playouts": 1}).warnings
+    assert warning.startswith("ignored the first 1 of 3 events, because log[0]")
+
+
+def test_a_hand_size_that_the_deck_cannot_deal_is_refused():
+    with pytest.raises(InvalidArgumentError, match="60 cards do not deal 8 hands of 8"):
+        new_game(QUARTETS, 8, seed=1, quartets={"rules": {"hand_size": 8}})
+
+
+def test_a_hand_and_a_whole_log_are_all_that_a_state_needs():
+    view = random_game(QUARTETS, 3, seed=1)[70].view(1).encode()
+    players = [{}, {"hand": view.quartets.players[1].hand}, {}]
+    short = game_pb2.GameState(quartets={"players": players, "log": view.quartets.log})
+    assert QUARTETS.decode(short).encode() == view
+
+
+def test_cards_may_go_by_display_name_in_any_case():
+    players = [{"hand": [" the MAGMA ocean", "Hadean/1"]}, {"hand_size": 7}]
+    typed = QUARTETS.decode(game_pb2.GameState(quartets={"players": players, "to_move": 0}))
+    assert typed.encode().quartets.players[0].hand == ["hadean/1", "hadean/2"]

@@ -1,0 +1,112 @@
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from blindhand.games.game import Level
+from blindhand.games.quartets.audit import audit
+from blindhand.games.quartets.belief import MEMORY, walk_deals
+from blindhand.games.quartets.clues import gather_clues
+from blindhand.games.quartets.log import EVENT_SIZE
+from blindhand.games.quartets.solver import find_deal
+from blindhand.reference.quartets import QuartetsTwin
+from blindhand.v1 import game_pb2
+from tests.playing import random_game, spread_over
+from tests.quartets.enumeration import enumerate_hands
+from tests.quartets.tables import QUARTETS, deck_of, hands, log, position, twins_log
+
+SAMPLES = 3000
+
+
+def from_event(view, start):
+    return replace(view, state=view.state._replace(log=view.state.log[start * EVENT_SIZE :]))
+
+
+def tiny_view(players, seed, share_of_log):
+    setup = {"custom_deck": deck_of("abc"), "rules": {"hand_size": 2}}
+    positions = random_game(QUARTETS, players, seed, quartets=setup)
+    view = positions[min(2 + seed, len(positions) // 2)].view(seed % players)
+    return from_event(view, round(len(log(view)) * (1 - share_of_log)))
+
+
+@pytest.mark.parametrize("share_of_log", [1, 0.5, 0], ids=["whole log", "tail", "no log"])
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("seed", range(5))
+def test_on_a_tiny_deck_worlds_come_up_as_often_as_in_full_enumeration(seed, players, share_of_log):
+    view = tiny_view(players, seed, share_of_log)
+    exact = enumerate_hands(view.state, view.seat)
+    shares = {world: shuffles / sum(exact.values()) for world, shuffles in exact.items()}
+    model = view.believe().model_by_rules
+
+    seen = Counter(model.imagine(sample).hands for sample in range(SAMPLES))
+    assert seen.keys() <= shares.keys()
+    chi_squared = sum((seen[w] - SAMPLES * p) ** 2 / (SAMPLES * p) for w, p in shares.items())
+    assert chi_squared < len(shares) + 4.5 * math.sqrt(2 * len(shares))
+
+    # One long walk, as a search takes it.
+    for card, chances in enumerate(model.whereabouts(40_000, seed)):
+        truth = [sum(p for w, p in shares.items() if w[s] >> card & 1) for s in range(players)]
+        assert chances[:players] == pytest.approx(truth, abs=0.03)
+
+
+@pytest.mark.parametrize("players", QUARTETS.player_counts)
+@pytest.mark.parametrize("reads_players", [False, True])
+def test_the_log_replays_legally_on_every_sampled_deal(players, reads_players):
+    for number, truth in enumerate(spread_over(random_game(QUARTETS, players, players)[:250], 4)):
+        view, ids = truth.view(number % players), truth.setup.deck.cards.ids
+        for deal in walk_deals(view.state, reads_players=reads_players).deals(4, number):
+            cards = [ids[card] for card in deal]
+            dealt = [{"hand": cards[7 * seat : 7 * seat + 7]} for seat in range(players)]
+            start = {"players": dealt, "deck": cards[7 * players :]}
+            twin = QuartetsTwin(game_pb2.GameState(quartets=start))
+            for ask in (event.ask for event in log(view) if event.HasField("ask")):
+                assert (ask.target, ask.card) in twin.legal_moves()
+                twin.play((ask.target, ask.card))
+            assert twins_log(twin) == log(view)
+            assert twin.hands[view.seat] == set(hands(view)[view.seat].split())
+
+
+@pytest.mark.parametrize("players", QUARTETS.player_counts)
+@pytest.mark.parametrize(
+    "rules", [{}, {"turn_to_asked": True}, {"deal_all": True}, {"hand_size": 1}], ids=str
+)
+def test_no_state_of_a_random_game_is_refused_or_even_hard(players, rules):
+    rng = random.Random(players)
+    for truth in spread_over(random_game(QUARTETS, players, 1, quartets={"rules": rules}), 60):
+        view = truth.view(rng.randrange(players)).state
+        end = len(view.log) // EVENT_SIZE
+        for start in (0, rng.randint(0, end), max(0, end - rng.randrange(6))):
+            deal, branches = find_deal(gather_clues(view, start, audit(view, start), end, False))
+            assert deal is not None
+            assert branches < 10_000  # a tenth of where the solver gives up
+
+
+def test_a_tail_may_begin_at_any_event():
+    setup = {"custom_deck": deck_of("abcd"), "rules": {"hand_size": 2}}
+    for seed in range(30):
+        for truth in random_game(QUARTETS, 2 + seed % 3, seed, quartets=setup)[:-1]:
+            end = len(truth.state.log) // EVENT_SIZE
+            for start in range(max(0, end - 7), end + 1):
+                assert walk_deals(truth.view(seed % 2).state, start).deals(1, 0)
+
+
+def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():
+    # Seat 1 leaves a2 with seat 0, as if it held none of that set.
+    told = ["0 hits 1 a2", "0 misses 1 b4", "0 draws", "1 misses 0 c2", "1 draws"]
+    belief = position("a1 a2 b1 b2", 4, deck=8, sets="abcd", log=told).view(0).believe()
+    a3 = 2
+    by_rules, as_read = (
+        model.whereabouts(20_000, 1)[a3][1] for model in (belief.model_by_rules, belief.model)
+    )
+    assert 0.1 < as_read < by_rules - 0.05
+
+
+def test_a_weak_level_forgets_older_events_and_keeps_the_latest():
+    view = random_game(QUARTETS, 2, seed=2)[60].view(0)
+    for level, remembered in MEMORY.items():
+        tail = from_event(view, len(log(view)) - remembered)
+        forgetful = view.believe(level).model.whereabouts(50, 1)
+        assert forgetful == tail.believe(Level.EXPERT).model.whereabouts(50, 1)
+        assert forgetful != view.believe(Level.EXPERT).model.whereabouts(50, 1)

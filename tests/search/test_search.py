@@ -1,0 +1,112 @@
+"""Limits, threads and pauses, on every game's model."""
+
+import math
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from blindhand.bench.workloads import Opening
+from blindhand.search.model import Model
+from blindhand.search.search import Budget, Estimate, GuidedSearch, TextbookSearch, rate_moves
+from blindhand.search.worker import Limit, StopFlag, Worker
+from tests.playing import ENGINE
+
+
+@pytest.fixture(params=list(ENGINE.catalog), ids=lambda game: game.id)
+def situation(request):
+    return Opening(request.param, 2).situation
+
+
+@pytest.fixture(params=[GuidedSearch, TextbookSearch])
+def start(request, situation):
+    model, moves = situation.belief.model, situation.moves
+    if request.param is TextbookSearch:
+        return lambda **limits: TextbookSearch(model, moves, 1, Budget(**limits))
+    return lambda **limits: GuidedSearch(model, rate_moves(model, moves, 1), 1, Budget(**limits))
+
+
+@pytest.mark.parametrize(("playouts", "threads"), [(1, 1), (101, 1), (101, 2), (2, 3)])
+def test_the_playout_limit_is_exact(start, playouts, threads):
+    search = start(playouts=playouts, threads=threads)
+    assert (search.run(), search.playouts) == (Limit.PLAYOUTS, playouts)
+
+
+def test_a_deadline_that_has_passed_still_leaves_a_legal_move(start, situation):
+    search = start(deadline=time.monotonic())
+    assert (search.run(), search.playouts) == (Limit.TIME, 0)
+    assert search.best_move() in situation.moves
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_node_limit_ends_a_search_within_it(start, threads):
+    search = start(nodes=8, playouts=100_000, threads=threads)
+    assert search.run() == Limit.NODES
+    assert search.nodes <= 8
+
+
+def test_without_a_node_limit_a_full_tree_stops_growing_and_the_search_goes_on(start, monkeypatch):
+    monkeypatch.setattr("blindhand.search.search.MAX_NODES", 8)
+    search = start(playouts=300)
+    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 300, 8)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_another_thread_can_run_python_and_stop_an_endless_search(start, threads):
+    search, stop = start(threads=threads, deadline=time.monotonic() + 60), StopFlag()
+
+    def stop_once_it_is_under_way():
+        while search.playouts < 50:
+            time.sleep(0.001)
+        stop.set()
+
+    threading.Thread(target=stop_once_it_is_under_way, daemon=True).start()
+    assert search.run(stop) == Limit.STOP_FLAG
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_neither_pauses_nor_scheduling_change_where_a_search_ends(start, threads):
+    whole, paused = (start(playouts=600, threads=threads) for _ in range(2))
+    whole.run()
+    assert paused.run(pause_at=time.monotonic()) == Limit.NONE
+    while paused.run(pause_at=time.monotonic() + 0.001) == Limit.NONE:
+        pass
+    assert (paused.best_move(), paused.nodes) == (whole.best_move(), whole.nodes)
+
+
+def test_a_survey_tries_every_move_on_the_same_worlds(situation):
+    model, moves = situation.belief.model, situation.moves[:3]
+    budget = Budget(playouts=len(moves) * 40, threads=2)
+    search = GuidedSearch(model, rate_moves(model, moves, 1), 1, budget, survey=True)
+    search.run()
+    first, second = (search.win_chance(move) for move in moves[:2])
+    assert first.playouts == second.playouts == 40
+    assert search.win_gap(*moves[:2]).mean == pytest.approx(first.mean - second.mean, abs=1e-6)
+
+
+def test_an_estimate_has_the_textbook_standard_error():
+    assert Estimate.from_tally(4, 2, 2) == pytest.approx((0.5, math.sqrt(1 / 12), 4))
+    assert Estimate.from_tally(1, 1, 1).error == math.inf
+
+
+def test_compiled_code_refuses_moves_that_no_model_lists(situation):
+    model = situation.belief.model
+    for moves in ([], [-1], [model.move_codes]):
+        with pytest.raises(ValueError, match="move"):
+            Worker(model, moves, 1, 10)
+    with pytest.raises(TypeError, match="abstract"):
+        Model()
+
+
+def test_a_processor_without_bmi2_gets_the_same_results():
+    program = (
+        "from blindhand.bench.workloads import Opening\n"
+        "from blindhand.engine.catalog import Catalog\n"
+        "print(*(Opening(game, 3).fingerprint() for game in Catalog()))"
+    )
+    portable = os.environ | {"BLINDHAND_PORTABLE": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=portable, text=True)
+    assert printed.split() == [Opening(game, 3).fingerprint() for game in ENGINE.catalog]
