@@ -21,7 +21,7 @@ fuzz: build .venv/has-fuzz
 lint: build .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(WITH_TOOLS) cython-lint $(filter-out %.h,$(COMPILED))
+	@$(WITH_TOOLS) cython-lint $(filter-out %.h,$(COMPILED))
 	$(BIN)/mypy
 	$(BIN)/buf lint protos
 

@@ -48,7 +48,10 @@ def test_the_answer_is_among_the_legal_moves_given(game):
     favourite = choose(position.encode(), seed=1, limits={"playouts": 40}).move
     others = [position.write_move(move) for move in position.legal_moves()]
     others.remove(favourite)
-    assert choose(position.encode(), seed=1, limits={"playouts": 40}, legal_moves=others).move in others
+    assert (
+        choose(position.encode(), seed=1, limits={"playouts": 40}, legal_moves=others).move
+        in others
+    )
 
 
 def test_a_seat_off_turn_gets_no_move(game):

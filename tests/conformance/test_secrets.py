@@ -21,7 +21,9 @@ def test_other_hidden_cards_leave_every_view_byte_for_byte_the_same(table):
         assert serialized(other.view(None)) == serialized(position.view(None))
 
 
-@pytest.mark.parametrize("bot", [{}, {"level": "LEVEL_EASY"}, *({"baseline": b} for b in BASELINES)])
+@pytest.mark.parametrize(
+    "bot", [{}, {"level": "LEVEL_EASY"}, *({"baseline": b} for b in BASELINES)]
+)
 def test_full_states_with_one_view_get_one_answer(game, bot):
     positions = random_game(game, 3, seed=4)
     differing = 0

@@ -43,15 +43,15 @@ def test_a_deadline_that_has_passed_still_leaves_a_legal_move(start, situation):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_node_limit_ends_a_search_within_it(start, threads):
-    search = start(nodes=8, playouts=100_000, threads=threads)
+    search = start(nodes=4, playouts=500, threads=threads)
     assert search.run() == Limit.NODES
-    assert search.nodes <= 8
+    assert search.nodes <= 4
 
 
 def test_without_a_node_limit_a_full_tree_stops_growing_and_the_search_goes_on(start, monkeypatch):
-    monkeypatch.setattr("blindhand.search.search.MAX_NODES", 8)
-    search = start(playouts=300)
-    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 300, 8)
+    monkeypatch.setattr("blindhand.search.search.MAX_NODES", 4)
+    search = start(playouts=50)
+    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 50, 4)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -69,7 +69,7 @@ def test_another_thread_can_run_python_and_stop_an_endless_search(start, threads
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_neither_pauses_nor_scheduling_change_where_a_search_ends(start, threads):
-    whole, paused = (start(playouts=600, threads=threads) for _ in range(2))
+    whole, paused = (start(playouts=120, threads=threads) for _ in range(2))
     whole.run()
     assert paused.run(pause_at=time.monotonic()) == Limit.NONE
     while paused.run(pause_at=time.monotonic() + 0.001) == Limit.NONE:

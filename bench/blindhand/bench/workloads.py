@@ -14,7 +14,7 @@ from blindhand.search.worker import RandomWorker, StopFlag
 from blindhand.v1 import referee_pb2
 
 _ENDLESS = 2**62
-_FINGERPRINT_PLAYOUTS = 1000
+_FINGERPRINT_PLAYOUTS = 200
 
 
 class Opening:

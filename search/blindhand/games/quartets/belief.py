@@ -57,9 +57,9 @@ _CONTRADICTIONS = {
 
 
 def _first_remembered(log: bytes, level: Level) -> int:
-    """Nobody forgets the misses since a card last moved, or they could be repeated for ever."""
+    """Nobody forgets the asks since the last draw or lay, or they could go round for ever."""
     kinds = log[::EVENT_SIZE]
-    return min(len(kinds) - MEMORY[level], len(kinds.rstrip(bytes([Kind.MISS]))))
+    return min(len(kinds) - MEMORY[level], len(kinds.rstrip(bytes([Kind.HIT, Kind.MISS]))))
 
 
 class QuartetsBelief(Belief):

@@ -22,6 +22,7 @@ from blindhand.games.quartets.rules cimport (
     MAX_CARDS,
     MAX_SETS,
     Event,
+    Table,
     askable_seats,
     card_of,
     list_asks,
@@ -59,8 +60,9 @@ cdef float TRUSTED_STANDARD_ERRORS = 3
 cdef float TWIN_PENALTY = 0.5
 
 
-cdef struct Census:  # in how many worlds each card was in each hand, or in the deck (last)
-    int counts[MAX_CARDS][MAX_SEATS + 1]
+cdef struct Census:
+    int counts[MAX_CARDS][MAX_SEATS + 1]  # the worlds with it in each hand, or in the deck (last)
+    Bits certain[MAX_SEATS]  # the cards that the seat held in all of them
 
 
 @cython.final
@@ -93,6 +95,7 @@ cdef class QuartetsModel(Model):
         self.world_size = sizeof(World)
         self.sampler_size = sizeof(Deal)
         self.race_width = 8
+        self.race_margin = SURE_SET / 2.0  # a sure set is taken, and a stall is never tried
         self.head_start = 1.2
         self.tree_depth = 0
         self.last_deck_size = view.deck_size - TURNS_TO_PLAY_OUT
@@ -146,7 +149,9 @@ cdef class QuartetsModel(Model):
     cdef void rate_moves(
         self, const void* world, const Move* moves, int count, float* ratings
     ) noexcept nogil:
-        self.rate_asks(<const World*>world, moves, count, ratings, NULL)
+        cdef const World* now = <const World*>world
+        self.rate_asks(now, moves, count, ratings, NULL)
+        favour_sure_sets(&now.table, now.record.shown, moves, count, ratings)
 
     cdef void rate_first_moves(
         self, void* sampler, void* world, const Move* moves, int count, float* ratings, Rng* rng
@@ -155,6 +160,7 @@ cdef class QuartetsModel(Model):
         self.take_census(<Deal*>sampler, WORLDS_FOR_THE_PRIOR, &census, rng)
         self.sample(sampler, world, rng)
         self.rate_asks(<const World*>world, moves, count, ratings, &census)
+        favour_sure_sets(&(<const World*>world).table, census.certain, moves, count, ratings)
         demote_twins(moves, count, ratings)
 
     cdef void rate_asks(
@@ -179,8 +185,6 @@ cdef class QuartetsModel(Model):
             )
             if has_bit(outlook.on_offer & ~world.record.shown[target], card):
                 ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
-            elif has_bit(sure_cards(outlook.hand, &world.record), card):
-                ratings[i] += SURE_SET
 
     cdef void take_census(self, Deal* deal, int worlds, Census* census, Rng* rng) noexcept nogil:
         cdef Bits cards
@@ -196,6 +200,9 @@ cdef class QuartetsModel(Model):
             while cards:
                 card = pop_lowest_bit(&cards)
                 census.counts[card][self.walk.holder(deal, card)] += 1
+        for seat in range(self.players):
+            for card in range(MAX_CARDS):
+                census.certain[seat] |= <Bits>(census.counts[card][seat] == worlds) << card
 
     def whereabouts(self, int worlds, uint64_t seed):
         """For each card, the share of sampled worlds with it in each hand, then in the deck."""
@@ -226,6 +233,19 @@ cdef inline float reconcile(float estimate, int count) noexcept nogil:
     cdef float share = count / <float>WORLDS_FOR_THE_PRIOR
     cdef float slack = TRUSTED_STANDARD_ERRORS * sqrtf(share * (1 - share) / WORLDS_FOR_THE_PRIOR)
     return min(max(estimate, share - slack, share / 2), share + slack)
+
+
+cdef void favour_sure_sets(
+    const Table* table, const Bits* certain, const Move* moves, int count, float* ratings
+) noexcept nogil:
+    """Playouts' rivals err, so the search alone might gamble with such a set first."""
+    cdef Bits located = 0
+    cdef int i
+    for i in range(table.players):
+        located |= certain[i]
+    cdef Bits sure = sure_cards(table.hands[table.to_move], located)
+    for i in range(count):
+        ratings[i] += SURE_SET * has_bit(sure & certain[target_of(moves[i])], card_of(moves[i]))
 
 
 cdef void demote_twins(const Move* moves, int count, float* ratings) noexcept nogil:

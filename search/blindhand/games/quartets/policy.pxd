@@ -36,7 +36,7 @@ cdef enum:
     SURE = 3  # added for a card that the target was seen to take
 
     FORBIDDEN = -1000  # the rating of a sure miss with no deck, which could stall the game
-    SURE_SET = 100  # the bonus when every missing card of the set has been seen
+    SURE_SET = 100  # the bonus when every missing card of the set is located
 
 
 cdef struct Features:  # what each adds to a set's terms, as in weights.py
@@ -155,9 +155,9 @@ cdef inline Lanes rate_set(
     return where_zero(chances + spread(outlook.deck_slots), spread(FORBIDDEN), ratings)
 
 
-cdef inline Bits sure_cards(Bits hand, const Record* record) noexcept nogil:
-    """The cards on offer that are all that a set in hand lacks."""
-    return (sets_touched(hand) & sets_completed(hand | record.all_shown)) * 15 & ~hand
+cdef inline Bits sure_cards(Bits hand, Bits located) noexcept nogil:
+    """Those of the located cards that are all that a set in hand lacks."""
+    return (sets_touched(hand) & sets_completed(hand | located)) * 15 & ~hand
 
 
 cdef inline int shown_by(const Record* record, int players, int card) noexcept nogil:
@@ -193,7 +193,7 @@ cdef inline Move choose_ask(
 ) noexcept nogil:
     """The best-rated among each card's likeliest ask. `whim` is a random number."""
     cdef Bits hand = table.hands[table.to_move]
-    cdef Bits sure = sure_cards(hand, record), sets = sets_touched(hand)
+    cdef Bits sure = sure_cards(hand, record.all_shown), sets = sets_touched(hand)
     if sure:
         return ask_move(shown_by(record, table.players, lowest_bit(sure)), lowest_bit(sure))
 
