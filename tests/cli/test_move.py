@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from blindhand.bench import traffic
 from blindhand.cli.main import app
 from blindhand.cli.output import plain
-from blindhand.client import Client
+from blindhand.client import Client, Engine
 from blindhand.games.documents import read_document
 from blindhand.games.registry import GAMES
 from tests.server.helpers import STATE, move_request
@@ -67,6 +67,7 @@ def ways_to_save(message):
         "binary": message.SerializeToString(),
         "BOM and CRLF": codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
         "UTF-16": text.encode("utf-16"),
+        "YAML copied from a page": yaml.safe_dump(tree).replace(" ", "\xa0").encode(),
         "YAML": yaml.safe_dump(tree).encode(),
         "YAML with BOM and CRLF": codecs.BOM_UTF8
         + yaml.safe_dump(tree, line_break="\r\n").encode(),
@@ -110,6 +111,12 @@ def test_accents_may_be_composed_decomposed_or_left_out(tmp_path):
     assert card.startswith("crème/")
 
 
+def test_a_decks_digest_does_not_depend_on_how_accents_are_encoded():
+    deck = "{name: Pâtés, sets: [{id: crème}, {id: pâté}]}"
+    saved = (unicodedata.normalize(form, deck).encode() for form in ("NFC", "NFD"))
+    assert len({Engine().load_components("quartetnary", each).digest for each in saved}) == 1
+
+
 def test_a_file_may_hold_a_state_or_a_whole_request_in_text_or_binary(server):
     request = move_request()
     documents = [json.dumps(STATE), json.dumps({"state": STATE}), request.SerializeToString()]
@@ -135,6 +142,7 @@ def test_flags_outrank_the_file():
         (["-"], '{"quartets": {"playres": []}}', "did you mean 'players'?"),
         (["-"], '{"sate": {}}', "did you mean 'state'?"),
         (["-"], '{"quartets": {\n"toMove": 0,,}}', "line 2"),
+        (["-"], "quartets:\n\tto_move: 0", "YAML at line 2, column 1"),
         (["-"], "[1, 2]", "not a list"),
         (["-", "--level", "hrad"], json.dumps(STATE), "did you mean 'hard'?"),
         (["-", "--load", "deck.yaml"], json.dumps(STATE), "expected GAME=FILE"),

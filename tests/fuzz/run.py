@@ -6,6 +6,7 @@ TARGET is a game's id, or "documents" for the JSON, YAML and protobuf readers. A
 says which call or which message it is.
 """
 
+import contextlib
 import functools
 import json
 import os
@@ -20,6 +21,7 @@ with atheris.instrument_imports(include=["blindhand"], enable_loader_override=Fa
     from blindhand.engine.methods import METHODS
     from blindhand.games import documents
     from blindhand.search import worker
+    from blindhand.server.memory import check_parts
     from tests.fuzz import targets
 
 import yaml
@@ -70,6 +72,8 @@ def mutate_request(game, data, max_size, seed):
 
 def try_document(data):
     wanted = DOCUMENT_TYPES[data[0] % len(DOCUMENT_TYPES)]
+    with contextlib.suppress(*targets.REFUSALS):
+        check_parts(data[1:], wanted, is_json=False, most=30)
     try:
         if data[0] < 128:
             documents.read_json(data[1:], wanted)

@@ -10,6 +10,8 @@ from grpc_status import rpc_status
 
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError, ServiceError
 from blindhand.games.table import MAX_LOG_EVENTS
+from blindhand.server.memory import check_parts
+from blindhand.v1.bot_pb2 import ChooseMoveRequest
 from tests.server.helpers import CHOOSE_MOVE, STATE, bot_stub, fetch, move_request
 
 HAND = STATE["quartets"]["players"][0]["hand"]
@@ -132,3 +134,20 @@ def test_a_message_past_the_size_limit_is_refused_and_not_retried(server, transp
 def test_the_size_limit_counts_a_compressed_message_at_its_full_size(server):
     body = gzip.compress(b" " * 2**22)
     assert fetch(server.http + CHOOSE_MOVE, body, {"content-encoding": "gzip"}).status == 429
+
+
+def test_a_swarm_of_empty_messages_is_refused_before_it_is_parsed(server):
+    request = move_request()
+    request.state.quartets.MergeFromString(b"\x0a\x00" * 200_000)
+    with Client(server.grpc) as client, pytest.raises(InvalidArgumentError, match="174,762 parts"):
+        client.choose_move(request)
+    reply = fetch(server.http + CHOOSE_MOVE, {"state": state_with(players=[{}] * 200_000)})
+    assert "174,762 parts" in reply.json()["message"]
+
+
+@pytest.mark.parametrize("damage", [b"\xff" * 11, b"\x0a\x7f", b"\x0b", b"\x0a"])
+def test_a_large_damaged_message_is_refused_while_its_parts_are_counted(damage):
+    sound = move_request(baseline="x" * 1000).SerializeToString()
+    check_parts(sound, ChooseMoveRequest, False, most=100)
+    with pytest.raises(InvalidArgumentError, match="binary form"):
+        check_parts(sound + damage, ChooseMoveRequest, False, most=100)

@@ -72,13 +72,15 @@ def _read_binary_request(data: bytes, request_type: type[M], parts: Sequence[str
 def read_tree(data: bytes) -> object:
     """Parses JSON or YAML into dicts, lists and scalars."""
     text = _decode_text(data)
+    if not text.strip():
+        raise InvalidArgumentError("", "it is empty")
     try:
         return _parse_json(text)
     except InvalidArgumentError as not_json:
         try:
-            return _parse_yaml(text)
+            return _parse_yaml(text.replace("\N{NO-BREAK SPACE}", " "))  # as copied from a page
         except InvalidArgumentError:
-            if text.lstrip().startswith("{"):
+            if text.lstrip().startswith(("{", "//", "/*")):
                 raise not_json from None
             raise
 
@@ -174,6 +176,11 @@ def _parse_yaml(text: str) -> object:
         if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, _YAML_LOADER)):
             raise InvalidArgumentError("", "YAML aliases (*name) are not supported")
         return _from_yaml(yaml.compose(text, _YAML_LOADER))
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        problem = ", ".join(filter(None, (error.context, error.problem)))
+        raise InvalidArgumentError("", f"not valid YAML{where}: {problem:.200}") from None
     except yaml.YAMLError as error:
         raise InvalidArgumentError("", f"not valid YAML: {' '.join(str(error).split())}") from None
     except RecursionError:

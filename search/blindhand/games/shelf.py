@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Iterator
 from typing import Generic, Protocol, TypeVar
 
@@ -14,7 +15,9 @@ from blindhand.games.names import fold, suggest
 
 def digest_of(message: Message) -> str:
     """A hash of the contents. It is taken over JSON, since protobuf's bytes are not canonical."""
-    text = json.dumps(MessageToDict(message), sort_keys=True, separators=(",", ":"))
+    # Some editors save an accent as a character of its own, which changes nothing for a reader.
+    composed = unicodedata.normalize("NFC", json.dumps(MessageToDict(message), ensure_ascii=False))
+    text = json.dumps(json.loads(composed), sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 

@@ -18,6 +18,7 @@ from blindhand.server.access import danger_of_exposure
 from blindhand.server.grpc_transport import GrpcTransport
 from blindhand.server.http_transport import HttpTransport
 from blindhand.server.logs import Log
+from blindhand.server.memory import return_large_blocks
 from blindhand.server.service import Service
 from blindhand.server.settings import Settings, StartupError
 
@@ -37,6 +38,7 @@ def serve(
     """Serves until SIGTERM or SIGINT, then finishes the calls in flight."""
     _check_certificate(settings)
     sys.setswitchinterval(0.001)  # a worker that holds the GIL delays the event loop this long
+    return_large_blocks()
     log = Log(log_level)
     logging.getLogger().addHandler(log)
     try:

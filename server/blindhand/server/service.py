@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import logging
 import math
 import random
 import re
 import time
+import traceback
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from dataclasses import dataclass, field
@@ -25,6 +27,7 @@ from blindhand.games.errors import BlindhandError, InvalidArgumentError
 from blindhand.server.access import Tokens
 from blindhand.server.admission import Admission
 from blindhand.server.logs import Log, describe_fault
+from blindhand.server.memory import BYTES_A_PART, check_parts
 from blindhand.server.metrics import Metrics
 from blindhand.server.settings import Settings
 from blindhand.v1 import bot_pb2
@@ -34,7 +37,7 @@ T = TypeVar("T")
 REQUEST_ID_HEADER = "x-request-id"
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._:-]{1,64}")
-_SMALL_JSON = 4096  # bytes; reading more on the event loop would hold up other calls
+_SMALL_JSON, _SMALL_BINARY = 4096, 65536  # reading more on the event loop would hold up other calls
 _MOST_UNSENT = 64  # a slow reader of a stream misses the oldest, which the last one replaces
 
 
@@ -57,7 +60,8 @@ class Exchange:
     call: Call = field(default_factory=Call)
     stats: bot_pb2.SearchStats | None = None
 
-    def decode(self) -> Message:
+    def decode(self, most_parts: int) -> Message:
+        check_parts(self.body, self.method.request_type, self.is_json, most_parts)
         read = read_json if self.is_json else parse_binary
         return read(self.body, self.method.request_type)
 
@@ -80,6 +84,7 @@ class Service:
         self.is_draining = False
         self._engine = engine
         self._max_limits = settings.max_limits
+        self._most_parts = settings.max_message_bytes // BYTES_A_PART
         self._log = log
         self._in_flight: set[Exchange] = set()
         self._is_out_of_grace = False
@@ -122,14 +127,11 @@ class Service:
         method, call, size = exchange.method, exchange.call, len(exchange.body)
         self.tokens.check(exchange.authorization)
         serve = getattr(self._engine, method.python_name)
+        decode: Callable[[], Any] = functools.partial(exchange.decode, self._most_parts)
         if not method.searches:
-            return await self.admission.run_quick(
-                call, size, lambda: deliver(serve(exchange.decode()))
-            )
-        if exchange.is_json and size > _SMALL_JSON:
-            request: Any = await self.admission.run_quick(call, size, exchange.decode)
-        else:
-            request = exchange.decode()
+            return await self.admission.run_quick(call, size, lambda: deliver(serve(decode())))
+        is_small = size <= (_SMALL_JSON if exchange.is_json else _SMALL_BINARY)
+        request = decode() if is_small else await self.admission.run_quick(call, size, decode)
         check_limits(request.limits, self._max_limits)
         is_review = method.request_type is bot_pb2.ReviewRequest
         run = self.admission.run_review if is_review else self.admission.run_search
@@ -150,6 +152,9 @@ class Service:
             yield
         except BlindhandError as error:
             code = error.code
+            # Its frames hold the request in a cycle, and the collector does not see how large.
+            traceback.clear_frames(error.__traceback__)
+            error.__context__ = None
             if isinstance(error, InvalidArgumentError):
                 # The cause, and a quoted key in the path, may name a hidden card.
                 notes["field"] = re.split("['\"]", error.field)[0]

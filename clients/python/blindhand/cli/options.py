@@ -67,8 +67,6 @@ def read_file(name: str) -> bytes:
     with naming_file(name):
         if len(data) > MAX_FILE_BYTES:
             raise InvalidArgumentError("", f"larger than {MAX_FILE_BYTES // 2**20} MiB")
-        if not data.strip():
-            raise InvalidArgumentError("", "it is empty")
     return data
 
 

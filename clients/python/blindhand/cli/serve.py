@@ -60,7 +60,7 @@ def serve(
         _flag("allow-origin", "A site whose pages may call, or * for all. May be repeated."),
     ] = None,
     max_message_bytes: Annotated[
-        int, _flag("max-message-bytes", "The largest request.", min=1024, max=2**30)
+        int, _flag("max-message-bytes", "The largest request.", min=2**16, max=2**30)
     ] = 2 * 2**20,
     max_playouts: Annotated[int, _cap("playouts")] = MAX_LIMITS["playouts"],
     max_time_ms: Annotated[int, _cap("time_ms")] = MAX_LIMITS["time_ms"],

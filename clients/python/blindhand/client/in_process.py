@@ -27,23 +27,24 @@ def _serve(engine: Engine, method: Method, request: Message, call: Call) -> Any:
 class InProcess:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._aside = ThreadPoolExecutor(1, "blindhand")
 
     def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         call = _start(timeout)
-        try:
-            if method.searches and current_thread() is main_thread():
-                # Compiled code does not see Ctrl-C, but a main thread that only waits does.
-                return self._aside.submit(_serve, self._engine, method, request, call).result()
+        if not method.searches or current_thread() is not main_thread():
             return _serve(self._engine, method, request, call)
-        finally:
-            call.stop.set()
+        # Compiled code does not see Ctrl-C, but a main thread that only waits does. The other
+        # thread is not kept for the next call, since it would not survive a fork.
+        with ThreadPoolExecutor(1, "blindhand") as aside:
+            try:
+                return aside.submit(_serve, self._engine, method, request, call).result()
+            finally:
+                call.stop.set()
 
     def stream(self, method: Method, request: Message, timeout: float | None) -> Generator[Message]:
         yield from _serve(self._engine, method, request, _start(timeout))
 
     def close(self) -> None:
-        self._aside.shutdown()
+        pass
 
 
 class AsyncInProcess:

@@ -23,11 +23,13 @@ _OPTIONS = (
 
 def _open(flavour: Any, remote: Remote) -> tuple[Any, dict[str, Any]]:
     """A channel of `grpc` or of `grpc.aio`, and a stub for each method."""
+    is_local = remote.host.startswith(("127.", "localhost:", "[::1]"))
+    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
     if remote.is_tls:
         credentials = grpc.ssl_channel_credentials(remote.trusted)
-        channel = flavour.secure_channel(f"dns:///{remote.host}", credentials, _OPTIONS)
+        channel = flavour.secure_channel(f"dns:///{remote.host}", credentials, options)
     else:
-        channel = flavour.insecure_channel(f"dns:///{remote.host}", _OPTIONS)
+        channel = flavour.insecure_channel(f"dns:///{remote.host}", options)
     stubs = {}
     for method in METHODS.values():
         stub = (channel.unary_stream if method.is_stream else channel.unary_unary)(

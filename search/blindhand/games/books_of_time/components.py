@@ -1,5 +1,6 @@
 """A checked component set: its message, its names and numbers, and its compiled tables."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
@@ -45,7 +46,8 @@ def _entry(field: str, id_: str) -> Iterator[None]:
 def _check_text(text: str, field: str) -> None:
     if len(text) > MAX_NAME_LENGTH:
         raise InvalidArgumentError(field, f"is longer than {MAX_NAME_LENGTH} characters")
-    if not text.isprintable():
+    # Not isprintable: no-break spaces and joiners belong in names, as in Persian or an emoji.
+    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in text):
         raise InvalidArgumentError(field, f"{quote(text)} has a character that cannot be printed")
 
 
