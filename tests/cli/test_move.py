@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from blindhand.bench import traffic
 from blindhand.cli.main import app
 from blindhand.cli.output import plain
-from blindhand.client import Client, Engine
+from blindhand.client import Engine
 from blindhand.games.documents import read_document
 from blindhand.games.registry import GAMES
 from tests.server.helpers import STATE, move_request
@@ -75,10 +75,9 @@ def ways_to_save(message):
     }
 
 
-@pytest.fixture(scope="module", params=[game.id for game in GAMES])
+@pytest.fixture(scope="module", params=GAMES)
 def view(request):
-    with Client() as client:
-        return traffic.view_at(client, traffic.play(client, request.param, 2, seed=1), 0.15)
+    return traffic.turn_at(traffic.play(request.param(), 2, seed=1), 0.15).view()
 
 
 def test_a_state_is_read_alike_however_it_was_saved(view):

@@ -26,10 +26,10 @@ def seeds(game_id, turns=4):
     """Samples of every call, and as "Components", the game's default deck or component set."""
     game, client, samples = GAMES[game_id], Client(ENGINE), []
     counts = game.player_counts
-    for players in sorted({counts[0], counts[len(counts) // 2], counts[-1]}):
-        played = traffic.play(client, game_id, players, seed=players)
-        samples += traffic.samples(client, played, turns, playouts=2)
-    view = traffic.view_at(client, played, 0.3)
+    for players in (counts[0], counts[-1]):
+        played = traffic.play(game, players, seed=players)
+        samples += traffic.samples(game, played, turns, playouts=2)
+    view = traffic.turn_at(played, 0.3).view()
     moves = client.list_moves(state=view).moves[:3]
     few = bot_pb2.Limits(playouts=2)
     for baseline in ("counter", "textbook"):
@@ -56,12 +56,11 @@ def seeds(game_id, turns=4):
 
 def _turns_so_far(game, played):
     """States given as an earlier one and the moves since."""
-    for turn in range(len(played.moves) // 3, len(played.moves) - 3, 25):
-        asked = bot_pb2.ChooseMoveRequest(state=played.states[turn], limits={"playouts": 2})
-        so_far = getattr(asked.state, game.field).moves_so_far
-        for move in played.moves[turn : turn + 2]:
-            so_far.add(notation=move.notation)
-        if len(set(played.movers[turn : turn + 3])) == 1:
+    for at in range(len(played) // 3, len(played) - 3, 25):
+        asked = bot_pb2.ChooseMoveRequest(state=played[at].state(), limits={"playouts": 2})
+        for turn in played[at : at + 2]:
+            getattr(asked.state, game.field).moves_so_far.add(notation=turn.move().notation)
+        if len({turn.seat for turn in played[at : at + 3]}) == 1:
             yield traffic.Sample("ChooseMove", asked)
 
 

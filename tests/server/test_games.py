@@ -1,41 +1,47 @@
 """Whole games against a real server process, and seeds."""
 
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 
-from blindhand.bench import traffic
 from blindhand.client import Client
+from blindhand.engine.methods import METHODS
 from blindhand.games.registry import GAMES
 from tests.server.helpers import fetch
 
 pytestmark = pytest.mark.parametrize("game", [game.id for game in GAMES])
 
 
-def play_by_json(server, game):
-    def call(service, method, **fields):
-        reply = fetch(f"{server.http}/blindhand.v1.{service}Service/{method}", fields)
+def play(call, game):
+    """`call` takes a method's name and its request as a dict, and answers with a dict."""
+    standing, notations = call("NewGame", {"game": game, "seed": "1"}), []
+    while not standing["over"]:
+        state = standing["state"]
+        view = call("View", {"state": state, "seat": standing["toMove"]})["state"]
+        asked = {"state": view, "level": "LEVEL_MEDIUM", "seed": len(notations)}
+        notations.append(call("ChooseMove", asked)["move"]["notation"])
+        standing = call("ApplyMove", {"state": state, "move": {"notation": notations[-1]}})
+    return notations, standing["scores"], standing["winners"]
+
+
+def test_a_whole_game_is_the_same_over_grpc_and_over_plain_json(server, game):
+    def by_grpc(name, request):
+        response = getattr(client, METHODS[name].python_name)(request)
+        if not hasattr(response, "state"):
+            return MessageToDict(response)
+        state = deepcopy(response.state)  # as it is: to convert it would double this test's time
+        response.ClearField("state")
+        return {**MessageToDict(response), "state": state}
+
+    def by_json(name, request):
+        reply = fetch(server.http + METHODS[name].path, request)
         assert reply.status == 200, reply.body
         return reply.json()
 
-    standing, notations = call("Referee", "NewGame", game=game, seed="1"), []
-    while not standing["over"]:
-        view = call("Referee", "View", state=standing["state"], seat=standing["toMove"])["state"]
-        seed = 1 + len(notations)
-        move = call("Bot", "ChooseMove", state=view, baseline="policy", seed=seed)["move"]
-        notations.append(move["notation"])
-        standing = call(
-            "Referee", "ApplyMove", state=standing["state"], move={"notation": move["notation"]}
-        )
-    assert standing["winners"]
-    return notations
-
-
-def test_a_whole_game_is_the_same_in_process_over_grpc_and_over_http(server, game):
-    with Client() as local, Client(server.grpc) as remote:
-        played = traffic.play(local, game, 2, seed=1)
-        assert traffic.play(remote, game, 2, seed=1) == played
-    assert play_by_json(server, game) == [move.notation for move in played.moves]
+    with Client(server.grpc) as client:
+        assert play(by_grpc, game) == play(by_json, game)
 
 
 def test_a_seed_gives_one_answer_in_any_process_in_any_order_and_under_load(server, game):

@@ -20,10 +20,10 @@ CONFIG = (ROOT / "server/haproxy.cfg").read_text()
 HAPROXY = shutil.which("haproxy", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 DEPTH = int(os.environ.get("BLINDHAND_DEPTH", "1"))
 
-# Five sets keep 50 games quick. A deeper run plays with the whole deck.
+# Four sets keep 50 games quick. A deeper run plays with the whole deck.
 SMALL_DECK = {
-    "custom_deck": {"sets": [{"id": name} for name in "abcde"]},
-    "rules": {"hand_size": 4},
+    "custom_deck": {"sets": [{"id": name} for name in "abcd"]},
+    "rules": {"hand_size": 3},
 }
 SETUP = SMALL_DECK if DEPTH == 1 else {}
 

@@ -16,6 +16,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from blindhand.bench import traffic
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import AsyncClient, BlindhandError, Client
+from blindhand.games.game import Game, Position
 from blindhand.server.settings import usable_cores
 from blindhand.v1 import bot_pb2, game_pb2
 
@@ -37,21 +38,30 @@ class Figure:
     detail: str
 
 
-def measure_service(games: Sequence[str], seconds: float = 2.0) -> Iterator[Figure]:
+def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Figure]:
     """Each figure is timed for about `seconds`, or a few times that."""
     deals = range(math.ceil(_DEALS_A_SECOND * seconds))
     with ServerProcess() as server, Client() as local, Client(server.grpc, retries=0) as remote:
         for game in games:
             for players in (2, 4):
-                played = [traffic.play(local, game, players, seed) for seed in deals]
-                views = [traffic.view_at(local, each, _LATE) for each in played]
-                yield _overhead(server, remote, f"{game}, {players} players", views, seconds)
-            yield from _long_log(local, remote, game, played[0], views[0], seconds)
-            middle = traffic.view_at(local, played[0], 0.4)
-            yield from _throughput(local, remote, game, middle, seconds)
-            yield _overshoot(remote, game, middle, seconds)
-            yield from _overload(server, local, game, middle, 2 * seconds)
+                played = [traffic.play(game, players, seed) for seed in deals]
+                views = [traffic.turn_at(turns, _LATE).view() for turns in played]
+                yield _overhead(server, remote, f"{game.id}, {players} players", views, seconds)
+            yield from _long_log(remote, game.id, played[0][0].position, views[0], seconds)
+            view = _worth_a_search(local, played[0])
+            yield from _throughput(local, remote, game.id, view, seconds)
+            yield _overshoot(remote, game.id, view, seconds)
+            yield from _overload(server, local, game.id, view, 2 * seconds)
         yield Figure("resident memory", "server", server.resident_megabytes(), "MB", "at the end")
+
+
+def _worth_a_search(local: Client, turns: list[traffic.Turn]) -> game_pb2.GameState:
+    """A view from the middle of a game, in which the bot uses all the time that it is given."""
+    for turn in turns[len(turns) // 3 :]:
+        stats = local.choose_move(state=turn.view(), limits=_TIMED).stats
+        if stats.stop_reason == bot_pb2.STOP_REASON_TIME:
+            break
+    return turn.view()
 
 
 def _median_ms(tasks: Sequence[Callable[[], object]], seconds: float) -> list[float]:
@@ -88,15 +98,10 @@ def _overhead(
 
 
 def _long_log(
-    local: Client,
-    remote: Client,
-    game: str,
-    played: traffic.PlayedGame,
-    usual: game_pb2.GameState,
-    seconds: float,
+    remote: Client, game: str, start: Position, usual: game_pb2.GameState, seconds: float
 ) -> Iterator[Figure]:
     events = traffic.log_length(usual)
-    if events and (long := traffic.dragged_out(local, played, 10 * events)):
+    if events and (long := traffic.dragged_out(start, 10 * events)):
         short_ms, long_ms = _median_ms([_one_playout(remote, v) for v in (usual, long)], seconds)
         detail = (
             f"{long_ms:.2f} ms for {traffic.log_length(long)} events, "

@@ -14,8 +14,8 @@ from google.protobuf.json_format import MessageToJson
 from blindhand.bench import traffic
 from blindhand.bench.load import Figure
 from blindhand.bench.server_process import ServerProcess
-from blindhand.client import Client
 from blindhand.engine.methods import METHODS, Method
+from blindhand.games.game import Game
 from blindhand.v1 import bot_pb2
 
 _CALLERS = 3
@@ -32,7 +32,7 @@ class _Prepared(NamedTuple):
     json: bytes
 
 
-def soak(games: Sequence[str], requests: int) -> Iterator[Figure]:
+def soak(games: Sequence[Game], requests: int) -> Iterator[Figure]:
     prepared = list(_prepare(games))
     ends, readings = Counter[str](), []
     share = -(-requests // (_READINGS * _CALLERS))
@@ -60,14 +60,13 @@ def soak(games: Sequence[str], requests: int) -> Iterator[Figure]:
     yield Figure("failures", subject, failed, "calls", tally)
 
 
-def _prepare(games: Sequence[str]) -> Iterator[_Prepared]:
-    with Client() as client:
-        for info in (each for each in client.list_games().games if each.id in games):
-            for players in (info.min_players, info.max_players):
-                played = traffic.play(client, info.id, players, seed=players)
-                for name, request in traffic.samples(client, played, 12, _PLAYOUTS):
-                    json = MessageToJson(request, indent=None).encode()
-                    yield _Prepared(METHODS[name], request.SerializeToString(), json)
+def _prepare(games: Sequence[Game]) -> Iterator[_Prepared]:
+    for game in games:
+        for players in (game.player_counts[0], game.player_counts[-1]):
+            turns = traffic.play(game, players, seed=players)
+            for name, request in traffic.samples(game, turns, 12, _PLAYOUTS):
+                json = MessageToJson(request, indent=None).encode()
+                yield _Prepared(METHODS[name], request.SerializeToString(), json)
 
 
 def _send(

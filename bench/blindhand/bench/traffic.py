@@ -6,17 +6,24 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
-from blindhand.client import Client
+from blindhand.engine.referee import deal
+from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
 
-class PlayedGame(NamedTuple):
-    """`moves[i]` was played by `movers[i]` in the full state `states[i]`."""
+class Turn(NamedTuple):
+    position: Position
+    seat: int
+    choice: int
 
-    setup: referee_pb2.NewGameRequest
-    states: list[game_pb2.GameState]
-    movers: list[int]
-    moves: list[game_pb2.Move]
+    def state(self) -> game_pb2.GameState:
+        return self.position.encode()
+
+    def view(self) -> game_pb2.GameState:
+        return self.position.view(self.seat).encode()
+
+    def move(self) -> game_pb2.Move:
+        return self.position.write_move(self.choice)
 
 
 class Sample(NamedTuple):
@@ -24,68 +31,62 @@ class Sample(NamedTuple):
     request: Message
 
 
-def play(client: Client, game: str, players: int, seed: int, bot: str = "policy") -> PlayedGame:
-    """A whole game among copies of one baseline, each of which is sent only its own view."""
-    setup = referee_pb2.NewGameRequest(game=game, players=players, seed=str(seed))
-    played = PlayedGame(setup, [], [], [])
-    standing: referee_pb2.NewGameResponse | referee_pb2.ApplyMoveResponse = client.new_game(setup)
-    while not standing.over:
-        view = client.view(state=standing.state, seat=standing.to_move).state
-        move = client.choose_move(state=view, baseline=bot, seed=seed + len(played.moves)).move
-        played.states.append(standing.state)
-        played.movers.append(standing.to_move)
-        played.moves.append(move)
-        standing = client.apply_move(state=standing.state, move=move)
-    return played
+def play(game: Game, players: int, seed: int) -> list[Turn]:
+    """A whole game among copies of the `policy` baseline."""
+    position = deal(game, referee_pb2.NewGameRequest(players=players, seed=str(seed)))
+    turns: list[Turn] = []
+    while (seat := position.to_move) is not None and len(turns) < game.move_cap:
+        view = position.view(seat)
+        choice = view.believe().policy_move(view.legal_moves(), seed + len(turns))
+        turns.append(Turn(position, seat, choice))
+        position = position.after(choice)
+    return turns
 
 
-def view_at(client: Client, played: PlayedGame, share: float) -> game_pb2.GameState:
-    """The mover's view that far into the game, or the last before it with a choice to make."""
-    for turn in range(int(share * (len(played.moves) - 1)), -1, -1):
-        if len(client.list_moves(state=played.states[turn]).moves) > 1:
-            break
-    return client.view(state=played.states[turn], seat=played.movers[turn]).state
+def turn_at(turns: list[Turn], share: float) -> Turn:
+    """The turn that far into a game, or the last before it with a choice to make."""
+    so_far = turns[: 1 + int(share * (len(turns) - 1))]
+    return next(turn for turn in reversed(so_far) if len(turn.position.legal_moves()) > 1)
 
 
 def log_length(state: game_pb2.GameState) -> int:
     return len(getattr(getattr(state, str(state.WhichOneof("game"))), "log", ()))
 
 
-def dragged_out(client: Client, played: PlayedGame, events: int) -> game_pb2.GameState | None:
-    """A view from the same deal, with a log that long because nobody scores if they can help it.
+def dragged_out(position: Position, events: int) -> game_pb2.GameState | None:
+    """A later view, with a log that long because nobody scores if they can help it.
 
     None if the rules end the game sooner.
     """
-    rng, standing = random.Random(0), client.new_game(played.setup)
-    state, scores, mover = standing.state, standing.scores, standing.to_move
-    moves = list(client.list_moves(state=state).moves)
-    while log_length(state) < events or len(moves) == 1:
+    rng = random.Random(0)
+    while position.to_move is not None:
+        moves = position.legal_moves()
+        if len(moves) > 1 and log_length(position.encode()) >= events:
+            return position.view(position.to_move).encode()
         for move in rng.sample(moves, len(moves)):
-            after = client.apply_move(state=state, move=move)
-            if after.scores == scores:
+            if (after := position.after(move)).scores() == position.scores():
                 break
-        if after.over:
-            return None
-        state, scores, mover = after.state, after.scores, after.to_move
-        moves = list(client.list_moves(state=state).moves)
-    return client.view(state=state, seat=mover).state
+        position = after
+    return None
 
 
-def samples(client: Client, played: PlayedGame, turns: int, playouts: int) -> Iterator[Sample]:
-    """Every kind of request, at that many evenly spaced turns of a game."""
-    limits = bot_pb2.Limits(playouts=playouts)
+def samples(game: Game, turns: list[Turn], count: int, playouts: int) -> Iterator[Sample]:
+    """Every kind of request, at `count` evenly spaced turns of a game."""
+    limits, first, levels = bot_pb2.Limits(playouts=playouts), turns[0], bot_pb2.Level.values()
+    setup = referee_pb2.NewGameRequest(game=game.id, players=first.position.players, seed="1")
+    opening = game_pb2.GameRecord(start=first.state(), moves=[turn.move() for turn in turns[:4]])
     yield Sample("ListGames", referee_pb2.ListGamesRequest())
-    yield Sample("NewGame", played.setup)
-    opening = game_pb2.GameRecord(start=played.states[0], moves=played.moves[:4])
-    yield Sample(
-        "Review", bot_pb2.ReviewRequest(record=opening, seat=played.movers[0], limits=limits)
-    )
-    for step in range(turns):
-        turn = step * (len(played.moves) - 1) // max(1, turns - 1)
-        state, seat, move = played.states[turn], played.movers[turn], played.moves[turn]
-        view = client.view(state=state, seat=seat).state
-        level = bot_pb2.Level.values()[step % len(bot_pb2.Level.values())]
-        yield Sample("View", referee_pb2.ViewRequest(state=state, seat=seat))
+    yield Sample("NewGame", setup)
+    yield Sample("Review", bot_pb2.ReviewRequest(record=opening, seat=first.seat, limits=limits))
+    for step in range(count):
+        turn = turns[step * (len(turns) - 1) // max(1, count - 1)]
+        state, view, move, level = (
+            turn.state(),
+            turn.view(),
+            turn.move(),
+            levels[step % len(levels)],
+        )
+        yield Sample("View", referee_pb2.ViewRequest(state=state, seat=turn.seat))
         yield Sample("ListMoves", referee_pb2.ListMovesRequest(state=view))
         yield Sample("ApplyMove", referee_pb2.ApplyMoveRequest(state=state, move=move))
         yield Sample("ChooseMove", bot_pb2.ChooseMoveRequest(state=state, limits=limits))

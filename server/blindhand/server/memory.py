@@ -10,17 +10,18 @@ from blindhand.games.errors import InvalidArgumentError
 BYTES_A_PART = 12
 """A request may have one message, list or text for this many bytes of the size limit."""
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _VARINT, _SIZED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}  # by wire type
 
 
 def return_large_blocks() -> None:
-    """Left alone, glibc keeps the room of the largest tree so far for each thread, for ever."""
+    """Left alone, glibc keeps for each thread the most that it has ever needed."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**22)
+        libc.mallopt(_M_ARENA_MAX, 1)  # searches allocate nothing, so threads lose little by it
 
 
 def check_parts(body: bytes, kind: type[Message], is_json: bool, most: int) -> None:

@@ -9,7 +9,6 @@ import math
 import random
 import re
 import time
-import traceback
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from dataclasses import dataclass, field
@@ -152,9 +151,6 @@ class Service:
             yield
         except BlindhandError as error:
             code = error.code
-            # Its frames hold the request in a cycle, and the collector does not see how large.
-            traceback.clear_frames(error.__traceback__)
-            error.__context__ = None
             if isinstance(error, InvalidArgumentError):
                 # The cause, and a quoted key in the path, may name a hidden card.
                 notes["field"] = re.split("['\"]", error.field)[0]

@@ -41,7 +41,7 @@ def bench(
     if service or soak:
         from blindhand.cli.bench_service import bench_service
 
-        bench_service([each.id for each in games], seconds, soak, as_json)
+        bench_service(games, seconds, soak, as_json)
         return
     for each in games:
         check_players(each, players)

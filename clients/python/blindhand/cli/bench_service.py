@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from blindhand.bench.load import measure_service
 from blindhand.bench.soak import soak
 from blindhand.cli.output import print_json, say
+from blindhand.games.game import Game
 
 
-def bench_service(games: Sequence[str], seconds: float, requests: int, as_json: bool) -> None:
+def bench_service(games: Sequence[Game], seconds: float, requests: int, as_json: bool) -> None:
     """The soak, if it is given requests to make, or else the timed figures."""
     figures = soak(games, requests) if requests else measure_service(games, 2 * seconds)
     if as_json:
