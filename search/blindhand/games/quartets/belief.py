@@ -20,7 +20,7 @@ from blindhand.games.table import longest_tail
 COUNTER_WORLDS = 1024  # neighbours in a walk are alike, so these are worth about half as many
 
 # How many of the latest events each of the weaker levels remembers.
-MEMORY = {Level.BEGINNER: 2, Level.EASY: 8, Level.MEDIUM: 24}
+MEMORY = {Level.BEGINNER: 4, Level.EASY: 9, Level.MEDIUM: 18, Level.HARD: 36}
 
 
 def walk_deals(state: State, start: int = 0, *, reads_players: bool = False) -> Walk:

@@ -26,9 +26,7 @@ class Quartets(Game):
     field = "quartets"
     player_counts = PLAYER_COUNTS
     move_cap = 5000
-    playouts = MappingProxyType(
-        {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 200, Level.EXPERT: 10_000}
-    )
+    playouts = MappingProxyType(dict(zip(Level, (16, 16, 32, 100, 10_000), strict=True)))
     components_type = quartets_pb2.QuartetsDeck
 
     def __init__(self) -> None:
