@@ -26,7 +26,7 @@ class Quartets(Game):
     field = "quartets"
     player_counts = PLAYER_COUNTS
     move_cap = 5000
-    playouts = MappingProxyType(dict(zip(Level, (16, 16, 32, 100, 10_000), strict=True)))
+    playouts = MappingProxyType(dict(zip(Level, (16, 16, 32, 100, 4000), strict=True)))
     components_type = quartets_pb2.QuartetsDeck
 
     def __init__(self) -> None:
