@@ -19,6 +19,6 @@ for target in ${targets:-$(python -c "$all")}; do
     echo "== $target"
     # Python frees little at exit, so leaks are left to `blindhand bench --soak`.
     LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16 \
-        PYTHONMALLOC=${PYTHONMALLOC:-malloc} PYTHONPATH=build/fuzz/lib \
+        PYTHONPATH=build/fuzz/lib \
         python -m tests.fuzz.run "$target" -runs="$runs" "$@"
 done

@@ -8,6 +8,7 @@ says which call or which message it is.
 
 import contextlib
 import functools
+import inspect
 import json
 import os
 import random
@@ -16,18 +17,15 @@ from collections import Counter
 from pathlib import Path
 
 import atheris
-
-with atheris.instrument_imports(include=["blindhand"], enable_loader_override=False):
-    from blindhand.engine.methods import METHODS
-    from blindhand.games import documents
-    from blindhand.search import worker
-    from blindhand.server.memory import check_parts
-    from tests.fuzz import targets
-
 import yaml
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
+from blindhand.engine.methods import METHODS
+from blindhand.games import documents
+from blindhand.search import worker
+from blindhand.server.memory import check_parts
+from tests.fuzz import targets
 from tests.fuzz.mutations import mutate
 
 WORK = Path("build/fuzz")
@@ -107,6 +105,21 @@ def document_seeds():
             yield bytes([as_file]) + documents.from_tree(tree, type(request)).SerializeToString()
 
 
+def trace(prefixes):
+    """Gives coverage of these Python modules. Tracing is slow, so the rest are left alone."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(prefixes):
+            owners = [module, *filter(inspect.isclass, vars(module).values())]
+            for function in {
+                each
+                for owner in owners
+                for each in vars(owner).values()
+                if inspect.isfunction(each)
+            }:
+                if function.__module__ == name and function.__code__.co_filename.endswith(".py"):
+                    atheris.instrument_func(function)
+
+
 def main(target, *flags):
     assert Path(worker.__file__).is_relative_to(WORK.resolve()), "run it with `make fuzz`"
     corpus = WORK / "corpus" / target
@@ -114,11 +127,16 @@ def main(target, *flags):
     is_game = target != "documents"
     for number, seed in enumerate(request_seeds(target) if is_game else document_seeds()):
         (corpus / f"seed-{number}").write_bytes(seed)
+    if is_game:
+        folder = type(targets.GAMES[target]).__module__.rpartition(".")[0]
+        trace((folder, "blindhand.games.table", "blindhand.engine.records"))
+    else:
+        trace(("blindhand.games.documents", "blindhand.server.memory"))
     attempt = functools.partial(try_request, target) if is_game else try_document
 
     def try_input(data):
         tally[attempt(data) if data else "unreadable"] += 1
-        if tally.total() % 10_000 == 0:
+        if tally.total() % 5000 == 0:
             print(f"{target}: {dict(tally)} after {os.times().user:.0f} s of CPU", file=sys.stderr)
 
     defaults = [

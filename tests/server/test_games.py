@@ -9,6 +9,7 @@ from google.protobuf.json_format import MessageToDict
 from blindhand.client import Client
 from blindhand.engine.methods import METHODS
 from blindhand.games.registry import GAMES
+from blindhand.v1.bot_pb2 import STOP_REASON_NODES
 from tests.server.helpers import fetch
 
 pytestmark = pytest.mark.parametrize("game", [game.id for game in GAMES])
@@ -69,6 +70,15 @@ def test_one_millisecond_still_yields_a_legal_move(client, game):
     state = client.new_game(game=game, players=4, seed="3").state
     legal = client.list_moves(state=state).moves
     assert client.choose_move(state=state, limits={"time_ms": 1}).move in legal
+
+
+def test_a_node_limit_holds_however_many_playouts_are_allowed(server, game):
+    with Client(server.grpc) as client:
+        state = client.new_game(game=game, players=3, seed="5").state
+        limits = {"playouts": 100_000_000, "nodes": 200}
+        stats = client.choose_move(state=state, baseline="textbook", limits=limits).stats
+    assert stats.stop_reason == STOP_REASON_NODES
+    assert stats.nodes <= 200
 
 
 def test_hints_and_reviews_arrive_whole(client, game):

@@ -65,6 +65,7 @@ def test_json_answers_spell_out_zero_and_false(server):
     ("path", "method", "headers", "status", "words"),
     [
         ("/blindhand.v1.BotService/ChoseMove", "POST", {}, 404, f"did you mean '{CHOOSE_MOVE}'"),
+        ("/blindhand.v1.BotService/StreamHint", "POST", {}, 415, "connect+json"),
         (CHOOSE_MOVE, "GET", {}, 405, "POST"),
         (CHOOSE_MOVE, "POST", {"content-type": "application/grpc"}, 415, "gRPC has its own"),
     ],

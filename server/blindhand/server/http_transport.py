@@ -35,7 +35,7 @@ from blindhand.server.settings import Settings
 Context = RequestContext[Any, Any]
 
 _CALL_PREFIX = "/blindhand."
-_PATHS = {method.path for method in METHODS.values()}
+_PATHS = {method.path: method for method in METHODS.values()}
 _UNLABELLED_JSON = ("", "application/x-www-form-urlencoded", "text/plain")  # as from `curl -d`
 _SHOWN_HEADERS = (
     *("grpc-status", "grpc-message", "grpc-status-details-bin"),
@@ -114,6 +114,9 @@ def _refusal(scope: Scope, settings: Settings) -> Response | None:
         headers["content-type"] = "application/json"
     if headers["content-type"].partition("+")[0] == "application/grpc":
         return _error_page(415, Code.UNIMPLEMENTED, "this is the HTTP port; gRPC has its own")
+    if _PATHS[path].is_stream and headers["content-type"].startswith("application/json"):
+        cause = "a stream needs the framing of application/connect+json, or of gRPC-Web"
+        return _error_page(415, Code.UNIMPLEMENTED, cause)
     # The library reads every header as UTF-8, and fails on one that is not.
     scope["headers"] = [(name, value) for name, value in headers.raw if value.isascii()]
     return None

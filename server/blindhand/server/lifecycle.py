@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import faulthandler
 import gc
 import logging
 import signal
@@ -39,6 +40,7 @@ def serve(
     _check_certificate(settings)
     sys.setswitchinterval(0.001)  # a worker that holds the GIL delays the event loop this long
     return_large_blocks()
+    faulthandler.enable()  # a crash in compiled code then says where
     log = Log(log_level)
     logging.getLogger().addHandler(log)
     try:
