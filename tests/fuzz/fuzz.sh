@@ -13,12 +13,16 @@ BLINDHAND_CHECKED=1 CC=clang LDSHARED="clang -shared" \
             -fsanitize-coverage=inline-8bit-counters,pc-table" \
     python setup.py --quiet build --build-base build/fuzz --build-lib build/fuzz/lib
 
-runtime=$(python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so
+atheris=$(python -c 'import atheris; print(atheris.path())')
+# libFuzzer looks for a mutator only as it is loaded, so that must be preloaded with it.
+mutator=$(echo "$atheris"/atheris/custom_mutator.*.so)
 all='from blindhand.games.registry import GAMES; print("documents", *(g.id for g in GAMES))'
 for target in ${targets:-$(python -c "$all")}; do
     echo "== $target"
+    preload="$atheris/asan_with_fuzzer.so"
+    [ "$target" = documents ] || preload="$preload $mutator"
     # Python frees little at exit, so leaks are left to `blindhand bench --soak`.
-    LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16 \
+    LD_PRELOAD=$preload ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16 \
         PYTHONPATH=build/fuzz/lib \
         python -m tests.fuzz.run "$target" -runs="$runs" "$@"
 done
