@@ -5,7 +5,7 @@ WITH_TOOLS := PATH="$(abspath $(BIN)):$$PATH"
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
-.PHONY: serve test fuzz calibrate lint format protos build clean
+.PHONY: serve test fuzz calibrate agree lint format protos build clean
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
@@ -24,6 +24,10 @@ lint: build .venv/has-test .venv/has-lint
 	@$(WITH_TOOLS) cython-lint $(filter-out %.h,$(COMPILED))
 	$(BIN)/mypy
 	$(BIN)/buf lint protos
+
+# 2,000 games of Go Fish at each table size, step by step beside OpenSpiel.
+agree: build .venv/has-test
+	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/go_fish/test_openspiel.py -k agree --quiet
 
 # The arena's statistics on many more simulated matches than `make test` runs.
 calibrate: build .venv/has-test

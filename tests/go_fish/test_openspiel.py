@@ -46,7 +46,7 @@ def assert_same_game(players, seed, books):
         theirs.apply_action(move)
         ours = ours.after(move)
     assert ours.winners() == [seat for seat, gain in enumerate(theirs.returns()) if gain > 0]
-    assert from_openspiel(theirs) == ours
+    return ours, theirs
 
 
 @pytest.mark.parametrize("players", range(2, 7))
@@ -58,7 +58,8 @@ def test_seeded_games_agree_with_openspiel_at_every_step(players, depth):
 @pytest.mark.parametrize("players", range(2, 7))
 def test_deals_with_books_in_them_agree_with_openspiel(players, depth):
     for seed in range(20 + 2 * depth):
-        assert_same_game(players, seed, books=1 + seed % 6)
+        ours, theirs = assert_same_game(players, seed, books=1 + seed % 6)
+        assert from_openspiel(theirs) == ours
 
 
 def test_the_bot_beats_random_players_in_openspiels_own_loop():

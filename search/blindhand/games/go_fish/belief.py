@@ -10,7 +10,7 @@ from blindhand.games.go_fish.events import RANKS, Ask, list_ranks, split_move
 from blindhand.games.go_fish.model import GoFishModel
 from blindhand.games.go_fish.reading import Reading
 from blindhand.games.go_fish.walk import Walk
-from blindhand.games.go_fish.weights import GREEDY, doubt_of, pack, policy_weights
+from blindhand.games.go_fish.weights import PLAIN, doubt_of, pack, policy_weights
 from blindhand.games.table import longest_tail
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 COUNTER_WORLDS = 512
 
 # How many of the latest asks each of the weaker levels remembers, for each seat at the table.
-MEMORY = {Level.BEGINNER: 0.5, Level.EASY: 1.5, Level.MEDIUM: 4}
+MEMORY = {Level.BEGINNER: 1.5, Level.EASY: 3, Level.MEDIUM: 7}
 
 _WHIM = 0.5
 
@@ -35,12 +35,11 @@ class GoFishBelief(Belief):
         self.salt = hash((len(view.log), view.sizes, view.log[-8:])) % 2**20
 
         # The fitted policy saves some sure asks for later, which takes a full memory.
-        weights = tuple(GREEDY.values()) if level in MEMORY else policy_weights(view.players)
+        weights = PLAIN if level in MEMORY else policy_weights(view.players)
         self._by_play = Walk(self.reading.evidence, doubt_of(weights))
         self.model = GoFishModel(view, self.reading, self._by_play, pack(weights))
-        # While there is a deck every move gains a card. After that, a seat that has forgotten
-        # its misses would repeat them for ever.
-        if not self.reading.course.sizes[-1]:
+        # A seat that has forgotten its misses would repeat them: with no deck, for ever.
+        if level in MEMORY or not self.reading.course.sizes[-1]:
             self.model.whim = _WHIM
 
     def holding_chances(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:

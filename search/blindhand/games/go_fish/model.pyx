@@ -5,6 +5,7 @@ from libc.math cimport logf
 from libc.stdint cimport uint32_t, uint64_t
 
 from blindhand.games.go_fish.policy cimport (
+    SURE_BOOK,
     Outlook,
     Prospect,
     Weights,
@@ -51,6 +52,7 @@ cdef class GoFishModel(Model):
         self.max_moves = (self.players - 1) * RANKS
         self.world_size, self.sampler_size = sizeof(World), sizeof(Shuffle)
         self.race_width = 10
+        self.race_margin = SURE_BOOK // 2  # so a sure book needs no search
         self.head_start = 0.7
 
         self.known.table.players = self.players

@@ -36,7 +36,18 @@ NAMES = (
 """In the order of the Weights struct in policy.pxd. `trust` stands for its `doubt`."""
 
 GREEDY = {name: {"chance": 2.0, "sure": 2.0}.get(name.split(".")[0], 0.0) for name in NAMES}
-"""Asks for whatever is likeliest."""
+"""Asks for whatever is likeliest. The fit starts here."""
+
+
+def _plain_weight(name: str) -> float:
+    term, *kind = name.split(".")
+    if term == "guess":
+        return 0.5 * (int(kind[1][-1]) - 1) + 0.3 * (kind[0] == "open")
+    return {"chance": 2.0, "sure": 6.0}.get(term, 0.0)
+
+
+PLAIN = tuple(map(_plain_weight, NAMES))
+"""As people play: take what is sure, or else guess at a likely rank of which you hold several."""
 
 _LEAST_DOUBT = 0.1  # people pass up sure asks more often than any rival in self-play
 _ROUNDS = 48
