@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from blindhand.bench.hints import calibration
+from blindhand.bench.hints import calibration, habits
 from blindhand.bench.hints.__main__ import app as studies
 from blindhand.cli.main import app
 
@@ -28,6 +28,24 @@ def test_every_tenth_shows_a_planted_bias(bias):
 def test_more_forecasts_from_the_same_games_do_not_narrow_an_interval():
     assert calibration.pool(forecasts(0, 9)).margin == pytest.approx(
         calibration.pool(forecasts(0)).margin
+    )
+
+
+def test_the_fit_of_habits_finds_a_planted_one():
+    rng, features = np.random.default_rng(0), np.eye(2, 6, dtype=np.float32) * [[1], [0]]
+    odds = 0.25 * np.exp(0.7)
+    answers = rng.random(8000) > odds / (1 + odds)
+    (row,) = habits.fit([habits.Case([0.2, 0.8], features, int(each)) for each in answers])
+    assert row == pytest.approx((0.7, 0, 0, 0, 0, 0), abs=0.07)
+
+
+@pytest.mark.parametrize(
+    ("flags", "constant"),
+    [(["habits", "go-fish"], "HABIT_WEIGHTS = ("), (["sources"], "TILE_WEIGHTS = (")],
+)
+def test_a_fit_prints_its_constants(flags, constant):
+    assert (
+        constant in CliRunner().invoke(studies, [*flags, "--games", "1", "--workers", "1"]).stdout
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from blindhand.arena.pool import open_pool
-from blindhand.bench.hints import calibration, grading, sources
+from blindhand.bench.hints import calibration, grading, habits, sources
 from blindhand.engine.catalog import Catalog
 from blindhand.games.books_of_time.encoding import SCORE_SOURCES
 
@@ -77,6 +77,19 @@ def grade_levels(
             loss, margin, moves, errors = grading.sum_up(list(pool.map(jobs)))
             lost = f"{100 * loss:.2f} +/- {100 * margin:.2f} points a move"
             print(f"{level:<9} loses {lost}; {errors} of {moves} moves are labelled errors")
+
+
+@app.command("habits")
+def fit_habits(
+    game: str, games: int = 270, share: Share = 0.15, seed: str = "fit", workers: Workers = None
+) -> None:
+    """Print a new fit of how asks are read, from so many games against its like and others."""
+    cases_of = partial(habits.cases_of, Catalog().find(game).id, seed)
+    jobs = [partial(cases_of, n, True, share) for n in range(games)]
+    jobs += [partial(cases_of, n, False, 2 * share) for n in range(games)]
+    with open_pool(workers, None) as pool:
+        cases = [case for of_game in pool.map(jobs) for case in of_game]
+    print("HABIT_WEIGHTS = (", *(f"    {row}," for row in habits.fit(cases)), ")", sep="\n")
 
 
 @app.command("sources")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from blindhand.bench.hints.matches import Turn, play
 from blindhand.engine.engine import Engine
 from blindhand.engine.standings import Z_95
-from blindhand.games.game import Position
+from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2
 
 PLAYER_COUNTS = (2, 3, 4)
@@ -37,16 +37,23 @@ class Bin(NamedTuple):
         return self.outcome - self.forecast
 
 
-def observe(game_id: str, seed: str, number: int, is_like: bool, share: float) -> Observed:
-    """Plays one game, and asks for a hint at about `share` of the expert's decisions."""
-    engine, rng = Engine(), random.Random(f"{seed} {number} hints")
+def picked_turns(
+    game: Game, seed: str, number: int, is_like: bool, share: float
+) -> tuple[list[Turn], Position, str]:
+    """About `share` of the expert's decisions in one game, its end, and who the rivals were."""
+    rng = random.Random(f"{seed} {number} picks")
     players = PLAYER_COUNTS[number % len(PLAYER_COUNTS)]
     field = LIKE if is_like else UNLIKE[number // len(PLAYER_COUNTS) % len(UNLIKE)]
     bots = [field] * players
     bots[rng.randrange(players)] = LIKE
-    turns, end = play(engine.catalog.find(game_id), bots, f"{seed} {number} {field}")
+    turns, end = play(game, bots, f"{seed} {number} {field}")
     # Each decision has the same chance to be picked, however long its game turns out.
-    picked = [turn for turn in turns if bots[turn.seat] == LIKE and rng.random() < share]
+    return [turn for turn in turns if bots[turn.seat] == LIKE and rng.random() < share], end, field
+
+
+def observe(game_id: str, seed: str, number: int, is_like: bool, share: float) -> Observed:
+    engine, rng = Engine(), random.Random(f"{seed} {number} hints")
+    picked, end, field = picked_turns(engine.catalog.find(game_id), seed, number, is_like, share)
     observed: Observed = {}
     for turn in picked:
         limits = bot_pb2.Limits(playouts=800 if is_like else 1)

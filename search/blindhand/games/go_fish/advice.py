@@ -5,11 +5,36 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from blindhand.games import asks
-from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
+from blindhand.games.advice import Brief, counted, fact, whereabouts
 from blindhand.games.go_fish.belief import GoFishBelief
-from blindhand.games.go_fish.events import BOOK, RANKS, Ask, Draw, Event, plural, split_move
+from blindhand.games.go_fish.events import (
+    BOOK,
+    RANKS,
+    Ask,
+    Draw,
+    Event,
+    list_ranks,
+    plural,
+    split_move,
+)
 from blindhand.games.go_fish.position import GoFishPosition
+from blindhand.games.habits import HabitReader, Habits, Option, Question
 from blindhand.v1 import bot_pb2
+
+# See games/habits.py.
+HABIT_WEIGHTS = (
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (-0.24, 0.38, 0.01, 0.13, -0.31, 0.07),
+    (0.21, -0.27, 0.07, -0.03, 0.12, -0.08),
+    (0.18, -0.43, 0.03, -0.13, 0.09, -0.06),
+    (0.08, -0.16, -0.28, -0.04, 0.37, 0.05),
+    (0.22, -0.04, -0.21, -0.18, -0.1, 0.41),
+    (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
+    (-0.07, 0.15, -0.01, -0.25, 0.01, -0.04),
+)
 
 
 class _Holding(NamedTuple):
@@ -30,6 +55,7 @@ class _Deductions:
         self.mentioned: set[int] = set()
         self._draws = [0] * view.players  # of cards that stayed secret
         self._asked = 0
+        self.habits = Habits(view.players, set(list_ranks(view.hand(seat))))
         for index, event in events:
             self._note(index, event)
 
@@ -64,6 +90,10 @@ class _Deductions:
         if isinstance(event, Ask):
             seat, target, self._asked, received = event
             self.mentioned.add(event.rank)
+            is_sure = (target, event.rank) in self.holdings
+            is_futile = self.draws_since(target, event.rank) == 0
+            self.habits.note_ask(seat, event.rank, is_sure=is_sure, is_futile=is_futile)
+            self.habits.note_loss(target, event.rank)
             self.holdings.setdefault((seat, event.rank), _Holding(1, index))
             if received:
                 self._gain(seat, event.rank, received, index)
@@ -74,6 +104,8 @@ class _Deductions:
             self._gain(event.seat, self._asked, 1, index)
         elif isinstance(event, Draw):
             self._draws[event.seat] += 1
+        else:
+            self.habits.note_loss(event.seat, event.rank)
 
     def _gain(self, seat: int, rank: int, cards: int, event: int | None) -> None:
         before = self.holdings.get((seat, rank), _Holding(0, None))
@@ -88,7 +120,7 @@ class _Deductions:
         return True
 
 
-class GoFishAdviser(Adviser):
+class GoFishAdviser(HabitReader):
     def __init__(self, view: GoFishPosition, belief: GoFishBelief, brief: Brief) -> None:
         self._belief = belief
         self._seat = belief.model.seat
@@ -97,6 +129,7 @@ class GoFishAdviser(Adviser):
         self._brief = brief
         tail = view.log[belief.reading.course.first_ask :]
         self._known = _Deductions(view, self._seat, enumerate(tail, brief.logged - len(tail)))
+        self.habits = self._known.habits
         # Nothing tells apart ranks that are held equally often and were never asked for.
         self._kinds = [
             (unseen, rank if rank in self._known.mentioned else None)
@@ -141,9 +174,23 @@ class GoFishAdviser(Adviser):
             clue = asks.unplaced(target, known.unplaced[target], sum(known.unplaced))
         return [clue, self._gain(rank, 1), *giveaway]
 
+    def questions(self) -> Iterator[Question]:
+        for rank, chances in enumerate(self._chances(by_play=True)):
+            for seat in self._rivals:
+                if 0 < chances[seat] < 1:
+                    options = [Option(chances[seat], seat), Option(1 - chances[seat], None)]
+                    yield Question(RANKS.ids[rank], rank, options)
+
     @functools.cached_property
     def _by_play(self) -> list[list[float]]:
-        return self._chances(by_play=True)
+        chances = self._chances(by_play=True)
+        for seat in self._rivals:
+            factor = self.habits.reading(seat, HABIT_WEIGHTS)
+            for rank, row in enumerate(chances):
+                if 0 < row[seat] < 1:
+                    odds = row[seat] / (1 - row[seat]) * factor(rank, row[seat])
+                    row[seat] = odds / (1 + odds)
+        return chances
 
     def _chances(self, *, by_play: bool) -> list[list[float]]:
         """For each rank, the chance that each hand and then the deck has an unseen card of it."""

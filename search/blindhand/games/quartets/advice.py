@@ -4,7 +4,8 @@ import functools
 from collections.abc import Hashable, Iterator
 
 from blindhand.games import asks
-from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
+from blindhand.games.advice import Brief, counted, fact, whereabouts
+from blindhand.games.habits import HabitReader, Option, Question
 from blindhand.games.quartets.belief import QuartetsBelief
 from blindhand.games.quartets.deduction import Deductions, Holding, Proof
 from blindhand.games.quartets.log import EVENT_SIZE, events_in
@@ -13,8 +14,23 @@ from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.state import CARDS_A_SET, cards_in, cards_of, split_move
 from blindhand.v1 import bot_pb2
 
+# See games/habits.py.
+HABIT_WEIGHTS = (
+    (0.25, -0.63, 0.03, -0.8, -0.24, 0.18),
+    (0.51, -0.54, -0.23, -0.18, 0.15, 0.17),
+    (0.49, 0.21, -0.42, -0.27, 0.24, 0.19),
+    (-0.58, 0.21, 0.63, 0.67, -0.56, 0.6),
+    (-0.7, 0.46, 1.18, 0.62, 0.15, 0.2),
+    (0.28, -0.18, -0.37, -0.21, 0.3, 0.03),
+    (-0.01, 0.02, -0.18, -0.14, -0.7, -0.1),
+    (-0.16, 0.26, 0.03, 0.14, 0.62, -0.19),
+    (0.21, -0.61, -0.03, -0.04, 0.37, -0.16),
+    (1.93, -0.14, -2.25, -0.01, 2.32, -0.41),
+    (-0.29, -1.15, -0.07, -0.12, 0.87, 0.05),
+)
 
-class QuartetsAdviser(Adviser):
+
+class QuartetsAdviser(HabitReader):
     def __init__(self, view: QuartetsPosition, belief: QuartetsBelief, brief: Brief) -> None:
         self._state = view.state
         self._cards, self._sets = view.setup.deck.cards, view.setup.deck.sets
@@ -24,6 +40,7 @@ class QuartetsAdviser(Adviser):
         tail = view.state.log[belief.start * EVENT_SIZE :]
         events = enumerate(events_in(tail), brief.logged - len(tail) // EVENT_SIZE)
         self._known = Deductions(view.state, self._seat, events)
+        self.habits = self._known.habits
         # Nothing tells apart the unseen cards of a set that nobody has asked for.
         alike = self._known.unseen & ~self._known.mentioned
         self._kinds = [
@@ -67,9 +84,22 @@ class QuartetsAdviser(Adviser):
             return [asks.sure_hit(), self._why_held(card, holding), gain, *giveaway]
         return [*self._clues(target, card), gain, *giveaway]
 
+    def questions(self) -> Iterator[Question]:
+        places = [*range(len(self._state.hands)), None]
+        for card, chances in self._chances(self._belief.model).items():
+            options = [Option(*each) for each in zip(chances, places, strict=True) if each[0]]
+            if len(options) > 1:
+                yield Question(self._cards.ids[card], card // CARDS_A_SET, options)
+
     @functools.cached_property
     def _by_play(self) -> dict[int, list[float]]:
-        return self._chances(self._belief.model)
+        readings = [self.habits.reading(s, HABIT_WEIGHTS) for s in range(len(self._state.hands))]
+        by_card = self._chances(self._belief.model)
+        for card, chances in by_card.items():
+            for seat, factor in enumerate(readings):
+                if chances[seat]:
+                    chances[seat] *= factor(card // CARDS_A_SET, chances[seat])
+        return {card: _shares(chances) for card, chances in by_card.items()}
 
     def _chances(self, model: QuartetsModel) -> dict[int, list[float]]:
         """For each unseen card, the chance of each hand and then of the deck."""
@@ -79,8 +109,7 @@ class QuartetsAdviser(Adviser):
             weights = [0.0] * len(shares[card])
             for place in self._known.places(card):
                 weights[place] = asks.unproven(shares[card][place], self._brief.samples)
-            total = sum(weights)
-            chances[card] = [weight / total for weight in weights]
+            chances[card] = _shares(weights)
         return chances
 
     def _why_held(self, card: int, holding: Holding) -> bot_pb2.Fact:
@@ -153,3 +182,8 @@ class QuartetsAdviser(Adviser):
                     f"Seat {rival} holds some too, as event {event} shows, and may ask for yours."
                 )
                 yield fact("rival_collects", text, seat=rival, set=set_id, event=event)
+
+
+def _shares(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total for weight in weights]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from blindhand.games.habits import Habits
 from blindhand.games.quartets.log import Event, Kind
 from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in, cards_of
 
@@ -47,10 +48,11 @@ class Deductions:
         self.lacks: dict[tuple[int, int], Lack] = {}  # by seat and card
         self.claims: dict[tuple[int, int], Claim] = {}  # by seat and set
         self.mentioned = 0  # the cards that have been asked for
+        self.hand = view.hands[seat] or 0
+        self.habits = Habits(len(view.hands), {card // CARDS_A_SET for card in cards_in(self.hand)})
         for index, event in events:
             self._note(index, event)
 
-        self.hand = view.hands[seat] or 0
         self.unseen = (1 << view.cards) - 1 & ~self.hand & ~sum(view.laid)
         self.unplaced = list(view.hand_sizes)
         """How many of each rival's cards are not among `holders`."""
@@ -93,8 +95,16 @@ class Deductions:
         kind, seat, target, card = event
         if kind == Kind.DRAW:
             self._draws[seat] += 1
-        elif kind != Kind.LAY:  # what is known of a laid set is never looked up
+        elif kind == Kind.LAY:  # what is proven of a laid set is never looked up
+            self.habits.note_loss(seat, event.subject)
+        else:
+            holder, card_set = self.holders.get(card), card // CARDS_A_SET
+            is_sure = holder is not None and holder.seat == target
+            is_futile = holder is not None or self.draws_since(target, card) == 0
+            self.habits.note_ask(seat, card_set, is_sure=is_sure, is_futile=is_futile)
             self._note_ask(index, seat, target, card, kind == Kind.HIT)
+            if kind == Kind.HIT and self.shown_at(target, card_set) is None:
+                self.habits.note_loss(target, card_set)
 
     def _note_ask(self, index: int, seat: int, target: int, card: int, hit: bool) -> None:
         card_set = card // CARDS_A_SET
