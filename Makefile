@@ -6,6 +6,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 
 .PHONY: serve test fuzz calibrate agree lint format protos build clean
+.PHONY: test-frontends screenshot
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
@@ -17,6 +18,17 @@ test: build .venv/has-test
 RUNS ?= 250000
 fuzz: build .venv/has-fuzz
 	$(WITH_TOOLS) sh tests/fuzz/fuzz.sh $(RUNS) "$(TARGETS)" $(ARGS)
+
+# These two also need Node 20.19+ and Chromium.
+test-frontends: build .venv/has-test .venv/has-frontends clients/js/node_modules/.package-lock.json
+	cd clients/js && npm run build && npm run build --workspaces --if-present && npm run lint
+	$(BIN)/pytest tests/frontends $(ARGS)
+
+screenshot: build .venv/has-frontends
+	$(BIN)/python -m tests.frontends.screenshot docs/images/table.png
+
+clients/js/node_modules/.package-lock.json: clients/js/package-lock.json
+	cd clients/js && npm ci
 
 lint: build .venv/has-test .venv/has-lint
 	$(BIN)/ruff check .

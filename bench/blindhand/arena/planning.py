@@ -46,7 +46,7 @@ def make_plan(
     else:  # one A among Bs is another match than one B among As
         pairings = list(itertools.permutations(range(len(specs)), 2))
 
-    request, loaded = _read_options(game, options), None
+    request, loaded = read_options(game, options), None
     if components is not None:
         loaded = _load_and_choose(game, components, request)
     extra_fields = MessageToDict(request, preserving_proto_field_name=True)
@@ -102,7 +102,7 @@ def _read_ladder(ladder: str, specs: list[Spec]) -> tuple[str, list[Spec]]:
     return parts[1], [*(hero.with_option(parts[1], str(budget)) for budget in budgets), field]
 
 
-def _read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGameRequest:
+def read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGameRequest:
     """Takes `start_seat`, and paths inside the game's setup such as `rules.hand_size`."""
     request = referee_pb2.NewGameRequest()
     for path, value in options.items():

@@ -11,6 +11,7 @@ from blindhand.cli.output import reporting_errors
 COMMANDS = (
     "serve",
     "move",
+    "play",
     "bench",
     "hint",
     "review",

@@ -81,7 +81,10 @@ export async function showMatch(screen, game, info, saved) {
 
   function show() {
     const always = match.moves.length > 0 && preferences().alwaysHint;
-    advice.turnTo(match.saved.over ? null : { state: match.view, seat: YOU }, always);
+    advice.turnTo(
+      match.saved.over ? null : { state: match.view, seat: YOU, seed: match.seed },
+      always,
+    );
     table.moveOn();
   }
 

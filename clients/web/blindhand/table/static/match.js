@@ -37,10 +37,15 @@ export class Match {
     return !this.saved.over && this.saved.toMove !== YOU;
   }
 
+  /** For every search at this position, so that a reload or a review changes nobody's mind. */
+  get seed() {
+    return this.saved.played.length;
+  }
+
   /** The GameRecord that Review takes. */
   get record() {
     const moves = this.saved.played.map(({ move }) => ({ notation: move.notation }));
-    return { version: 1, start: this.saved.start, moves };
+    return { version: 1, start: this.saved.start, moves, seat: YOU };
   }
 
   async look() {
@@ -66,18 +71,17 @@ export class Match {
     await this.look();
   }
 
-  /** The seed keeps a reload from changing the bot's mind. */
   async botsMove() {
-    const { state, toMove: seat, level, played } = this.saved;
+    const { state, toMove: seat, level } = this.saved;
     const view = await this.api.view({ state, seat });
-    return (await this.api.chooseMove({ state: view.state, level, seed: played.length })).move;
+    return (await this.api.chooseMove({ state: view.state, level, seed: this.seed })).move;
   }
 
   /** Each of the person's decisions, with the view that it was made on. */
   async *decisions() {
     let state = this.saved.start;
-    for (const { seat, move } of this.saved.played) {
-      if (seat === YOU) yield { view: (await this.api.view({ state, seat })).state, move };
+    for (const [seed, { seat, move }] of this.saved.played.entries()) {
+      if (seat === YOU) yield { view: (await this.api.view({ state, seat })).state, move, seed };
       ({ state } = await this.api.applyMove({ state, move: { notation: move.notation } }));
     }
   }

@@ -6,7 +6,7 @@ import { counted, percent, withNames, YOU } from "./words.js";
 
 const GRADES = {
   GRADE_BEST: "best",
-  GRADE_UNSPECIFIED: "fine",
+  GRADE_UNSPECIFIED: "close",
   GRADE_INACCURACY: "inaccuracy",
   GRADE_MISTAKE: "mistake",
   GRADE_BLUNDER: "blunder",
@@ -34,9 +34,9 @@ export class Review {
   async run() {
     this.hasBegun = true;
     this.onChange();
-    for await (const { view, move } of this.match.decisions()) {
+    for await (const { view, move, seed } of this.match.decisions()) {
       const number = this.verdicts.length + 1;
-      const request = { state: view, move: { notation: move.notation }, seed: number };
+      const request = { state: view, move: { notation: move.notation }, seed };
       const [verdict] = (await this.api.review(request)).moves;
       const word = GRADES[verdict.grade] ?? GRADES.GRADE_UNSPECIFIED;
       this.verdicts.push({ ...verdict, number, view, word });

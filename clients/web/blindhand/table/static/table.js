@@ -3,6 +3,7 @@
 import { announce, h, panel, redraw } from "./dom.js";
 import { heatMap } from "./heat-map.js";
 import { listenToKeys } from "./keys.js";
+import { YOU } from "./words.js";
 
 /** A game's deck or component set from ListGames. No name means the default. */
 export function componentsNamed(/** @type {import("./types.js").GameInfo} */ info, name) {
@@ -15,7 +16,7 @@ export class Table {
   /** The first half of a choice that takes two clicks, in the game's own terms. */
   picked = null;
   /** The seat whose things are laid out, in games where they do not all fit. */
-  watched = 0;
+  watched = YOU;
   isFresh = false;
 
   /**
@@ -53,6 +54,7 @@ export class Table {
    * @param {Node} side
    */
   draw(position, prompt, side) {
+    if (this.isFresh && position.moves.length > 0) this.watched = YOU;
     const { root, game, picked, watched } = this;
     const watch = (seat) => {
       this.watched = seat;

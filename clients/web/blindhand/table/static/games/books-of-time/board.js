@@ -17,7 +17,8 @@ export function board(scene) {
 
 /** @param {import("../../types.js").BooksScene} scene */
 function players({ view, names, watched, watch }) {
-  const good = (amount, name) => h("span", { "data-good": name }, h("b", {}, amount), ` ${name}`);
+  const good = (amount, one, many) =>
+    h("span", {}, h("b", {}, amount), " ", amount === 1 ? one : many);
   const tab = ({ pens, paper, files, points, score }, seat) =>
     h(
       "button.player",
@@ -30,8 +31,26 @@ function players({ view, names, watched, watch }) {
         onclick: () => watch(seat),
       },
       h("span.name", {}, h("i.marker"), names[seat]),
-      h("span.points", {}, h("b", {}, points), " points", h("small", {}, ` ${score.total} in all`)),
-      h("span.goods", {}, good(pens, "pens"), good(paper, "paper"), good(files, "files")),
+      h(
+        "span.points",
+        {},
+        good(points, "point", "points"),
+        score.total !== points &&
+          h(
+            "small",
+            {},
+            view.phase === "over"
+              ? ` (${score.total} in all)`
+              : ` (${score.total} if it ended now)`,
+          ),
+      ),
+      h(
+        "span.goods",
+        {},
+        good(pens, "pen", "pens"),
+        good(paper, "paper", "paper"),
+        good(files, "file", "files"),
+      ),
     );
   return h(
     ".players",

@@ -6,7 +6,7 @@ import { kitOf } from "./pages.js";
 
 /** Kinds that board.js puts on a page, a book or a track, and what their buttons say. */
 const ON_THE_BOARD = {
-  start: "Write for free",
+  start: "Write",
   keep: "Keep",
   chronicle: "Take",
   activate: "Use",

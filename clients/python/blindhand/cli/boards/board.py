@@ -1,0 +1,41 @@
+"""What a game's board offers. Its defaults can show any game, plainly."""
+
+from collections.abc import Iterator, Sequence
+
+import yaml
+from google.protobuf.json_format import MessageToDict
+
+from blindhand.v1 import game_pb2, referee_pb2
+
+YOU = 0
+
+
+def name_of(seat: int) -> str:
+    return "You" if seat == YOU else f"Seat {seat}"
+
+
+class Board:
+    """Lines are plain text. The caller keeps users' names from steering the terminal."""
+
+    def __init__(self, known: Sequence[referee_pb2.NamedComponents]) -> None:
+        self.known = known
+
+    def choose(self, request: referee_pb2.NewGameRequest, name: str) -> None:
+        """Has a new game use the deck or component set of this name."""
+
+    def components(self, name: str) -> referee_pb2.NamedComponents:
+        return next(each for each in self.known if name in ("", each.name))
+
+    def table(self, view: game_pb2.GameState) -> Iterator[str]:
+        """What the player sees before deciding."""
+        yield from yaml.safe_dump(MessageToDict(view), default_flow_style=None).splitlines()
+
+    def topic(self, view: game_pb2.GameState, move: game_pb2.Move) -> str:
+        """The move's entry in the menu. Moves that share an entry get a second menu."""
+        return move.label
+
+    def news(
+        self, before: game_pb2.GameState, seat: int, move: game_pb2.Move, after: game_pb2.GameState
+    ) -> Iterator[str]:
+        """What the player saw of one move. The states are that player's views."""
+        yield f"{name_of(seat)} moved."

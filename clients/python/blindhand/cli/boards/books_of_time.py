@@ -1,0 +1,93 @@
+"""Books of Time in the terminal."""
+
+from collections.abc import Iterator
+
+from blindhand.cli.boards.board import YOU, Board, name_of
+from blindhand.v1 import books_of_time_pb2 as pb
+from blindhand.v1 import game_pb2, referee_pb2
+
+_SECRET_KINDS = ("start", "keep")
+_MENUS = {"turn": "Turn pages", "refresh": "Refresh the offer"}
+
+_Pages = dict[str, tuple[str, pb.BooksOfTimePage]]
+"""Each page with its colour, by id."""
+
+
+class BooksOfTimeBoard(Board):
+    def choose(self, request: referee_pb2.NewGameRequest, name: str) -> None:
+        request.books_of_time.components_name = request.books_of_time.components_name or name
+
+    def table(self, view: game_pb2.GameState) -> Iterator[str]:
+        state, pages = view.books_of_time, self._pages(view.books_of_time)
+        you = state.players[YOU]
+        if state.round:
+            yield f"Round {state.round}, {state.rounds_left} to play"
+        yield from (_standing(seat, player) for seat, player in enumerate(state.players))
+        for book in you.books:
+            yield from _book(book, pages)
+        yield "Chronicle"
+        yield from _spread(state.chronicle)
+        for title, ids in (
+            ("Your hand", you.hand),
+            ("Your board", you.board),
+            ("Offer", state.offer),
+        ):
+            if any(ids):
+                yield title
+                yield from (line for each in ids if each for line in _page(*pages[each]))
+        if state.deck_top_front:
+            yield "On top of the deck"
+            yield from _page(*pages[state.deck_top_front], shows_back=False)
+        yield ""
+        yield state.prompt
+
+    def topic(self, view: game_pb2.GameState, move: game_pb2.Move) -> str:
+        choice = move.books_of_time
+        if choice.kind == "advance" and choice.option:
+            return f"Advance in {choice.book.title()}, and discard its top objective"
+        return _MENUS.get(choice.kind, move.label)
+
+    def news(
+        self, before: game_pb2.GameState, seat: int, move: game_pb2.Move, after: game_pb2.GameState
+    ) -> Iterator[str]:
+        is_secret = seat != YOU and move.books_of_time.kind in _SECRET_KINDS
+        yield f"{name_of(seat)}: {'Choose a page in secret' if is_secret else move.label}."
+
+    def _pages(self, state: pb.BooksOfTimeState) -> _Pages:
+        books = state.custom_components.books
+        return {
+            page.id: (book.colour, page)
+            for book in books or self.components(state.components_name).books_of_time.books
+            for page in (*book.starting_pages, *book.pages)
+        }
+
+
+def _standing(seat: int, player: pb.BooksOfTimePlayer) -> str:
+    return (
+        f"{name_of(seat):<7}{player.points:>3} points ({player.score.total} if it ended now), "
+        f"pens {player.pens}, paper {player.paper}, files {player.files}, "
+        f"tracks {'/'.join(str(book.track) for book in player.books)}"
+    )
+
+
+def _book(book: pb.BooksOfTimeBookState, pages: _Pages) -> Iterator[str]:
+    leaves = [pages[each][1].symbol or "-" for each in book.pages]
+    leaves.insert(book.turned, "|")
+    yield f"Your {book.colour.title()} book, open at the bar: {' '.join(leaves)}"
+    yield from _spread(book)
+    if book.HasField("objective"):
+        goal = book.objective
+        standing = "met" if goal.met else f"{goal.pages_missing} short"
+        yield f"  for {goal.points:<3}{goal.text} ({standing})"
+
+
+def _spread(book: pb.BooksOfTimeBookState | pb.BooksOfTimeChronicleState) -> Iterator[str]:
+    yield f"  left   {book.left_text or '-'}"
+    yield f"  right  {book.right_text or '-'}"
+
+
+def _page(colour: str, page: pb.BooksOfTimePage, *, shows_back: bool = True) -> Iterator[str]:
+    marks = ", ".join(filter(None, [colour.title(), page.symbol]))
+    back = (page.back.text or "-") if shows_back else "?"
+    yield f"  {page.name or page.id} ({marks}). Bonus: {page.bonus.text or '-'}"
+    yield f"    Front: {page.front.text or '-'}. Back: {back}"

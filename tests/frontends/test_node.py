@@ -1,0 +1,81 @@
+"""The npm package as users install it, the examples, and the docs' TypeScript."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.docs.snippets import ROOT, pages, snippets_in
+
+PACKAGE = ROOT / "clients" / "js"
+
+
+def run(*command, folder=PACKAGE, **env):
+    done = subprocess.run(
+        command, cwd=folder, env={**os.environ, **env}, capture_output=True, text=True, timeout=300
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+@pytest.fixture(scope="module")
+def run_typescript(tmp_path_factory):
+    """Checks and runs a program in a new project that has installed what `npm pack` made."""
+    project = tmp_path_factory.mktemp("project")
+    run("npm", "pack", "--pack-destination", project)
+    (project / "package.json").write_text('{"type": "module"}')
+    run("npm", "install", "--prefer-offline", *project.glob("*.tgz"), folder=project)
+
+    def check_and_run(code):
+        (project / "main.ts").write_text(code)
+        compiler = PACKAGE / "node_modules" / ".bin" / "tsc"
+        run(compiler, "--strict", "--module", "node20", "main.ts", folder=project)
+        return run("node", "main.js", folder=project).stdout
+
+    return check_and_run
+
+
+@pytest.mark.parametrize(
+    "snippet", [it for page in pages() for it in snippets_in(page) if it.runs_as("ts")], ids=str
+)
+def test_typescript_in_the_docs_compiles_and_runs(snippet, run_typescript, server):
+    assert run_typescript(snippet.aimed_at(server))
+
+
+def test_the_client_sends_its_token_streams_hints_and_names_mistakes(run_typescript, start_server):
+    url = start_server(env={"BLINDHAND_TOKEN": "open-sesame"}).http
+    printed = run_typescript(f"""
+        import {{ Code, ConnectError, connect }} from "@blindhand/client";
+        const report = (error: ConnectError) => console.log(Code[error.code], error.rawMessage);
+        await connect("{url}").referee.listGames({{}}).catch(report);
+        const {{ bot, referee }} = connect("{url}", {{ token: "open-sesame", timeoutMs: 60_000 }});
+        await referee.newGame({{ game: "go-fsh" }}).catch(report);
+        const {{ state }} = await referee.newGame({{ game: "go-fish" }});
+        for await (const hint of bot.streamHint({{ state, limits: {{ playouts: 500 }} }}))
+            console.log(hint.final);
+    """).splitlines()
+    assert printed[0].startswith("Unauthenticated")
+    assert printed[1].startswith("InvalidArgument game: ")
+    assert (printed[2], printed[-1]) == ("false", "true")
+
+
+def test_the_boardgame_io_example_finishes_a_game(start_server):
+    server = start_server()
+    done = run("node", "examples/boardgame-io/dist/play.js", "a seed", BLINDHAND_URL=server.http)
+    assert done.stderr == ""  # where boardgame.io reports invalid moves
+    assert sum(json.loads(done.stdout.splitlines()[-1])["scores"]) == 6
+    assert server.log_text().count("ChooseMove") >= 6
+
+
+@pytest.mark.parametrize("game", ["quartetnary", "books-of-time", "go-fish"])
+def test_the_plain_grpc_example_finishes_a_game(server, game):
+    *moves, last = run("node", "examples/grpc-js/play.js", server.grpc, game).stdout.splitlines()
+    result = json.loads(last)
+    assert len(moves) > 13
+    assert result["scores"][result["winners"][0]] == max(result["scores"]) > 0
+
+
+def test_the_lock_file_names_no_registry():
+    packages = json.loads((PACKAGE / "package-lock.json").read_text())["packages"]
+    assert [name for name, each in packages.items() if "://" in each.get("resolved", "")] == []

@@ -1,0 +1,117 @@
+"""A person at the browser table, who uses only what is on the screen."""
+
+import contextlib
+import json
+import os
+import random
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 60_000
+DESKTOP = {"width": 1366, "height": 800}
+PHONE = {"width": 360, "height": 740}
+
+_MARK_STALE = "document.querySelector('.table').dataset.stale = true"
+_UNTIL_A_CHOICE = f"""async () => {{
+    const count = (what) => document.querySelectorAll(`.table:not([data-stale]) ${{what}}`).length;
+    const deadline = Date.now() + {PATIENCE_MS};
+    while (!count(".felt .choice") && !count(".result")) {{
+        if (Date.now() > deadline) throw new Error(`stuck at: ${{document.body.innerText}}`);
+        await new Promise((resolve) => setTimeout(resolve, 5));
+    }}
+    return count(".result") ? null : [count(".prompt .choice"), count(".felt .choice")];
+}}"""
+
+
+@contextlib.contextmanager
+def open_browser():
+    """The Chromium that CHROMIUM names, or else the one on the PATH."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert path, "install Chromium, or set CHROMIUM to its path"
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+class Visitor:
+    def __init__(self, browser, url):
+        self.url = url
+        self.context = browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page = self.context.new_page()
+        self.rng = random.Random(0)
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.prompt = self.page.get_by_role("region", name="Prompt")
+        self.hand = self.page.get_by_role("region", name="Your hand")
+        self.choices = self.page.locator(".felt .choice")
+        self.result = self.page.get_by_role("list", name="Final scores")
+        self.banner = self.page.locator("#trouble")
+
+    def open_form(self, title, cards=None, rules=()):
+        self.page.goto(f"{self.url}/#lobby")
+        form = self.page.get_by_role("form", name=title, exact=True)
+        if form.locator("details").get_attribute("open") is None:
+            form.get_by_text("Options").click()
+        if cards:
+            form.get_by_role("combobox", name="Cards").select_option(cards)
+        for rule in rules:
+            form.get_by_label(rule).check()
+        return form
+
+    def deal(self, title, players=2, level="Beginner", seed="table", **options):
+        form = self.open_form(title, **options)
+        form.get_by_label("Players").select_option(str(players))
+        form.get_by_label("Bots").select_option(label=level)
+        form.get_by_label("Seed").fill(seed)
+        form.get_by_role("button", name="Deal").click()
+        self.page.get_by_role("combobox", name="Pace").select_option("instant")
+        self.has_a_choice()
+
+    def has_a_choice(self):
+        """Waits for the person's turn or the end, and tells which."""
+        return self.page.evaluate(_UNTIL_A_CHOICE) is not None
+
+    def act(self, deed):
+        """Does something that redraws the table. `has_a_choice` then waits for the new one."""
+        self.has_a_choice()
+        self.page.evaluate(_MARK_STALE)
+        deed()
+
+    def click_at_random(self, most_clicks):
+        """Half the time it takes the prompt's own choices, so that begun moves get finished."""
+        for _ in range(most_clicks):
+            if (counts := self.page.evaluate(_UNTIL_A_CHOICE)) is None:
+                return
+            in_prompt, in_all = counts  # the prompt's come first
+            among = in_prompt if in_prompt and self.rng.random() < 0.5 else in_all
+            self.page.evaluate(_MARK_STALE)
+            self.choices.nth(self.rng.randrange(among)).click()
+
+    def take_hint(self):
+        """Returns the server's answer."""
+        assert self.has_a_choice()
+        with self.page.expect_response("**/Hint") as answer:
+            self.page.get_by_role("button", name="Get a hint").click()
+        expect(self.page.locator(".candidates")).to_be_visible()
+        return answer.value.json()
+
+    def copy_request(self, form):
+        expect(self.page.locator(".table:not([data-stale]) .prompt:not(.waiting)")).to_be_visible()
+        self.page.get_by_role("button", name="Request").click()
+        dialog = self.page.get_by_role("dialog")
+        dialog.get_by_label("Form").select_option(form)
+        dialog.get_by_role("button", name="Copy").click()
+        expect(dialog.get_by_role("status")).to_have_text("Copied.")
+        copied = self.page.evaluate("navigator.clipboard.readText()")
+        dialog.get_by_role("button", name="Close").click()
+        return copied
+
+    def state(self):
+        return json.loads(self.copy_request("JSON"))["state"]
+
+    def overflows_sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
