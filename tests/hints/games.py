@@ -48,14 +48,14 @@ def view(full, seat):
 
 
 @functools.cache
-def played(game, players=2, seed=0, whims=0.3, most=600):
-    """The full state before each move, and the moves: the policy's, or at random for `whims`."""
+def played(game, players=2, seed=0, whims=0.3, bot="policy"):
+    """The full state before each move, and the moves: a baseline's, or at random for `whims`."""
     rng = random.Random(seed)
     new = referee_pb2.NewGameRequest(game=game, players=players, seed=str(seed))
     standing, states, moves = ENGINE.new_game(new), [], []
-    while not standing.over and len(moves) < most:
+    while not standing.over and len(moves) < 600:
         states.append(standing.state)
-        baseline = "random" if rng.random() < whims else "policy"
+        baseline = "random" if rng.random() < whims else bot
         asked = bot_pb2.ChooseMoveRequest(state=states[-1], baseline=baseline, seed=len(moves))
         moves.append(ENGINE.choose_move(asked).move)
         standing = ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=states[-1], move=moves[-1]))

@@ -106,11 +106,11 @@ def test_before_any_ask_the_odds_follow_from_the_counts():
 
 
 @pytest.mark.parametrize("game", ASKING_GAMES)
-def test_reading_the_players_predicts_their_hands_better_than_the_rules_alone(game):
+def test_reading_players_who_take_what_they_can_beats_the_rules_alone(game):
     errors = {"by_rules": 0.0, "by_play": 0.0}
     for seed in range(3):
-        for full in played(game, 4, seed, whims=0)[0][10::5]:
-            seat = (inner(full).to_move + 1) % 4  # off turn, so that nothing is searched
+        for full in played(game, 3, seed, whims=0, bot="counter")[0][10::5]:
+            seat = (inner(full).to_move + 1) % 3  # off turn, so that nothing is searched
             for card in hint(view(full, seat), seat=seat, playouts=10_000).belief:
                 for reading in errors:
                     held = [card.card in player.hand for player in inner(full).players]

@@ -440,7 +440,7 @@ class HintResponse(_message.Message):
     """The seat advised."""
     survey_playouts: _builtins.int
     """Games played out beyond `stats.playouts`, on the moves that the search passed over:
-    about one for every 16 of those, and a few for each move at least.
+    about one for every 32 of those, and a few for each move at least.
     """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:

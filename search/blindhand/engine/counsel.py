@@ -14,7 +14,7 @@ from blindhand.games.game import Belief
 from blindhand.search.search import Budget, GuidedSearch, rate_moves
 from blindhand.v1 import bot_pb2, game_pb2
 
-SURVEY_SHARE = 1 / 16
+SURVEY_SHARE = 1 / 32
 """Of a search's playouts: so many more are spent on the moves that it passed over."""
 
 _PLAYOUTS_A_SAMPLE = 10
@@ -62,7 +62,6 @@ class Counsel:
         self.adviser = adviser
         self._model, self._seed = situation.belief.model, situation.search_seed
         self.ratings = rate_moves(self._model, situation.moves, self._seed)
-        self._words: dict[int, bot_pb2.Candidate] = {}
 
     def head_starts(self) -> dict[int, float]:
         """As in the race, but for the leaps by which a policy forces or forbids a move."""
@@ -89,18 +88,6 @@ class Counsel:
     def _belief(self, quick: bool) -> Belief:
         return (quick and self.adviser.glance) or self.situation.belief
 
-    def words(self, move: int) -> bot_pb2.Candidate:
-        """All of a candidate that needs no search."""
-        if move not in self._words:
-            facts = self.adviser.facts(move)
-            self._words[move] = bot_pb2.Candidate(
-                move=self.situation.view.write_move(move),
-                success_chance=self.adviser.success_chance(move),
-                reason=" ".join(fact.text for fact in facts),
-                facts=facts,
-            )
-        return self._words[move]
-
     def write(
         self,
         candidate: bot_pb2.Candidate,
@@ -109,14 +96,20 @@ class Counsel:
         *,
         quick: bool = False,
     ) -> None:
-        candidate.CopyFrom(self.words(standing.move))
+        """`line` starts with the listed form of the move."""
+        facts = self.adviser.facts(standing.move)
+        candidate.move.CopyFrom(self.situation.view.write_move(standing.move))
+        candidate.facts.extend(facts)
+        candidate.reason = " ".join([fact.text for fact in facts])
+        if (chance := self.adviser.success_chance(standing.move)) is not None:
+            candidate.success_chance = chance
         candidate.rank = standing.rank
         candidate.win_chance = standing.win_chance
         candidate.win_chance_low, candidate.win_chance_high = standing.low, standing.high
         candidate.playouts = standing.playouts
         if standing.score is not None:
             candidate.expected_score = standing.score
-            by_source = self.adviser.score_by_source(line[0], standing.score)
-            candidate.expected_score_by_source.update(by_source)
+            if by_source := self.adviser.score_by_source(line[0], standing.score):
+                candidate.expected_score_by_source.update(by_source)
         if (plan := self._belief(quick).plan(line, self._seed)) is not None:
             candidate.plan.CopyFrom(plan)

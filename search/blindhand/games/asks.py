@@ -1,6 +1,6 @@
 """The facts and the sums that games of asking for cards have in common."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from blindhand.games.advice import counted, fact
 from blindhand.v1 import bot_pb2
@@ -23,19 +23,14 @@ def unplaced(seat: int, held: int, total: int) -> bot_pb2.Fact:
     return fact("unplaced", text, seat=seat, held=held, total=total)
 
 
-def pooled(rows: Sequence[Sequence[float]], keys: Sequence[Hashable]) -> list[list[float]]:
-    """Averages the rows that have the same key: by symmetry, they differ only by noise."""
-    groups: dict[Hashable, list[Sequence[float]]] = {}
-    for key, row in zip(keys, rows, strict=True):
-        groups.setdefault(key, []).append(row)
-    means = {
-        key: [sum(column) / len(group) for column in zip(*group, strict=True)]
-        for key, group in groups.items()
-    }
-    return [means[key] for key in keys]
+def pooled(rows: Sequence[Sequence[float]], alike: Sequence[int]) -> Sequence[float]:
+    """The mean of some rows which, by symmetry, differ only by noise."""
+    if len(alike) == 1:
+        return rows[alike[0]]
+    return [sum(column) / len(alike) for column in zip(*map(rows.__getitem__, alike), strict=True)]
 
 
 def unproven(share: float, samples: int) -> float:
     """A sampled share, kept off 0 and 1: what no sample showed may still happen."""
     least = 0.25 / samples
-    return min(max(share, least), 1 - least)
+    return least if share == 0 else 1 - least if share == 1 else share

@@ -7,7 +7,6 @@ different players. So the odds in a hint get a fitted correction. No reason rest
 A group is a set or a rank. `python -m blindhand.bench.hints habits GAME` fits the weights.
 """
 
-import functools
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -31,10 +30,13 @@ class Tally(NamedTuple):
     repeats: int = 0
 
 
+_NONE_YET = Tally()
+
+
 @dataclass
 class _Player:
     shown: int = 0  # the groups that it is known to hold, a bit each
-    tally: Tally = field(default_factory=Tally)
+    tally: Tally = _NONE_YET
     last_seen: dict[int, Tally] = field(
         default_factory=dict
     )  # when it was last in each group's ask
@@ -71,9 +73,9 @@ class Habits:
         player.guesses_for[group] = 0
 
     def signs(self, seat: int, group: int, chance: float) -> tuple[float, ...]:
-        """What the seat has done about the group. `chance` is the sampled one, and comes last."""
+        """What the seat has done about the group. `chance` is the sampled one."""
         player, is_mine = self._players[seat], group in self._mine
-        then = player.last_seen.get(group, Tally())
+        then = player.last_seen.get(group, _NONE_YET)
         silence = math.log1p(player.tally.guesses - then.guesses)
         if player.shown >> group & 1:
             asked = math.log1p(player.guesses_for[group])
@@ -99,7 +101,6 @@ class Habits:
         traits = self.traits(seat)
         own = [sum(map(mul, row, traits)) for row in weights]
 
-        @functools.cache  # the cards of a set often have the same chance
         def factor(group: int, chance: float) -> float:
             log_odds = sum(map(mul, own, self.signs(seat, group, chance)))
             return math.exp(min(max(log_odds, -_FARTHEST), _FARTHEST))

@@ -135,6 +135,9 @@ class GoFishAdviser(HabitReader):
             (unseen, rank if rank in self._known.mentioned else None)
             for rank, unseen in enumerate(self._known.unseen)
         ]
+        self._alike: dict[Hashable, list[int]] = {}
+        for rank, kind in enumerate(self._kinds):
+            self._alike.setdefault(kind, []).append(rank)
 
     def belief(self) -> list[bot_pb2.CardBelief]:
         by_rules = self._chances(by_play=False)
@@ -190,18 +193,20 @@ class GoFishAdviser(HabitReader):
                 if 0 < row[seat] < 1:
                     odds = row[seat] / (1 - row[seat]) * factor(rank, row[seat])
                     row[seat] = odds / (1 + odds)
-        return chances
+        return list(map(_within_bounds, chances, self._known.unseen))
 
     def _chances(self, *, by_play: bool) -> list[list[float]]:
         """For each rank, the chance that each hand and then the deck has an unseen card of it."""
         seed, samples, _ = self._brief
         by_zone = self._belief.holding_chances(samples, seed, by_play)
-        shares = asks.pooled(list(zip(*by_zone, strict=True)), self._kinds)
-        chances = [[0.0] * len(by_zone) for _ in shares]
+        by_rank = list(zip(*by_zone, strict=True))
+        by_kind = {kind: asks.pooled(by_rank, ranks) for kind, ranks in self._alike.items()}
+        chances = [[0.0] * len(by_zone) for _ in by_rank]
         for rank, row in enumerate(chances):
             places = self._known.places(rank)
             for zone in places:
-                row[zone] = asks.unproven(shares[rank][zone], samples) if places[1:] else 1.0
+                share = by_kind[self._kinds[rank]][zone]
+                row[zone] = asks.unproven(share, samples) if places[1:] else 1.0
             for seat in self._rivals:
                 if (seat, rank) in self._known.holdings:
                     row[seat] = 1.0
@@ -250,3 +255,12 @@ class GoFishAdviser(HabitReader):
         for seat in self._rivals:
             if seat != target and (seat, rank) in holdings:
                 yield self._holds(seat, rank)
+
+
+def _within_bounds(chances: list[float], copies: int) -> list[float]:
+    """A rank is in at least one place, and in no more places than it has cards."""
+    certain, total = chances.count(1.0), sum(chances)
+    if 1 <= total <= copies or total == certain:
+        return chances
+    scale = (min(max(total, 1), copies) - certain) / (total - certain)
+    return [chance if chance == 1 else chance * scale for chance in chances]

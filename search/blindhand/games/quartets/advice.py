@@ -41,74 +41,87 @@ class QuartetsAdviser(HabitReader):
         events = enumerate(events_in(tail), brief.logged - len(tail) // EVENT_SIZE)
         self._known = Deductions(view.state, self._seat, events)
         self.habits = self._known.habits
-        # Nothing tells apart the unseen cards of a set that nobody has asked for.
-        alike = self._known.unseen & ~self._known.mentioned
-        self._kinds = [
-            cards_of(card // CARDS_A_SET) if alike >> card & 1 else 1 << card
-            for card in range(view.state.cards)
-        ]
         self._stakes: dict[int, list[bot_pb2.Fact]] = {}
+        self._guesses: dict[Hashable, list[bot_pb2.Fact]] = {}
+
+        # Nothing tells apart the unseen cards of a set that nobody has asked for, so the first of
+        # them stands for all.
+        self._first_alike: dict[int, int] = {}
+        self._alike: dict[int, list[int]] = {}
+        for card in cards_in(self._known.unseen):
+            alike = cards_of(card // CARDS_A_SET) & self._known.unseen & ~self._known.mentioned
+            first = (alike & -alike).bit_length() - 1 if alike >> card & 1 else card
+            self._first_alike[card] = first
+            self._alike.setdefault(first, []).append(card)
+        self._places = {card: self._known.places(card) for card in self._alike}
 
     def belief(self) -> list[bot_pb2.CardBelief]:
         by_rules = self._chances(self._belief.model_by_rules)
+        odds = {
+            card: (whereabouts(by_rules[card]), whereabouts(self._by_play[card]))
+            for card in by_rules
+        }
         return [
             bot_pb2.CardBelief(
                 card=self._cards.ids[card],
                 name=self._cards.names[card],
                 copies=1,
-                by_rules=whereabouts(by_rules[card]),
-                by_play=whereabouts(self._by_play[card]),
+                by_rules=odds[first][0],
+                by_play=odds[first][1],
             )
-            for card in by_rules
+            for card, first in self._first_alike.items()
         ]
 
     def success_chance(self, move: int) -> float:
         target, card = split_move(move)
-        return self._by_play[card][target]
+        return self._by_play[self._first_alike[card]][target]
 
     def likeness(self, move: int) -> Hashable:
         target, card = split_move(move)
-        return target, self._kinds[card]
+        return target, self._first_alike[card]
 
     def facts(self, move: int) -> list[bot_pb2.Fact]:
         target, card = split_move(move)
-        card_set = card // CARDS_A_SET
+        card_set, first = card // CARDS_A_SET, self._first_alike[card]
         if card_set not in self._stakes:
             self._stakes[card_set] = [self._gain(card_set), *self._giveaway(card_set)]
         gain, *giveaway = self._stakes[card_set]
-        if target not in self._known.places(card):
+        if target not in self._places[first]:
             return [asks.sure_miss(), self._why_lacking(target, card), *giveaway]
         if holding := self._known.holders.get(card):
             if gain.code == "completes_set":  # nothing is left to give away
                 giveaway = []
             return [asks.sure_hit(), self._why_held(card, holding), gain, *giveaway]
-        return [*self._clues(target, card), gain, *giveaway]
+        if (target, first) not in self._guesses:
+            self._guesses[target, first] = [*self._clues(target, card), gain, *giveaway]
+        return self._guesses[target, first]
 
     def questions(self) -> Iterator[Question]:
         places = [*range(len(self._state.hands)), None]
-        for card, chances in self._chances(self._belief.model).items():
+        for first, chances in self._chances(self._belief.model).items():
             options = [Option(*each) for each in zip(chances, places, strict=True) if each[0]]
-            if len(options) > 1:
+            for card in self._alike[first] if len(options) > 1 else ():
                 yield Question(self._cards.ids[card], card // CARDS_A_SET, options)
 
     @functools.cached_property
     def _by_play(self) -> dict[int, list[float]]:
-        readings = [self.habits.reading(s, HABIT_WEIGHTS) for s in range(len(self._state.hands))]
         by_card = self._chances(self._belief.model)
-        for card, chances in by_card.items():
-            for seat, factor in enumerate(readings):
-                if chances[seat]:
+        for seat in range(len(self._state.hands)):
+            factor = self.habits.reading(seat, HABIT_WEIGHTS)
+            for card, chances in by_card.items():
+                if 0 < chances[seat] < 1:
                     chances[seat] *= factor(card // CARDS_A_SET, chances[seat])
         return {card: _shares(chances) for card, chances in by_card.items()}
 
     def _chances(self, model: QuartetsModel) -> dict[int, list[float]]:
-        """For each unseen card, the chance of each hand and then of the deck."""
-        shares = asks.pooled(model.whereabouts(self._brief.samples, self._brief.seed), self._kinds)
-        chances = {}
-        for card in cards_in(self._known.unseen):
-            weights = [0.0] * len(shares[card])
-            for place in self._known.places(card):
-                weights[place] = asks.unproven(shares[card][place], self._brief.samples)
+        """For the first of each kind of card, the chance of each hand and then of the deck."""
+        seed, samples, _ = self._brief
+        by_card, chances = model.whereabouts(samples, seed), {}
+        for card, alike in self._alike.items():
+            shares = asks.pooled(by_card, alike)
+            weights = [0.0] * len(shares)
+            for place in self._places[card]:
+                weights[place] = asks.unproven(shares[place], samples)
             chances[card] = _shares(weights)
         return chances
 

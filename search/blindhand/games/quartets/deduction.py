@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from blindhand.games.habits import Habits
 from blindhand.games.quartets.log import Event, Kind
-from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in, cards_of
+from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in
 
 
 class Proof(Enum):
@@ -79,12 +79,13 @@ class Deductions:
     def claimed_cards(self, seat: int, card_set: int) -> list[int]:
         """The cards of which a rival's ask shows that it holds one; none without such an ask."""
         claim = self.claims.get((seat, card_set))
-        cards = cards_in(claim.cards & self.unseen) if claim else ()
-        return [card for card in cards if seat in self.places(card)]
+        if claim is None:
+            return []
+        return [card for card in cards_in(claim.cards & self.unseen) if seat in self.places(card)]
 
     def shown_at(self, seat: int, card_set: int) -> int | None:
         """An event from which the whole table knows that a seat now holds a card of the set."""
-        for card in cards_in(cards_of(card_set)):
+        for card in _members(card_set):
             holding = self.holders.get(card)
             if holding and holding.seat == seat and holding.proof == Proof.TAKEN:
                 return holding.event
@@ -111,7 +112,7 @@ class Deductions:
         self.mentioned |= 1 << card
         self._note_lack(index, seat, card)
         if self.shown_at(seat, card_set) is None:
-            cards = [each for each in cards_in(cards_of(card_set)) if each not in self.holders]
+            cards = [each for each in _members(card_set) if each not in self.holders]
             possible = sum(1 << each for each in cards if self.draws_since(seat, each) != 0)
             self.claims[seat, card_set] = Claim(index, possible)
         if not hit:
@@ -152,3 +153,7 @@ class Deductions:
     def _place(self, card: int, holding: Holding) -> None:
         self.holders[card] = holding
         self.unplaced[holding.seat] -= 1
+
+
+def _members(card_set: int) -> range:
+    return range(CARDS_A_SET * card_set, CARDS_A_SET * (card_set + 1))
