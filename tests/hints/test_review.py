@@ -54,13 +54,13 @@ def test_the_hinted_move_is_the_best_with_the_same_seed_and_no_error_with_anothe
 
 @every_game
 def test_a_label_needs_a_loss_beyond_the_margin_and_names_the_hinted_move(game):
-    answer = review(record=record(game, 24), seat=0, playouts=100)
+    answer = review(record=record(game, 70), seat=0, playouts=40)
     others = [verdict for verdict in answer.moves if verdict.HasField("better")]
     assert others
     for verdict in answer.moves:
         assert verdict.grade in NO_ERROR or verdict.loss > verdict.loss_margin
     for verdict in others:
-        top = hint(played(game)[0][verdict.index], playouts=100).candidates[0]
+        top = hint(played(game)[0][verdict.index], playouts=40).candidates[0]
         assert (verdict.better.move, verdict.better.reason) == (top.move, top.reason)
 
 
