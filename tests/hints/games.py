@@ -5,11 +5,10 @@ import os
 import random
 from pathlib import Path
 
-from blindhand.engine.engine import Engine
 from blindhand.games.documents import from_tree
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
+from tests.playing import ENGINE
 
-ENGINE = Engine()
 GAMES = [game.id for game in ENGINE.catalog]
 ASKING_GAMES = ["quartetnary", "go-fish"]
 MANUAL = (Path(__file__).parents[2] / "docs/hints.md").read_text()

@@ -118,6 +118,15 @@ def test_moves_that_are_the_same_by_symmetry_are_marked_equal():
     assert all(len(figures) == 1 for figures in by_set.values())
 
 
+@every_game
+def test_a_move_chosen_with_little_or_no_search_still_gets_a_useful_interval(game):
+    state = with_a_choice(game)
+    only = [hint(state).candidates[0].move]
+    for settings in {"legal_moves": only}, {"level": bot_pb2.LEVEL_BEGINNER}:
+        top = ENGINE.hint(bot_pb2.HintRequest(state=state, seed=1, **settings)).candidates[0]
+        assert top.win_chance_high - top.win_chance_low < 0.15
+
+
 def test_a_winning_move_is_told_apart_from_a_losing_one():
     shown = [{"ask": {"seat": 2, "target": 1, "card": "a/4", "hit": True}}]
     shown += [{"ask": {"seat": 2, "target": 1, "card": "a/1", "hit": False}}]

@@ -200,6 +200,10 @@ def decisions():
             r"record.decisions\[1\].view: must hold one of",
         ),
         (
+            lambda: spoilt(lambda r: r.decisions[-1].view.go_fish.log.reverse(), decisions),
+            r"record.decisions\[\d\].view.go_fish.log\[",
+        ),
+        (
             lambda: spoilt(lambda r: r.decisions[1].ClearField("move"), decisions),
             r"record.decisions\[1\].move: needs a notation",
         ),

@@ -440,7 +440,8 @@ class HintResponse(_message.Message):
     """The seat advised."""
     survey_playouts: _builtins.int
     """Games played out beyond `stats.playouts`, on the moves that the search passed over:
-    about one for every 32 of those, and a few for each move at least.
+    about one for every 32 of those, and a few for each move at least. A best move that
+    needed no search gets an eighth of the budget, for its win chance.
     """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:

@@ -3,22 +3,25 @@
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from operator import sub
 
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Standing
 from blindhand.games.advice import Adviser, Brief
-from blindhand.games.game import Belief
+from blindhand.games.game import Belief, Level
 from blindhand.search.search import Budget, GuidedSearch, rate_moves
 from blindhand.v1 import bot_pb2, game_pb2
 
-SURVEY_SHARE = 1 / 32
-"""Of a search's playouts: so many more are spent on the moves that it passed over."""
+UNOPPOSED_SHARE = 1 / 8
+"""Of `usual_playouts`: so many go to the win chance of a move that was chosen with no search."""
 
+# Of the deals behind the odds. They come before the search, and no clock stops them.
 _PLAYOUTS_A_SAMPLE = 10
-_SAMPLES = 400, 10_000  # the fewest and the most
+_SAMPLES_A_MILLISECOND = 10
+_FEWEST_SAMPLES, _MOST_SAMPLES = 400, 4000
+
 _LONGEST_STEP = 4  # in total reward
 _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are drawn
 
@@ -26,10 +29,19 @@ _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are dra
 def advise(situation: Situation, state: game_pb2.GameState, limits: bot_pb2.Limits) -> Adviser:
     """`state` is only measured, since a lenient reading may have cut the view's log short."""
     logged = len(getattr(getattr(state, situation.game.field), "log", ()))
-    samples = limits.playouts or situation.game.playouts[situation.level]
-    samples = min(max(samples // _PLAYOUTS_A_SAMPLE, _SAMPLES[0]), _SAMPLES[1])
+    allowances = limits.playouts // _PLAYOUTS_A_SAMPLE, limits.time_ms * _SAMPLES_A_MILLISECOND
+    is_given = limits.HasField("playouts"), limits.HasField("time_ms")
+    default = situation.game.playouts[situation.level] // _PLAYOUTS_A_SAMPLE
+    samples = min(compress(allowances, is_given), default=default)
+    samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
     brief = Brief(situation.search_seed, samples, logged)
     return situation.game.adviser(situation.view, situation.belief, brief)
+
+
+def usual_playouts(situation: Situation, limits: bot_pb2.Limits) -> int:
+    """What a full search would have had, within reason, whatever the level."""
+    experts = situation.game.playouts[Level.EXPERT]
+    return min(limits.playouts or experts, 10 * experts)
 
 
 def share_of_time(budget: Budget, share: float) -> Budget:

@@ -2,26 +2,27 @@
 
 import math
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.counsel import (
-    SURVEY_SHARE,
+    UNOPPOSED_SHARE,
     Counsel,
     advise,
     count_in,
     new_stats,
     share_of_time,
+    usual_playouts,
 )
 from blindhand.engine.situation import read_situation
-from blindhand.engine.standings import Trial, rank_moves
+from blindhand.engine.standings import Standing, Trial, rank_moves
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.search.search import Budget, GuidedSearch
 from blindhand.search.worker import Limit, StopFlag
 from blindhand.v1 import bot_pb2
 
+_SURVEY_SHARE = 1 / 32  # of the search's playouts
 _FEWEST_ROUNDS = 4
 _FEWEST_GLANCES = 2
 
@@ -61,74 +62,82 @@ def stream_hint(
 
     counsel = Counsel(situation, adviser)
     search = counsel.search(share_of_time(budget, _SEARCH_TIME))
-    most = request.max_candidates
-    if len(search.runners) == 1:
-        # There is nothing to search, but the chances are still wanted.
-        playouts = request.limits.playouts or situation.game.playouts[situation.level]
-        survey = _survey_budget(budget, playouts)
-        _add_candidates(outline, counsel, search, survey, call.stop, most)
-        outline.stats.elapsed_ms = call.elapsed_ms()
-        yield outline
-        return
-
     limit, reported = Limit.NONE, 0
     while limit == Limit.NONE:
-        limit = search.run(call.stop, time.monotonic() + pause)
-        pause = min(pause * _PAUSE_GROWTH, _LONGEST_PAUSE)
         response = bot_pb2.HintResponse()
         response.CopyFrom(outline)
+        if len(search.runners) == 1:
+            limit = Limit.PLAYOUTS
+        else:
+            limit = search.run(call.stop, time.monotonic() + pause)
+            count_in(response.stats, search)
+            response.stats.stop_reason = call.stop_reason(limit, request.limits)
         response.final = limit != Limit.NONE
+
         # A survey as large as the last one at every pause would slow a long search to a crawl.
-        survey = _survey_budget(budget, search.playouts - (0 if response.final else reported))
-        reported = search.playouts
-        _add_candidates(response, counsel, search, survey, call.stop, most)
-        count_in(response.stats, search)
-        response.stats.stop_reason = call.stop_reason(limit, request.limits)
+        earned = search.playouts - (0 if response.final else reported)
+        if limit == Limit.PLAYOUTS:  # the chances are wanted even if there was little to search
+            earned = max(earned, usual_playouts(situation, request.limits))
+        survey = _Survey(counsel, search, share_of_time(budget, _SURVEY_TIME), call.stop)
+        standings = survey.rank(earned)
+        response.survey_playouts = survey.playouts
+        for place, standing in enumerate(standings[: request.max_candidates or None]):
+            line = search.line(standing.move)
+            counsel.write(response.candidates.add(), standing, line, quick=place > 0)
         response.stats.elapsed_ms = call.elapsed_ms()
         yield response
+        pause, reported = min(pause * _PAUSE_GROWTH, _LONGEST_PAUSE), search.playouts
 
 
-def _survey_budget(budget: Budget, playouts: int) -> Budget:
-    return replace(share_of_time(budget, _SURVEY_TIME), playouts=int(playouts * SURVEY_SHARE))
+class _Survey:
+    """Weighs what a search has not."""
 
+    def __init__(
+        self, counsel: Counsel, search: GuidedSearch, budget: Budget, stop: StopFlag
+    ) -> None:
+        self._counsel = counsel
+        self._search = search
+        self._budget = budget
+        self._stop = stop
+        self.playouts = 0
 
-def _add_candidates(
-    response: bot_pb2.HintResponse,
-    counsel: Counsel,
-    search: GuidedSearch,
-    budget: Budget,
-    stop: StopFlag,
-    most: int,
-) -> None:
-    best = search.best_move()
-    raced = {move: search.win_chance(move).playouts for move in search.runners}
-    groups = {}  # by the move that stands for each
-    for group in counsel.alike():
-        group.sort(key=lambda move: (move != best, -raced.get(move, 0)))
-        groups[group[0]] = group
+    def rank(self, earned: int) -> list[Standing]:
+        """Every move, best first. It spends a share of `earned` playouts."""
+        counsel, search, best = self._counsel, self._search, self._search.best_move()
+        trials = {move: Trial.read(search, move, best) for move in search.runners}
+        if search.playouts < earned * UNOPPOSED_SHARE:
+            trials[best] = Trial.read(self._run([best], int(earned * UNOPPOSED_SHARE)), best, best)
 
-    has_glance = counsel.adviser.glance is not None
-    rounds = max(_FEWEST_GLANCES if has_glance else _FEWEST_ROUNDS, budget.playouts // len(groups))
-    trials = {move: Trial.read(search, move, best) for move in groups if move in raced}
-    if neglected := [move for move in groups if raced.get(move, 0) < rounds]:
-        runners = list(dict.fromkeys([best, *neglected]))
-        survey = counsel.survey(runners, _whole_rounds(budget, rounds, len(runners)), quick=True)
-        survey.run(stop)
-        response.survey_playouts = survey.playouts
-        for move in sorted(neglected, key=lambda move: move != best):
-            if survey.win_chance(move).playouts >= raced.get(move, 0):
+        def tried(move: int) -> int:
+            return trials[move].score.playouts if move in trials else -1
+
+        groups = {}  # by the move that stands for each, in the prior's order
+        for group in counsel.alike():
+            group.sort(key=lambda move: (move != best, -tried(move)))
+            groups[group[0]] = group
+
+        has_glance = counsel.adviser.glance is not None
+        fewest = _FEWEST_GLANCES if has_glance else _FEWEST_ROUNDS
+        rounds = max(fewest, int(earned * _SURVEY_SHARE / len(groups)))
+        if neglected := [move for move in groups if tried(move) < rounds]:
+            runners = list(dict.fromkeys([best, *neglected]))
+            survey = self._run(runners, rounds)
+            for move in runners:
                 trial = Trial.read(survey, move, best)
-                is_glance = has_glance and trial.win_gap.playouts
-                trials[move] = trial.beside(trials[best]) if is_glance else trial
+                if trial.score.playouts > tried(move):
+                    is_glance = has_glance and trial.win_gap.playouts
+                    trials[move] = trial.beside(trials[best]) if is_glance else trial
 
-    trials = {move: trials[move] for move in groups}  # in the prior's order, which breaks ties
-    standings = rank_moves(trials, counsel.head_starts(), best, 1 / counsel.situation.view.players)
-    listed = [each._replace(move=move) for each in standings for move in groups[each.move]]
-    for standing in listed[: most or None]:
-        line = search.line(standing.move)
-        counsel.write(response.candidates.add(), standing, line, quick=standing.move != best)
+        trials = {move: trials[move] for move in groups}
+        ranked = rank_moves(trials, counsel.head_starts(), best, 1 / counsel.situation.view.players)
+        return [each._replace(move=move) for each in ranked for move in groups[each.move]]
 
-
-def _whole_rounds(budget: Budget, rounds: int, runners: int) -> Budget:
-    threads = max(1, min(budget.threads, rounds // _FEWEST_ROUNDS))
-    return Budget((rounds - rounds % threads) * runners, budget.deadline, threads=threads)
+    def _run(self, moves: Sequence[int], rounds: int) -> GuidedSearch:
+        """Each thread plays whole rounds."""
+        threads = max(1, min(self._budget.threads, rounds // _FEWEST_ROUNDS))
+        playouts = (rounds - rounds % threads) * len(moves)
+        budget = Budget(playouts, self._budget.deadline, threads=threads)
+        survey = self._counsel.survey(moves, budget, quick=True)
+        survey.run(self._stop)
+        self.playouts += survey.playouts
+        return survey

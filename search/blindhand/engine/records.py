@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blindhand.engine.catalog import Catalog
 from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, within
-from blindhand.games.game import Game, Position
+from blindhand.games.game import Belief, Game, Level, Position
 from blindhand.games.table import check_seat
 from blindhand.v1 import bot_pb2, game_pb2
 
@@ -25,6 +25,10 @@ class Played(NamedTuple):
     field: str
     """Where in the request a fault in the view would lie."""
 
+    def believe(self, lenient_log: bool) -> Belief:
+        with within(self.field):
+            return self.view.believe(Level.EXPERT, lenient_log=lenient_log)
+
 
 class Script(NamedTuple):
     seat: int
@@ -35,7 +39,12 @@ class Script(NamedTuple):
 def read_script(catalog: Catalog, request: bot_pb2.ReviewRequest) -> Script:
     """Goes through the moves twice, since to keep every view would take a log's length squared."""
     seat, read = _reader(catalog, request)
-    return Script(seat, sum(1 for _ in read()), read())
+    length = 0
+    for played in read():
+        length += 1
+        if played.state is not None:  # a log that came with the request may be impossible
+            played.believe(request.lenient_log)
+    return Script(seat, length, read())
 
 
 def _reader(

@@ -10,17 +10,17 @@ from typing import NamedTuple, TypeAlias
 from blindhand.engine.call import Call, check_limits
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.counsel import (
-    SURVEY_SHARE,
+    UNOPPOSED_SHARE,
     Counsel,
     advise,
     count_in,
     new_stats,
     share_of_time,
+    usual_playouts,
 )
 from blindhand.engine.records import Played, read_script
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Z_95, Standing, Trial, rank_moves, squared_deviations
-from blindhand.games.errors import within
 from blindhand.games.game import Level
 from blindhand.search.search import Budget, Estimate, GuidedSearch
 from blindhand.search.worker import Limit
@@ -104,8 +104,8 @@ class _Reviewer:
         counsel = self._counsel(played, seat)
         search = counsel.search(share_of_time(budget, _SEARCH_TIME))
         if len(search.runners) == 1:  # nothing to choose, but its chances are still wanted
-            playouts = self._request.limits.playouts or played.game.playouts[Level.EXPERT]
-            brief = replace(budget, playouts=math.ceil(playouts * SURVEY_SHARE))
+            playouts = usual_playouts(counsel.situation, self._request.limits)
+            brief = replace(budget, playouts=math.ceil(playouts * UNOPPOSED_SHARE))
             search = counsel.search(share_of_time(brief, _SEARCH_TIME))
         self._run(search, if_late)
         best, move = search.best_move(), counsel.adviser.listed(played.move)
@@ -155,9 +155,7 @@ class _Reviewer:
         return own, own_call.stop_reason(Limit.TIME, limits)
 
     def _counsel(self, played: Played, seat: int) -> Counsel:
-        view = played.view
-        with within(played.field):
-            belief = view.believe(Level.EXPERT, lenient_log=self._request.lenient_log)
+        view, belief = played.view, played.believe(self._request.lenient_log)
         self.warnings += [f"{played.field}: {warning}" for warning in belief.warnings]
         moves = view.legal_moves()
         situation = Situation(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)

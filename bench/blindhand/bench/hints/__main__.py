@@ -23,13 +23,16 @@ def calibrate(
     game: str,
     games: Annotated[int, typer.Option(min=2, help="Against its like, and against others.")] = 540,
     share: Share = 0.08,
+    playouts: Annotated[
+        int, typer.Option(min=1, help="For each hint. The games are played with a 25th of them.")
+    ] = calibration.PLAYOUTS,
     seed: str = "report",
     plot: Annotated[Path | None, typer.Option(help="Draw the curves in this PNG file.")] = None,
     keep: Annotated[Path | None, typer.Option(help="Save every forecast in this NPZ file.")] = None,
     workers: Workers = None,
 ) -> None:
     """Compare the chances in hints with what happened, at tables of 2, 3 and 4."""
-    observe = partial(calibration.observe, Catalog().find(game).id, seed)
+    observe = partial(calibration.observe, Catalog().find(game).id, seed, playouts)
     with open_pool(workers, None) as pool:
         observed = list(pool.map(partial(observe, n, True, share) for n in range(games)))
         if "success, like" in calibration.gather(observed):

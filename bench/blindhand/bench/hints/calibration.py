@@ -15,7 +15,8 @@ from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2
 
 PLAYER_COUNTS = (2, 3, 4)
-LIKE = "expert:playouts=32"
+PLAYOUTS = 800  # for a hint
+_HINTS_A_MOVE = 25  # a hint gets so many times the playouts of a move, as there are fewer of them
 UNLIKE = ("random", "counter", "beginner")
 
 Forecasts = NDArray[np.float64]
@@ -38,25 +39,34 @@ class Bin(NamedTuple):
 
 
 def picked_turns(
-    game: Game, seed: str, number: int, is_like: bool, share: float
+    game: Game, seed: str, number: int, is_like: bool, share: float, playouts: int = PLAYOUTS
 ) -> tuple[list[Turn], Position, str]:
     """About `share` of the expert's decisions in one game, its end, and who the rivals were."""
     rng = random.Random(f"{seed} {number} picks")
+    expert = f"expert:playouts={math.ceil(playouts / _HINTS_A_MOVE)}"
     players = PLAYER_COUNTS[number % len(PLAYER_COUNTS)]
-    field = LIKE if is_like else UNLIKE[number // len(PLAYER_COUNTS) % len(UNLIKE)]
+    field = expert if is_like else UNLIKE[number // len(PLAYER_COUNTS) % len(UNLIKE)]
     bots = [field] * players
-    bots[rng.randrange(players)] = LIKE
+    bots[rng.randrange(players)] = expert
     turns, end = play(game, bots, f"{seed} {number} {field}")
     # Each decision has the same chance to be picked, however long its game turns out.
-    return [turn for turn in turns if bots[turn.seat] == LIKE and rng.random() < share], end, field
+    return (
+        [turn for turn in turns if bots[turn.seat] == expert and rng.random() < share],
+        end,
+        field,
+    )
 
 
-def observe(game_id: str, seed: str, number: int, is_like: bool, share: float) -> Observed:
+def observe(
+    game_id: str, seed: str, playouts: int, number: int, is_like: bool, share: float
+) -> Observed:
     engine, rng = Engine(), random.Random(f"{seed} {number} hints")
-    picked, end, field = picked_turns(engine.catalog.find(game_id), seed, number, is_like, share)
+    picked, end, field = picked_turns(
+        engine.catalog.find(game_id), seed, number, is_like, share, playouts
+    )
     observed: Observed = {}
     for turn in picked:
-        limits = bot_pb2.Limits(playouts=800 if is_like else 1)
+        limits = bot_pb2.Limits(playouts=playouts if is_like else 1)
         view = turn.position.view(turn.seat).encode()
         request = bot_pb2.HintRequest(state=view, limits=limits, seed=rng.getrandbits(32))
         candidates = engine.hint(request).candidates
