@@ -77,13 +77,17 @@ def observe(
 
 
 def _asks(candidates: Sequence[bot_pb2.Candidate], full: Position, field: str) -> Observed:
+    """Proven hits and misses are left out: they would flatter the first and last tenths."""
     state = full.encode()
-    pairs = [
-        (each.success_chance, float(_hits(state, each.move)))
-        for each in candidates
-        if each.HasField("success_chance")
-    ]
-    return {f"success, {field}": pairs, f"success of the top hint, {field}": pairs[:1]}
+
+    def pairs(among: Sequence[bot_pb2.Candidate]) -> list[tuple[float, float]]:
+        unproven = [each for each in among if 0 < each.success_chance < 1]
+        return [(each.success_chance, float(_hits(state, each.move))) for each in unproven]
+
+    return {
+        f"success, {field}": pairs(candidates),
+        f"success of the top hint, {field}": pairs(candidates[:1]),
+    }
 
 
 def _hits(state: game_pb2.GameState, move: game_pb2.Move) -> bool:
@@ -123,9 +127,8 @@ def pool(forecasts: Forecasts) -> Bin:
 
 
 def tenths(forecasts: Forecasts) -> list[Bin]:
-    """Those that hold any. Proven hits and misses are left out: they would flatter the ends."""
-    chances = forecasts[:, 1]
-    tenth = np.where((chances > 0) & (chances < 1), chances * 10, -1).astype(int)
+    """Those that hold any."""
+    tenth = np.minimum(9, forecasts[:, 1] * 10).astype(int)
     return [pool(forecasts[tenth == each]) for each in range(10) if (tenth == each).any()]
 
 

@@ -36,7 +36,8 @@ def plot(game: str, forecasts: Mapping[str, Forecasts], path: Path) -> None:
                 capsize=2,
                 label=kind.partition(", ")[2],
             )
-        axes.set(xlim=(0, 1), ylim=(-20, 20), xlabel="forecast")
+        low, high = axes.get_ylim()
+        axes.set(xlim=(0, 1), ylim=(min(low, -15), max(high, 15)), xlabel="forecast")
         axes.set_title(title, fontsize=10)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
