@@ -18,6 +18,7 @@ COMMANDS = (
     "arena",
     "results",
     "tune",
+    "check",
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -14,7 +14,7 @@ from blindhand.games.books_of_time.decoding import decode
 from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, Setup
 from blindhand.games.books_of_time.replay import replay
 from blindhand.games.books_of_time.trainer import ValueTrainer
-from blindhand.games.errors import InvalidArgumentError, within
+from blindhand.games.errors import InvalidArgumentError, quote, within
 from blindhand.games.game import Belief, Game, Level, Position
 from blindhand.games.shelf import Shelf
 from blindhand.v1 import books_of_time_pb2 as pb
@@ -69,6 +69,9 @@ class BooksOfTime(Game):
         assert isinstance(components, pb.BooksOfTimeComponents)
         checked = ComponentSet(components)
         self._sets.add(checked)
+        if self._sets.find(checked.name, "name").message.weights != components.weights:
+            cause = f"{quote(checked.name)} is already loaded, with other weights"
+            raise InvalidArgumentError("name", cause)
         return _describe_set(checked)
 
     def trainer(self, players: int, seed: int, effort: float, components: str = "") -> ValueTrainer:

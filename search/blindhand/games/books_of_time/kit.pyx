@@ -18,7 +18,10 @@ cdef int colour_set(str word):
 
 
 cdef Goods read_goods(message):
-    return Goods(message.pens, message.paper, message.files, message.points)
+    cdef Goods goods
+    goods.pens, goods.paper = message.pens, message.paper
+    goods.files, goods.points = message.files, message.points
+    return goods
 
 
 cdef Count read_count(message, symbols):
@@ -35,10 +38,13 @@ cdef Count read_count(message, symbols):
 
 
 cdef Grant read_grant(message, bint granted):
-    cdef Goods discount = read_goods(message.discount)
+    cdef Grant grant
+    grant.times = (message.times or 1) if granted else 0
+    grant.colours = colour_set(message.colour)
+    grant.discount = read_goods(message.discount)
     if message.free:
-        discount = Goods(UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED)
-    return Grant((message.times or 1) if granted else 0, colour_set(message.colour), discount)
+        grant.discount = Goods(UNLIMITED, UNLIMITED, UNLIMITED, UNLIMITED)
+    return grant
 
 
 cdef fill_effect(Effect* effect, message, symbols):

@@ -231,7 +231,8 @@ cdef Line best_line(
     for i in range(count):
         if lines[i].ending and (best < 0 or lines[i].value > lines[best].value):
             best = i
-    memory[0] = Memory(key, slack, lines[max(best, 0)])
+    memory.key, memory.slack = key, slack
+    memory.line = lines[max(best, 0)]
     return memory.line
 
 

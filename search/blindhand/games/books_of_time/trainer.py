@@ -17,13 +17,13 @@ from blindhand.games.books_of_time.weights import Floats, write_weights
 from blindhand.games.training import Trainer
 from blindhand.v1 import books_of_time_pb2 as pb
 
-ROUNDS = 1000  # at an effort of 1
+ROUNDS = 500  # at an effort of 1
 _JOBS = 4
 _SEATS_A_JOB = 120
 _EXAMPLES_A_SEAT = 100  # room for them; a game yields about 35
-_ROUNDS_REMEMBERED = 6
+_ROUNDS_REMEMBERED = 8
 _BATCH = 256
-_REUSE = 1.5  # how often an example is learned from
+_REUSE = 2.5  # how often an example is learned from
 _RATE = (3e-3, 1e-4)  # in the first round and the last
 _TEMPERATURE = (0.7, 0.15)
 _DECAYS = (0.9, 0.995)  # of Adam's two averages

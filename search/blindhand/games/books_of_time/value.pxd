@@ -20,8 +20,8 @@ from blindhand.games.books_of_time.world cimport OFFER_SIZE, Player, World
 cdef enum:
     SEAT_INPUTS = 50
     BOOK_INPUTS = 102
-    BOOK_UNITS = 32
-    SEAT_UNITS = 48  # the first BOOK_UNITS are added to each book's
+    BOOK_UNITS = 48
+    SEAT_UNITS = 64  # the first BOOK_UNITS are added to each book's
     JOINING_UNITS = 16
     POINTS_AN_OUTPUT = 20
 

@@ -13,6 +13,20 @@ from blindhand.games.books_of_time.goals cimport describe_goals
 from blindhand.games.books_of_time.kit cimport MAX_SLOTS, colour_of
 from blindhand.games.books_of_time.world cimport Book, mover_of
 
+
+cdef extern from "blindhand/games/books_of_time/layers.h" nogil:
+    enum:
+        BH_BOOK_UNITS, BH_SEAT_UNITS, BH_JOINING_UNITS
+    void revise_seat_sums "bh_revise_seat" (
+        float* sums, const float* weights, float* old, const float* new, int count
+    ) noexcept
+    void revise_book_sums "bh_revise_book" (
+        float* sums, const float* weights, float* old, const float* new, int count
+    ) noexcept
+    float output "bh_output" (const float* seat, const float* books, const float* head) noexcept
+
+
+assert [BOOK_UNITS, SEAT_UNITS, JOINING_UNITS] == [BH_BOOK_UNITS, BH_SEAT_UNITS, BH_JOINING_UNITS]
 assert sizeof(SeatFeatures) == SEAT_INPUTS * sizeof(float), sizeof(SeatFeatures)
 assert sizeof(BookFeatures) == BOOK_INPUTS * sizeof(float), sizeof(BookFeatures)
 
@@ -45,34 +59,12 @@ cdef void clear_appraisal(const Scales* scales, Appraisal* appraisal) noexcept n
     memcpy(appraisal.seat_sums, scales.network.seat_bias, sizeof(appraisal.seat_sums))
 
 
-cdef inline void revise(
-    float* sums, int units, const float* weights, float* old, const float* new, int count
-) noexcept nogil:
-    """Replaces features, and corrects a layer's sums for those that differ."""
-    cdef int changed[BOOK_INPUTS]
-    cdef float revised[SEAT_UNITS]  # a local copy can stay in registers
-    cdef int i, unit, changes = 0
-    cdef float change
-    for i in range(count):
-        changed[changes] = i
-        changes += (<const int*>old)[i] != (<const int*>new)[i]
-    if changes == 0:
-        return
-    memcpy(revised, sums, units * sizeof(float))
-    for i in range(changes):
-        change = new[changed[i]] - old[changed[i]]
-        for unit in range(units):
-            revised[unit] += change * weights[changed[i] * units + unit]
-    memcpy(sums, revised, units * sizeof(float))
-    memcpy(old, new, count * sizeof(float))
-
-
 cdef inline void revise_book(
     const Scales* scales, Appraisal* appraisal, int colour, void* old, const void* new, size_t size
 ) noexcept nogil:
     cdef int first = <float*>old - <float*>&appraisal.features.books[colour]
-    revise(
-        appraisal.book_sums[colour], BOOK_UNITS, scales.network.book[first],
+    revise_book_sums(
+        appraisal.book_sums[colour], scales.network.book[first],
         <float*>old, <const float*>new, size // sizeof(float),
     )
 
@@ -95,8 +87,8 @@ cdef inline void describe(
     cdef int stale = colours_moved(appraisal.player.board, player.board, MAX_SLOTS)
     stale |= colours_moved(appraisal.offer, world.offer, OFFER_SIZE)
     describe_seat(scales.kit, &scales.yields, world, clock, &seat)
-    revise(
-        appraisal.seat_sums, SEAT_UNITS, scales.network.seat[0],
+    revise_seat_sums(
+        appraisal.seat_sums, scales.network.seat[0],
         <float*>&appraisal.features.seat, <float*>&seat, SEAT_INPUTS,
     )
     for colour in range(COLOURS):
@@ -114,43 +106,10 @@ cdef inline void describe(
     memcpy(appraisal.offer, world.offer, OFFER_SIZE)
 
 
-cdef extern from *:
-    """
-    /* Written without a branch, so that loops over it are vectorized. */
-    static inline float bh_positive_part(float x) { return (x + __builtin_fabsf(x)) * 0.5f; }
-    """
-    float positive_part "bh_positive_part" (float x) noexcept nogil
-
-
 cdef float appraise(
     const Scales* scales, const World* world, Clock clock, Appraisal* appraisal
 ) noexcept nogil:
-    cdef const Network* network = &scales.network
-    cdef const float* seat = appraisal.seat_sums
-    cdef float pooled[SEAT_UNITS]
-    cdef float joined[JOINING_UNITS]
-    cdef int i, unit
-    cdef float output = 0
     describe(scales, world, clock, appraisal)
-    for unit in range(BOOK_UNITS):
-        pooled[unit] = (
-            positive_part(seat[unit] + appraisal.book_sums[0][unit])
-            + positive_part(seat[unit] + appraisal.book_sums[1][unit])
-            + positive_part(seat[unit] + appraisal.book_sums[2][unit])
-        )
-    for unit in range(BOOK_UNITS, SEAT_UNITS):
-        pooled[unit] = positive_part(seat[unit])
-    memcpy(joined, network.joining_bias, sizeof(joined))
-    for i in range(SEAT_UNITS):
-        for unit in range(JOINING_UNITS):
-            joined[unit] += pooled[i] * network.joining[i][unit]
-    for unit in range(JOINING_UNITS):
-        joined[unit] = positive_part(joined[unit]) * network.output[unit]
-    for unit in range(SEAT_UNITS):
-        pooled[unit] *= network.direct[unit]
-    for i in range(SEAT_UNITS // JOINING_UNITS):  # summed in columns, which can be vectorized
-        for unit in range(JOINING_UNITS):
-            joined[unit] += pooled[i * JOINING_UNITS + unit]
-    for unit in range(JOINING_UNITS):
-        output += joined[unit]
-    return mover_of(world).points + POINTS_AN_OUTPUT * output
+    return mover_of(world).points + POINTS_AN_OUTPUT * output(
+        appraisal.seat_sums, appraisal.book_sums[0], scales.network.joining[0]
+    )

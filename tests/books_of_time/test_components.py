@@ -1,0 +1,170 @@
+"""Component files: what loads, and what is refused with a clear error."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from blindhand.cli.main import app
+from blindhand.client import Client
+from blindhand.engine.engine import Engine
+from blindhand.games.books_of_time.components import stand_in
+from blindhand.games.books_of_time.weights import shipped, write_weights
+from blindhand.games.errors import InvalidArgumentError
+from tests.books_of_time.tables import new_game, plain_set
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "components-v1-books-of-time.yaml"
+
+
+def load(components, engine=None):
+    return (engine or Engine()).load_components("books-of-time", json.dumps(components).encode())
+
+
+def front(effect):
+    return plain_set({"i3": {"front": effect}})
+
+
+def above_track(effect):
+    return plain_set(science={"above_track": effect})
+
+
+def test_the_stand_in_set_has_the_size_of_the_printed_game():
+    components = stand_in()
+    assert [len(book.pages) for book in components.books] == [24, 24, 24]
+    assert [len(book.starting_pages) for book in components.books] == [2, 2, 2]
+    assert [len(s.tiles) for book in components.books for s in book.objectives] == [3] * 12
+    assert len(components.leaves) == 23
+
+
+def test_the_stand_in_pages_share_fronts_in_pairs_whose_backs_differ():
+    components = stand_in()
+    assert set(Counter(components.page_front.values()).values()) == {2}
+    sides = {(f, components.pages[page].back.text) for page, f in components.page_front.items()}
+    assert len(sides) == 72
+
+
+def test_the_stand_in_set_never_changes_under_its_name():
+    assert (stand_in().name, stand_in().digest) == ("stand-in@1", "DIGEST")
+
+
+def test_list_games_says_that_the_stand_in_set_is_not_the_publishers():
+    game = next(game for game in Client().list_games().games if game.id == "books-of-time")
+    assert "not the publisher's card list" in game.description
+    assert "not the publisher's card list" in game.components[0].books_of_time.note
+
+
+PAGE = "books[1].pages[2]"
+MISTAKES = {
+    "unknown effect": (front({"teleport": 1}), f"{PAGE}.front.teleport", "unknown field"),
+    "unknown action": (front({"action": ["wright"]}), f"{PAGE}.front.action[0]", "mean 'write'"),
+    "unknown colour": (front({"write": {"colour": "blue"}}), f"{PAGE}.front.write.colour", "'i3'"),
+    "gives nothing": (front({"pay": {"pens": 1}}), f"{PAGE}.front", "gives nothing"),
+    "negative": (front({"pens": -1}), f"{PAGE}.front.pens", "from 0 to 50"),
+    "too much": (front({"draw": 9}), f"{PAGE}.front.draw", "from 0 to 8"),
+    "nested choice": (
+        front({"one_of": [{"pens": 1}, {"one_of": [{"pens": 1}, {"paper": 1}]}]}),
+        f"{PAGE}.front.one_of[1].one_of",
+        "further choices",
+    ),
+    "dangling symbol on a page": (plain_set({"i3": {"symbol": "d"}}), f"{PAGE}.symbol", "'d'"),
+    "dangling symbol in a count": (
+        front({"pens": 1, "per": {"pages": "trade", "symbol": "d"}}),
+        f"{PAGE}.front.per.symbol",
+        "unknown trade symbol",
+    ),
+    "dangling symbol on a tile": (
+        plain_set(tiles=[{"points": 5, "sequence": ["a", "z"]}]),
+        "books[0].objectives[0].tiles[0].sequence[1]",
+        "'stack0'",
+    ),
+    "id used twice": (plain_set({"i3": {"id": "S1"}}), f"{PAGE}.id", "used twice"),
+    "bonus that turns pages": (
+        plain_set({"i3": {"bonus": {"action": ["turn"]}}}),
+        f"{PAGE}.bonus",
+        "for ever",
+    ),
+    "benefit that repays its price": (above_track({"files": 5}), "books[0].above_track", "ever"),
+    "benefit that steps again": (
+        above_track({"advance": {"free": True}}),
+        "books[0].above_track",
+        "for ever",
+    ),
+    "too many pages": (
+        plain_set(science={"pages": [{"id": f"p{n}"} for n in range(31)]}),
+        "books[0].pages",
+        "1 to 30 entries, not 31",
+    ),
+    "too many spaces": (plain_set(science={"track": [{}] * 17}), "books[0].track", "1 to 16"),
+    "too many slots": (plain_set() | {"slots": [{}] * 9}, "slots", "2 to 8"),
+    "too few leaves": (plain_set() | {"chronicle": {}}, "chronicle.leaves", "15 to 64"),
+    "later format": (plain_set() | {"version": 2}, "version", "reads format 1"),
+    "no name": (plain_set() | {"name": ""}, "name", "needs a name"),
+    "the shipped name": (plain_set() | {"name": "stand-in@1"}, "name", "another component set"),
+    "damaged weights": (plain_set() | {"weights": "v1:AAAA"}, "weights", "cut short"),
+}
+
+
+@pytest.mark.parametrize(("components", "field", "cause"), MISTAKES.values(), ids=MISTAKES)
+def test_a_mistake_is_refused_with_its_place_and_cause(components, field, cause):
+    with pytest.raises(InvalidArgumentError) as raised:
+        load(components)
+    assert raised.value.field == field
+    assert cause in raised.value.cause
+
+
+def test_a_set_too_small_for_the_table_is_refused_at_the_deal():
+    components = plain_set()
+    del components["books"][2]["objectives"][3]
+    with pytest.raises(InvalidArgumentError, match="enough for 3 players, not 4"):
+        new_game(0, 4, custom_components=components)
+
+
+def test_a_loaded_set_is_played_by_name_and_may_be_pinned():
+    engine = Engine()
+    digest, client = load(plain_set(), engine).digest, Client(engine)
+    setup = {"components_name": "PLAIN", "components_digest": digest}
+    state = client.new_game(game="books-of-time", books_of_time=setup).state
+    assert client.choose_move(state=state).move.notation.startswith("start ")
+    state.books_of_time.components_digest = stand_in().digest
+    with pytest.raises(InvalidArgumentError, match=f"has digest {digest}"):
+        client.choose_move(state=state)
+
+
+def test_a_sets_own_weights_are_used_and_leave_its_digest_alone():
+    def values(**extra):
+        position = new_game(0, start_seat=0, custom_components=plain_set() | extra).view(0)
+        return position.components.digest, position.believe().model.weigh(position.legal_moves())
+
+    (digest, usual), (same_digest, refitted) = values(), values(weights=write_weights(-shipped()))
+    assert digest == same_digest
+    assert usual != refitted
+
+
+def test_new_weights_are_not_dropped_silently_under_a_name_that_is_taken():
+    engine = Engine()
+    load(plain_set(), engine)
+    with pytest.raises(InvalidArgumentError, match="other weights"):
+        load(plain_set() | {"weights": write_weights(shipped())}, engine)
+
+
+def check(*arguments, stdin=None):
+    return CliRunner().invoke(app, ["check", *arguments], input=stdin)
+
+
+def test_check_passes_a_file_of_format_1():
+    result = check("books-of-time", str(SAMPLE))
+    assert (result.exit_code, result.stdout) == (0, "sample is sound. Its digest is SAMPLEDIGEST.\n")
+
+
+def test_check_names_the_entry_and_the_mistake():
+    result = check("books-of-time", "-", stdin=json.dumps(front({"action": ["wright"]})))
+    assert result.exit_code == 1
+    assert "unknown action 'wright'; did you mean 'write'? (in 'i3')" in result.stderr
+
+
+@pytest.mark.parametrize("game", ["books-of-time", "quartetnary"])
+def test_check_prints_the_shipped_set_in_a_form_that_loads_again(game):
+    printed = check(game, "--json").stdout
+    assert check(game, "-", stdin=printed).stdout == check(game).stdout != ""
