@@ -115,7 +115,8 @@ def test_a_bonus_may_pay_for_the_next_write():
 
 
 @pytest.mark.parametrize(
-    ("grant", "left"), [({}, (18, 18)), ({"discount": {"pens": 3}}, (20, 18)), ({"free": True}, (20, 20))]
+    ("grant", "left"),
+    [({}, (18, 18)), ({"discount": {"pens": 3}}, (20, 18)), ({"free": True}, (20, 20))],
 )
 def test_a_granted_write_is_at_full_price_discounted_or_free(grant, left):
     assert used({"write": grant}, board=["i1"], **RICH).play("write i1").goods[:2] == left
@@ -218,8 +219,10 @@ def test_the_discards_are_reshuffled_when_a_page_is_needed():
 
 
 def test_with_no_pages_left_anywhere_a_seat_takes_what_there_is():
-    hoard = {c: {"pages": [*(p for p in PAGES[:-1] if p[0] == c[0]), f"{c[0]}I", f"{c[0]}II"]}
-             for c in ("science", "industry", "trade")}
+    hoard = {
+        c: {"pages": [*(p for p in PAGES[:-1] if p[0] == c[0]), f"{c[0]}I", f"{c[0]}II"]}
+        for c in ("science", "industry", "trade")
+    }
     table = Table(second=hoard, offer=["t9", "", "", ""])
     assert table.moves("draw") == {"draw t9"}
     assert table.play("draw t9").turn_is_over

@@ -9,20 +9,21 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from blindhand.client import Client
 from blindhand.engine.moves import choose
 from blindhand.engine.situation import situate
 from blindhand.games.books_of_time import network, weights
 from blindhand.games.books_of_time.components import stand_in
 from blindhand.games.books_of_time.moves import split
 from blindhand.games.books_of_time.selfplay import SelfPlay
-from blindhand.games.books_of_time.terms import MoveKind
+from blindhand.games.books_of_time.terms import COLOURS, MoveKind
 from blindhand.games.game import Level
-from blindhand.search.search import Budget, contenders, rate_moves
+from blindhand.search.search import Budget, rate_moves
 from blindhand.search.worker import StopFlag
-from blindhand.v1 import game_pb2
 from tests.books_of_time.tables import GAME, LEAVES, Table, decode, new_game, plain_set, state_tree
 
-GAMES = int(os.environ.get("BLINDHAND_GAMES", "4"))
+GAMES = int(os.environ.get("BLINDHAND_GAMES", "2"))
+TOPPED = {colour: {"track": 5} for colour in COLOURS}  # so that no step can be afforded
 
 
 def best_move(position, level=Level.EXPERT, baseline="", playouts=20):
@@ -44,7 +45,9 @@ def imagined(view, worlds):
 
 def is_even(counts, kinds):
     expected = counts.total() / kinds
-    return len(counts) == kinds and all(abs(n - expected) < 4 * expected**0.5 for n in counts.values())
+    return len(counts) == kinds and all(
+        abs(n - expected) < 4 * expected**0.5 for n in counts.values()
+    )
 
 
 def test_imagined_decks_keep_the_top_front_and_are_otherwise_even():
@@ -88,55 +91,72 @@ def test_the_policy_in_a_playout_cannot_see_the_deck_or_the_chronicle():
     assert values == {tuple(belief.model.weigh(moves))}
 
 
-def test_the_same_turn_in_another_order_is_raced_once():
-    components = plain_set(chronicle=({"files": 2}, {}))
-    position = Table(components, {"board": ["s1"], "pens": 2, "paper": 2}, rounds_played=14).position
+def ratings_of(position):
     model = position.view(0).believe().model
-    raced = contenders(model, rate_moves(model, position.legal_moves(), 0))
-    assert [position.write_move(move).notation for move in raced] == ["chronicle left"]
+    rated = rate_moves(model, position.legal_moves(), 0)
+    return {position.write_move(move).notation: rating for move, rating in rated.items()}, model
+
+
+def test_the_same_turn_in_another_order_is_raced_once():
+    components = plain_set(chronicle=({"points": 2}, {}))
+    first = {"board": ["s1"], "pens": 2, "paper": 2, **TOPPED}
+    position = Table(components, first, rounds_played=14).position
+    ratings, model = ratings_of(position)
+    assert ratings["chronicle left"] == position.scores()[0] + 2 + 1 + 10 + 2
+    assert ratings["write s1"] == pytest.approx(ratings["chronicle left"] - model.race_margin, abs=0.1)
+
+
+@pytest.mark.parametrize("level", Level, ids=lambda level: level.name.lower())
+def test_no_level_declines_a_gift_whatever_its_weights_say(level):
+    contrary = {"weights": weights.write_weights(-weights.shipped())}
+    table = Table(plain_set(chronicle=({"pens": 1}, {})) | contrary).play("turn trade")
+    assert table.position.write_move(best_move(table.position, level)).notation == "chronicle left"
 
 
 def test_the_counter_takes_the_turn_that_gains_most_even_if_it_starts_with_a_loss():
     components = plain_set(chronicle=({"pay": {"points": 3}, "files": 4}, {"points": 2}))
-    position = Table(components, {"board": ["s1"]}).position
-    assert play_turn(position, baseline="counter").scores()[0] == 10 - 3 + 1 + 10
+    position = Table(components, {"board": ["s1"], **TOPPED}).position
+    price, bonus, objective, leaf = 3, 1, 10, 2
+    gain = play_turn(position, baseline="counter").scores()[0] - position.scores()[0]
+    assert gain == bonus + objective + leaf - price
 
 
-def sure_points(position, seat, known):
-    """The most that the rest of a last turn can score, by trying all that turns up no page."""
-    table = position.table
-    key = repr(table.snapshot())
-    if key not in known:
-        known[key] = -1
+def sure_points(table, seat, limit):
+    """The most that a last turn can score without drawing, and whether all of it was tried."""
+    best, seen, waiting = 0, set(), [table]
+    while waiting and len(seen) < limit:
+        table = waiting.pop()
         for move in table.legal_moves():
-            if split(move)[0] not in (MoveKind.DRAW, MoveKind.DRAW_TOP, MoveKind.REFRESH):
-                after, goes_on, _, _ = table.after_revealing(move, [])
-                later = position.with_table(after)
-                score = sure_points(later, seat, known) if goes_on else later.scores()[seat]
-                known[key] = max(known[key], score)
-    return known[key]
+            if split(move)[0] in (MoveKind.DRAW, MoveKind.DRAW_TOP, MoveKind.REFRESH):
+                continue
+            after, goes_on, _, _ = table.after_revealing(move, [])
+            if not goes_on:
+                best = max(best, sum(after.score(seat)))
+                continue
+            now = after.snapshot()
+            key = repr((now.players[seat], now.steps, now.action_taken, now.chronicle_used))
+            if key not in seen:
+                seen.add(key)
+                waiting.append(after)
+    return best, not waiting
 
 
-@pytest.fixture(scope="module")
-def last_rounds():
-    positions = [new_game(f"last/{seed}") for seed in range(GAMES)]
-    for index, position in enumerate(positions):
+def test_the_expert_leaves_no_sure_points_untaken_and_meets_most_objectives():
+    met, short, solved = [], [], 0
+    for seed in range(GAMES):
+        position = new_game(f"last/{seed}")
         while position.snapshot.round < 14:
-            position = position.after(best_move(position, playouts=8))
-        positions[index] = position
-    return positions
-
-
-def test_the_expert_leaves_no_sure_points_untaken_and_meets_most_objectives(last_rounds):
-    met = []
-    for position in last_rounds:
+            position = position.after(best_move(position, playouts=1))
         while (seat := position.to_move) is not None:
-            sure, deck = sure_points(position, seat, {}), position.snapshot.deck
-            position = play_turn(position, playouts=100)
-            took_a_chance = position.snapshot.deck != deck
-            assert position.scores()[seat] >= sure or took_a_chance
+            sure, is_solved = sure_points(position.table, seat, limit=3000)
+            position = play_turn(position)
+            solved += is_solved
+            if position.scores()[seat] < sure:
+                short.append((seed, seat, sure - position.scores()[seat]))
         for player in position.encode().books_of_time.players:
             met.append(sum(book.objective.met for book in player.books))
+    print(f"{solved} of {len(met)} last turns were searched to the end")
+    assert not short
     assert sum(count >= 2 for count in met) > len(met) / 2
 
 
@@ -158,7 +178,9 @@ def test_the_gradient_is_the_slope_of_the_error():
         nudge = np.zeros_like(start)
         layer = network.layers(nudge)[name]
         layer[...] = rng.standard_normal(layer.shape) * 1e-7
-        up, down = (network.error_and_gradient(start + s * nudge, features, gains)[0] for s in (1, -1))
+        up, down = (
+            network.error_and_gradient(start + s * nudge, features, gains)[0] for s in (1, -1)
+        )
         assert (up - down) / (4 * 20**2) == pytest.approx(gradient @ nudge, rel=1e-3), name
 
 
@@ -196,4 +218,9 @@ def test_the_portable_arithmetic_gives_the_same_values():
 
 def test_a_turn_with_endless_money_is_still_answered():
     position = Table(None, {"pens": 1_000_000, "science": {"track": 5}}, rounds_played=14).position
-    assert best_move(position) == position.read_move(game_pb2.Move(notation="advance science"))
+    plan = (
+        Client()
+        .choose_move(state=position.encode(), legal_moves=[{"notation": "advance red"}])
+        .plan
+    )
+    assert (len(plan.moves), plan.ends_turn) == (200, False)

@@ -46,7 +46,10 @@ def test_the_stand_in_pages_share_fronts_in_pairs_whose_backs_differ():
 
 
 def test_the_stand_in_set_never_changes_under_its_name():
-    assert (stand_in().name, stand_in().digest) == ("stand-in@1", "DIGEST")
+    assert (stand_in().name, stand_in().digest) == (
+        "stand-in@1",
+        "23f8c337bcc87f73bb9bde50fb6bf703",
+    )
 
 
 def test_list_games_says_that_the_stand_in_set_is_not_the_publishers():
@@ -57,7 +60,7 @@ def test_list_games_says_that_the_stand_in_set_is_not_the_publishers():
 
 PAGE = "books[1].pages[2]"
 MISTAKES = {
-    "unknown effect": (front({"teleport": 1}), f"{PAGE}.front.teleport", "unknown field"),
+    "unknown effect": (front({"teleport": 1}), f"{PAGE}.front", "teleport"),
     "unknown action": (front({"action": ["wright"]}), f"{PAGE}.front.action[0]", "mean 'write'"),
     "unknown colour": (front({"write": {"colour": "blue"}}), f"{PAGE}.front.write.colour", "'i3'"),
     "gives nothing": (front({"pay": {"pens": 1}}), f"{PAGE}.front", "gives nothing"),
@@ -155,7 +158,10 @@ def check(*arguments, stdin=None):
 
 def test_check_passes_a_file_of_format_1():
     result = check("books-of-time", str(SAMPLE))
-    assert (result.exit_code, result.stdout) == (0, "sample is sound. Its digest is SAMPLEDIGEST.\n")
+    assert (result.exit_code, result.stdout) == (
+        0,
+        "sample is sound. Its digest is 77509d61be470e35d080222d3680905c.\n",
+    )
 
 
 def test_check_names_the_entry_and_the_mistake():

@@ -84,7 +84,7 @@ def test_first_pages_stay_secret_until_all_have_chosen():
     hand = list(table.first.hand)
     table.play(f"start {hand[0]}", f"keep {hand[1]}", f"keep {hand[2]}")
     rival = table.position.view(1).encode().books_of_time.players[0]
-    assert not (rival.hand or rival.chosen or any(rival.board))
+    assert not any([*rival.hand, *rival.chosen, *rival.board])
     assert [len(book.pages) for book in rival.books] == [2, 2, 2]
 
 
@@ -228,4 +228,6 @@ def test_leftover_tokens_are_pooled_and_score_a_point_for_every_five():
     ids=["most points", "then most files", "then shared"],
 )
 def test_the_winner_has(first, second, winners):
-    assert Table(None, first, second, rounds_played=14).play(PASS, PASS).position.winners() == winners
+    assert (
+        Table(None, first, second, rounds_played=14).play(PASS, PASS).position.winners() == winners
+    )

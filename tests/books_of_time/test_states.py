@@ -216,6 +216,9 @@ def test_a_plan_is_legal_and_runs_to_the_end_of_the_turn_or_to_a_hidden_page():
 
 def test_a_state_stored_in_the_middle_of_a_turn_by_version_1_resumes():
     position = GAME.decode(read_document(SAMPLE.read_bytes(), game_pb2.GameState))
-    assert [step.kind for step in position.encode().books_of_time.turn.steps] == ["activate", "draw"]
+    assert [step.kind for step in position.encode().books_of_time.turn.steps] == [
+        "activate",
+        "draw",
+    ]
     *_, last = random_positions(position, 0)
     assert last.encode().books_of_time.round == 15

@@ -1,6 +1,6 @@
 """How a bot plays a Books of Time component set: where its points come from, and what it does.
 
-    python -m blindhand.bench.balance --games 200 [--components FILE]
+python -m blindhand.bench.balance --games 200 [--components FILE]
 """
 
 from collections import Counter
@@ -50,7 +50,9 @@ class Career:
         return sum(self.sources.values())
 
 
-def play(game: Game, request: referee_pb2.NewGameRequest, level: Level, playouts: int) -> list[Career]:
+def play(
+    game: Game, request: referee_pb2.NewGameRequest, level: Level, playouts: int
+) -> list[Career]:
     position = deal(game, request)
     assert isinstance(position, BooksOfTimePosition)
     careers = [Career() for _ in range(position.players)]

@@ -39,10 +39,7 @@ class BooksOfTimeBelief(Belief):
 
     def __init__(self, view: "BooksOfTimePosition", seat: int, level: Level) -> None:
         self._view = view
-        planning = PLANNING[level]
-        self.model = BooksOfTimeModel(view.table, seat, view.components.valuer, *planning)
-        if not planning.turns_played_out:
-            self.model.race_width = 1
+        self.model = BooksOfTimeModel(view.table, seat, view.components.valuer, *PLANNING[level])
 
     def imagine(self, seed: int) -> "BooksOfTimePosition":
         return self._view.with_table(self.model.imagine(seed % 2**64))

@@ -22,11 +22,15 @@ from blindhand.search.model cimport GAME_OVER, Model, Move, Outcome
 from blindhand.search.rng cimport Rng, random_below, random_word, seeded
 
 cdef int MOVE_CAP = 5000
-cdef int PLANNING_ALLOWANCE = 4000  # positions
-cdef int LAST_TURN_ALLOWANCE = 20000
-cdef int PREVIEW_ALLOWANCE = 500
-cdef int REPLANNING_ALLOWANCE = 150
-cdef float LAST_TURN_SLACK = 30  # the value is exact at its end, so looking widely always pays
+# Planning does not watch the clock, so it is held to a number of positions, of about 1 us each.
+cdef int PLANNING_ALLOWANCE = 2500
+cdef int LAST_TURN_ALLOWANCE = 15000
+cdef int REPLANNING_ALLOWANCE = 300  # in a playout, or for the plan that comes with an answer
+cdef int LAST_PLAN_ALLOWANCE = 4000  # for that plan in a last turn
+cdef int COUNTERS_ALLOWANCE = 4000  # for each first move
+cdef float FIRST_SLACK = 1.5
+cdef float LAST_TURN_SLACK = 48  # the value is exact at its end, so looking widely always pays
+cdef float OUT_OF_THE_RACE = 0.01  # beyond the race's margin
 cdef float UNCONSIDERED = 6  # how far below the rest a move is rated that was not worth a look
 cdef float VARIANCE_A_TURN = 7  # of a final score about its estimate
 cdef float MARGIN_A_REWARD = 80  # points
@@ -47,9 +51,8 @@ cdef class BooksOfTimeModel(Model):
     cdef Valuer valuer
     cdef const Kit* kit
     cdef int foresight
-    cdef public float slack
-    cdef public float later_slack
-    cdef public int turns_played_out
+    cdef float slack
+    cdef int turns_played_out
 
     def __init__(
         self, Table view not None, int seat, Valuer valuer not None, int foresight, float slack,
@@ -60,16 +63,16 @@ cdef class BooksOfTimeModel(Model):
             raise ValueError("the valuer and the seat must be of this game")
         self.view, self.valuer, self.kit = view, valuer, view.kit
         self.foresight, self.slack, self.turns_played_out = foresight, slack, turns_played_out
-        self.later_slack = -1
         self.players = view.world.seats
         self.seat = seat
         self.max_moves = MAX_MOVES
         self.move_codes = MOVE_KINDS << ARGUMENT_BITS
         self.world_size = sizeof(Scene)
         self.sampler_size = sizeof(Planner)
-        self.race_width = 4
-        self.race_margin = 2.5
-        self.head_start = 0.06
+        # The plan for a last turn is scored exactly, which leaves playouts nothing to add.
+        self.race_width = 4 if turns_played_out and turns_after_this(&view.world) else 1
+        self.race_margin = 2
+        self.head_start = 0.3
         self.tree_depth = 0  # the planner searches the turn
 
     cdef void start_sampling(self, void* sampler, Rng* rng) noexcept nogil:
@@ -119,41 +122,45 @@ cdef class BooksOfTimeModel(Model):
         if self.slack < 0:
             self.rate_moves(world, moves, count, ratings)
             return
+        cdef bint is_last = turns_after_this(&scene.world) == 0
+        scene.planner.allowance = LAST_TURN_ALLOWANCE if is_last else PLANNING_ALLOWANCE
         self.plan_lines(scene.planner, &scene.world, moves, count, lines)
         for i in range(count):
             ratings[i] = lines[i].value
             for other in range(i):  # the same turn in another order need not be raced again
                 if lines[i].ending and lines[i].ending == lines[other].ending:
-                    ratings[i] = lines[i].value - self.race_margin - <float>0.01
+                    ratings[i] = lines[i].value - self.race_margin - OUT_OF_THE_RACE
         make_finite(ratings, count)
-
-    cdef float slack_at(self, const World* world) noexcept nogil:
-        return LAST_TURN_SLACK if turns_after_this(world) == 0 else self.slack
 
     cdef void plan_lines(
         self, Planner* planner, const World* world, const Move* moves, int count, Line* lines
     ) noexcept nogil:
+        """Plans with more and more slack, so that a huge turn cannot use up all on one line."""
+        cdef Line wider[MAX_MOVES]
+        cdef bint is_last = turns_after_this(world) == 0
+        cdef float slack = FIRST_SLACK, best = -INFINITY
         cdef int i
-        cdef float best = -INFINITY
-        planner.allowance = PLANNING_ALLOWANCE if turns_after_this(world) else LAST_TURN_ALLOWANCE
-        plan_each(planner, world, moves, count, self.slack_at(world), lines)
+        plan_each(planner, world, moves, count, slack, lines)
+        while slack < (LAST_TURN_SLACK if is_last else self.slack) and planner.allowance > 0:
+            slack *= 2
+            plan_each(planner, world, moves, count, slack, wider)
+            for i in range(count):
+                if wider[i].ending and (not lines[i].ending or wider[i].value > lines[i].value):
+                    lines[i] = wider[i]
         for i in range(count):
             if lines[i].ending:
                 best = max(best, lines[i].value)
         for i in range(count):
             if not lines[i].ending:  # a first impression does not outrank a plan
-                lines[i].value = min(lines[i].value, best - self.race_margin - <float>0.01)
+                lines[i].value = min(lines[i].value, best - self.race_margin - OUT_OF_THE_RACE)
 
     cdef Move planned_move(
-        self, Planner* planner, const World* world, const Move* moves, int count, float slack,
-        int allowance,
+        self, Planner* planner, const World* world, const Move* moves, int count
     ) noexcept nogil:
-        if count == 1:
-            return moves[0]
-        if slack < 0 or world.phase == SETUP:
-            return policy_move(planner, world, moves, count).move
-        planner.allowance = allowance
-        return plan(planner, world, moves, count, slack).move
+        if count == 1 or self.slack < 0 or world.phase == SETUP:
+            return policy_move(planner, world, moves, count)
+        planner.allowance = REPLANNING_ALLOWANCE
+        return plan(planner, world, moves, count, FIRST_SLACK)
 
     cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
         cdef Scene* scene = <Scene*>world
@@ -161,43 +168,42 @@ cdef class BooksOfTimeModel(Model):
         cdef Move moves[MAX_MOVES]
         cdef Move move
         cdef int count = legal.list_moves(self.kit, now, moves)
-        cdef int turns = self.turns_played_out
-        cdef bint plays_to_end = turns_after_this(&self.view.world) <= 1
+        cdef bint is_near_the_end = turns_after_this(&self.view.world) <= 1
         for _ in range(MOVE_CAP):
             if now.phase == OVER:
                 break
             if scene.is_first_turn:
-                move = self.planned_move(
-                    scene.planner, now, moves, count, min(self.slack, 1.5), REPLANNING_ALLOWANCE
-                )
-            elif plays_to_end or now.phase != PLAY:
-                move = self.planned_move(scene.planner, now, moves, count, -1, 0)
+                move = self.planned_move(scene.planner, now, moves, count)
+            elif is_near_the_end or now.phase != PLAY:
+                move = policy_move(scene.planner, now, moves, count)
             else:
-                if not scene.is_estimated:
-                    self.estimate_all(scene)
-                if turns == 0:
-                    return True
-                if now.mover != self.seat:
-                    take_pages_at_random(self.kit, now, rng)
-                    count = rules.pass_turn(self.kit, now, moves)
-                    continue
-                move = self.planned_move(
-                    scene.planner, now, moves, count, self.later_slack, REPLANNING_ALLOWANCE
-                )
-                count = rules.play_within_turn(self.kit, now, move, moves)
-                if count == 0:
-                    turns -= 1
-                    self.estimate(scene, self.seat)
-                    count = rules.pass_turn(self.kit, now, moves)
-                continue
+                return self.play_on_alone(scene, rng)
             count = self.advance(scene, move, moves)
         return now.phase == OVER
 
-    cdef void estimate_all(self, Scene* scene) noexcept nogil:
-        cdef int seat
+    cdef bint play_on_alone(self, Scene* scene, Rng* rng) noexcept nogil:
+        cdef World* now = &scene.world
+        cdef Move moves[MAX_MOVES]
+        cdef Move move
+        cdef int seat, turns = self.turns_played_out
+        cdef int count = legal.list_moves(self.kit, now, moves)
         scene.is_estimated = True
         for seat in range(self.players):
             self.estimate(scene, seat)
+        for _ in range(MOVE_CAP):
+            if turns == 0 or now.phase == OVER:
+                return True
+            if now.mover == self.seat:
+                move = policy_move(scene.planner, now, moves, count)
+                count = rules.play_within_turn(self.kit, now, move, moves)
+                if count:
+                    continue
+                turns -= 1
+                self.estimate(scene, self.seat)
+            else:
+                take_pages_at_random(self.kit, now, rng)
+            count = rules.pass_turn(self.kit, now, moves)
+        return False
 
     cdef void estimate(self, Scene* scene, int seat) noexcept nogil:
         scene.estimates[seat] = standing(scene.planner, &scene.world, seat)
@@ -257,7 +263,7 @@ cdef class BooksOfTimeModel(Model):
         desk.planner.is_counter, desk.planner.seed = True, seed
         with nogil:
             for i in range(desk.count):
-                desk.planner.allowance = PLANNING_ALLOWANCE
+                desk.planner.allowance = COUNTERS_ALLOWANCE
                 plan_each(&desk.planner, &self.view.world, &desk.moves[i], 1, 1e6, &lines[i])
         return [lines[i].value for i in range(desk.count)]
 
@@ -269,6 +275,8 @@ cdef class BooksOfTimeModel(Model):
         cdef Desk desk = Desk(self, [first])
         cdef World world
         cdef Move move = first
+        cdef Line lines[MAX_MOVES]
+        cdef bint looks_widely = self.slack >= 0 and turns_after_this(&self.view.world) == 0
         blindfold(self.kit, &self.view.world, &world)
         world.drawn = 0
         line = []
@@ -278,10 +286,11 @@ cdef class BooksOfTimeModel(Model):
             if desk.count == 0 or world.drawn or len(line) == most:
                 return line, desk.count == 0 and not world.drawn
             with nogil:
-                move = self.planned_move(
-                    &desk.planner, &world, desk.moves, desk.count,
-                    self.slack if self.slack < 0 else self.slack_at(&world), PREVIEW_ALLOWANCE,
-                )
+                if looks_widely:
+                    desk.planner.allowance = LAST_PLAN_ALLOWANCE  # its findings are remembered
+                    self.plan_lines(&desk.planner, &world, desk.moves, desk.count, lines)
+                    looks_widely = False
+                move = self.planned_move(&desk.planner, &world, desk.moves, desk.count)
 
     def forecast(self, Move first, int games, uint64_t seed):
         """The seat's mean points, objectives, tracks and leftovers after a legal move.
@@ -303,7 +312,7 @@ cdef class BooksOfTimeModel(Model):
                     desk.count = rules.play(self.kit, &world, move, desk.moves)
                     if desk.count == 0:
                         break
-                    move = self.planned_move(&desk.planner, &world, desk.moves, desk.count, -1, 0)
+                    move = policy_move(&desk.planner, &world, desk.moves, desk.count)
                 score = final_score(self.kit, &world.players[self.seat])
                 points += score.points
                 objectives += score.objectives

@@ -32,6 +32,7 @@ cdef struct Planner:
     const Scales* scales
     int foresight  # it plays as if it had at most this many more turns
     bint is_counter  # it values only the score if the game ended now, and not by the network
+    bint is_learning  # it may decline a gift, so that the network finds out what that costs
     uint64_t seed  # breaks the counter's ties
     int allowance  # when this many positions have been weighed, only best moves are followed
     Memory memory[MEMORY_SIZE]  # so that a position reached in another order is searched once
@@ -56,15 +57,15 @@ cdef float try_move(
 cdef void weigh_moves(
     const Planner* planner, const World* world, const Move* moves, int count, float* values
 ) noexcept nogil
-cdef Line policy_move(
+cdef Move policy_move(
     const Planner* planner, const World* world, const Move* moves, int count
 ) noexcept nogil
 
-# The best line that starts with each move, and the best of all. Moves that are not followed have
-# the value of the policy, and an ending of 0.
+# The best line that starts with each move, and the first move of the best. Moves that are not
+# followed have the value of the policy, and an ending of 0.
 cdef void plan_each(
     Planner* planner, const World* world, const Move* moves, int count, float slack, Line* lines
 ) noexcept nogil
-cdef Line plan(
+cdef Move plan(
     Planner* planner, const World* world, const Move* moves, int count, float slack
 ) noexcept nogil

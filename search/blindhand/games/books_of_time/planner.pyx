@@ -15,6 +15,7 @@ from blindhand.search.rng cimport scramble
 
 cdef int LONGEST_LINE = 48  # moves; each takes 6 kB of the C stack
 cdef float TIE_BREAK = 0.002  # what a file is worth at the end, beyond its share of a point
+cdef float NEARLY = 0.7  # a position searched with this much of the slack is not searched again
 cdef float SLACK_SPENT = 0.5  # of what a move falls short of the best
 
 
@@ -111,15 +112,36 @@ cdef float try_move(
     return value_of(planner, blind, Clock(turns_after_this(blind), is_finished), appraisal)
 
 
+cdef bint offers_a_gift(
+    const Kit* kit, const World* blind, const Move* moves, int count
+) noexcept nogil:
+    """Whether a move gives something for nothing, so that declining it is plainly worse."""
+    cdef const Effect* effect
+    cdef int i, kind
+    if blind.depth and top_step(blind).kind == ACTING:
+        return False  # an extra Activate also turns a page, which may be unwelcome
+    for i in range(count):
+        kind = kind_of(moves[i])
+        if kind == CHRONICLE or kind == ACTIVATE or kind == CHOOSE:
+            effect = &kit.effects[rules.effect_of(kit, blind, moves[i])]
+            if effect.is_instant:
+                return True
+    return False
+
+
 cdef void weigh_blind(
     const Planner* planner, const World* blind, const Appraisal* here, const Move* moves,
-    int count, float* values, bint* goes_on,
+    int count, bint is_planning, float* values, bint* goes_on,
 ) noexcept nogil:
     cdef Appraisal appraisal
     cdef World after
     cdef Move later[MAX_MOVES]
     cdef int i, later_count, useless = -1
     for i in range(count):
+        if (kind_of(moves[i]) == DONE or kind_of(moves[i]) == END) and not planner.is_learning:
+            if offers_a_gift(planner.scales.kit, blind, moves, count):
+                values[i], goes_on[i] = -INFINITY, False
+                continue
         if kind_of(moves[i]) == REFRESH:
             # It costs the same whatever goes, so only clearing out all that is useless is tried.
             if useless < 0:
@@ -130,6 +152,8 @@ cdef void weigh_blind(
         copy_world(&after, blind)
         appraisal = here[0]
         values[i] = try_move(planner, &after, moves[i], &appraisal, later, &later_count)
+        if is_planning and turns_after_this(blind) == 0 and not planner.is_counter:
+            values[i] = max(values[i], score_now(planner, &after))  # it can always stop there
         # After a refresh the choice is among pages not yet seen, which only the value can price.
         goes_on[i] = later_count > 0 and kind_of(moves[i]) != REFRESH and blind.phase != SETUP
 
@@ -150,7 +174,7 @@ cdef void weigh_moves(
     cdef Appraisal here
     cdef bint goes_on[MAX_MOVES]
     look_around(planner, world, &blind, &here)
-    weigh_blind(planner, &blind, &here, moves, count, values, goes_on)
+    weigh_blind(planner, &blind, &here, moves, count, False, values, goes_on)
 
 
 cdef inline int highest(const float* values, int count) noexcept nogil:
@@ -161,13 +185,14 @@ cdef inline int highest(const float* values, int count) noexcept nogil:
     return best
 
 
-cdef Line policy_move(
+cdef Move policy_move(
     const Planner* planner, const World* world, const Move* moves, int count
 ) noexcept nogil:
     cdef float values[MAX_MOVES]
+    if count == 1:
+        return moves[0]
     weigh_moves(planner, world, moves, count, values)
-    cdef int best = highest(values, count)
-    return Line(moves[best], values[best], 0)
+    return moves[highest(values, count)]
 
 
 cdef void follow_each(
@@ -178,10 +203,10 @@ cdef void follow_each(
     cdef bint goes_on[MAX_MOVES]
     cdef int i, rank
     cdef float shortfall
-    weigh_blind(planner, blind, here, moves, count, values, goes_on)
+    weigh_blind(planner, blind, here, moves, count, True, values, goes_on)
     planner.allowance -= count
     for i in range(count):
-        lines[i] = Line(moves[i], values[i], 0)
+        lines[i].move, lines[i].value, lines[i].ending = moves[i], values[i], 0
     cdef float best = values[highest(values, count)]
     for rank in range(count):
         i = highest(values, count)
@@ -212,6 +237,14 @@ cdef inline void follow(
         line.ending = key_of(planner.scales.kit, &after, count == 0)
 
 
+cdef inline bint is_among(Move move, const Move* moves, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        if moves[i] == move:
+            return True
+    return False
+
+
 cdef Line best_line(
     Planner* planner, const World* blind, const Appraisal* earlier, const Move* moves, int count,
     float slack, int length,
@@ -219,10 +252,10 @@ cdef Line best_line(
     cdef uint64_t key = key_of(planner.scales.kit, blind, False)
     cdef Memory* memory = &planner.memory[(key >> 32) % MEMORY_SIZE]
     cdef int i, best = -1
-    if memory.key == key and memory.slack >= slack * <float>0.7:
-        for i in range(count):
-            if moves[i] == memory.line.move:
-                return memory.line
+    if memory.key == key and not is_among(memory.line.move, moves, count):
+        memory.key = 0  # keys can collide
+    if memory.key == key and memory.slack >= slack * NEARLY:
+        return memory.line
 
     cdef Appraisal here = earlier[0]
     cdef Line lines[MAX_MOVES]
@@ -231,8 +264,11 @@ cdef Line best_line(
     for i in range(count):
         if lines[i].ending and (best < 0 or lines[i].value > lines[best].value):
             best = i
+    best = max(best, 0)
+    # A wider search that ran out of allowance can find less than a narrow one did.
+    if memory.key != key or lines[best].value >= memory.line.value:
+        memory.line = lines[best]
     memory.key, memory.slack = key, slack
-    memory.line = lines[max(best, 0)]
     return memory.line
 
 
@@ -245,11 +281,11 @@ cdef void plan_each(
     follow_each(planner, &blind, &here, moves, count, slack, 0, lines)
 
 
-cdef Line plan(
+cdef Move plan(
     Planner* planner, const World* world, const Move* moves, int count, float slack
 ) noexcept nogil:
     cdef World blind
     cdef Appraisal blank
     blindfold(planner.scales.kit, world, &blind)
     clear_appraisal(planner.scales, &blank)
-    return best_line(planner, &blind, &blank, moves, count, slack, 0)
+    return best_line(planner, &blind, &blank, moves, count, slack, 0).move

@@ -49,6 +49,7 @@ cdef class SelfPlay:
         """`temperature` is the noise, in points, that makes it try other moves."""
         self.valuer, self.temperature, self.rng = valuer, temperature, seeded(seed)
         start_planner(&self.planner, &valuer.scales, ALL_TURNS)
+        self.planner.is_learning = True
         self.features = np.empty((room, sizeof(Features) // sizeof(float)), np.float32)
         self.gains = np.empty(room, np.float32)
 
