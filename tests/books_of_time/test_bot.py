@@ -103,7 +103,9 @@ def test_the_same_turn_in_another_order_is_raced_once():
     position = Table(components, first, rounds_played=14).position
     ratings, model = ratings_of(position)
     assert ratings["chronicle left"] == position.scores()[0] + 2 + 1 + 10 + 2
-    assert ratings["write s1"] == pytest.approx(ratings["chronicle left"] - model.race_margin, abs=0.1)
+    assert ratings["write s1"] == pytest.approx(
+        ratings["chronicle left"] - model.race_margin, abs=0.1
+    )
 
 
 @pytest.mark.parametrize("level", Level, ids=lambda level: level.name.lower())

@@ -176,7 +176,7 @@ books:
       - {price: {pens: 3, paper: 1}, benefit: {points: 1, draw: 1}}
       - {price: {pens: 3, paper: 2}, benefit: {write: {colour: science, free: true}}}
       - {price: {pens: 3, paper: 2}, benefit: {points: 3}}
-      - {price: {pens: 4, paper: 2}, benefit: {points: 2}}
+      - {price: {pens: 4, paper: 2}, benefit: {points: 4}}
     above_track: {points: 3}
     objectives:
       - id: observatory
@@ -187,7 +187,7 @@ books:
         tiles:
           - {points: 7, symbols: [lens, star]}
           - {points: 19, symbols: [lens, star, star, scroll]}
-          - {points: 33, symbols: [lens, lens, star, star, scroll, flask]}
+          - {points: 31, symbols: [lens, lens, star, star, star, scroll, flask]}
       - id: laboratory
         name: Laboratory
         benefits:
@@ -196,7 +196,7 @@ books:
         tiles:
           - {points: 7, symbols: [flask, lens]}
           - {points: 19, symbols: [flask, flask, lens, star]}
-          - {points: 33, symbols: [flask, flask, lens, lens, star, scroll]}
+          - {points: 31, symbols: [flask, flask, flask, lens, lens, star, scroll]}
       - id: library
         name: Library
         benefits:
@@ -205,7 +205,7 @@ books:
         tiles:
           - {points: 7, symbols: [scroll, flask]}
           - {points: 20, symbols: [scroll, scroll, flask, flask]}
-          - {points: 34, symbols: [scroll, scroll, flask, flask, star, lens]}
+          - {points: 32, symbols: [scroll, scroll, scroll, flask, flask, star, lens]}
       - id: academy
         name: Academy
         benefits:
@@ -214,7 +214,7 @@ books:
         tiles:
           - {points: 5, different: 2}
           - {points: 16, different: 4}
-          - {points: 29, groups: [2, 2, 1, 1]}
+          - {points: 27, groups: [2, 2, 2, 1]}
 
   - colour: industry
     symbols: [gear, flame, thread]
@@ -381,7 +381,7 @@ books:
       - {price: {pens: 1, paper: 3}, benefit: {points: 3}}
       - {price: {pens: 2, paper: 3}, benefit: {write: {colour: industry, free: true}}}
       - {price: {pens: 2, paper: 3}, benefit: {points: 3}}
-      - {price: {pens: 2, paper: 4}, benefit: {points: 2}}
+      - {price: {pens: 2, paper: 4}, benefit: {points: 3}}
     above_track: {points: 3}
     objectives:
       - id: foundry
@@ -392,7 +392,7 @@ books:
         tiles:
           - {points: 6, groups: [2]}
           - {points: 17, groups: [3, 1]}
-          - {points: 30, groups: [4, 2]}
+          - {points: 29, groups: [5, 2]}
       - id: factory
         name: Factory
         benefits:
@@ -401,7 +401,7 @@ books:
         tiles:
           - {points: 6, groups: [2]}
           - {points: 17, groups: [2, 2]}
-          - {points: 30, groups: [2, 2, 2]}
+          - {points: 28, groups: [3, 2, 2]}
       - id: engine-house
         name: Engine House
         benefits:
@@ -410,7 +410,7 @@ books:
         tiles:
           - {points: 6, symbols: [gear, flame]}
           - {points: 18, symbols: [gear, gear, flame, flame]}
-          - {points: 31, symbols: [gear, gear, gear, flame, flame, thread]}
+          - {points: 30, symbols: [gear, gear, gear, flame, flame, flame, thread]}
       - id: weaving-shed
         name: Weaving Shed
         benefits:
@@ -419,7 +419,7 @@ books:
         tiles:
           - {points: 6, symbols: [thread, gear]}
           - {points: 17, symbols: [thread, thread, gear, flame]}
-          - {points: 31, symbols: [thread, thread, thread, gear, gear, flame]}
+          - {points: 30, symbols: [thread, thread, thread, thread, gear, gear, flame]}
 
   - colour: trade
     symbols: [coin, ship, spice]
@@ -597,7 +597,7 @@ books:
         tiles:
           - {points: 8, sequence: [spice, coin], gaps: true}
           - {points: 16, sequence: [spice, coin, ship], gaps: true}
-          - {points: 34, sequence: [spice, coin, ship, coin, spice], gaps: true}
+          - {points: 32, sequence: [spice, coin, ship, coin, spice, ship], gaps: true}
       - id: harbour
         name: Harbour
         benefits:
@@ -606,7 +606,7 @@ books:
         tiles:
           - {points: 8, sequence: [ship, spice], gaps: true}
           - {points: 17, sequence: [coin, ship, spice], gaps: true}
-          - {points: 34, sequence: [ship, coin, ship, spice, coin], gaps: true}
+          - {points: 32, sequence: [ship, coin, ship, spice, coin, spice], gaps: true}
       - id: counting-house
         name: Counting House
         benefits:
@@ -615,7 +615,7 @@ books:
         tiles:
           - {points: 7, sequence: [coin, coin], gaps: true}
           - {points: 17, sequence: [coin, ship, coin], gaps: true}
-          - {points: 35, sequence: [coin, coin, ship, coin, spice], gaps: true}
+          - {points: 33, sequence: [coin, coin, ship, coin, spice, ship], gaps: true}
       - id: bazaar
         name: Bazaar
         benefits:
@@ -624,7 +624,7 @@ books:
         tiles:
           - {points: 8, sequence: [ship, spice]}
           - {points: 16, sequence: [ship, spice, spice]}
-          - {points: 22, sequence: [ship, spice, spice, coin]}
+          - {points: 27, sequence: [ship, spice, spice, coin, coin]}
 
 chronicle:
   cover: {pens: 1, paper: 1}
@@ -633,15 +633,15 @@ chronicle:
     - id: cave-paintings
       name: Cave Paintings
       front: {pens: 2}
-      back: {draw: 1}
+      back: {paper: 2}
     - id: first-harvest
       name: The First Harvest
-      front: {paper: 2}
+      front: {draw: 1}
       back: {write: {discount: {pens: 1}}}
     - id: cuneiform
       name: Cuneiform
-      front: {pens: 1, paper: 1}
-      back: {draw: 1}
+      front: {pens: 2}
+      back: {pens: 1, paper: 1}
     - id: great-pyramid
       name: The Great Pyramid
       front: {write: {discount: {pens: 1, paper: 1}}}
@@ -653,55 +653,55 @@ chronicle:
     - id: alphabet
       name: The Alphabet
       front: {draw: 1}
-      back: {pens: 2}
+      back: {paper: 2}
     - id: olympic-games
       name: The Olympic Games
       front: {advance: {discount: {pens: 1, paper: 1}}}
-      back: {paper: 2}
+      back: {pens: 1, paper: 1}
     - id: library-of-alexandria
       name: The Library of Alexandria
       front: {pay: {points: 1}, draw: 2}
-      back: {pens: 1, paper: 1}
+      back: {write: {discount: {pens: 1}}}
     - id: great-wall
       name: The Great Wall
-      front: {paper: 2}
+      front: {pens: 2}
       back: {pay: {points: 2}, write: {free: true}}
     - id: roman-roads
       name: Roman Roads
-      front: {pens: 2}
-      back: {advance: {discount: {pens: 1, paper: 1}}}
+      front: {pens: 1, points: 1}
+      back: {advance: {discount: {paper: 1}}}
     - id: maya-calendar
       name: The Maya Calendar
       front: {action: [close]}
-      back: {files: 1, points: 1}
+      back: {paper: 2}
     - id: house-of-wisdom
       name: The House of Wisdom
-      front: {paper: 1, draw: 1}
-      back: {pens: 2}
+      front: {pens: 1, draw: 1}
+      back: {pens: 1, paper: 1}
     - id: viking-voyages
       name: Viking Voyages
       front: {pay: {discard: [any]}, files: 3}
-      back: {draw: 1}
+      back: {paper: 1, draw: 1}
     - id: angkor-wat
       name: Angkor Wat
-      front: {write: {discount: {pens: 1}}}
+      front: {write: {discount: {pens: 1, paper: 1}}}
       back: {paper: 2}
     - id: magna-carta
       name: Magna Carta
-      front: {pens: 1, paper: 1}
+      front: {pens: 2}
       back: {pay: {paper: 1}, points: 3}
     - id: timbuktu
       name: Timbuktu
       front: {needs: {board: [science, industry, trade]}, files: 2, points: 2}
-      back: {pens: 1, draw: 1}
+      back: {write: {discount: {pens: 1}}}
     - id: machu-picchu
       name: Machu Picchu
-      front: {paper: 2}
+      front: {files: 1, points: 1}
       back: {advance: {discount: {paper: 1}}}
     - id: renaissance
       name: The Renaissance
       front: {pens: 2}
-      back: {write: {discount: {pens: 1, paper: 1}}}
+      back: {paper: 2}
     - id: around-the-world
       name: Around the World
       front: {draw: 1}
