@@ -4,11 +4,9 @@ import pytest
 
 from blindhand.games.game import Level
 from blindhand.games.quartets import selfplay
-from blindhand.games.quartets.weights import POLICY_NAMES, pack, read_fit, shipped_fits
+from blindhand.games.quartets.weights import PLAIN_POLICY, read_fit, shipped_fits
 from tests.playing import choose
 from tests.quartets.tables import QUARTETS, state
-
-LIKELIEST_CARD = pack(name.endswith("always.slope") for name in POLICY_NAMES)
 
 
 def answers(position, **fields):
@@ -41,7 +39,7 @@ def test_the_counter_asks_for_the_likeliest_card_and_breaks_ties_at_random():
 @pytest.mark.parametrize("players", QUARTETS.player_counts)
 def test_the_shipped_policy_beats_asking_for_the_likeliest_card(players):
     fitted = shipped_fits()[players].policy
-    assert selfplay.match(players, fitted, LIKELIEST_CARD, 3000, seed=1) > 1 / players + 0.01
+    assert selfplay.match(players, fitted, PLAIN_POLICY, False, 3000, seed=1) > 1 / players + 0.01
 
 
 @pytest.mark.parametrize("players", QUARTETS.player_counts)

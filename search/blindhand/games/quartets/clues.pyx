@@ -1,6 +1,7 @@
 """Turns an audited log into Clues, which are described in clues.pxd."""
 
 cimport cython
+from libc.math cimport powf
 
 from blindhand.games.quartets.rules cimport (
     DRAW,
@@ -23,6 +24,7 @@ from blindhand.search.bits cimport (
 # Before any evidence, a player is taken to pass up a sure card this often, in this many turns.
 cdef float PRIOR_LAPSES = 0.3
 cdef float PRIOR_TURNS = 2
+cdef float CLAIM_PASS_STRENGTH = 0.5  # as a power of a sure card's weight
 
 
 @cython.final
@@ -61,8 +63,10 @@ cdef class Reader:
     cdef Bits claimed[MAX_SEATS]  # the sets of which each seat is known to hold an unshown card
 
     # A player who ends a turn without taking a card that everyone has seen probably holds none
-    # of its set. How probably depends on how often it has been caught doing so.
+    # of its set, and so, less probably, does one who asks blindly while a rival has claimed the
+    # set. How probably depends on how often it has been caught passing up a sure card.
     cdef Clause passes[MAX_SEATS][MAX_SETS]
+    cdef float pass_strengths[MAX_SEATS][MAX_SETS]
     cdef int lapses[MAX_SEATS]
     cdef int sure_takes[MAX_SEATS]
 
@@ -112,7 +116,7 @@ cdef class Reader:
             clues.shown[seat] |= bit(card)
         else:
             self.confine(bit(card), ~clues.places_of[target])
-            self.note_passes(seat)
+            self.note_passes(seat, card_set)
         return 0
 
     cdef int read_lay(self, int seat, int card_set) except -1:
@@ -124,16 +128,25 @@ cdef class Reader:
         clues.shown[seat] &= ~cards_of(card_set)
         return 0
 
-    cdef void note_passes(self, int seat) noexcept:
-        cdef Bits on_offer = 0, held = self.claimed[seat] | self.clues.shown[seat]
-        cdef int other, card_set
+    cdef void note_passes(self, int seat, int asked_set) noexcept:
+        cdef Bits on_offer = 0, claims = 0
+        cdef Bits held = sets_touched(self.claimed[seat] | self.clues.shown[seat])
+        cdef int other
         for other in range(self.clues.players):
-            on_offer |= self.clues.shown[other] if other != seat else 0
-        self.lapses[seat] += sets_touched(on_offer) & sets_touched(held) != 0
-        on_offer = sets_touched(on_offer) & ~sets_touched(held)
-        while on_offer:
-            card_set = set_of(pop_lowest_bit(&on_offer))
+            if other != seat:
+                on_offer |= self.clues.shown[other]
+                claims |= self.claimed[other]
+        self.lapses[seat] += sets_touched(on_offer) & held != 0
+        if not claims & cards_of(asked_set):
+            self.suspect_none(seat, sets_touched(claims) & ~held, CLAIM_PASS_STRENGTH)
+        self.suspect_none(seat, sets_touched(on_offer) & ~held, 1)
+
+    cdef void suspect_none(self, int seat, Bits sets, float strength) noexcept:
+        cdef int card_set
+        while sets:
+            card_set = set_of(pop_lowest_bit(&sets))
             self.passes[seat][card_set] = self.any_unshown(card_set, self.clues.places_of[seat])
+            self.pass_strengths[seat][card_set] = strength
 
     cdef int finish(self, hands, bint reads_players) except -1:
         cdef Clues clues = self.clues
@@ -155,11 +168,12 @@ cdef class Reader:
 
     cdef int add_hunches(self, int seat) except -1:
         cdef int card_set, turns = self.lapses[seat] + self.sure_takes[seat]
+        cdef float lapse_rate = (self.lapses[seat] + PRIOR_LAPSES) / (turns + PRIOR_TURNS)
         cdef Clause hunch
         for card_set in range(MAX_SETS):
             hunch = self.passes[seat][card_set]
             if is_met(&hunch, &self.clues.allowed[4 * card_set]):
-                hunch.if_met = (self.lapses[seat] + PRIOR_LAPSES) / (turns + PRIOR_TURNS)
+                hunch.if_met = powf(lapse_rate, self.pass_strengths[seat][card_set])
                 hunch.if_unmet = 1
                 append(&self.clues.clauses[card_set], hunch)
         return 0

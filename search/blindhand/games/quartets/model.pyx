@@ -33,6 +33,7 @@ from blindhand.games.quartets.value cimport Network, estimate_outcome, network_s
 from blindhand.games.quartets.walk cimport Deal, Walk
 from blindhand.games.quartets.world cimport (
     TO_THE_END,
+    Cast,
     World,
     add_rewards,
     count_outcome,
@@ -43,6 +44,7 @@ from blindhand.games.quartets.world cimport (
 )
 from blindhand.search.bits cimport (
     Bits,
+    bit,
     count_bits,
     first_bits,
     has_bit,
@@ -52,6 +54,8 @@ from blindhand.search.bits cimport (
 from blindhand.search.lanes cimport lane, spread
 from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Model, Move, Outcome
 from blindhand.search.rng cimport Rng, random_word, seeded
+
+from blindhand.games.quartets.weights import PLAIN_POLICY
 
 cdef int TURNS_TO_PLAY_OUT = 10
 cdef int SMALLEST_DECK_TO_VALUE = 4  # below this, the end is as near as the estimate
@@ -69,27 +73,26 @@ cdef struct Census:
 cdef class QuartetsModel(Model):
     cdef object view
     cdef Walk walk
-    cdef World known  # all but the hands and the deck
+    # All but the hands and the deck. In the first, the rivals play as we do. In the second they
+    # ask for the likeliest card and read nothing into our passes, so that no bluff is relied on.
+    cdef World known[2]
     cdef int sets
-    cdef Weights weights
+    cdef Weights weights, plain_weights
     cdef Network network
     cdef int last_deck_size  # at which a playout stops, and the value takes over
 
     def __init__(self, view, int seat, int start, Walk walk not None, fit):
         """`walk` is over the deals that fit the view's log from event `start` on."""
-        cdef bytes log = view.log
-        cdef int index
         self.view = view
         self.walk = walk
         self.sets = view.cards // 4
-        set_table(&self.known.table, view)
+        self.players = len(view.hands)
+        recall(&self.known[0], view, start, 0)
+        recall(&self.known[1], view, start, bit(seat))
         unpack(&self.weights, sizeof(Weights), fit.policy)
-        unpack(&self.network, network_size(self.known.table.players), fit.value)
-        clear_record(&self.known.record)
-        for index in range(start, len(log) // sizeof(Event)):
-            observe(&self.known.record, (<const Event*><const char*>log)[index])
+        unpack(&self.plain_weights, sizeof(Weights), PLAIN_POLICY)
+        unpack(&self.network, network_size(self.players), fit.value)
 
-        self.players = self.known.table.players
         self.seat = seat
         self.max_moves = self.move_codes = self.players * MAX_CARDS
         self.world_size = sizeof(World)
@@ -108,7 +111,7 @@ cdef class QuartetsModel(Model):
         self.walk.start(<Deal*>sampler, rng)
 
     cdef void sample(self, void* sampler, void* world, Rng* rng) noexcept nogil:
-        (<World*>world)[0] = self.known
+        (<World*>world)[0] = self.known[random_word(rng) & 1]
         self.walk.sweep(<Deal*>sampler, rng)
         self.walk.lay_out(<Deal*>sampler, &(<World*>world).table, rng)
 
@@ -139,9 +142,11 @@ cdef class QuartetsModel(Model):
         add_rewards(outcome, self.players, self.sets)
 
     cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
-        return play_out_by_policy(
-            <World*>world, &self.weights, self.last_deck_size, random_word(rng)
-        )
+        cdef World* now = <World*>world
+        cdef Cast cast = Cast(&self.weights, &self.weights, self.seat, random_word(rng))
+        if now.record.unread:
+            cast.rivals = &self.plain_weights
+        return play_out_by_policy(now, &cast, self.last_deck_size)
 
     cdef bint play_out_randomly(self, void* world, Rng* rng) noexcept nogil:
         return play_out_at_random(&(<World*>world).table, rng)
@@ -226,6 +231,16 @@ cdef class QuartetsModel(Model):
         self.start_sampling(&deal, &rng)
         self.sample(&deal, &world, &rng)
         return read_table(&world.table, self.view, b"")
+
+
+cdef int recall(World* world, view, int start, Bits unread) except -1:
+    cdef bytes log = view.log
+    cdef int index
+    set_table(&world.table, view)
+    clear_record(&world.record, unread)
+    for index in range(start, len(log) // sizeof(Event)):
+        observe(&world.record, (<const Event*><const char*>log)[index])
+    return 0
 
 
 cdef inline float reconcile(float estimate, int count) noexcept nogil:

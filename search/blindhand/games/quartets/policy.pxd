@@ -110,19 +110,25 @@ cdef inline void survey(const Table* table, const Record* record, Outlook* outlo
 cdef inline void estimate_odds(
     const Record* record, const Outlook* outlook, int first_card, Odds* odds
 ) noexcept nogil:
-    """A claim adds enough slots to give each of n suspects about one chance in n."""
+    """A claim adds enough slots to give each of n suspects about one chance in n.
+
+    Of the cards drawn since a rival lacked this one, ever more have been accounted for, so the
+    slots approach its free ones gradually.
+    """
     cdef int rival, seat
     cdef Bits suspects
     cdef float claim
+    cdef Lanes drawn, free
     odds.most_slots = spread(0)
     odds.all_slots = spread(outlook.deck_slots + <float>1e-6)  # never 0, to be divided by
     for rival in range(outlook.rivals):
         seat = outlook.seats[rival]
         suspects = record.suspects[seat] & outlook.unseen
         claim = (outlook.all_slots + 1) / (count_in_set(suspects, first_card) - <float>0.99)
-        odds.slots[rival] = where(suspects >> first_card, spread(claim), spread(0)) + lesser(
-            from_bytes(&record.slots[seat][first_card]), spread(outlook.free_slots[rival])
-        )
+        drawn = from_bytes(&record.slots[seat][first_card])
+        free = spread(outlook.free_slots[rival])
+        odds.slots[rival] = lesser(free, drawn * free / (spread(0.8) * drawn + free + spread(0.01)))
+        odds.slots[rival] += where(suspects >> first_card, spread(claim), spread(0))
         odds.most_slots = greater(odds.most_slots, odds.slots[rival])
         odds.all_slots += odds.slots[rival]
 

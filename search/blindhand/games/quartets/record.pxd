@@ -20,7 +20,8 @@ from blindhand.search.model cimport MAX_SEATS
 cdef enum:
     ONE_SLOT = 3  # the unit of Record.slots, so that a hunch can leave less than one
     ANY_SLOT = 255
-    SLOTS_AFTER_A_PASS = 1
+    SLOTS_AFTER_A_SURE_PASS = 1
+    SLOTS_AFTER_A_LIKELY_PASS = 3
 
 
 cdef struct Record:
@@ -29,12 +30,14 @@ cdef struct Record:
     # By asking, a seat claims a card of the set. These are the cards that it could be; those
     # that have since been shown elsewhere are not weeded out.
     Bits suspects[MAX_SEATS]
+    Bits unread  # the seats from whose passes nobody draws conclusions
     # How many of a seat's unshown cards could be this one: those drawn since it last lacked it.
     uint8_t slots[MAX_SEATS][MAX_CARDS]
 
 
-cdef inline void clear_record(Record* record) noexcept nogil:
+cdef inline void clear_record(Record* record, Bits unread) noexcept nogil:
     memset(record, 0, sizeof(Record))
+    record.unread = unread
     memset(record.slots, ANY_SLOT, sizeof(record.slots))
 
 
@@ -58,7 +61,7 @@ cdef inline void observe(Record* record, Event event) noexcept nogil:
             observe_hit(record, event.seat, event.target, event.subject)
         else:
             observe_lack(record, event.target, event.subject)
-            observe_passes(record, event.seat)
+            observe_passes(record, event.seat, event.subject)
 
 
 cdef inline void add_slot(uint8_t* slots) noexcept nogil:
@@ -88,12 +91,24 @@ cdef inline void observe_hit(Record* record, int seat, int target, int card) noe
     record.all_shown |= bit(card)
 
 
-cdef inline void observe_passes(Record* record, int seat) noexcept nogil:
-    """A seat that leaves a shown card with a rival probably holds none of that set."""
-    cdef Bits passed = sets_touched(record.all_shown) & ~sets_revealed(record, seat)
-    cdef uint8_t* slots
-    cdef int k
-    while passed:
-        slots = &record.slots[seat][pop_lowest_bit(&passed)]
-        for k in range(4):
-            slots[k] = min(slots[k], <uint8_t>SLOTS_AFTER_A_PASS)
+cdef inline void observe_passes(Record* record, int seat, int asked) noexcept nogil:
+    """A seat probably holds none of a set if it leaves a shown card of it with a rival, or if
+    it asks blindly while a rival has claimed the set.
+    """
+    cdef Bits claims = 0, untouched = ~sets_revealed(record, seat)
+    cdef int rival
+    if has_bit(record.unread, seat):
+        return
+    doubt(record.slots[seat], sets_touched(record.all_shown) & untouched, SLOTS_AFTER_A_SURE_PASS)
+    for rival in range(MAX_SEATS):
+        claims |= record.suspects[rival] if rival != seat else 0
+    if not claims & cards_of(set_of(asked)):
+        doubt(record.slots[seat], sets_touched(claims) & untouched, SLOTS_AFTER_A_LIKELY_PASS)
+
+
+cdef inline void doubt(uint8_t* slots, Bits sets, uint8_t most) noexcept nogil:
+    cdef int card, first
+    while sets:
+        first = pop_lowest_bit(&sets)
+        for card in range(first, first + 4):
+            slots[card] = min(slots[card], most)

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from blindhand.games.quartets.policy cimport Weights, choose_ask
+from blindhand.games.quartets.policy cimport Weights
 from blindhand.games.quartets.record cimport clear_record
 from blindhand.games.quartets.rules cimport (
     MAX_CARDS,
@@ -32,15 +32,19 @@ from blindhand.games.quartets.value cimport (
 )
 from blindhand.games.quartets.world cimport (
     MOVE_CAP,
+    TO_THE_END,
+    Cast,
     World,
     add_rewards,
     count_outcome,
+    next_ask,
     observe_all,
     play_ask,
+    play_out_by_policy,
     random_ask,
     unpack,
 )
-from blindhand.search.bits cimport pop_lowest_bit
+from blindhand.search.bits cimport Bits, bit, pop_lowest_bit
 from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Move, Outcome
 from blindhand.search.rng cimport Rng, random_below, random_fraction, random_word, seeded, shuffle
 
@@ -51,30 +55,26 @@ cdef int ASKS_A_WHIM = 40  # one ask in this many is random, so that the value k
 cdef int TURNS_A_LESSON = 5  # neighbouring turns teach much the same
 
 
-def match(int players, bytes hero, bytes rivals, int games, uint64_t seed):
+def match(int players, bytes hero, bytes rivals, bint hero_is_read, int games, uint64_t seed):
     """The hero's mean reward, sitting in each seat by turns. The seed fixes the deals."""
     cdef Weights by_role[2]
+    cdef Cast cast
     cdef World world
     cdef Outcome outcome
     cdef Rng rng = seeded(seed)
-    cdef int game, seat, sets
-    cdef uint64_t whim
+    cdef int game, sets
     cdef double total = 0
     check_players(players)
-    unpack(&by_role[False], sizeof(Weights), rivals)
-    unpack(&by_role[True], sizeof(Weights), hero)
+    unpack(&by_role[0], sizeof(Weights), hero)
+    unpack(&by_role[1], sizeof(Weights), rivals)
     with nogil:
         for game in range(games):
-            sets, seat, whim = deal(&world, players, &rng), game % players, random_word(&rng)
-            for _ in range(MOVE_CAP):
-                if world.table.to_move == GAME_OVER:
-                    break
-                play_ask(&world, choose_ask(
-                    &by_role[world.table.to_move == seat], &world.table, &world.record, whim
-                ))
+            cast = Cast(&by_role[0], &by_role[1], game % players, random_word(&rng))
+            sets = deal(&world, players, 0 if hero_is_read else bit(cast.hero_seat), &rng)
+            play_out_by_policy(&world, &cast, TO_THE_END)
             count_outcome(&world.table, &outcome)
             add_rewards(&outcome, players, sets)
-            total += outcome.rewards[seat]
+            total += outcome.rewards[cast.hero_seat]
     return total / games
 
 
@@ -105,7 +105,7 @@ cdef int check_players(int players) except -1:
     return 0
 
 
-cdef int deal(World* world, int players, Rng* rng) noexcept nogil:
+cdef int deal(World* world, int players, Bits unread, Rng* rng) noexcept nogil:
     """Gives the number of sets."""
     cdef Table* table = &world.table
     cdef Journal journal
@@ -122,7 +122,7 @@ cdef int deal(World* world, int players, Rng* rng) noexcept nogil:
         draw(table, i % players, NULL)
     journal.length = 0
     open_play(table, 0, &journal)
-    clear_record(&world.record)
+    clear_record(&world.record, unread)
     observe_all(&world.record, &journal)
     return sets
 
@@ -132,12 +132,12 @@ cdef int play_game(const Weights* weights, int players, World* turns, Rng* rng) 
     cdef World world
     cdef Move move
     cdef int count = 0
-    cdef uint64_t whim = random_word(rng)
-    deal(&world, players, rng)
+    cdef Cast cast = Cast(weights, weights, 0, random_word(rng))
+    deal(&world, players, 0, rng)
     for _ in range(MOVE_CAP):
         if world.table.to_move == GAME_OVER:
             break
-        move = choose_ask(weights, &world.table, &world.record, whim)
+        move = next_ask(&world, &cast)
         if world.table.deck_size and random_below(rng, ASKS_A_WHIM) == 0:
             move = random_ask(&world.table, random_word(rng))
         if not play_ask(&world, move) and world.table.deck_size:

@@ -8,6 +8,7 @@ from typing import Any
 from blindhand.games.evolution import Evolution
 from blindhand.games.quartets import selfplay
 from blindhand.games.quartets.weights import (
+    PLAIN_POLICY,
     POLICY_NAMES,
     VALUE_WIDTH,
     pack,
@@ -16,15 +17,20 @@ from blindhand.games.quartets.weights import (
 )
 from blindhand.games.training import Trainer
 
-_POLICY_ROUNDS = 40
-_GAMES_A_TRIAL = 1600  # shared out among the players, since larger tables are slower to play
+_POLICY_ROUNDS = 60
+_GAMES_A_TRIAL = 1000  # shared out among the players, since larger tables are slower to play
 _NUDGE = 0.15
 
 _VALUE_ROUNDS = 10
-_GAMES_A_VALUE_ROUND = 120_000  # likewise
+_GAMES_A_VALUE_ROUND = 70_000  # likewise
 _FIRST_RATE = 0.004
 
-_LIKELIEST_CARD = {name: float(name.endswith("always.slope")) for name in POLICY_NAMES}
+# Asks for a likely card, more so with more of its set, and is slow to give secrets away.
+_FIRST_WEIGHTS = dict.fromkeys(POLICY_NAMES, 0.0) | {
+    f"holding_{held}.{name}": weight
+    for held in (1, 2, 3)
+    for name, weight in (("always.slope", min(held, 2) + 0.5), ("secrets.base", -0.4))
+}
 
 
 class QuartetsTrainer(Trainer):
@@ -36,7 +42,7 @@ class QuartetsTrainer(Trainer):
         self._round = 0
         self._rng = random.Random(seed)
         match = functools.partial(_match, players, self._games(_GAMES_A_TRIAL))
-        self._evolution = Evolution(match, _LIKELIEST_CARD, _NUDGE, _POLICY_ROUNDS, seed)
+        self._evolution = Evolution(match, _FIRST_WEIGHTS, _NUDGE, _POLICY_ROUNDS, seed)
         units = value_rows(players) * VALUE_WIDTH
         self._value = pack([1, *(self._rng.uniform(-0.2, 0.25) for _ in range(units))])
 
@@ -66,4 +72,8 @@ class QuartetsTrainer(Trainer):
 def _match(
     players: int, games: int, hero: Sequence[float], rivals: Sequence[float], seed: int
 ) -> float:
-    return selfplay.match(players, pack(hero), pack(rivals), games, seed)
+    """Half the games are against plain rivals, on whom a bluff is wasted."""
+    half = (games + 1) // 2
+    with_peers = selfplay.match(players, pack(hero), pack(rivals), True, half, seed)
+    with_plain = selfplay.match(players, pack(hero), PLAIN_POLICY, False, half, seed + 1)
+    return (with_peers + with_plain) / 2

@@ -38,6 +38,10 @@ def pack(numbers: Iterable[float]) -> bytes:
     return array("f", numbers).tobytes()
 
 
+PLAIN_POLICY = pack(name.endswith("always.slope") for name in POLICY_NAMES)
+"""Asks for the likeliest card."""
+
+
 def write_value(value: bytes) -> dict[str, Any]:
     certainty, *units = (round(number, 3) for number in array("f", value))
     rows = [units[first : first + VALUE_WIDTH] for first in range(0, len(units), VALUE_WIDTH)]

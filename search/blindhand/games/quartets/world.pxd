@@ -18,7 +18,7 @@ from blindhand.games.quartets.rules cimport (
 )
 from blindhand.search.bits cimport Bits, count_bits, isolate_nth_bit, lowest_bit
 from blindhand.search.model cimport GAME_OVER, Move, Outcome, share_win
-from blindhand.search.rng cimport Rng, random_word, scale_below
+from blindhand.search.rng cimport Rng, random_word, scale_below, scramble
 
 cdef enum:
     MOVE_CAP = 5000  # as in game.py
@@ -28,6 +28,13 @@ cdef enum:
 cdef struct World:
     Table table
     Record record
+
+
+cdef struct Cast:  # who plays how
+    const Weights* hero
+    const Weights* rivals
+    int hero_seat
+    uint64_t whim  # a random number
 
 
 cdef inline void observe_all(Record* record, const Journal* journal) noexcept nogil:
@@ -44,15 +51,22 @@ cdef inline bint play_ask(World* world, Move move) noexcept nogil:
     return hit
 
 
+cdef inline Move next_ask(const World* world, const Cast* cast) noexcept nogil:
+    """Each seat has a whim of its own, or its asks would show how the others break ties."""
+    cdef int seat = world.table.to_move
+    cdef const Weights* weights = cast.hero if seat == cast.hero_seat else cast.rivals
+    return choose_ask(weights, &world.table, &world.record, scramble(cast.whim + seat))
+
+
 cdef inline bint play_out_by_policy(
-    World* world, const Weights* weights, int last_deck_size, uint64_t whim
+    World* world, const Cast* cast, int last_deck_size
 ) noexcept nogil:
     """Stops early at the first miss that leaves the deck no larger than `last_deck_size`."""
     cdef bint hit
     for _ in range(MOVE_CAP):
         if world.table.to_move == GAME_OVER:
             return True
-        hit = play_ask(world, choose_ask(weights, &world.table, &world.record, whim))
+        hit = play_ask(world, next_ask(world, cast))
         if not hit and 0 < world.table.deck_size <= last_deck_size:
             return True
     return False
