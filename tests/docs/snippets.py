@@ -1,4 +1,4 @@
-"""Finds the code blocks of the README and the guides.
+"""Finds the code blocks of the README and docs/.
 
 Every sh, python and ts block is run, unless the line above it says otherwise:
 
@@ -42,8 +42,7 @@ class Snippet:
 
 
 def pages():
-    guides = ["add-a-bot.md", "add-a-game.md", "table.md"]
-    return [ROOT / "README.md", *(ROOT / "docs" / name for name in guides)]
+    return [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def snippets_in(page):

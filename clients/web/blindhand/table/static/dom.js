@@ -62,7 +62,12 @@ export function checkbox(label, attributes) {
 }
 
 export function panel(title, attributes, ...children) {
-  return h("section.panel", { "aria-label": title, ...attributes }, h("h2", {}, title), children);
+  return h(
+    "section.panel",
+    { key: title, "aria-label": title, ...attributes },
+    h("h2", {}, title),
+    children,
+  );
 }
 
 /** Opens a modal dialog, which is removed when it closes. */

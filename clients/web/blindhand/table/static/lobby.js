@@ -4,7 +4,7 @@ import { checkbox, field, h, redraw, select } from "./dom.js";
 import { GAMES } from "./games/index.js";
 import { deal } from "./match.js";
 import { load, save } from "./storage.js";
-import { showError } from "./trouble.js";
+import { showNotice } from "./trouble.js";
 import { LEVELS } from "./words.js";
 
 /**
@@ -96,7 +96,7 @@ function form({ name, title, verb, start }, ...children) {
     try {
       if (save(name, await start(new FormData(event.target)))) location.hash = name;
     } catch (error) {
-      showError(error);
+      if (error.name !== "AbortError") showNotice(`The game cannot start: ${error.message}`);
     }
   };
   const resume = { href: `#${name}`, class: { primary: unfinished } };

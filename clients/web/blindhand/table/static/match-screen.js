@@ -33,7 +33,7 @@ export async function showMatch(screen, game, info, saved) {
       earlier: (review.shown?.view ?? beforeOwnMove)[game.field],
       components,
       names,
-      played,
+      played: played.slice(0, review.shown?.index),
       moves: match.moves,
       hint: advice.hint,
       play: (move) => play(move).catch(showError),

@@ -77,11 +77,11 @@ export class Match {
     return (await this.api.chooseMove({ state: view.state, level, seed: this.seed })).move;
   }
 
-  /** Each of the person's decisions, with the view that it was made on. */
+  /** Each of the person's decisions, with the view that it was made on and its place in `played`. */
   async *decisions() {
     let state = this.saved.start;
-    for (const [seed, { seat, move }] of this.saved.played.entries()) {
-      if (seat === YOU) yield { view: (await this.api.view({ state, seat })).state, move, seed };
+    for (const [index, { seat, move }] of this.saved.played.entries()) {
+      if (seat === YOU) yield { view: (await this.api.view({ state, seat })).state, move, index };
       ({ state } = await this.api.applyMove({ state, move: { notation: move.notation } }));
     }
   }

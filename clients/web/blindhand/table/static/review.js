@@ -34,12 +34,12 @@ export class Review {
   async run() {
     this.hasBegun = true;
     this.onChange();
-    for await (const { view, move, seed } of this.match.decisions()) {
+    for await (const { view, move, index } of this.match.decisions()) {
       const number = this.verdicts.length + 1;
-      const request = { state: view, move: { notation: move.notation }, seed };
+      const request = { state: view, move: { notation: move.notation }, seed: index };
       const [verdict] = (await this.api.review(request)).moves;
       const word = GRADES[verdict.grade] ?? GRADES.GRADE_UNSPECIFIED;
-      this.verdicts.push({ ...verdict, number, view, word });
+      this.verdicts.push({ ...verdict, index, number, view, word });
       this.onChange();
     }
   }
