@@ -111,7 +111,7 @@ def _call(method, request):
 
 def _play_on(state):
     """A state that the referee hands out is never refused, and the bot's move in it is legal."""
-    asked = bot_pb2.ChooseMoveRequest(state=state, limits={"playouts": 1}, seed=1)
+    asked = bot_pb2.ChooseMoveRequest(state=state, baseline="policy", seed=1)
     move = ENGINE.choose_move(asked).move
     ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move))
 
