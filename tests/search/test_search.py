@@ -13,7 +13,9 @@ from blindhand.bench.workloads import Opening
 from blindhand.search.model import Model
 from blindhand.search.search import Budget, Estimate, GuidedSearch, TextbookSearch, rate_moves
 from blindhand.search.worker import Limit, StopFlag, Worker
+from blindhand.v1.game_pb2 import Move
 from tests.playing import ENGINE
+from tests.quartets.tables import position
 
 
 @pytest.fixture(params=list(ENGINE.catalog), ids=lambda game: game.id)
@@ -85,6 +87,18 @@ def test_a_survey_tries_every_move_on_the_same_worlds(situation):
     first, second = (search.win_chance(move) for move in moves[:2])
     assert first.playouts == second.playouts == 40
     assert search.win_gap(*moves[:2]).mean == pytest.approx(first.mean - second.mean, abs=1e-6)
+
+
+def test_a_deeper_tree_learns_how_the_turn_goes_on():
+    # The log shows that seat 1 holds a4, and seat 2 holds a3.
+    told = ["1 misses 0 a3", "2 misses 0 a4"]
+    view = position("a1 a2 b1", 2, 3, sets="ab", log=told).view(0)
+    first, second = (view.read_move(Move(notation=ask)) for ask in ("ask 1 a4", "ask 2 a3"))
+    model = view.believe().model
+    model.tree_depth = 1
+    search = GuidedSearch(model, {first: 0}, 1, Budget(playouts=300))
+    search.run()
+    assert search.line(first) == [first, second]
 
 
 def test_an_estimate_has_the_textbook_standard_error():

@@ -1,7 +1,7 @@
 """One thread's share of a search: the loop, with no Python object and no allocation in it."""
 
 cimport cython
-from libc.math cimport INFINITY, expf, logf, sqrtf
+from libc.math cimport INFINITY, logf, sqrtf
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
@@ -11,6 +11,7 @@ from blindhand.search.memory cimport allocate
 from blindhand.search.model cimport GAME_OVER, Model, Move, Outcome
 from blindhand.search.race cimport Race, Result
 from blindhand.search.rng cimport Rng, random_below, random_word, seeded
+from blindhand.search.softmax cimport softmax
 from blindhand.search.tree cimport NO_NODE, ROOT, Node, Tree
 
 
@@ -216,7 +217,7 @@ cdef class GuidedWorker(Worker):
         cdef float* priors = self.ratings
         self.tree.match(parent, self.moves, count, self.children)
         self.model.rate_moves(self.world, self.moves, count, priors)
-        soften(priors, count)
+        softmax(priors, count)
 
         cdef const Node* nodes = self.tree.nodes
         cdef float urgency = self.model.exploration * sqrtf(nodes[parent].visits)
@@ -230,19 +231,6 @@ cdef class GuidedWorker(Worker):
             if value > best_value:
                 best, best_value = i, value
         return best
-
-
-cdef inline void soften(float* ratings, int count) noexcept nogil:
-    """Turns ratings into chances that sum to 1."""
-    cdef int i
-    cdef float total = 0, highest = ratings[0]
-    for i in range(count):
-        highest = max(highest, ratings[i])
-    for i in range(count):
-        ratings[i] = expf(ratings[i] - highest)
-        total += ratings[i]
-    for i in range(count):
-        ratings[i] /= total
 
 
 @cython.final

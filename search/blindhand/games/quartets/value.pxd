@@ -5,12 +5,13 @@
 # away about it. It sees the whole sampled world, as the end of a playout would; no seat's choice
 # in a playout depends on it. Seats are counted from the one to move.
 
-from libc.math cimport expf, sqrtf
+from libc.math cimport sqrtf
 
 from blindhand.games.quartets.record cimport ONE_SLOT, Record
 from blindhand.games.quartets.rules cimport Table, cards_of, set_of, sets_laid, sets_touched
 from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
 from blindhand.search.model cimport MAX_SEATS, Outcome
+from blindhand.search.softmax cimport softmax
 
 cdef enum:
     WIDTH = 16  # of the hidden layer
@@ -65,18 +66,6 @@ cdef inline float dot(const Layer* a, const Layer* b) noexcept nogil:
         for i in range(0, WIDTH, 4):
             lanes[lane] += a.units[i + lane] * b.units[i + lane]
     return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
-
-
-cdef inline void softmax(float* values, int count) noexcept nogil:
-    cdef float total = 0, highest = values[0]
-    cdef int i
-    for i in range(count):
-        highest = max(highest, values[i])
-    for i in range(count):
-        values[i] = expf(values[i] - highest)
-        total += values[i]
-    for i in range(count):
-        values[i] /= total
 
 
 cdef inline void set_scene(
