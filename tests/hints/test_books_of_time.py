@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
+from blindhand.games.books_of_time.sources import Prospect, expected_parts
 from blindhand.reference.books_of_time.pieces import fulfils
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.hints.games import ENGINE, MANUAL, SEEDS, hint, inner, played, review
@@ -154,6 +155,15 @@ def test_the_sources_add_up_to_the_expected_score():
             assert min(parts.values()) >= 0
             assert sum(parts.values()) == pytest.approx(candidate.expected_score)
             assert not candidate.HasField("success_chance")
+
+
+def test_an_objective_counts_for_more_with_fewer_pages_and_more_rounds_to_go():
+    def objectives(rounds, missing):
+        book = Prospect(rounds, points=(30,), missing=(missing,), steps=5, pages=4)
+        return expected_parts([book], 100)[1]
+
+    assert objectives(2, missing=0) > 15 > objectives(2, missing=3)
+    assert objectives(8, missing=3) > objectives(2, missing=3)
 
 
 def test_the_belief_lists_the_unseen_pages_and_fills_each_hidden_place():

@@ -1,5 +1,6 @@
 """Hint and StreamHint, in every game."""
 
+import functools
 import math
 import random
 import time
@@ -30,11 +31,14 @@ def notations(moves):
     return sorted(move.notation for move in moves)
 
 
+@functools.cache
 def with_a_choice(game):
-    def count(state):
-        return len(ENGINE.list_moves(referee_pb2.ListMovesRequest(state=state)).moves)
-
-    return max(positions(game), key=count)
+    """A position with several moves, among which the bot searches whatever the seed."""
+    for state in positions(game, count=12):
+        answers = [hint(state, playouts=1, seed=seed) for seed in range(3)]
+        if len(answers[0].candidates) > 3 and all(answer.stats.playouts for answer in answers):
+            return state
+    raise AssertionError("the bot never searched")
 
 
 @every_game
@@ -184,7 +188,7 @@ def test_cancelling_ends_a_stream_with_the_best_so_far(game):
 
 @every_game
 def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
-    asked = bot_pb2.HintRequest(state=with_a_choice(game))
+    asked = bot_pb2.HintRequest(state=with_a_choice(game), seed=1)
     answer = ENGINE.hint(asked, Call(deadline=time.monotonic() - 1))
     assert answer.stats.stop_reason == bot_pb2.STOP_REASON_DEADLINE
     assert len(answer.candidates) > 1

@@ -17,7 +17,7 @@ decisions:
           objectives: academy
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: 2 different symbols, points: 5, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -25,8 +25,8 @@ decisions:
           track: 0
           objectives: engine-house
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: At least 1 gear and 1 flame, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -34,8 +34,8 @@ decisions:
           track: 0
           objectives: harbour
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: ship, spice (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         handSize: 6
@@ -53,7 +53,7 @@ decisions:
           objectives: library
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: At least 1 scroll and 1 flask, points: 7, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -61,8 +61,8 @@ decisions:
           track: 0
           objectives: factory
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: 2 of one symbol, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -70,8 +70,8 @@ decisions:
           track: 0
           objectives: caravan
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: spice, coin (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         hand: [lavoisier-1, galileo-2, hypatia-2, al-khwarizmi-1, steam-engine-2, lydian-mint-2]
@@ -82,16 +82,16 @@ decisions:
       startSeat: 1
       deckSize: 60
       deckTopFront: jacquard-loom-1
-      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Gain 2 paper}
+      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Draw 1 page}
       componentsName: stand-in@1
       round: 0
       roundsLeft: 15
       bookmarkReached: false
       prompt: Choose a page to write for free.
   move:
-    notation: start lydian-mint-2
-    label: Write The Lydian Mint (Trade, coin), page 6 of the hand, for free
-    booksOfTime: {kind: start, page: lydian-mint-2}
+    notation: start lavoisier-1
+    label: Write Antoine Lavoisier (Science, flask), page 1 of the hand, for free
+    booksOfTime: {kind: start, page: lavoisier-1}
 - view:
     booksOfTime:
       players:
@@ -108,7 +108,7 @@ decisions:
           objectives: academy
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: 2 different symbols, points: 5, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -116,8 +116,8 @@ decisions:
           track: 0
           objectives: engine-house
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: At least 1 gear and 1 flame, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -125,8 +125,8 @@ decisions:
           track: 0
           objectives: harbour
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: ship, spice (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         handSize: 6
@@ -144,7 +144,7 @@ decisions:
           objectives: library
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: At least 1 scroll and 1 flask, points: 7, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -152,8 +152,8 @@ decisions:
           track: 0
           objectives: factory
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: 2 of one symbol, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -161,12 +161,12 @@ decisions:
           track: 0
           objectives: caravan
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: spice, coin (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         hand: [lavoisier-1, galileo-2, hypatia-2, al-khwarizmi-1, steam-engine-2, lydian-mint-2]
-        chosen: [lydian-mint-2]
+        chosen: [lavoisier-1]
         handSize: 6
         score: {points: 10, objectives: 0, tracks: 0, leftovers: 0, total: 10}
       phase: setup
@@ -174,7 +174,7 @@ decisions:
       startSeat: 1
       deckSize: 60
       deckTopFront: jacquard-loom-1
-      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Gain 2 paper}
+      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Draw 1 page}
       componentsName: stand-in@1
       round: 0
       roundsLeft: 15
@@ -200,7 +200,7 @@ decisions:
           objectives: academy
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: 2 different symbols, points: 5, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -208,8 +208,8 @@ decisions:
           track: 0
           objectives: engine-house
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: At least 1 gear and 1 flame, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -217,8 +217,8 @@ decisions:
           track: 0
           objectives: harbour
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: ship, spice (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         handSize: 6
@@ -236,7 +236,7 @@ decisions:
           objectives: library
           objectivesDiscarded: 0
           leftText: Gain 1 pen, then draw 1 page
-          rightText: Gain 2 pens and 1 paper
+          rightText: Gain 2 pens
           objective: {text: At least 1 scroll and 1 flask, points: 7, met: false, pagesMissing: 2}
         - colour: industry
           pages: [industry-i, industry-ii]
@@ -244,8 +244,8 @@ decisions:
           track: 0
           objectives: factory
           objectivesDiscarded: 0
-          leftText: Gain 2 paper, then write 1 page for 1 pen less
-          rightText: Gain 1 pen and 2 paper
+          leftText: Gain 1 paper, then write 1 page for 1 pen less
+          rightText: Gain 2 paper
           objective: {text: 2 of one symbol, points: 6, met: false, pagesMissing: 2}
         - colour: trade
           pages: [trade-i, trade-ii]
@@ -253,12 +253,12 @@ decisions:
           track: 0
           objectives: caravan
           objectivesDiscarded: 0
-          leftText: Gain 1 file and 1 point
-          rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+          leftText: Gain 1 file, then advance 1 step for 1 paper less
+          rightText: Gain 1 pen and 1 paper
           objective: {text: 'In this order: spice, coin (other pages may lie between)', points: 8, met: false,
             pagesMissing: 2}
         hand: [lavoisier-1, galileo-2, hypatia-2, al-khwarizmi-1, steam-engine-2, lydian-mint-2]
-        chosen: [lydian-mint-2, al-khwarizmi-1]
+        chosen: [lavoisier-1, al-khwarizmi-1]
         handSize: 6
         score: {points: 10, objectives: 0, tracks: 0, leftovers: 0, total: 10}
       phase: setup
@@ -266,7 +266,7 @@ decisions:
       startSeat: 1
       deckSize: 60
       deckTopFront: jacquard-loom-1
-      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Gain 2 paper}
+      chronicle: {openFront: first-harvest, leftText: Gain 1 pen and 1 paper, rightText: Draw 1 page}
       componentsName: stand-in@1
       round: 0
       roundsLeft: 15

@@ -15,7 +15,7 @@ start:
         objectives: academy
         objectivesDiscarded: 0
         leftText: Gain 1 pen, then draw 1 page
-        rightText: Gain 2 pens and 1 paper
+        rightText: Gain 2 pens
         objective: {text: 2 different symbols, points: 5, met: false, pagesMissing: 2}
       - colour: industry
         pages: [industry-i, industry-ii]
@@ -23,8 +23,8 @@ start:
         track: 0
         objectives: engine-house
         objectivesDiscarded: 0
-        leftText: Gain 2 paper, then write 1 page for 1 pen less
-        rightText: Gain 1 pen and 2 paper
+        leftText: Gain 1 paper, then write 1 page for 1 pen less
+        rightText: Gain 2 paper
         objective: {text: At least 1 gear and 1 flame, points: 6, met: false, pagesMissing: 2}
       - colour: trade
         pages: [trade-i, trade-ii]
@@ -32,8 +32,8 @@ start:
         track: 0
         objectives: harbour
         objectivesDiscarded: 0
-        leftText: Gain 1 file and 1 point
-        rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+        leftText: Gain 1 file, then advance 1 step for 1 paper less
+        rightText: Gain 1 pen and 1 paper
         objective: {text: 'In this order: ship, spice (other pages may lie between)', points: 8, met: false,
           pagesMissing: 2}
       hand: [euclid-2, silk-reel-1, spinning-jenny-1, malacca-2, zanzibar-2, jiaozi-1]
@@ -52,7 +52,7 @@ start:
         objectives: library
         objectivesDiscarded: 0
         leftText: Gain 1 pen, then draw 1 page
-        rightText: Gain 2 pens and 1 paper
+        rightText: Gain 2 pens
         objective: {text: At least 1 scroll and 1 flask, points: 7, met: false, pagesMissing: 2}
       - colour: industry
         pages: [industry-i, industry-ii]
@@ -60,8 +60,8 @@ start:
         track: 0
         objectives: factory
         objectivesDiscarded: 0
-        leftText: Gain 2 paper, then write 1 page for 1 pen less
-        rightText: Gain 1 pen and 2 paper
+        leftText: Gain 1 paper, then write 1 page for 1 pen less
+        rightText: Gain 2 paper
         objective: {text: 2 of one symbol, points: 6, met: false, pagesMissing: 2}
       - colour: trade
         pages: [trade-i, trade-ii]
@@ -69,8 +69,8 @@ start:
         track: 0
         objectives: caravan
         objectivesDiscarded: 0
-        leftText: Gain 1 file and 1 point
-        rightText: Gain 1 pen and 1 paper, then advance 1 step for 1 paper less
+        leftText: Gain 1 file, then advance 1 step for 1 paper less
+        rightText: Gain 1 pen and 1 paper
         objective: {text: 'In this order: spice, coin (other pages may lie between)', points: 8, met: false,
           pagesMissing: 2}
       hand: [lavoisier-1, galileo-2, hypatia-2, al-khwarizmi-1, steam-engine-2, lydian-mint-2]
@@ -95,7 +95,7 @@ start:
         olympic-games, timbuktu, cave-paintings, magna-carta, viking-voyages, renaissance, railway-age,
         great-pyramid]
       leftText: Gain 1 pen and 1 paper
-      rightText: Gain 2 paper
+      rightText: Draw 1 page
     componentsName: stand-in@1
     randomState: f22bbbb3c3fdf0dc
     round: 0
@@ -103,43 +103,43 @@ start:
     bookmarkReached: false
     prompt: Choose a page to write for free.
 moves:
-- {notation: start lydian-mint-2}
+- {notation: start lavoisier-1}
 - {notation: keep al-khwarizmi-1}
 - {notation: keep steam-engine-2}
-- {notation: start jiaozi-1}
-- {notation: keep zanzibar-2}
-- {notation: keep silk-reel-1}
+- {notation: start spinning-jenny-1}
+- {notation: keep euclid-2}
+- {notation: keep malacca-2}
+- {notation: draw-top}
+- {notation: draw zheng-he-1}
+- {notation: draw-top}
+- {notation: chronicle right}
+- {notation: draw water-wheel-2}
+- {notation: refresh venice-2 glassworks-2 blast-furnace-1}
+- {notation: draw hanse-1}
+- {notation: draw medici-bank-1}
+- {notation: chronicle left}
+- {notation: chronicle right}
+- {notation: write zheng-he-1}
+- {notation: draw silk-road-1}
+- {notation: activate industry right}
+- {notation: activate industry left}
+- {notation: done}
+- {notation: write windmill-1}
+- {notation: draw-top}
+- {notation: write malacca-2}
+- {notation: chronicle right}
+- {notation: done}
+- {notation: turn science trade}
+- {notation: chronicle right}
+- {notation: activate industry right}
 - {notation: advance trade}
-- {notation: done}
+- {notation: activate industry left}
+- {notation: write euclid-2}
+- {notation: draw zheng-he-2}
 - {notation: chronicle left}
-- {notation: activate trade right}
-- {notation: choose 2}
-- {notation: done}
+- {notation: write windmill-2}
+- {notation: draw al-khwarizmi-2}
+- {notation: write steam-engine-2}
+- {notation: write al-khwarizmi-1}
 - {notation: chronicle right}
-- {notation: activate trade right}
-- {notation: activate trade left}
-- {notation: end}
-- {notation: refresh zheng-he-1}
-- {notation: draw venice-2}
-- {notation: draw jacquard-loom-1}
-- {notation: end}
-- {notation: turn science trade}
-- {notation: chronicle left}
-- {notation: turn science trade}
-- {notation: chronicle right}
-- {notation: turn science trade}
-- {notation: chronicle right}
-- {notation: done}
-- {notation: turn science trade}
-- {notation: end}
-- {notation: turn science}
-- {notation: chronicle left}
-- {notation: chronicle left}
-- {notation: turn industry}
-- {notation: turn science}
-- {notation: chronicle right}
-- {notation: chronicle left}
-- {notation: turn science industry}
-- {notation: activate trade left}
-- {notation: activate trade right}
-- {notation: end}
+- {notation: draw-top}

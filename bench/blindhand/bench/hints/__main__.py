@@ -84,19 +84,24 @@ def grade_levels(
 
 @app.command("habits")
 def fit_habits(
-    game: str, games: int = 270, share: Share = 0.15, seed: str = "fit", workers: Workers = None
+    game: str,
+    games: int = 270,
+    share: Share = 0.15,
+    others_share: Share = 0.3,
+    seed: str = "fit",
+    workers: Workers = None,
 ) -> None:
     """Print a new fit of how asks are read, from so many games against its like and others."""
     cases_of = partial(habits.cases_of, Catalog().find(game).id, seed)
     jobs = [partial(cases_of, n, True, share) for n in range(games)]
-    jobs += [partial(cases_of, n, False, 2 * share) for n in range(games)]
+    jobs += [partial(cases_of, n, False, others_share) for n in range(games)]
     with open_pool(workers, None) as pool:
         cases = [case for of_game in pool.map(jobs) for case in of_game]
     print("HABIT_WEIGHTS = (", *(f"    {row}," for row in habits.fit(cases)), ")", sep="\n")
 
 
 @app.command("sources")
-def fit_sources(games: int = 150, seed: str = "fit", workers: Workers = None) -> None:
+def fit_sources(games: int = 60, seed: str = "fit", workers: Workers = None) -> None:
     """Measure the split of a Books of Time score by source, and print a new fit."""
     with open_pool(workers, None) as pool:
         by_game = pool.map(partial(sources.cases_of, seed, number) for number in range(games))

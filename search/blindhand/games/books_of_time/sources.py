@@ -1,7 +1,7 @@
 """Where a seat's final score will come from, going by how far it is from each goal.
 
 Whole games played out would cost more than the search, and a few say little. The weights here are
-from `python -m blindhand.bench.hints sources`, and know no card, so they serve any component set.
+from `python -m blindhand.bench.hints sources`. They know no card, so they serve any component set.
 """
 
 import functools
@@ -13,10 +13,10 @@ from typing import NamedTuple
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.position import BooksOfTimePosition
 
-TILE_WEIGHTS = (-1.08, -1.66, -0.06, 0.0, -1.76, -0.55, -0.13, -0.03, -0.02, -0.0)
-TRACK_WEIGHTS = (-0.11, 1.48, -0.18, 0.28, 0.52)
-PAGES_A_ROUND = 0.05  # in a book whose track is topped in the end
-LEFTOVERS = 0.59
+TILE_WEIGHTS = (-0.01, -0.73, -1.84, -8.01, 0.21, -4.36, 1.9, 1.42, -1.41, 4.83)
+TRACK_WEIGHTS = (-2.95, 1.57, -0.51, 0.18, 0.51)
+PAGES_A_ROUND = 0.49  # in a book whose track is topped in the end
+LEFTOVERS = 0.09
 
 _POINTS_A_PAGE = 2
 
@@ -75,6 +75,8 @@ def expected_parts(prospects: Sequence[Prospect], expected_score: float) -> list
 @functools.lru_cache(maxsize=256)  # most moves leave most books as they are
 def _objective_and_track(book: Prospect) -> tuple[float, float]:
     chances = [_chance(TILE_WEIGHTS, book.tile_features(i)) for i in range(len(book.points))]
+    if book.missing == (0,):  # the last tile is fulfilled, and there is no reason to discard it
+        chances = [1.0]
     objective = sum(map(mul, chances, book.points)) / max(1.0, sum(chances))
     topped = _chance(TRACK_WEIGHTS, book.track_features()) if book.steps else 1.0
     return objective, topped * _POINTS_A_PAGE * (book.pages + PAGES_A_ROUND * book.rounds)

@@ -21,7 +21,7 @@ from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.habits import HabitReader, Habits, Option, Question
 from blindhand.v1 import bot_pb2
 
-# See games/habits.py.
+# See games/habits.py. Fitted by `python -m blindhand.bench.hints habits go-fish`.
 HABIT_WEIGHTS = (
     (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
     (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
