@@ -102,10 +102,15 @@ def test_the_same_turn_in_another_order_is_raced_once():
     first = {"board": ["s1"], "pens": 2, "paper": 2, **TOPPED}
     position = Table(components, first, rounds_played=14).position
     ratings, model = ratings_of(position)
-    assert ratings["chronicle left"] == position.scores()[0] + 2 + 1 + 10 + 2
-    assert ratings["write s1"] == pytest.approx(
-        ratings["chronicle left"] - model.race_margin, abs=0.1
-    )
+    best = position.scores()[0] + 2 + 1 + 10 + 2
+    assert ratings["write s1"] == best
+    assert ratings["chronicle left"] == pytest.approx(best - model.race_margin, abs=0.1)
+
+
+def test_the_expert_does_not_take_a_benefit_only_to_leave_it_unused():
+    components = plain_set(chronicle=({"write": {"free": True}}, {}))
+    position = Table(components, rounds_played=5).play("turn trade").position
+    assert position.write_move(best_move(position)).notation == "end"
 
 
 @pytest.mark.parametrize("level", Level, ids=lambda level: level.name.lower())

@@ -27,7 +27,7 @@ class Planning(NamedTuple):
 
 PLANNING = {
     Level.BEGINNER: Planning(foresight=1),
-    Level.EASY: Planning(foresight=3),
+    Level.EASY: Planning(foresight=4),
     Level.MEDIUM: Planning(foresight=6),
     Level.HARD: Planning(_WHOLE_GAME),
     Level.EXPERT: Planning(_WHOLE_GAME, slack=3, turns_played_out=2),

@@ -127,7 +127,9 @@ cdef class BooksOfTimeModel(Model):
         self.plan_lines(scene.planner, &scene.world, moves, count, lines)
         for i in range(count):
             ratings[i] = lines[i].value
-            for other in range(i):  # the same turn in another order need not be raced again
+            # The same turn in another order is not raced again. The one listed last is kept, as
+            # declining is: better to end the turn than to take a benefit and leave it unused.
+            for other in range(i + 1, count):
                 if lines[i].ending and lines[i].ending == lines[other].ending:
                     ratings[i] = lines[i].value - self.race_margin - OUT_OF_THE_RACE
         make_finite(ratings, count)

@@ -262,7 +262,9 @@ cdef Line best_line(
     value_of(planner, blind, Clock(turns_after_this(blind), False), &here)
     follow_each(planner, blind, &here, moves, count, slack, length, lines)
     for i in range(count):
-        if lines[i].ending and (best < 0 or lines[i].value > lines[best].value):
+        if not lines[i].ending:
+            continue
+        if best < 0 or lines[i].value > lines[best].value or lines[i].ending == lines[best].ending:
             best = i
     best = max(best, 0)
     # A wider search that ran out of allowance can find less than a narrow one did.
