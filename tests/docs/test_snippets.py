@@ -10,7 +10,6 @@ import pytest
 
 from tests.docs.snippets import ROOT, Snippet, pages, snippets_in
 
-GUIDES = [ROOT / "docs" / f"{name}.md" for name in ("add-a-bot", "add-a-game", "table")]
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
@@ -50,7 +49,7 @@ def test_excerpts_are_what_their_files_say(excerpt):
     assert lines(excerpt.code) in lines((ROOT / excerpt.note).read_text())
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *GUIDES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
 def test_links_to_the_projects_files_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
