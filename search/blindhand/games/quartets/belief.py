@@ -14,13 +14,13 @@ from blindhand.games.quartets.model import QuartetsModel
 from blindhand.games.quartets.solver import find_deal
 from blindhand.games.quartets.state import State, ask_move, split_move
 from blindhand.games.quartets.walk import Walk
-from blindhand.games.quartets.weights import shipped_fits
+from blindhand.games.quartets.weights import EAGER_POLICY, shipped_fits
 from blindhand.games.table import longest_tail
 
 COUNTER_WORLDS = 1024  # neighbours in a walk are alike, so these are worth about half as many
 
 # How many of the latest events each of the weaker levels remembers.
-MEMORY = {Level.BEGINNER: 4, Level.EASY: 9, Level.MEDIUM: 18, Level.HARD: 36}
+MEMORY = {Level.BEGINNER: 6, Level.EASY: 11, Level.MEDIUM: 20, Level.HARD: 40}
 
 
 def walk_deals(state: State, start: int = 0, *, reads_players: bool = False) -> Walk:
@@ -76,6 +76,9 @@ class QuartetsBelief(Belief):
         self._view = view
         self._seat = seat
         self._as_position = as_position
+        self._fit = shipped_fits()[len(view.hands)]
+        if level < Level.HARD:  # the fitted policy's patience pays only with a good memory
+            self._fit = self._fit._replace(policy=EAGER_POLICY)
         self.salt = events = len(view.log) // EVENT_SIZE
 
         def read_from(start: int) -> tuple[int, Walk]:
@@ -94,8 +97,7 @@ class QuartetsBelief(Belief):
         return self._model(walk_deals(self._view, self.start))
 
     def _model(self, walk: Walk) -> QuartetsModel:
-        fit = shipped_fits()[len(self._view.hands)]
-        return QuartetsModel(self._view, self._seat, self.start, walk, fit)
+        return QuartetsModel(self._view, self._seat, self.start, walk, self._fit)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self.model_by_rules.imagine(seed))

@@ -3,7 +3,7 @@
 import functools
 from array import array
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 from blindhand.games.training import shipped_weights
@@ -13,13 +13,9 @@ _FEATURES = (
     *("reveals", "reveals_early", "reveals_late"),
     *("claimed", "on_offer", "secrets"),
 )
-POLICY_NAMES = tuple(
-    f"holding_{held}.{feature}.{term}"
-    for held in (1, 2, 3)
-    for feature in _FEATURES
-    for term in ("base", "slope", "sharp", "sure")
-)
-"""In the order of the Weights struct in policy.pxd."""
+# In the order of the Weights struct in policy.pxd.
+_LAYOUT = list(product(range(3), _FEATURES, ("base", "slope", "sharp", "sure")))
+POLICY_NAMES = tuple(f"holding_{held + 1}.{feature}.{term}" for held, feature, term in _LAYOUT)
 
 VALUE_WIDTH = 16
 
@@ -40,6 +36,12 @@ def pack(numbers: Iterable[float]) -> bytes:
 
 PLAIN_POLICY = pack(name.endswith("always.slope") for name in POLICY_NAMES)
 """Asks for the likeliest card."""
+
+_EAGERNESS = {"always.slope": (10, 10, 10), "always.base": (0, 1, 2)}  # by cards held
+EAGER_POLICY = pack(
+    _EAGERNESS.get(f"{feature}.{term}", (0, 0, 0))[held] for held, feature, term in _LAYOUT
+)
+"""As a casual player does: a likely card, and rather for a set that is nearly complete."""
 
 
 def write_value(value: bytes) -> dict[str, Any]:
