@@ -3,7 +3,7 @@ import pytest
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.v1 import game_pb2
 from tests.playing import choose, new_game, random_game
-from tests.quartets.tables import QUARTETS, deck_of, state
+from tests.quartets.tables import QUARTETS, deck_of, events, state
 
 
 def with_deck(deck):
@@ -35,10 +35,16 @@ MISTAKES = [
     (logged("1 misses 0 c1", "0 draws"), "log[1]", "it is seat 1 that missed"),
     (logged("0 misses 1 a3", "0 draws"), "to_move", "leaves seat 1 to move"),
     (logged("1 misses 0 c1", "1 draws", "1 hits 0 c2"), "log[2]", "it is seat 0's turn"),
-    (logged("1 misses 0 a1", "1 draws"), "log[0]", "there is no deal in which"),
+    (logged("1 misses 0 a1", "1 draws"), "log[0]", "players[0].hand has the card"),
+    (logged("0 misses 1 c1", "0 draws", "1 misses 0 c2", "1 draws"), "log[0]", "no other card"),
+    (
+        logged("0 misses 1 a3", "0 draws", "1 misses 0 a4", "1 draws"),
+        "log[2]",
+        "there is no deal in which seat 1 holds another card of that set",
+    ),
     (logged("0 hits 1 c1"), "log[0]", "players[0].hand says otherwise"),
     (logged("0 hits 1 a2", "0 hits 1 a2"), "log[1]", "seat 0 holds that card, since log[0]"),
-    (logged("0 hits 1 a2", "0 hits 1 b1"), "log[1]", "there is no deal in which"),
+    (logged("0 hits 1 a2", "0 hits 1 b1"), "log[1]", "players[0].hand has no other card"),
     (logged("0 hits 1 a2", "0 lays c"), "log[1]", "players[0].laid does not list that set"),
     (with_deck(deck_of("a")), "custom_deck.sets", "2 to 16 sets, not 1"),
     (with_deck(deck_of("abcdefghijklmnopq")), "custom_deck.sets", "2 to 16 sets, not 17"),
@@ -75,6 +81,14 @@ def test_a_hand_and_a_whole_log_are_all_that_a_state_needs():
     players = [{}, {"hand": view.quartets.players[1].hand}, {}]
     short = game_pb2.GameState(quartets={"players": players, "log": view.quartets.log})
     assert QUARTETS.decode(short).encode() == view
+
+
+def test_a_drawn_card_left_out_of_the_hand_is_noticed():
+    players = [{"hand": [f"hadean/{k}" for k in "123"] + [f"archean/{k}" for k in "123"]}, {}]
+    players[0]["hand"].append("permian/1")
+    typed = {"players": players, "log": events("0 misses 1 hadean/4", "0 draws")}
+    with pytest.raises(InvalidArgumentError, match=r"players\[0\].hand: 7 cards, but .* make it 8"):
+        choose(game_pb2.GameState(quartets=typed))
 
 
 def test_cards_may_go_by_display_name_in_any_case():

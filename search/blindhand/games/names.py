@@ -29,12 +29,14 @@ def suggest(text: str, choices: Iterable[str]) -> str:
 class Names:
     """Numbers the things of one kind, such as "card". Ids outrank display names."""
 
-    def __init__(self, kind: str, ids: Sequence[str], names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, kind: str, ids: Sequence[str], names: Sequence[str] = (), plurals: Sequence[str] = ()
+    ) -> None:
         self.kind = kind
         self.ids = tuple(ids)
         self.names = tuple(names or ids)
         self.exact = {id_: index for index, id_ in enumerate(self.ids)}
-        self._folded: dict[str, list[int]] = {}
+        self._folded: dict[str, list[int]] = {fold(name): [i] for i, name in enumerate(plurals)}
         for index, name in enumerate(self.names):
             self._folded.setdefault(fold(name), []).append(index)
         self._folded.update({fold(id_): [index] for index, id_ in enumerate(self.ids)})

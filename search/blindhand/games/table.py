@@ -52,11 +52,17 @@ def complete_sizes(
         return [rest if size is None else size for size in sizes]
     if rest > 0 and missing:
         logged = list(from_whole_log())
-        agrees = all(size in (None, other) for size, other in zip(sizes, logged, strict=True))
-        if agrees and sum(logged) == in_play and min(logged) >= 0:
-            return logged
-        cause = "required, since it follows neither from the other counts nor from a whole log"
-        raise InvalidArgumentError(f"players[{missing[0]}].hand_size", cause)
+        if sum(logged) != in_play or min(logged) < 0:
+            cause = "required, since it follows neither from the other counts nor from a whole log"
+            raise InvalidArgumentError(f"players[{missing[0]}].hand_size", cause)
+        for zone, (size, by_log) in enumerate(zip(sizes, logged, strict=True)):
+            if size not in (None, by_log):
+                raise InvalidArgumentError(
+                    f"players[{zone}].hand" if zone < len(sizes) - 1 else "deck_size",
+                    f"{size} cards, but the deal and the log make it {by_log}; "
+                    "if the log is not the whole game, give every seat's hand_size",
+                )
+        return logged
     hands = sum(size or 0 for size in sizes[:-1])
     raise InvalidArgumentError(
         "deck_size",

@@ -22,8 +22,8 @@ Scheduler = Annotated[
 
 _BOTS = (
     "HERO takes each seat in turn against a table of FIELD. With more bots, a round robin. "
-    "A bot is a level, random, counter, textbook, policy, py:MODULE:FUNCTION or grpc://HOST:PORT, "
-    "with options as in expert:playouts=2000 or hard:time_ms=20,threads=2."
+    "A bot is a level, random, counter, textbook, policy, py:MODULE:FUNCTION, "
+    "py:FILE.py:FUNCTION or grpc://HOST:PORT, with options as in expert:playouts=2000."
 )
 
 

@@ -9,13 +9,13 @@ from blindhand.games.names import Names
 from blindhand.games.table import read_seat
 from blindhand.v1 import go_fish_pb2
 
+_NAMES = (
+    *("Ace", "Two", "Three", "Four", "Five", "Six", "Seven"),
+    *("Eight", "Nine", "Ten", "Jack", "Queen", "King"),
+)
+_PLURALS = tuple(name + ("es" if name.endswith("x") else "s") for name in _NAMES)
 RANKS = Names(
-    "rank",
-    ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"),
-    (
-        *("Ace", "Two", "Three", "Four", "Five", "Six", "Seven"),
-        *("Eight", "Nine", "Ten", "Jack", "Queen", "King"),
-    ),
+    "rank", ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"), _NAMES, _PLURALS
 )
 BOOK = 4
 CARDS = BOOK * len(RANKS)
@@ -47,8 +47,7 @@ def split_move(move: int) -> tuple[int, int]:
 
 
 def plural(rank: int) -> str:
-    name = RANKS.names[rank]
-    return name + ("es" if name.endswith("x") else "s")
+    return _PLURALS[rank]
 
 
 class Ask(NamedTuple):

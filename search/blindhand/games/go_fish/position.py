@@ -78,12 +78,12 @@ class GoFishPosition(Position):
             hands[seat] = self.hand(seat)
         return replace(self, hands=tuple(hands), deck=None, viewer=seat)
 
-    def hand(self, seat: int) -> Hand:
+    def hand(self, seat: int, why_needed: str = "this seat must see it") -> Hand:
         if (hand := self.hands[seat]) is not None:
             return hand
         if not self.sizes[seat]:
             return NO_CARDS
-        raise InvalidArgumentError(f"players[{seat}].hand", "hidden, but required here")
+        raise InvalidArgumentError(f"players[{seat}].hand", f"hidden, but {why_needed}")
 
     def reader(self) -> Reader:
         hands = {seat: hand for seat, hand in enumerate(self.hands) if hand is not None}
@@ -91,7 +91,7 @@ class GoFishPosition(Position):
 
     def check_full(self) -> None:
         for seat in range(self.players):
-            self.hand(seat)
+            self.hand(seat, "the referee needs every hand")
         if self.deck is None and self.sizes[-1]:
             raise InvalidArgumentError("deck", "the referee needs the deck's cards, top first")
         self.reader().read(0)

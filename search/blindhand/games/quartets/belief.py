@@ -2,14 +2,13 @@
 
 import functools
 import random
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Belief, Level, Position
 from blindhand.games.quartets.audit import audit
+from blindhand.games.quartets.blame import first_contradiction
 from blindhand.games.quartets.clues import gather_clues
-from blindhand.games.quartets.log import EVENT_SIZE, Event, Kind
+from blindhand.games.quartets.log import EVENT_SIZE, Kind
 from blindhand.games.quartets.model import QuartetsModel
 from blindhand.games.quartets.solver import find_deal
 from blindhand.games.quartets.state import State, ask_move, split_move
@@ -30,30 +29,8 @@ def walk_deals(state: State, start: int = 0, *, reads_players: bool = False) -> 
     clues = gather_clues(state, start, first_sizes, end, reads_players)
     deal, _ = find_deal(clues)
     if deal is None:
-        raise _first_contradiction(state, start, first_sizes)
+        raise first_contradiction(state, start, first_sizes)
     return Walk(clues, deal)
-
-
-def _first_contradiction(state: State, start: int, first_sizes: list[int]) -> InvalidArgumentError:
-    def contradicts(index: int) -> bool:
-        return find_deal(gather_clues(state, start, first_sizes, index + 1, False))[0] is None
-
-    end = len(state.log) // EVENT_SIZE
-    if start == end:
-        return InvalidArgumentError("players", "some hand would have to hold four of a set")
-    index = bisect_left(range(end - 1), True, lo=start, key=contradicts)
-    event = Event(*state.log[index * EVENT_SIZE : (index + 1) * EVENT_SIZE])
-    cause = _CONTRADICTIONS[Kind(event.kind)].format(**event._asdict())
-    return InvalidArgumentError(f"log[{index}]", f"given the hands and the events before, {cause}")
-
-
-_ASKER = "seat {seat} holds another card of that set but not that one"
-_CONTRADICTIONS = {
-    Kind.HIT: f"there is no deal in which {_ASKER}, and seat {{target}} has it",
-    Kind.MISS: f"there is no deal in which {_ASKER}, and seat {{target}} lacks it",
-    Kind.DRAW: "there is no deal in which this draw leaves every hand short of a full set",
-    Kind.LAY: "there is no deal in which seat {seat} completes that set just then",
-}
 
 
 def _first_remembered(log: bytes, level: Level) -> int:
