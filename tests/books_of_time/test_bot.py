@@ -128,6 +128,16 @@ def test_the_counter_takes_the_turn_that_gains_most_even_if_it_starts_with_a_los
     assert gain == bonus + objective + leaf - price
 
 
+def test_the_textbook_tree_stops_at_the_end_of_the_game():
+    components = plain_set(chronicle=({"pay": {"discard": ["any"]}, "files": 1}, {"points": 1}))
+    table = Table(components, {}, {"board": ["s1"]}, rounds_played=14)
+    position = table.play("turn trade", "end", "turn trade").position
+    situation = situate(GAME, position, 1, Level.EXPERT, seed=0)
+    search = choose(situation, Budget(300), StopFlag(), "textbook").search
+    moves_in_all = 4  # chronicle left and its discard, chronicle right, end
+    assert search.nodes == 1 + 2 * moves_in_all
+
+
 def sure_points(table, seat, limit):
     """The most that a last turn can score without drawing, and whether all of it was tried."""
     best, seen, waiting = 0, set(), [table]

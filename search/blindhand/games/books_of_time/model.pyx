@@ -88,7 +88,7 @@ cdef class BooksOfTimeModel(Model):
 
     cdef int to_move(self, const void* world) noexcept nogil:
         cdef const World* now = &(<const Scene*>world).world
-        return GAME_OVER if now.phase == OVER else now.mover
+        return GAME_OVER if now.phase == OVER else <int>now.mover  # or -1 would become a byte
 
     cdef int list_moves(self, const void* world, Move* moves) noexcept nogil:
         return legal.list_moves(self.kit, &(<const Scene*>world).world, moves)
