@@ -1,4 +1,4 @@
-"""The belief, the planner and the fit. BLINDHAND_GAMES=200 makes the checks of play long ones."""
+"""The belief, the planner and the fit. BLINDHAND_GAMES=60 makes the checks of play long ones."""
 
 import os
 import pickle

@@ -1,4 +1,4 @@
-"""The compiled rules against the plain Python twin. BLINDHAND_GAMES=2000 makes it a long check."""
+"""The compiled rules against the plain Python twin. BLINDHAND_GAMES=60 makes it a long check."""
 
 import os
 import random
