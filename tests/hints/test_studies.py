@@ -59,6 +59,7 @@ def test_calibration_prints_its_tables_and_draws_them(tmp_path):
 def test_review_finds_that_a_beginner_loses_more_than_an_expert():
     """In the game whose playouts are steady enough to show it in seconds."""
     flags = ["--games", "3", "--players", "2", "--playouts", "8", "--workers", "1"]
+    flags += ["--rivals", "alike", "--share", "0.15"]
     lines = CliRunner().invoke(studies, ["grading", "books-of-time", *flags]).stdout.splitlines()
     losses = {line.split()[0]: float(line.split()[2]) for line in lines}
     assert losses["beginner"] > losses["expert"]

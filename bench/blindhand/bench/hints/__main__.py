@@ -66,6 +66,7 @@ def grade_levels(
     game: str,
     games: Annotated[int, typer.Option(min=2, help="For each level.")] = 30,
     players: int = 3,
+    rivals: Annotated[str, typer.Option(help='A bot, or "alike" for the same level.')] = "policy",
     playouts: int = 600,
     share: Share = 0.5,
     seed: str = "report",
@@ -75,7 +76,7 @@ def grade_levels(
     game = Catalog().find(game).id
     with open_pool(workers, None) as pool:
         for level in grading.LEVELS:
-            grade = partial(grading.grade, game, level, players)
+            grade = partial(grading.grade, game, level, players, rivals)
             jobs = (partial(grade, f"{seed} {number}", playouts, share) for number in range(games))
             loss, margin, moves, errors = grading.sum_up(list(pool.map(jobs)))
             lost = f"{100 * loss:.2f} +/- {100 * margin:.2f} points a move"

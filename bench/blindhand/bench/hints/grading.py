@@ -27,11 +27,14 @@ class Report(NamedTuple):
     errors: int
 
 
-def grade(game_id: str, level: str, players: int, seed: str, playouts: int, share: float) -> Graded:
-    """Seat 0 plays at `level` against the policy, and about `share` of its moves are reviewed."""
+def grade(
+    game_id: str, level: str, players: int, rivals: str, seed: str, playouts: int, share: float
+) -> Graded:
+    """Reviews about `share` of the moves of seat 0. Rivals that are "alike" play at its level."""
     engine, rng = Engine(), random.Random(f"{seed} review")
     hero = f"expert:playouts={playouts}" if level == "expert" else level
-    turns = play(engine.catalog.find(game_id), [hero] + ["policy"] * (players - 1), seed).turns
+    bots = [hero] + [hero if rivals == "alike" else rivals] * (players - 1)
+    turns = play(engine.catalog.find(game_id), bots, seed).turns
     # The review's seed is not the player's, or the expert would agree with it by design.
     request = bot_pb2.ReviewRequest(
         limits=bot_pb2.Limits(playouts=playouts), seed=rng.getrandbits(32)
