@@ -144,6 +144,7 @@ def main(target, *flags):
         f"-max_len={40_000 if is_game else SMALL_DOCUMENT}",
         f"-artifact_prefix={WORK}/{target}-",
         "-len_control=0",
+        "-detect_leaks=0",
         "-entropic_scale_per_exec_time=1",  # or hints, which cost the most, take all the time
         "-mutate_depth=2",  # more changes at once are nearly always refused
         "-verbosity=0",
