@@ -2,6 +2,7 @@
 
 import pytest
 
+from blindhand.engine.moves import BASELINES
 from blindhand.engine.moves import choose as choose_in
 from blindhand.engine.situation import situate
 from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
@@ -25,6 +26,15 @@ def test_games_end_even_if_every_request_has_the_same_seed(table, level):
         if position.to_move is None:
             return
     pytest.fail("the game reached the move cap")
+
+
+@pytest.mark.parametrize("baseline", BASELINES)
+def test_each_baseline_has_a_legal_move_up_to_the_last_one(game, baseline):
+    positions = random_game(game, 2, seed=10)
+    for position in spread_over(positions, 10) + positions[-12:-1]:
+        situation = situate(game, position, position.to_move, Level.EXPERT, seed=1)
+        choice = choose_in(situation, Budget(playouts=300), StopFlag(), baseline)
+        assert choice.move in position.legal_moves()
 
 
 def test_a_seed_repeats_the_answer_whatever_was_asked_before(game):
