@@ -32,7 +32,7 @@ cdef float FIRST_SLACK = 1.5
 cdef float LAST_TURN_SLACK = 48  # the value is exact at its end, so looking widely always pays
 cdef float OUT_OF_THE_RACE = 0.01  # beyond the race's margin
 cdef float UNCONSIDERED = 6  # how far below the rest a move is rated that was not worth a look
-cdef float VARIANCE_A_TURN = 7  # of a final score about its estimate
+cdef float VARIANCE_A_TURN = 14  # of a final score about its estimate
 cdef float MARGIN_A_REWARD = 80  # points
 
 
