@@ -12,7 +12,7 @@ from tests.quartets.tables import QUARTETS, state
 def answers(position, **fields):
     return {
         choose(position, seed=seed, limits={"playouts": 200}, **fields).move.notation
-        for seed in range(8)
+        for seed in range(20)
     }
 
 
@@ -28,6 +28,11 @@ def test_every_level_takes_a_sure_last_quartet(level):
 def test_it_plays_for_sets_once_the_result_is_settled(laid):
     settled = state("a1 a2 a3 b1", 2, 2, sets="abcdefg", laid=laid, log=["2 misses 1 a1"])
     assert answers(settled) == {"ask 2 a4"}
+
+
+@pytest.mark.parametrize("level", [Level.BEGINNER, Level.EXPERT])
+def test_which_card_of_a_set_it_asks_for_gives_nothing_away(level):
+    assert answers(state("a1", 2, deck=9), level=level) == {f"ask 1 a{k}" for k in "234"}
 
 
 def test_the_counter_asks_for_the_likeliest_card_and_breaks_ties_at_random():

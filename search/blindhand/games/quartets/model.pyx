@@ -53,7 +53,7 @@ from blindhand.search.bits cimport (
 )
 from blindhand.search.lanes cimport lane, spread
 from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Model, Move, Outcome
-from blindhand.search.rng cimport Rng, random_word, seeded
+from blindhand.search.rng cimport Rng, random_fraction, random_word, seeded
 
 from blindhand.games.quartets.weights import PLAIN_POLICY
 
@@ -166,7 +166,7 @@ cdef class QuartetsModel(Model):
         self.sample(sampler, world, rng)
         self.rate_asks(<const World*>world, moves, count, ratings, &census)
         favour_sure_sets(&(<const World*>world).table, census.certain, moves, count, ratings)
-        demote_twins(moves, count, ratings)
+        demote_twins(moves, count, ratings, rng)
 
     cdef void rate_asks(
         self, const World* world, const Move* moves, int count, float* ratings,
@@ -263,12 +263,16 @@ cdef void favour_sure_sets(
         ratings[i] += SURE_SET * has_bit(sure & certain[target_of(moves[i])], card_of(moves[i]))
 
 
-cdef void demote_twins(const Move* moves, int count, float* ratings) noexcept nogil:
-    """Asks of one seat for one set differ little, so the race is better spent on other sets."""
+cdef void demote_twins(const Move* moves, int count, float* ratings, Rng* rng) noexcept nogil:
+    """Asks of one seat for one set differ little, so the race is better spent on other sets.
+
+    Chance picks among equals, or asking for a set's second card would give away its first.
+    """
     cdef int best[MAX_SEATS * MAX_SETS]
     cdef int i, group
     memset(best, 0xFF, sizeof(best))
     for i in range(count):
+        ratings[i] += <float>1e-4 * random_fraction(rng)
         group = target_of(moves[i]) * MAX_SETS + set_of(card_of(moves[i]))
         if best[group] < 0 or ratings[i] > ratings[best[group]]:
             best[group] = i
