@@ -69,7 +69,7 @@ clean:
 
 # Packages are listed because an editable install must learn of a new package.
 .venv/has-package: pyproject.toml $(wildcard */blindhand/*/__init__.py) | .venv/has-tools
-	$(INSTALL) --no-build-isolation --editable .
+	BLINDHAND_COMPILED_BY_MAKE=1 $(INSTALL) --no-build-isolation --editable .
 	touch $@
 
 .venv/has-test .venv/has-fuzz .venv/has-lint .venv/has-frontends: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package

@@ -11,12 +11,13 @@ from setuptools import Extension, setup
 
 ROOT = Path("search")
 CHECKED = os.environ.get("BLINDHAND_CHECKED") == "1"  # bounds checks on, for debugging
+COMPILED_BY_MAKE = os.environ.get("BLINDHAND_COMPILED_BY_MAKE") == "1"  # so not by pip as well
 
 # No fused multiply-add, so that a seed means the same on every processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 if CHECKED:
     FLAGS[:2] = ["-O1", "-g1", "-DCACHE_LINE=0"]
-QUIET = ["-Wno-sign-compare"]  # Cython's own loops compare sizes with ints
+QUIET = ["-Wno-sign-compare", "-Wno-unused-function"]  # both are about code that Cython adds
 
 
 def extension(source: Path) -> Extension:
@@ -56,7 +57,9 @@ def translate(extensions: list[Extension]) -> list[Extension]:
     return translated
 
 
+SOURCES = [] if COMPILED_BY_MAKE else sorted(ROOT.rglob("*.pyx"))
+
 setup(
-    ext_modules=translate([extension(source) for source in sorted(ROOT.rglob("*.pyx"))]),
+    ext_modules=translate([extension(source) for source in SOURCES]),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
