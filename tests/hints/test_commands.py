@@ -73,7 +73,7 @@ def test_a_review_of_one_move_names_the_better_one():
     log += [{"ask": {"seat": 2, "target": 1, "card": "a/1", "hit": False}}]
     table = endgame("a1 a2 b1", "b2 b3 b4", "a3 a4", laid=["c", "d", ""], log=log)
     assert "blunder Better: Ask seat" in words(run("review", table, "--move", "ask 1 a/4"))
-    assert "move: give a state and a move" in run("review", table, status=1).stderr
+    assert "--move: required with a state" in run("review", table, status=1).stderr
 
 
 def test_a_long_review_reports_progress_apart_from_its_result(monkeypatch):

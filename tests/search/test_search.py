@@ -51,9 +51,9 @@ def test_the_node_limit_ends_a_search_within_it(start, threads):
 
 
 def test_without_a_node_limit_a_full_tree_stops_growing_and_the_search_goes_on(start, monkeypatch):
-    monkeypatch.setattr("blindhand.search.search.MAX_NODES", 4)
+    monkeypatch.setattr("blindhand.search.search.MAX_NODES", 2)
     search = start(playouts=50)
-    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 50, 4)
+    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 50, 2)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

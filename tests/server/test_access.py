@@ -28,7 +28,9 @@ def locked(tmp_path_factory):
     authority.cert_pem.write_to_path(folder / "ca.pem")
     certificate.cert_chain_pems[0].write_to_path(folder / "cert.pem")
     certificate.private_key_pem.write_to_path(folder / "key.pem")
-    (folder / "tokens").write_bytes("\ufeff{1}\r\n\r\n {2} \r\n".format(*TOKENS).encode())
+    (folder / "tokens").write_bytes(
+        "\ufeff{1}\r\n\r\n# a comment\r\n {2} \r\n".format(*TOKENS).encode()
+    )
     (folder / "deck.yaml").write_text(
         "name: pets\nsets: [{id: cat}, {id: dog}, {id: hen}, {id: ox}]"
     )
@@ -62,7 +64,7 @@ def test_each_token_is_let_in_over_tls(locked, transport, token):
 
 
 @both_transports
-@pytest.mark.parametrize("token", [None, "wrong", TOKENS[0][:-1]])
+@pytest.mark.parametrize("token", [None, "wrong", "# a comment", TOKENS[0][:-1]])
 def test_no_call_is_served_without_a_known_token(locked, transport, token):
     with locked.client(transport, token) as client:
         for call in (client.list_games, client.choose_move, lambda: next(client.stream_hint())):

@@ -12,6 +12,7 @@ Z_95 = 1.96
 # Rewards run from 0 to 1. Two moves usually differ by about this much, and two playouts by this.
 _USUAL_GAP = 0.02
 _USUAL_SPREAD = 0.25
+_WINS_A_REWARD = 2  # roughly: a reward is mostly points, which move less than the win does
 _GLANCE_ERROR = 0.01  # what it misjudges, however often it is repeated
 _ERRORS_BEYOND_DOUBT = 3
 
@@ -67,6 +68,7 @@ class _Merit(NamedTuple):
     mean: float
     error: float
     trust: float  # the playouts' share in it
+    presumed: float = 0.0  # the prior's part of the mean
 
 
 def squared_deviations(estimate: Estimate) -> float:
@@ -96,7 +98,7 @@ def rank_moves(
     top = trials[best]
     top_chance = top.win.mean if top.win.playouts else fair_share
     chances = _never_rising(
-        [top_chance + merits[move].trust * trials[move].win_gap.mean for move in order],
+        [top_chance + _win_gap(merits[move], trials[move]) for move in order],
         [1 + trials[move].score.playouts for move in order],
     )
     ranks = _ranks([merits[move] for move in order])
@@ -128,7 +130,12 @@ def _merit(trial: Trial, head_start: float) -> _Merit:
     beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)
     weight = count + variance / max(_USUAL_GAP**2, beyond_doubt)
     prior, trust = head_start * (_USUAL_GAP / _USUAL_SPREAD) ** 2, count / weight
-    return _Merit(prior + trust * (gap.mean - prior), math.sqrt(variance * count) / weight, trust)
+    presumed, error = (1 - trust) * prior, math.sqrt(variance * count) / weight
+    return _Merit(presumed + trust * gap.mean, error, trust, presumed)
+
+
+def _win_gap(merit: _Merit, trial: Trial) -> float:
+    return merit.trust * trial.win_gap.mean + _WINS_A_REWARD * merit.presumed
 
 
 def _ranks(merits: Sequence[_Merit]) -> list[int]:

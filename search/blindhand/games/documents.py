@@ -152,11 +152,11 @@ def _decode_text(data: bytes) -> str:
         raise InvalidArgumentError("", cause) from None
 
 
-def _unique_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+def _unique_keys(pairs: Iterable[tuple[Any, Any]], where: str = "") -> dict[Any, Any]:
     mapping = {}
     for key, value in pairs:
         if key in mapping:
-            raise InvalidArgumentError("", f"{quote(str(key))} is given twice")
+            raise InvalidArgumentError("", f"{quote(str(key))} is given twice{where}")
         mapping[key] = value
     return mapping
 
@@ -193,7 +193,8 @@ _YAML_LOADER = yaml.SafeLoader
 
 def _from_yaml(node: yaml.Node | None) -> object:
     if isinstance(node, yaml.MappingNode):
-        return _unique_keys((str(_from_yaml(key)), _from_yaml(item)) for key, item in node.value)
+        pairs = ((str(_from_yaml(key)), _from_yaml(item)) for key, item in node.value)
+        return _unique_keys(pairs, f" in the entry at line {node.start_mark.line + 1}")
     if isinstance(node, yaml.SequenceNode):
         return [_from_yaml(item) for item in node.value]
     return None if node is None or node.tag.endswith(":null") else node.value

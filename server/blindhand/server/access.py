@@ -19,7 +19,9 @@ class Tokens:
             return
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer":
-            cause = "this server needs the header 'authorization: Bearer <token>'"
+            cause = (
+                "this server needs 'authorization: Bearer <token>' (the CLI sends BLINDHAND_TOKEN)"
+            )
             raise ServiceError("UNAUTHENTICATED", cause)
         given = _digest(token.strip())
         if not any(hmac.compare_digest(given, digest) for digest in self._digests):

@@ -107,7 +107,9 @@ def _refusal(scope: Scope, settings: Settings) -> Response | None:
         cause = f"pages from {quote(headers['origin'])} may not call; see --allow-origin"
         return _error_page(403, Code.PERMISSION_DENIED, cause)
     if path not in _PATHS:
-        return _error_page(404, Code.UNIMPLEMENTED, f"no such call{suggest(path, _PATHS)}")
+        namesakes = [known for known in _PATHS if path.endswith(f"/{_PATHS[known].name}")]
+        cause = f"no such call{suggest(path, namesakes or _PATHS)}"
+        return _error_page(404, Code.UNIMPLEMENTED, cause)
     if scope["method"] != "POST":
         return _error_page(405, Code.UNIMPLEMENTED, "send a POST", {"allow": "POST"})
     if headers.get("content-type", "").partition(";")[0] in _UNLABELLED_JSON:

@@ -13,6 +13,7 @@ from blindhand.cli.output import print_json, say, warn
 from blindhand.v1 import bot_pb2
 
 _SHOWN = 6
+_ENOUGH_PLAYOUTS = 30
 
 
 def hint(
@@ -72,10 +73,10 @@ def _present(answer: bot_pb2.HintResponse, most: int | None, with_belief: bool) 
         say()
         _print_belief(answer.belief, answer.seat)
     if answer.candidates:
-        stats = answer.stats
+        stats, playouts = answer.stats, answer.stats.playouts + answer.survey_playouts
         say()
         say(
-            f"For seat {answer.seat}: {stats.playouts:,} playouts in {stats.elapsed_ms:.0f} ms, "
+            f"For seat {answer.seat}: {playouts:,} playouts in {stats.elapsed_ms:.0f} ms, "
             f"seed {stats.seed}."
         )
 
@@ -87,8 +88,8 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
     rows = [
         [
             f"{'=' * (ties[each.rank] > 1)}{each.rank}",
-            [each.move.label, *_details(each, above)],
-            percent(each.win_chance),
+            [each.move.label, *_details(each, above), f"Notation: {each.move.notation}"],
+            "~" * _is_rough(each) + percent(each.win_chance),
             f"{100 * each.win_chance_low:.0f}-{100 * each.win_chance_high:.0f}",
             f"{each.expected_score:.1f}" if each.HasField("expected_score") else "",
             *[percent(each.success_chance)] * has_asks,
@@ -99,10 +100,16 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
     say()
     if any(ties[candidate.rank] > 1 for candidate in shown):
         say("Moves marked = cannot be told apart from the others of their rank.")
+    if any(map(_is_rough, shown)):
+        say("Chances marked ~ are rough guesses. To weigh such a move, use `review --move`.")
     if any("event" in fact.args for candidate in shown for fact in candidate.facts):
         say("Events are those of the log, counted from 0.")
     if len(shown) < len(candidates):
         say(f"--all shows the other {len(candidates) - len(shown)}.")
+
+
+def _is_rough(candidate: bot_pb2.Candidate) -> bool:
+    return candidate.playouts < _ENOUGH_PLAYOUTS
 
 
 def _details(candidate: bot_pb2.Candidate, above: bot_pb2.Candidate | None) -> list[str]:

@@ -125,7 +125,7 @@ def open_client(server: str | None, load: Sequence[str] | None = None) -> "Clien
 
 
 def read_tokens(file: str | Path | None) -> list[str]:
-    """Those in BLINDHAND_TOKEN and in a file, one a line. An error never shows one."""
+    """Those in BLINDHAND_TOKEN and in a file, one a line, but for # comments. No error shows one."""
     sources = {"BLINDHAND_TOKEN": os.environ.get("BLINDHAND_TOKEN")}
     if file:
         sources[str(file)] = Path(file).read_text("utf-8-sig", errors="replace")
@@ -133,7 +133,8 @@ def read_tokens(file: str | Path | None) -> list[str]:
     for source, text in sources.items():
         if text is None:
             continue
-        found = [line.strip() for line in text.splitlines() if line.strip()]
+        lines = [line.strip() for line in text.splitlines()]
+        found = [line for line in lines if line and not line.startswith("#")]
         if not found:  # most likely a secret that failed to arrive, so do not run without it
             raise InvalidArgumentError(source, "holds no token")
         if not all(token.isascii() and token.isprintable() for token in found):

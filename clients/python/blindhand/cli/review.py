@@ -8,6 +8,7 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.output import print_json, say, warn
+from blindhand.games.errors import InvalidArgumentError
 from blindhand.v1 import bot_pb2, game_pb2
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 _GRADES = {
     bot_pb2.GRADE_BEST: "best",
-    bot_pb2.GRADE_UNSPECIFIED: "",
+    bot_pb2.GRADE_UNSPECIFIED: "close",
     bot_pb2.GRADE_INACCURACY: "inaccuracy",
     bot_pb2.GRADE_MISTAKE: "mistake",
     bot_pb2.GRADE_BLUNDER: "blunder",
@@ -59,6 +60,8 @@ def review(
     )
     if move is not None:
         request.move.CopyFrom(game_pb2.Move(notation=move))
+    if request.HasField("state") and not request.HasField("move"):
+        raise InvalidArgumentError("--move", "required with a state, to say which move to grade")
     with options.open_client(server, load) as client:
         answer = _follow(client, request)
     if as_json:
@@ -95,8 +98,9 @@ def _present(answer: bot_pb2.ReviewResponse) -> None:
     columns = {"Move": False, "Played": True, "Win": False, "Lost": False, "Grade": True}
     print_grid(columns, map(_row, answer.moves))
     tally = Counter(verdict.grade for verdict in answer.moves)
-    grades = [f"{name or 'close'} {tally[grade]}" for grade, name in _GRADES.items()]
+    grades = [f"{name} {tally[grade]}" for grade, name in _GRADES.items()]
     say()
+    say("Moves are numbered from 0, as the record lists them.")
     say(f"Seat {answer.seat}: {', '.join(grades)}.")
     lost = _points(answer.mean_loss, answer.mean_loss_margin, 2)
     say(f"An average move lost {lost} points of win chance (95% interval).")

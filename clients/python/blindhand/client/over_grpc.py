@@ -49,6 +49,8 @@ def _our_errors(remote: Remote) -> Iterator[None]:
         for key, value in failure.trailing_metadata() or ():
             if key == "grpc-status-details-bin":
                 raise from_status(status_pb2.Status.FromString(value)) from None
+        if "Failed parsing HTTP/2" in message:
+            message = f"it does not speak gRPC; for the HTTP port, write http://{remote.host}"
         # A proxy resets the stream when its replica dies, which gRPC reports under other codes.
         if code == grpc.StatusCode.UNAVAILABLE or "RST_STREAM" in message:
             raise ServiceError("UNAVAILABLE", f"cannot reach {remote.host}: {message}") from None
