@@ -125,7 +125,7 @@ def open_client(server: str | None, load: Sequence[str] | None = None) -> "Clien
 
 
 def read_tokens(file: str | Path | None) -> list[str]:
-    """Those in BLINDHAND_TOKEN and in a file, one a line, but for # comments. No error shows one."""
+    """Those in BLINDHAND_TOKEN and in a file, one a line, less # comments. No error shows one."""
     sources = {"BLINDHAND_TOKEN": os.environ.get("BLINDHAND_TOKEN")}
     if file:
         sources[str(file)] = Path(file).read_text("utf-8-sig", errors="replace")
