@@ -441,7 +441,7 @@ class HintResponse(_message.Message):
     survey_playouts: _builtins.int
     """Games played out beyond `stats.playouts`, on the moves that the search passed over:
     about one for every 32 of those, and a few for each move at least. A best move that
-    needed no search gets an eighth of the budget, for its win chance.
+    needed no search gets a sixteenth of the budget, for its win chance.
     """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:

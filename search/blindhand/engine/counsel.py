@@ -14,7 +14,7 @@ from blindhand.games.game import Belief, Level
 from blindhand.search.search import Budget, GuidedSearch, rate_moves
 from blindhand.v1 import bot_pb2, game_pb2
 
-UNOPPOSED_SHARE = 1 / 8
+UNOPPOSED_SHARE = 1 / 16
 """Of `usual_playouts`: so many go to the win chance of a move that was chosen with no search."""
 
 # Of the deals behind the odds. They come before the search, and no clock stops them.
