@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate, compress, pairwise
 from operator import sub
 
-from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Standing
 from blindhand.games.advice import Adviser, Brief
@@ -47,23 +46,6 @@ def usual_playouts(situation: Situation, limits: bot_pb2.Limits) -> int:
 def share_of_time(budget: Budget, share: float) -> Budget:
     now = time.monotonic()
     return replace(budget, deadline=now + share * (budget.deadline - now))
-
-
-def new_stats(seed: int, threads: int) -> bot_pb2.SearchStats:
-    return bot_pb2.SearchStats(
-        playouts=0,
-        nodes=0,
-        capped_playouts=0,
-        threads=threads,
-        stop_reason=bot_pb2.STOP_REASON_NO_SEARCH,
-        seed=seed,
-        engine_version=ENGINE_VERSION,
-    )
-
-
-def count_in(stats: bot_pb2.SearchStats, search: GuidedSearch) -> None:
-    for field in ("playouts", "nodes", "capped_playouts"):
-        setattr(stats, field, min(getattr(stats, field) + getattr(search, field), 2**32 - 1))
 
 
 class Counsel:

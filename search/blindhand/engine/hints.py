@@ -10,13 +10,12 @@ from blindhand.engine.counsel import (
     UNOPPOSED_SHARE,
     Counsel,
     advise,
-    count_in,
-    new_stats,
     share_of_time,
     usual_playouts,
 )
 from blindhand.engine.situation import read_situation
 from blindhand.engine.standings import Standing, Trial, rank_moves
+from blindhand.engine.stats import count_in, new_stats
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.search.search import Budget, GuidedSearch
 from blindhand.search.worker import Limit, StopFlag

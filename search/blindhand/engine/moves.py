@@ -4,9 +4,10 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from blindhand.engine.call import ENGINE_VERSION, Call
+from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.situation import Situation, read_situation
+from blindhand.engine.stats import count_in, new_stats
 from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.games.names import Names
 from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch, rate_moves
@@ -85,20 +86,9 @@ def choose_move(
 
     line = choice.search.line(choice.move) if choice.search else [choice.move]
     plan = situation.belief.plan(line, situation.search_seed)
-    stats = bot_pb2.SearchStats(
-        playouts=0,
-        nodes=0,
-        capped_playouts=0,
-        threads=1,
-        stop_reason=bot_pb2.STOP_REASON_NO_SEARCH,
-        seed=situation.seed,
-        engine_version=ENGINE_VERSION,
-    )
+    stats = new_stats(situation.seed, budget.threads if choice.search else 1)
     if choice.search:
-        stats.playouts = choice.search.playouts
-        stats.nodes = choice.search.nodes
-        stats.capped_playouts = choice.search.capped_playouts
-        stats.threads = budget.threads
+        count_in(stats, choice.search)
         stats.stop_reason = call.stop_reason(choice.limit, request.limits)
     stats.elapsed_ms = call.elapsed_ms()
     return bot_pb2.ChooseMoveResponse(

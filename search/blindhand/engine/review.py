@@ -13,14 +13,13 @@ from blindhand.engine.counsel import (
     UNOPPOSED_SHARE,
     Counsel,
     advise,
-    count_in,
-    new_stats,
     share_of_time,
     usual_playouts,
 )
 from blindhand.engine.records import Played, read_script
 from blindhand.engine.situation import Situation
 from blindhand.engine.standings import Z_95, Standing, Trial, rank_moves, squared_deviations
+from blindhand.engine.stats import count_in, new_stats
 from blindhand.games.game import Level
 from blindhand.search.search import Budget, Estimate, GuidedSearch
 from blindhand.search.worker import Limit
