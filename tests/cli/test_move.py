@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 import yaml
@@ -153,6 +154,12 @@ def test_a_mistake_is_one_line_that_names_the_cause(arguments, stdin, complaint)
     [line] = result.stderr.splitlines()
     assert line.startswith("error: ")
     assert complaint in line
+
+
+def test_a_record_given_for_a_state_is_sent_on_to_review():
+    result = run("hint", Path(__file__).parents[1] / "samples/record-v1-moves-go-fish.yaml")
+    assert result.exit_code == 1
+    assert "a game record, not a state; `blindhand review` reads it" in result.stderr
 
 
 def test_a_cards_name_cannot_steer_the_terminal():

@@ -73,7 +73,7 @@ def arena(
     scheduler: Scheduler = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Measure bots against each other: a match, a round robin or a ladder of budgets."""
+    """Measure bots against each other. Plays a match, a round robin or a ladder of budgets."""
     from blindhand.arena import play
     from blindhand.cli.progress import progress_bar
 

@@ -21,7 +21,7 @@ def check(
         bool, typer.Option("--json", help="Print the set as it was understood, as JSON.")
     ] = False,
 ) -> None:
-    """Check a deck or component file, and name the entry and the mistake if it has one."""
+    """Check a deck or component file. Names the entry and the mistake if it has one."""
     from blindhand.games.errors import InvalidArgumentError
 
     engine = options.open_engine()

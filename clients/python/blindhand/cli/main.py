@@ -21,7 +21,12 @@ COMMANDS = (
     "check",
 )
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # its boxes cut the names of environment variables short
+)
 
 
 def _print_version(is_wanted: bool) -> None:

@@ -11,6 +11,7 @@ import typer
 from google.protobuf.message import Message
 
 from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.v1 import game_pb2
 
 if TYPE_CHECKING:
     from blindhand.client import Client
@@ -87,9 +88,25 @@ def request_from(
 
     data = read_file(name)
     with naming_file(name):
-        request = read_request(data, request_type, *parts)
+        try:
+            request = read_request(data, request_type, *parts)
+        except InvalidArgumentError:
+            if "record" in parts or not _is_record(data):
+                raise
+            cause = "this is a game record, not a state; `blindhand review` reads it"
+            raise InvalidArgumentError("", cause) from None
     request.MergeFrom(from_tree(flags, request_type))
     return request
+
+
+def _is_record(data: bytes) -> bool:
+    from blindhand.games.documents import read_document
+
+    try:
+        record = read_document(data, game_pb2.GameRecord)
+    except InvalidArgumentError:
+        return False
+    return record.HasField("start") or bool(record.decisions)
 
 
 def limits(playouts: int | None, time_ms: int | None, threads: int | None) -> dict[str, int | None]:

@@ -25,7 +25,7 @@ def results(
     plot: Plot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Sum up a stored arena run, finished or not, or take one game out of it."""
+    """Sum up a stored arena run, or take one game out of it. It need not be finished."""
     from blindhand.arena.archive import read_record, read_summary
 
     if record is not None:
