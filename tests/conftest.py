@@ -1,11 +1,15 @@
 """Real servers, for any test."""
 
 import contextlib
+import signal
 
 import pytest
 
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import Client
+
+# A shell's background job ignores Ctrl-C, and would hand that on to the commands that we interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -194,8 +194,10 @@ def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
     assert len(answer.candidates) > 1
     for each in answer.candidates:
         assert (each.playouts, each.win_chance_low, each.win_chance_high) == (0, 0, 1)
-        assert math.isclose(each.win_chance, 0.5)
         assert not each.HasField("expected_score")
+    chances = [each.win_chance for each in answer.candidates]
+    assert math.isclose(chances[0], 0.5)  # a fair share, and less for what the policy rates lower
+    assert chances == sorted(chances, reverse=True)
 
 
 @every_game
