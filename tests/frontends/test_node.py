@@ -51,8 +51,8 @@ def test_the_client_sends_its_token_streams_hints_and_names_mistakes(run_typescr
         await connect("{url}").referee.listGames({{}}).catch(report);
         const {{ bot, referee }} = connect("{url}", {{ token: "open-sesame", timeoutMs: 60_000 }});
         await referee.newGame({{ game: "go-fsh" }}).catch(report);
-        const {{ state }} = await referee.newGame({{ game: "go-fish" }});
-        for await (const hint of bot.streamHint({{ state, limits: {{ playouts: 500 }} }}))
+        const {{ state }} = await referee.newGame({{ game: "go-fish", seed: "stream" }});
+        for await (const hint of bot.streamHint({{ state, limits: {{ playouts: 100_000 }} }}))
             console.log(hint.final);
     """).splitlines()
     assert printed[0].startswith("Unauthenticated")
