@@ -38,19 +38,19 @@ def fit(cases: Sequence[Case]) -> dict[str, object]:
     """The constants of games/books_of_time/sources.py."""
     books = [pair for case in cases for pair in zip(case.now, case.end, strict=True)]
     tiles = [
-        (
-            *now.tile_features(depth),
-            len(now.points) - depth == len(end.points) and not end.missing[0],
-        )
+        [
+            (*now.tile_features(depth), left == len(end.points) and not end.missing[0])
+            for depth, left in enumerate(range(len(now.points), 0, -1))
+        ]
         for now, end in books
-        for depth in range(len(now.points))
+        if now.points
     ]
-    tracks = [(*now.track_features(), not end.steps) for now, end in books if now.steps]
+    tracks = [[(*now.track_features(), not end.steps)] for now, end in books if now.steps]
     topped = [(end.pages - now.pages, now.rounds) for now, end in books if not end.steps]
     pages, rounds = np.sum(topped, axis=0)
     return {
-        "TILE_WEIGHTS": _logistic_fit(np.array(tiles, float)),
-        "TRACK_WEIGHTS": _logistic_fit(np.array(tracks, float)),
+        "TILE_WEIGHTS": _logistic_fit(tiles),
+        "TRACK_WEIGHTS": _logistic_fit(tracks),
         "PAGES_A_ROUND": round(float(pages / rounds), 2),
         "LEFTOVERS": round(float(np.mean([case.score[-1] for case in cases])), 2),
     }
@@ -63,12 +63,21 @@ def errors(cases: Sequence[Case]) -> NDArray[np.float64]:
     return np.column_stack([scores.mean(0), misses.mean(0), np.sqrt((misses**2).mean(0))])
 
 
-def _logistic_fit(rows: NDArray[np.float64]) -> tuple[float, ...]:
-    """Newton's method, with a slight pull toward 0. The last column is what happened."""
+def _logistic_fit(groups: Sequence[Sequence[Sequence[float]]]) -> tuple[float, ...]:
+    """Newton's method, with a slight pull toward 0.
+
+    A row ends with whether it happened, and at most one of a group's rows does.
+    """
+    rows = np.array([row for group in groups for row in group], float)
     features, outcomes = rows[:, :-1], rows[:, -1]
+    sizes = [len(group) for group in groups]
+    starts = np.cumsum([0, *sizes[:-1]])
     weights = np.zeros(features.shape[1])
     for _ in range(30):
-        chances = (1 + np.tanh(features @ weights / 2)) / 2
-        curvature = (features.T * chances * (1 - chances)) @ features + np.eye(len(weights))
+        odds = np.exp(features @ weights)
+        chances = odds / np.repeat(1 + np.add.reduceat(odds, starts), sizes)
+        weighted = features * chances[:, None]
+        means = np.add.reduceat(weighted, starts)
+        curvature = weighted.T @ features - means.T @ means + np.eye(len(weights))
         weights += np.linalg.solve(curvature, features.T @ (outcomes - chances) - weights)
     return tuple(round(float(weight), 2) for weight in weights)

@@ -6,19 +6,20 @@ from `python -m blindhand.bench.hints sources`. They know no card, so they serve
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
 
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.position import BooksOfTimePosition
 
-TILE_WEIGHTS = (-0.01, -0.73, -1.84, -8.01, 0.21, -4.36, 1.9, 1.42, -1.41, 4.83)
-TRACK_WEIGHTS = (-2.95, 1.57, -0.51, 0.18, 0.51)
-PAGES_A_ROUND = 0.49  # in a book whose track is topped in the end
-LEFTOVERS = 0.09
+TILE_WEIGHTS = (6.29, -0.87, -0.97, -1.54, -0.71, -4.48, 3.29, -0.18, -0.96, 0.67)
+TRACK_WEIGHTS = (-2.51, 2.76, -1.1, 0.53, 0.6)
+PAGES_A_ROUND = 0.42  # in a book whose track is topped in the end
+LEFTOVERS = 0.3
 
 _POINTS_A_PAGE = 2
+_SURE = 50  # as a logarithm of the odds
 
 
 class Prospect(NamedTuple):
@@ -74,13 +75,15 @@ def expected_parts(prospects: Sequence[Prospect], expected_score: float) -> list
 
 @functools.lru_cache(maxsize=256)  # most moves leave most books as they are
 def _objective_and_track(book: Prospect) -> tuple[float, float]:
-    chances = [_chance(TILE_WEIGHTS, book.tile_features(i)) for i in range(len(book.points))]
+    chances = _chances(TILE_WEIGHTS, map(book.tile_features, range(len(book.points))))
     if book.missing == (0,):  # the last tile is fulfilled, and there is no reason to discard it
         chances = [1.0]
-    objective = sum(map(mul, chances, book.points)) / max(1.0, sum(chances))
-    topped = _chance(TRACK_WEIGHTS, book.track_features()) if book.steps else 1.0
+    objective = sum(map(mul, chances, book.points))
+    (topped,) = _chances(TRACK_WEIGHTS, [book.track_features()]) if book.steps else [1.0]
     return objective, topped * _POINTS_A_PAGE * (book.pages + PAGES_A_ROUND * book.rounds)
 
 
-def _chance(weights: Sequence[float], features: Sequence[float]) -> float:
-    return (1 + math.tanh(sum(map(mul, weights, features)) / 2)) / 2
+def _chances(weights: Sequence[float], outcomes: Iterable[Sequence[float]]) -> list[float]:
+    """Of outcomes that exclude each other. What is left is the chance of none."""
+    odds = [math.exp(min(sum(map(mul, weights, features)), _SURE)) for features in outcomes]
+    return [each / (1 + sum(odds)) for each in odds]
