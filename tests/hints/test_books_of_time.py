@@ -199,6 +199,7 @@ def test_wasting_the_last_turn_of_a_close_game_is_a_blunder():
         [s for s in states if inner(s).to_move == last and not inner(s).HasField("turn")][-1]
     )
     me, rival = inner(state).players[last], inner(state).players[1 - last]
+    me.files += 20  # so that there is something to waste
     candidates = hint(state).candidates
     best, worst = candidates[0], min(candidates, key=lambda each: each.expected_score)
     assert best.expected_score > worst.expected_score + 2

@@ -175,9 +175,9 @@ books:
       - {price: {pens: 2, paper: 1}, benefit: {points: 2}}
       - {price: {pens: 3, paper: 1}, benefit: {points: 1, draw: 1}}
       - {price: {pens: 3, paper: 2}, benefit: {write: {colour: science, free: true}}}
-      - {price: {pens: 3, paper: 2}, benefit: {points: 3}}
-      - {price: {pens: 4, paper: 2}, benefit: {points: 4}}
-    above_track: {points: 3}
+      - {price: {pens: 4, paper: 2}, benefit: {points: 3}}
+      - {price: {pens: 6, paper: 3}, benefit: {points: 4}}
+    above_track: {points: 5}
     objectives:
       - id: observatory
         name: Observatory
@@ -380,9 +380,9 @@ books:
       - {price: {pens: 1, paper: 2}, benefit: {draw: 1}}
       - {price: {pens: 1, paper: 3}, benefit: {points: 3}}
       - {price: {pens: 2, paper: 3}, benefit: {write: {colour: industry, free: true}}}
-      - {price: {pens: 2, paper: 3}, benefit: {points: 3}}
       - {price: {pens: 2, paper: 4}, benefit: {points: 3}}
-    above_track: {points: 3}
+      - {price: {pens: 3, paper: 6}, benefit: {points: 3}}
+    above_track: {points: 5}
     objectives:
       - id: foundry
         name: Foundry
@@ -585,9 +585,9 @@ books:
       - {price: {pens: 2, paper: 1}, benefit: {draw: 1}}
       - {price: {pens: 2, paper: 2}, benefit: {points: 3}}
       - {price: {pens: 2, paper: 2}, benefit: {write: {colour: trade, free: true}}}
-      - {price: {pens: 3, paper: 2}, benefit: {points: 3}}
       - {price: {pens: 3, paper: 3}, benefit: {points: 3}}
-    above_track: {points: 3}
+      - {price: {pens: 5, paper: 4}, benefit: {points: 3}}
+    above_track: {points: 5}
     objectives:
       - id: caravan
         name: Caravan

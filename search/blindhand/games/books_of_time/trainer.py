@@ -12,6 +12,7 @@ from blindhand.games.books_of_time import network
 from blindhand.games.books_of_time.components import ComponentSet, set_from_bytes
 from blindhand.games.books_of_time.dealing import deal_table
 from blindhand.games.books_of_time.selfplay import SelfPlay
+from blindhand.games.books_of_time.table import Table, load_table
 from blindhand.games.books_of_time.value import Valuer
 from blindhand.games.books_of_time.weights import Floats, write_weights
 from blindhand.games.training import Trainer
@@ -26,6 +27,7 @@ _BATCH = 256
 _REUSE = 2.5  # how often an example is learned from
 _RATE = (3e-3, 1e-4)  # in the first round and the last
 _TEMPERATURE = (0.7, 0.15)
+_HEAD_STARTS = (0.5, -0.3)  # the share of games that begin part of the way up the tracks
 _DECAYS = (0.9, 0.995)  # of Adam's two averages
 
 
@@ -36,7 +38,12 @@ class Harvest(NamedTuple):
 
 
 def play_games(
-    components: bytes, players: int, weights: Floats, temperature: float, seed: int
+    components: bytes,
+    players: int,
+    weights: Floats,
+    temperature: float,
+    head_starts: float,
+    seed: int,
 ) -> Harvest:
     played_with, rng = set_from_bytes(components), random.Random(seed)
     valuer = Valuer(played_with.kit, weights)
@@ -44,8 +51,20 @@ def play_games(
     scores = []
     for _ in range(_SEATS_A_JOB // players):
         rules = pb.BooksOfTimeRules(play_last_spread=rng.random() < 0.1)
-        scores += games.play(deal_table(played_with, players, 0, rules, rng))
+        table = deal_table(played_with, players, 0, rules, rng)
+        if rng.random() < head_starts:
+            table = _with_head_starts(table, played_with, rng)
+        scores += games.play(table)
     return Harvest(*games.collected(), sum(scores) / len(scores))
+
+
+def _with_head_starts(table: Table, components: ComponentSet, rng: random.Random) -> Table:
+    """A track pays only at its top, which a fit that starts from the foot may never find."""
+    snapshot = table.snapshot()
+    for player in snapshot.players:
+        for book, printed in zip(player.books, components.books, strict=True):
+            book.track = rng.randrange(len(printed.track))
+    return load_table(components.kit, snapshot)
 
 
 class ValueTrainer(Trainer):
@@ -62,8 +81,8 @@ class ValueTrainer(Trainer):
 
     def jobs(self) -> list[Callable[[], Harvest]]:
         weights, temperature = self._weights.copy(), self._scheduled(*_TEMPERATURE)
-        seeds = self._rng.integers(2**63, size=_JOBS).tolist()
-        return [functools.partial(self._play, weights, temperature, seed) for seed in seeds]
+        play = functools.partial(self._play, weights, temperature, self._scheduled(*_HEAD_STARTS))
+        return [functools.partial(play, s) for s in self._rng.integers(2**63, size=_JOBS).tolist()]
 
     def learn(self, results: Sequence[Harvest]) -> str:
         self._recent.extend(results)
