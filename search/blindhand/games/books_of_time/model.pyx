@@ -32,7 +32,11 @@ cdef float FIRST_SLACK = 1.5
 cdef float LAST_TURN_SLACK = 48  # the value is exact at its end, so looking widely always pays
 cdef float OUT_OF_THE_RACE = 0.01  # beyond the race's margin
 cdef float UNCONSIDERED = 6  # how far below the rest a move is rated that was not worth a look
-cdef float VARIANCE_A_TURN = 14  # of a final score about its estimate
+# How a planner's final score lies about the policy's estimate of it, as measured in self-play.
+cdef float GAIN_A_TURN = 1.1
+cdef float LAST_TURN_GAIN = 1  # on top of that, where the policy has played the last turn out
+cdef float VARIANCE_A_TURN = 4.5
+cdef float LAST_TURN_VARIANCE = 5
 cdef float MARGIN_A_REWARD = 80  # points
 
 
@@ -168,20 +172,37 @@ cdef class BooksOfTimeModel(Model):
         cdef Scene* scene = <Scene*>world
         cdef World* now = &scene.world
         cdef Move moves[MAX_MOVES]
-        cdef Move move
-        cdef int count = legal.list_moves(self.kit, now, moves)
+        cdef int seat, count = legal.list_moves(self.kit, now, moves)
+        cdef int unplanned[MAX_PLAYERS]  # turns
         cdef bint is_near_the_end = turns_after_this(&self.view.world) <= 1
         for _ in range(MOVE_CAP):
-            if now.phase == OVER:
+            if now.phase == OVER or not scene.is_first_turn:
                 break
-            if scene.is_first_turn:
-                move = self.planned_move(scene.planner, now, moves, count)
-            elif is_near_the_end or now.phase != PLAY:
-                move = policy_move(scene.planner, now, moves, count)
-            else:
-                return self.play_on_alone(scene, rng)
-            count = self.advance(scene, move, moves)
-        return now.phase == OVER
+            count = self.advance(scene, self.planned_move(scene.planner, now, moves, count), moves)
+        for seat in range(self.players):
+            unplanned[seat] = turns_to_begin(now, seat)
+        for _ in range(MOVE_CAP):
+            if now.phase == OVER or (now.phase == PLAY and not is_near_the_end):
+                break
+            count = self.advance(scene, policy_move(scene.planner, now, moves, count), moves)
+        if now.phase != OVER and (is_near_the_end or not self.play_on_alone(scene, rng)):
+            return False
+        if self.slack >= 0:
+            self.allow_for_planning(scene, unplanned)
+        return True
+
+    cdef void allow_for_planning(self, Scene* scene, const int* unplanned) noexcept nogil:
+        """Or the seat, whose turn alone was planned, would seem to be ahead of its equals."""
+        cdef int seat
+        cdef int totals[MAX_PLAYERS]
+        if not scene.is_estimated:
+            find_winners(self.kit, &scene.world, totals)
+            for seat in range(self.players):
+                scene.estimates[seat] = totals[seat] + LAST_TURN_GAIN * (unplanned[seat] > 0)
+                scene.turns_unplayed[seat] = unplanned[seat]
+                scene.is_estimated |= unplanned[seat] > 0
+        for seat in range(self.players):
+            scene.estimates[seat] += GAIN_A_TURN * unplanned[seat]
 
     cdef bint play_on_alone(self, Scene* scene, Rng* rng) noexcept nogil:
         cdef World* now = &scene.world
@@ -377,11 +398,12 @@ cdef void make_finite(float* ratings, int count) noexcept nogil:
 
 cdef void estimate_wins(const Scene* scene, int players, Outcome* outcome) noexcept nogil:
     """A logistic curve, which is close to the normal one for the gap between two scores."""
-    cdef int seat
+    cdef int seat, turns
     cdef float variance = 1, total = 0, best = -INFINITY
     for seat in range(players):
         outcome.scores[seat] = scene.estimates[seat]
-        variance += VARIANCE_A_TURN * scene.turns_unplayed[seat] * 2 / players
+        turns = scene.turns_unplayed[seat]
+        variance += (VARIANCE_A_TURN * turns + LAST_TURN_VARIANCE * (turns > 0)) * 2 / players
         best = max(best, scene.estimates[seat])
     for seat in range(players):
         outcome.wins[seat] = expf(1.7 * (scene.estimates[seat] - best) / sqrtf(variance))
