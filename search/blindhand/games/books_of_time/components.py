@@ -123,7 +123,7 @@ class ComponentSet:
             cause = f"{len(self.common_pages)} pages in all do not deal two hands of six"
             raise InvalidArgumentError("books", cause)
 
-        self.places = list(self.effect_at)
+        self.places = Names("effect", list(self.effect_at))
         self.leaves = self.message.chronicle.leaves
         self.leaf_front = _first_with_same_front(dict(enumerate(self.leaves)))
         self.leaf_names = _names("chronicle leaf", self.leaves)

@@ -14,7 +14,6 @@ from blindhand.games.books_of_time.snapshot import (
 from blindhand.games.books_of_time.table import Table, load_table
 from blindhand.games.books_of_time.terms import Phase, StepKind, check_range, check_size
 from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import suggest
 from blindhand.v1 import books_of_time_pb2 as pb
 
 MAX_GOODS = 1_000_000
@@ -289,10 +288,7 @@ class _Reader:
         return step
 
     def _granted_step(self, source: pb.BooksOfTimeStep, step: StepSnapshot) -> None:
-        if source.effect not in self.components.effect_at:
-            hint = suggest(source.effect, self.components.places)
-            raise InvalidArgumentError("effect", f"unknown effect {quote(source.effect)}{hint}")
-        step.effect = self.components.effect_at[source.effect]
+        step.effect = self.components.places.find(source.effect.strip(), "effect")
         effect = self.components.effects[step.effect]
         # How often each step that this can lead to may repeat, with 0 for those that don't count.
         repeats = {StepKind.WRITE: 0, StepKind.ADVANCE: 0, StepKind.DRAW: 2}

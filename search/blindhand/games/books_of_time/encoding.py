@@ -113,7 +113,7 @@ def _encode_chronicle(
 
 def _encode_step(step: StepSnapshot, components: ComponentSet, message: pb.BooksOfTimeStep) -> None:
     message.kind = terms.wire_name(StepKind(step.kind))
-    message.effect = components.places[step.effect]
+    message.effect = components.places.ids[step.effect]
     message.pages.extend(map(components.page_id, step.pages))
     if step.kind == StepKind.ACTIVATE:
         message.book = terms.COLOURS[step.book]
