@@ -54,7 +54,7 @@ class QuartetsBelief(Belief):
         self._seat = seat
         self._as_position = as_position
         self._fit = shipped_fits()[len(view.hands)]
-        if level < Level.HARD:  # the fitted policy's patience pays only with a good memory
+        if level in MEMORY:  # the fitted policy's patience pays only with a good memory
             self._fit = self._fit._replace(policy=EAGER_POLICY)
         self.salt = events = len(view.log) // EVENT_SIZE
 
