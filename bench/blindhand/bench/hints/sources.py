@@ -38,10 +38,7 @@ def fit(cases: Sequence[Case]) -> dict[str, object]:
     """The constants of games/books_of_time/sources.py."""
     books = [pair for case in cases for pair in zip(case.now, case.end, strict=True)]
     tiles = [
-        [
-            (*now.tile_features(depth), left == len(end.points) and not end.missing[0])
-            for depth, left in enumerate(range(len(now.points), 0, -1))
-        ]
+        [(*now.tile_features(depth), _scores(depth, now, end)) for depth in range(len(now.points))]
         for now, end in books
         if now.points
     ]
@@ -54,6 +51,11 @@ def fit(cases: Sequence[Case]) -> dict[str, object]:
         "PAGES_A_ROUND": round(float(pages / rounds), 2),
         "LEFTOVERS": round(float(np.mean([case.score[-1] for case in cases])), 2),
     }
+
+
+def _scores(depth: int, now: Prospect, end: Prospect) -> bool:
+    """Whether the tile at this depth is on top at the end, and met."""
+    return len(now.points) - depth == len(end.points) and not end.missing[0]
 
 
 def errors(cases: Sequence[Case]) -> NDArray[np.float64]:

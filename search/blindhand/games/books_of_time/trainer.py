@@ -27,7 +27,9 @@ _BATCH = 256
 _REUSE = 2.5  # how often an example is learned from
 _RATE = (3e-3, 1e-4)  # in the first round and the last
 _TEMPERATURE = (0.7, 0.15)
-_HEAD_STARTS = (0.5, -0.3)  # the share of games that begin part of the way up the tracks
+# The share of games that begin part of the way up the tracks. It passes 0 before the fit ends, so
+# that the last rounds learn from real games alone.
+_HEAD_STARTS = (0.5, -0.3)
 _DECAYS = (0.9, 0.995)  # of Adam's two averages
 
 
