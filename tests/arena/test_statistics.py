@@ -1,6 +1,6 @@
 """The statistics, on simulated matches of known strength.
 
-`make calibrate` runs many more of them, and prints the rates that docs/arena.md gives.
+`make calibrate` runs many more of them, and prints the rates that docs/results.md gives.
 """
 
 import itertools

@@ -42,7 +42,11 @@ class Snippet:
 
 
 def pages():
-    return [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    return [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def snippets_in(page):
@@ -50,4 +54,5 @@ def snippets_in(page):
     for block in _BLOCK.finditer(text):
         line = text.count("\n", 0, block.start("code"))
         language = _SPELLINGS.get(block["language"], block["language"])
-        yield Snippet(f"{page.name}:{line}", language, block["code"], block["mark"], block["note"])
+        place = f"{name_of(page)}:{line}"
+        yield Snippet(place, language, block["code"], block["mark"], block["note"])

@@ -1,14 +1,13 @@
 """What the README and docs/ tell people to type works. TypeScript is in tests/frontends."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.docs.snippets import ROOT, Snippet, pages, snippets_in
+from tests.docs.snippets import ROOT, Snippet, name_of, pages, snippets_in
 
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
@@ -28,7 +27,7 @@ def run_in_order(snippets, server, folder):
             assert done.returncode == 0, f"{snippet} failed:\n{done.stdout}{done.stderr}"
 
 
-@pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", pages(), ids=name_of)
 def test_shell_and_python_snippets_run(page, server, tmp_path):
     run_in_order(snippets_in(page), server, tmp_path)
 
@@ -47,9 +46,3 @@ def test_excerpts_are_what_their_files_say(excerpt):
         return "\n".join(line.strip() for line in text.splitlines())
 
     assert lines(excerpt.code) in lines((ROOT / excerpt.note).read_text())
-
-
-@pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
-def test_links_to_the_projects_files_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing on the sanitizer build. `make fuzz` runs it; see docs/operating.md.
+"""Coverage-guided fuzzing on the sanitizer build: `make fuzz`. See docs/reference/server.md.
 
     python -m tests.fuzz.run TARGET [libFuzzer's flags] [a saved input to replay]
 

@@ -11,7 +11,7 @@ from tests.playing import ENGINE
 
 GAMES = [game.id for game in ENGINE.catalog]
 ASKING_GAMES = ["quartetnary", "go-fish"]
-MANUAL = (Path(__file__).parents[2] / "docs/hints.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/reference/hints.md").read_text()
 
 # BLINDHAND_REASON_GAMES=20 checks the facts of that many games at each player count.
 SEEDS = range(int(os.environ.get("BLINDHAND_REASON_GAMES", "1")))

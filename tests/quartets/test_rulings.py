@@ -1,4 +1,4 @@
-"""One test for each rule and ruling in docs/quartetnary.md."""
+"""One test for each rule and ruling in docs/reference/quartetnary.md."""
 
 import random
 

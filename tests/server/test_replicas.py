@@ -90,4 +90,4 @@ def test_a_replica_that_drains_loses_no_call_even_of_clients_that_never_retry(cl
 
 
 def test_the_manual_shows_this_configuration():
-    assert CONFIG in (ROOT / "docs/operating.md").read_text()
+    assert CONFIG in (ROOT / "docs/guides/server.md").read_text()

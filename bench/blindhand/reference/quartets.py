@@ -1,4 +1,4 @@
-"""Quartets in plain Python, written from the rulings in docs/quartetnary.md."""
+"""Quartets in plain Python, written from the rulings in docs/reference/quartetnary.md."""
 
 import copy
 from typing import Self

@@ -1,4 +1,4 @@
-"""The studies behind docs/hints.md: `python -m blindhand.bench.hints --help`."""
+"""The studies behind docs/results.md: `python -m blindhand.bench.hints --help`."""
 
 from functools import partial
 from pathlib import Path

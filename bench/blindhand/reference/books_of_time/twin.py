@@ -1,4 +1,4 @@
-"""A whole game, written from the rulings in docs/books-of-time.md."""
+"""A whole game, written from the rulings in docs/reference/books-of-time.md."""
 
 import copy
 from typing import Self

@@ -1,1 +1,1 @@
-"""QUARTETnary, and Quartets with any deck. The rules are in docs/quartetnary.md."""
+"""QUARTETnary, and Quartets with any deck. The rules are in docs/reference/quartetnary.md."""
