@@ -81,7 +81,7 @@ def test_a_fault_is_internal_and_is_logged_without_its_message(capfd):
     exchange = Exchange(METHODS["ListGames"], "grpc", b"", False, None, "", "the-id")
     with pytest.raises(ServiceError, match="the-id") as fault:
         asyncio.run(service.answer(exchange))
-    log.close()
+    log.finish()
     logged = capfd.readouterr().err
     assert fault.value.code == "INTERNAL"
     assert "KeyError" in logged
@@ -96,7 +96,7 @@ def test_a_log_that_nobody_reads_blocks_no_writer():
     script = (
         "from blindhand.server.logs import Log; log = Log(0)\n"
         "for _ in range(40_000): log.write(20, 'call')\n"
-        "log.close(); print(log.dropped)"
+        "log.finish(); print(log.dropped)"
     )
     unread, stderr = os.pipe()
     done = subprocess.run(

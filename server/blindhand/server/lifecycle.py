@@ -46,7 +46,7 @@ def serve(
     try:
         asyncio.run(_serve(Service(engine, settings, log), settings, log, on_ready))
     finally:
-        log.close()
+        log.finish()
 
 
 async def _serve(

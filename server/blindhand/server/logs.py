@@ -4,38 +4,28 @@ import contextlib
 import json
 import logging
 import os
+import queue
 import threading
-import time
 import traceback
-from collections import deque
 from datetime import UTC, datetime
+from logging.handlers import QueueHandler, QueueListener
 
 _BACKLOG = 10_000
-_FLUSH_SECONDS = 0.05
 
 
-class Log(logging.Handler):
+class Log(QueueHandler):
     """Also takes the records of libraries, when it is made a handler of the root logger."""
 
     def __init__(self, level: int) -> None:
-        super().__init__(logging.WARNING)
+        super().__init__(queue.Queue(_BACKLOG))
         self.dropped = 0
         self._least = level
-        self._backlog: deque[tuple[float, int, str, dict[str, object]]] = deque()
-        self._wake = threading.Event()
-        self._is_closing = False
-        self._writer = threading.Thread(target=self._write_until_closed, name="log", daemon=True)
+        self._writer = _Writer(self.queue)
         self._writer.start()
 
     def write(self, level: int, event: str, **fields: object) -> None:
-        if level < self._least:
-            return
-        if len(self._backlog) >= _BACKLOG:
-            self.dropped += 1
-            return
-        self._backlog.append((time.time(), level, event, fields))
-        if not self._wake.is_set():
-            self._wake.set()
+        if level >= self._least:
+            self.enqueue(logging.LogRecord("", level, "", 0, event, (fields,), None))
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
@@ -43,29 +33,33 @@ class Log(logging.Handler):
         message = record.getMessage().partition("\n")[0]
         self.write(record.levelno, "library", logger=record.name, message=message, **fault)
 
-    def close(self) -> None:
-        self._is_closing = True
-        self._wake.set()
-        self._writer.join(timeout=1)
-        super().close()
+    def enqueue(self, record: logging.LogRecord) -> None:
+        try:
+            super().enqueue(record)
+        except queue.Full:
+            self.dropped += 1
 
-    def _write_until_closed(self) -> None:
-        while self._backlog or not self._is_closing:
-            if not self._is_closing:
-                self._wake.wait()
-                time.sleep(_FLUSH_SECONDS)  # one write for many lines
-                self._wake.clear()
-            lines = [_line(*self._backlog.popleft()) for _ in range(len(self._backlog))]
-            data = "".join(lines).encode()
-            with contextlib.suppress(OSError):  # a closed pipe or a full disk
-                while data:
-                    data = data[os.write(2, data) :]
+    def finish(self) -> None:
+        """Writes what is left, but waits only briefly for a reader that has stalled."""
+        stopping = threading.Thread(target=self._writer.stop, daemon=True)
+        stopping.start()
+        stopping.join(0.3)
 
 
-def _line(when: float, level: int, event: str, fields: dict[str, object]) -> str:
-    stamp = datetime.fromtimestamp(when, UTC).isoformat(timespec="milliseconds")
-    head = {"time": stamp, "level": logging.getLevelName(level).lower(), "event": event}
-    return json.dumps(head | fields) + "\n"
+class _Writer(QueueListener):
+    """Writes without the locks of a handler or of sys.stderr, which an exit would wait for."""
+
+    queue: "queue.Queue[logging.LogRecord | None]"
+
+    def enqueue_sentinel(self) -> None:
+        self.queue.put(None)  # the queue may be full
+
+    def handle(self, record: logging.LogRecord) -> None:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        head = {"time": time, "level": record.levelname.lower(), "event": record.msg}
+        line = json.dumps(head | record.args if isinstance(record.args, dict) else head)
+        with contextlib.suppress(OSError):  # a closed pipe or a full disk
+            os.write(2, f"{line}\n".encode())
 
 
 def describe_fault(error: BaseException) -> dict[str, object]:
