@@ -34,7 +34,7 @@ def advise(situation: Situation, state: game_pb2.GameState, limits: bot_pb2.Limi
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
     brief = Brief(situation.search_seed, samples, logged)
-    return situation.game.adviser(situation.view, situation.belief, brief)
+    return situation.belief.adviser(brief)
 
 
 def usual_playouts(situation: Situation, limits: bot_pb2.Limits) -> int:
@@ -80,7 +80,7 @@ class Counsel:
         return GuidedSearch(model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
 
     def _belief(self, quick: bool) -> Belief:
-        return (quick and self.adviser.glance) or self.situation.belief
+        return (quick and self.situation.belief.fast_belief) or self.situation.belief
 
     def write(
         self,

@@ -115,7 +115,7 @@ class _Survey:
             group.sort(key=lambda move: (move != best, -tried(move)))
             groups[group[0]] = group
 
-        has_glance = counsel.adviser.glance is not None
+        has_glance = counsel.situation.belief.fast_belief is not None
         fewest = _FEWEST_GLANCES if has_glance else _FEWEST_ROUNDS
         rounds = max(fewest, int(earned * _SURVEY_SHARE / len(groups)))
         if neglected := [move for move in groups if tried(move) < rounds]:

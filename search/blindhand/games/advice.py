@@ -1,12 +1,9 @@
 """What a game adds to a hint: reasons, odds, and the belief as data."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from blindhand.v1 import bot_pb2
-
-if TYPE_CHECKING:
-    from blindhand.games.game import Belief
 
 
 class Brief(NamedTuple):
@@ -25,10 +22,6 @@ class Adviser:
 
     This base has nothing to say, which still leaves hints with ranked moves and win chances.
     """
-
-    glance: "Belief | None" = None
-    """For games whose playouts are dear: a belief whose own are quick, and vary so little that
-    two will do. It weighs and plans the moves that the search passed over."""
 
     def belief(self) -> list[bot_pb2.CardBelief]:
         return []

@@ -97,6 +97,16 @@ class Belief(ABC):
     salt: int = 0
     """Mixed into the seed. It grows as play goes on, so that a fixed seed cannot make a loop."""
 
+    @property
+    def fast_belief(self) -> "Belief | None":
+        """For games whose playouts are dear: a belief whose own are quick, and vary so little that
+        two will do. It weighs and plans the moves that the search passed over."""
+        return None
+
+    def adviser(self, brief: Brief) -> Adviser:
+        """Explains hints to this seat."""
+        return Adviser()
+
     @abstractmethod
     def imagine(self, seed: int) -> Position:
         """A full position, sampled as the search would, that has this view."""
@@ -141,10 +151,6 @@ class Game(ABC):
     @abstractmethod
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
         """Checks names, places and counts. Whether the log fits them is left until it is used."""
-
-    def adviser(self, view: Position, belief: Belief, brief: Brief) -> Adviser:
-        """Explains hints to the seat whose view and belief these are."""
-        return Adviser()
 
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""

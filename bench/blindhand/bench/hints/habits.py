@@ -1,4 +1,4 @@
-"""Fits the correction that hints make to the sampled odds. See games/habits.py."""
+"""Fits the correction that hints make to the sampled odds. See asking/opponent_model.py."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from blindhand.bench.hints.calibration import picked_turns
 from blindhand.engine.catalog import Catalog
 from blindhand.games.advice import Brief
+from blindhand.games.asking.adviser import AskingAdviser
+from blindhand.games.asking.opponent_model import OpponentModel
 from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Game, Position
-from blindhand.games.habits import HabitReader, Habits
 
 _SAMPLES = 300
 _PULL = 10  # toward no correction; the questions of one game are far from independent
@@ -31,13 +32,13 @@ def cases_of(game_id: str, seed: str, number: int, is_like: bool, share: float) 
 
 def _cases(game: Game, full: Position, seat: int) -> Iterator[Case]:
     view, players = full.view(seat), getattr(full.encode(), game.field).players
-    adviser = game.adviser(view, view.believe(), Brief(0, _SAMPLES, 0))
-    if not isinstance(adviser, HabitReader):
+    adviser = view.believe().adviser(Brief(0, _SAMPLES, 0))
+    if not isinstance(adviser, AskingAdviser):
         raise InvalidArgumentError("game", f"{game.id} has no asks to read")
     for card, group, options in adviser.questions():
         seats = [option.seat for option in options]
         holders = [each for each in seats if each is not None and card in players[each].hand]
-        rows = [adviser.habits.features(each or 0, group, chance) for chance, each in options]
+        rows = [adviser.opponents.features(each or 0, group, chance) for chance, each in options]
         features = np.array(rows, np.float32) * np.array([[each is not None] for each in seats])
         answer = seats.index(holders[0] if holders else None)
         yield Case([option.chance for option in options], features, answer)
@@ -57,5 +58,5 @@ def fit(cases: Sequence[Case]) -> list[tuple[float, ...]]:
         means = np.add.reduceat(weighted, starts)
         curvature = weighted.T @ features - means.T @ means + _PULL * np.eye(len(weights))
         weights += np.linalg.solve(curvature, observed - means.sum(0) - _PULL * weights)
-    rows = weights.round(2).reshape(-1, len(Habits(2, ()).traits(0)))
+    rows = weights.round(2).reshape(-1, len(OpponentModel(2, ()).traits(0)))
     return [tuple(row) for row in rows.tolist()]

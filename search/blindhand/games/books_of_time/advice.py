@@ -13,18 +13,15 @@ from blindhand.games.books_of_time.position import BooksOfTimePosition
 from blindhand.games.books_of_time.snapshot import PlayerSnapshot
 from blindhand.games.books_of_time.table import Table, load_table
 from blindhand.games.books_of_time.terms import COLOURS, MoveKind, Phase
-from blindhand.games.game import Level
 from blindhand.v1 import books_of_time_pb2, bot_pb2
 
 _PAGE_MOVES = (MoveKind.START, MoveKind.KEEP, MoveKind.WRITE, MoveKind.DRAW, MoveKind.DISCARD)
 
 
 class BooksOfTimeAdviser(Adviser):
-    glance: BooksOfTimeBelief
-
-    def __init__(self, view: BooksOfTimePosition, brief: Brief) -> None:
+    def __init__(self, view: BooksOfTimePosition, fast: BooksOfTimeBelief, brief: Brief) -> None:
         assert view.seat is not None
-        self.glance = view.believe(Level.HARD)  # the expert's values, without its planning
+        self._fast_belief = fast
         self._view = view
         self._seat = view.seat
         self._brief = brief
@@ -70,7 +67,7 @@ class BooksOfTimeAdviser(Adviser):
             prospects = sources.prospects_of(self._after(move), self._seat, self._rounds_left)
             parts = sources.expected_parts(prospects, expected_score)
             return dict(zip(SCORE_SOURCES, parts, strict=True))
-        played_out = self.glance.score_by_source(move, 1, self._brief.seed)
+        played_out = self._fast_belief.score_by_source(move, 1, self._brief.seed)
         scale = expected_score / (sum(played_out.values()) or 1)
         return {source: scale * part for source, part in played_out.items()}
 
@@ -89,7 +86,7 @@ class BooksOfTimeAdviser(Adviser):
 
     @functools.cached_property
     def _imagined(self) -> BooksOfTimePosition:
-        return self.glance.imagine(self._brief.seed)
+        return self._fast_belief.imagine(self._brief.seed)
 
     def _after(self, move: int) -> BooksOfTimePosition:
         """Its secrets are made up, so only the seat's own things may be read off it."""

@@ -1,8 +1,10 @@
 """One seat's reading of its view, and how far each level plans."""
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from blindhand.games.advice import Adviser, Brief
 from blindhand.games.books_of_time.encoding import SCORE_SOURCES
 from blindhand.games.books_of_time.model import BooksOfTimeModel
 from blindhand.games.game import Belief, Level
@@ -40,6 +42,16 @@ class BooksOfTimeBelief(Belief):
     def __init__(self, view: "BooksOfTimePosition", seat: int, level: Level) -> None:
         self._view = view
         self.model = BooksOfTimeModel(view.table, seat, view.components.valuer, *PLANNING[level])
+
+    @functools.cached_property
+    def fast_belief(self) -> "BooksOfTimeBelief":
+        """The expert's values, without its planning."""
+        return self._view.believe(Level.HARD)
+
+    def adviser(self, brief: Brief) -> Adviser:
+        from blindhand.games.books_of_time.advice import BooksOfTimeAdviser
+
+        return BooksOfTimeAdviser(self._view, self.fast_belief, brief)
 
     def imagine(self, seed: int) -> "BooksOfTimePosition":
         return self._view.with_table(self.model.imagine(seed % 2**64))

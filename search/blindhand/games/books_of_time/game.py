@@ -5,9 +5,7 @@ from types import MappingProxyType
 
 from google.protobuf.message import Message
 
-from blindhand.games.advice import Brief
 from blindhand.games.books_of_time import terms
-from blindhand.games.books_of_time.advice import BooksOfTimeAdviser
 from blindhand.games.books_of_time.components import ComponentSet, inline_set, stand_in
 from blindhand.games.books_of_time.dealing import check_enough, deal_table
 from blindhand.games.books_of_time.decoding import decode
@@ -15,7 +13,7 @@ from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, S
 from blindhand.games.books_of_time.replay import replay
 from blindhand.games.books_of_time.trainer import ValueTrainer
 from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.game import Game, Level
 from blindhand.games.shelf import Shelf
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
@@ -60,10 +58,6 @@ class BooksOfTime(Game):
         setup = self._read_setup(message)
         table = replay(decode(message, setup.components), setup.components, message.moves_so_far)
         return BooksOfTimePosition(table, setup)
-
-    def adviser(self, view: Position, belief: Belief, brief: Brief) -> BooksOfTimeAdviser:
-        assert isinstance(view, BooksOfTimePosition)
-        return BooksOfTimeAdviser(view, brief)
 
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         assert isinstance(components, pb.BooksOfTimeComponents)

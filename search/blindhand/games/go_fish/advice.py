@@ -1,27 +1,15 @@
 """Reasons and odds for the asks of Go Fish."""
 
-import functools
-from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from blindhand.games import asks
-from blindhand.games.advice import Brief, counted, fact, whereabouts
-from blindhand.games.go_fish.belief import GoFishBelief
-from blindhand.games.go_fish.events import (
-    BOOK,
-    RANKS,
-    Ask,
-    Draw,
-    Event,
-    list_ranks,
-    plural,
-    split_move,
-)
-from blindhand.games.go_fish.position import GoFishPosition
-from blindhand.games.habits import HabitReader, Habits, Option, Question
+from blindhand.games.advice import Brief, counted, fact
+from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
+from blindhand.games.asking.opponent_model import Option, Question
+from blindhand.games.go_fish.deduction import Deductions, SeatView
+from blindhand.games.go_fish.events import BOOK, RANKS, Event, plural, split_move
 from blindhand.v1 import bot_pb2
 
-# See games/habits.py. Fitted by `python -m blindhand.bench.hints habits go-fish`.
+# See asking/opponent_model.py. Fitted by `python -m blindhand.bench.hints habits go-fish`.
 HABIT_WEIGHTS = (
     (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
     (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
@@ -37,180 +25,64 @@ HABIT_WEIGHTS = (
 )
 
 
-class _Holding(NamedTuple):
-    """A seat has at least so many of a rank. With no event, they can be nowhere else."""
-
-    cards: int
-    event: int | None
-
-
-class _Deductions:
-    """What a careful player can prove from the log. Keys are a seat and a rank."""
-
-    def __init__(
-        self, view: GoFishPosition, seat: int, events: Iterable[tuple[int, Event]]
-    ) -> None:
-        self.holdings: dict[tuple[int, int], _Holding] = {}
-        self.lacks: dict[tuple[int, int], tuple[int, int]] = {}  # the event, and draws until then
-        self.mentioned: set[int] = set()
-        self._draws = [0] * view.players  # of cards that stayed secret
-        self._asked = 0
-        self.habits = Habits(view.players, set(list_ranks(view.hand(seat))))
-        for index, event in events:
-            self._note(index, event)
-
-        laid = {rank for ranks in view.laid for rank in ranks}
-        self.unseen = [BOOK * (rank not in laid) - own for rank, own in enumerate(view.hand(seat))]
-        self._loose = list(self.unseen)
-        self.unplaced = [0 if zone == seat else size for zone, size in enumerate(view.sizes)]
-        """How many cards of each rival, and then of the deck, are not among `holdings`."""
-
-        for (holder, rank), holding in self.holdings.items():
-            if holder != seat and rank not in laid:
-                self._loose[rank] -= holding.cards
-                self.unplaced[holder] -= holding.cards
-        while not view.sizes[-1] and any(map(self._place_by_elimination, range(len(RANKS)))):
-            pass
-
-    def draws_since(self, seat: int, rank: int) -> int | None:
-        """How many unseen cards a seat has drawn since it last had none of a rank, if ever."""
-        lack = self.lacks.get((seat, rank))
-        return None if lack is None else self._draws[seat] - lack[1]
-
-    def loose(self, rank: int) -> int:
-        """How many cards of a rank are in no known place."""
-        return self._loose[rank]
-
-    def places(self, rank: int) -> list[int]:
-        """Where those may be. The deck comes after the last seat."""
-        zones = enumerate(self.unplaced) if self._loose[rank] else ()
-        return [zone for zone, room in zones if room and self.draws_since(zone, rank) != 0]
-
-    def _note(self, index: int, event: Event) -> None:
-        if isinstance(event, Ask):
-            seat, target, self._asked, received = event
-            self.mentioned.add(event.rank)
-            is_sure = (target, event.rank) in self.holdings
-            is_futile = self.draws_since(target, event.rank) == 0
-            self.habits.note_ask(seat, event.rank, is_sure=is_sure, is_futile=is_futile)
-            self.habits.note_loss(target, event.rank)
-            self.holdings.setdefault((seat, event.rank), _Holding(1, index))
-            if received:
-                self._gain(seat, event.rank, received, index)
-            self.holdings.pop((target, event.rank), None)
-            self.lacks[target, event.rank] = index, self._draws[target]
-            self.lacks.pop((seat, event.rank), None)
-        elif isinstance(event, Draw) and event.caught:
-            self._gain(event.seat, self._asked, 1, index)
-        elif isinstance(event, Draw):
-            self._draws[event.seat] += 1
-        else:
-            self.habits.note_loss(event.seat, event.rank)
-
-    def _gain(self, seat: int, rank: int, cards: int, event: int | None) -> None:
-        before = self.holdings.get((seat, rank), _Holding(0, None))
-        self.holdings[seat, rank] = _Holding(before.cards + cards, event)
-
-    def _place_by_elimination(self, rank: int) -> bool:
-        if len(places := self.places(rank)) != 1:
-            return False
-        self._gain(places[0], rank, self._loose[rank], None)
-        self.unplaced[places[0]] -= self._loose[rank]
-        self._loose[rank] = 0
-        return True
-
-
-class GoFishAdviser(HabitReader):
-    def __init__(self, view: GoFishPosition, belief: GoFishBelief, brief: Brief) -> None:
-        self._belief = belief
-        self._seat = belief.model.seat
-        self._hand = view.hand(self._seat)
-        self._rivals = [seat for seat in range(view.players) if seat != self._seat]
-        self._brief = brief
-        tail = view.log[belief.reading.course.first_ask :]
-        self._known = _Deductions(view, self._seat, enumerate(tail, brief.logged - len(tail)))
-        self.habits = self._known.habits
+class GoFishAdviser(AskingAdviser):
+    def __init__(self, view: SeatView, tail: Sequence[Event], tally: Tally, brief: Brief) -> None:
+        """`tail` is the part of the log that is read."""
+        self._seat, self._hand = view.seat, view.hand
+        self._rivals = [seat for seat in range(len(view.laid)) if seat != view.seat]
+        self._known = known = Deductions(view, enumerate(tail, brief.logged - len(tail)))
+        self.opponents = known.opponents
         # Nothing tells apart ranks that are held equally often and were never asked for.
-        self._kinds = [
-            (unseen, rank if rank in self._known.mentioned else None)
-            for rank, unseen in enumerate(self._known.unseen)
-        ]
-        self._alike: dict[Hashable, list[int]] = {}
-        for rank, kind in enumerate(self._kinds):
-            self._alike.setdefault(kind, []).append(rank)
-
-    def belief(self) -> list[bot_pb2.CardBelief]:
-        by_rules = self._chances(by_play=False)
-        return [
-            bot_pb2.CardBelief(
-                card=RANKS.ids[rank],
-                name=RANKS.names[rank],
-                copies=copies,
-                by_rules=whereabouts(by_rules[rank]),
-                by_play=whereabouts(self._by_play[rank]),
-            )
-            for rank, copies in enumerate(self._known.unseen)
+        unseen = {
+            rank: Unseen(copies, (copies, rank if rank in known.mentioned else None))
+            for rank, copies in enumerate(known.unseen)
             if copies
-        ]
-
-    def success_chance(self, move: int) -> float:
-        target, rank = split_move(move)
-        return self._by_play[rank][target]
-
-    def likeness(self, move: int) -> Hashable:
-        target, rank = split_move(move)
-        return target, self._kinds[rank]
-
-    def facts(self, move: int) -> list[bot_pb2.Fact]:
-        target, rank = split_move(move)
-        known, giveaway = self._known, self._giveaway(target, rank)
-        if holding := known.holdings.get((target, rank)):
-            gain = self._gain(rank, holding.cards)
-            if self._hand[rank] + holding.cards == BOOK:
-                giveaway = iter(())
-            return [asks.sure_hit(), self._holds(target, rank), gain, *giveaway]
-        if target not in known.places(rank):
-            return [asks.sure_miss(), self._why_lacking(target, rank), *giveaway]
-        if (target, rank) in known.lacks:
-            clue = self._lacked(target, rank)
-        else:
-            clue = asks.unplaced(target, known.unplaced[target], sum(known.unplaced))
-        return [clue, self._gain(rank, 1), *giveaway]
+        }
+        super().__init__(RANKS, unseen, tally, brief)
 
     def questions(self) -> Iterator[Question]:
-        for rank, chances in enumerate(self._chances(by_play=True)):
+        odds = self._sampled(by_play=True)
+        for rank, first in self._first_alike.items():
             for seat in self._rivals:
-                if 0 < chances[seat] < 1:
-                    options = [Option(chances[seat], seat), Option(1 - chances[seat], None)]
+                if 0 < (chance := odds[first][seat]) < 1:
+                    options = [Option(chance, seat), Option(1 - chance, None)]
                     yield Question(RANKS.ids[rank], rank, options)
 
-    @functools.cached_property
-    def _by_play(self) -> list[list[float]]:
-        chances = self._chances(by_play=True)
-        for seat in self._rivals:
-            factor = self.habits.reading(seat, HABIT_WEIGHTS)
-            for rank, row in enumerate(chances):
-                if 0 < row[seat] < 1:
-                    odds = row[seat] / (1 - row[seat]) * factor(rank, row[seat])
-                    row[seat] = odds / (1 + odds)
-        return list(map(_within_bounds, chances, self._known.unseen))
+    def _split(self, move: int) -> tuple[int, int]:
+        return split_move(move)
 
-    def _chances(self, *, by_play: bool) -> list[list[float]]:
-        """For each rank, the chance that each hand and then the deck has an unseen card of it."""
-        seed, samples, _ = self._brief
-        by_zone = self._belief.holding_chances(samples, seed, by_play)
-        by_rank = list(zip(*by_zone, strict=True))
-        by_kind = {kind: asks.pooled(by_rank, ranks) for kind, ranks in self._alike.items()}
-        chances = [[0.0] * len(by_zone) for _ in by_rank]
-        for rank, row in enumerate(chances):
-            places = self._known.places(rank)
-            for zone in places:
-                share = by_kind[self._kinds[rank]][zone]
-                row[zone] = asks.unproven(share, samples) if places[1:] else 1.0
-            for seat in self._rivals:
-                if (seat, rank) in self._known.holdings:
-                    row[seat] = 1.0
+    def _possible_zones(self, rank: int) -> list[int]:
+        return self._known.places(rank)
+
+    def _with_proofs(self, rank: int, chances: list[float]) -> list[float]:
+        holders = [seat for seat in self._rivals if (seat, rank) in self._known.holdings]
+        places = self._places[rank]
+        for zone in holders if places[1:] else holders + places:
+            chances[zone] = 1.0
         return chances
+
+    def _corrected(self, odds: Odds) -> Odds:
+        for seat in self._rivals:
+            factor = self.opponents.reading(seat, HABIT_WEIGHTS)
+            for rank, row in odds.items():
+                if 0 < row[seat] < 1:
+                    ratio = row[seat] / (1 - row[seat]) * factor(rank, row[seat])
+                    row[seat] = ratio / (1 + ratio)
+        return {rank: _within_bounds(row, self._known.unseen[rank]) for rank, row in odds.items()}
+
+    def _stakes(self, target: int, rank: int) -> Stakes:
+        holding = self._known.holdings.get((target, rank))
+        gain = self._gain(rank, holding.cards if holding else 1)
+        return Stakes(gain, list(self._giveaway(target, rank)), gain.code == "completes_book")
+
+    def _why_held(self, seat: int, rank: int) -> bot_pb2.Fact | None:
+        return self._holds(seat, rank) if (seat, rank) in self._known.holdings else None
+
+    def _clues(self, seat: int, rank: int) -> list[bot_pb2.Fact]:
+        known = self._known
+        if (seat, rank) in known.lacks:
+            return [self._lacked(seat, rank)]
+        return [unplaced(seat, known.unplaced[seat], sum(known.unplaced))]
 
     def _holds(self, seat: int, rank: int) -> bot_pb2.Fact:
         cards, event = self._known.holdings[seat, rank]
@@ -223,13 +95,13 @@ class GoFishAdviser(HabitReader):
         text = f"Seat {seat} holds at least {cards} of the {plural(rank)}, as of event {event}."
         return fact("holds_rank", text, event=event, **args)
 
-    def _why_lacking(self, seat: int, rank: int) -> bot_pb2.Fact:
+    def _why_lacking(self, seat: int, rank: int) -> bot_pb2.Fact | None:
         if self._known.draws_since(seat, rank) == 0:
             return self._lacked(seat, rank)
         if not self._known.loose(rank):
             text = f"All the {plural(rank)} are accounted for, and none is with seat {seat}."
             return fact("rank_known", text, seat=seat, rank=RANKS.ids[rank])
-        return asks.hand_known(seat)
+        return None
 
     def _lacked(self, seat: int, rank: int) -> bot_pb2.Fact:
         event, draws = self._known.lacks[seat, rank][0], self._known.draws_since(seat, rank) or 0

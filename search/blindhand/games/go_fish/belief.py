@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from blindhand.games.advice import Brief
 from blindhand.games.game import Belief, Level
+from blindhand.games.go_fish.advice import GoFishAdviser
+from blindhand.games.go_fish.deduction import SeatView
 from blindhand.games.go_fish.events import RANKS, Ask, list_ranks, split_move
 from blindhand.games.go_fish.model import GoFishModel
 from blindhand.games.go_fish.reading import Reading
@@ -53,6 +56,14 @@ class GoFishBelief(Belief):
             [1.0 if known else 1 - times[0] / worlds for known, times in zip(*zone, strict=True)]
             for zone in zip(shown, tally, strict=True)
         ]
+
+    def adviser(self, brief: Brief) -> GoFishAdviser:
+        view, seat = self._view, self.model.seat
+        seen = SeatView(seat, view.hand(seat), view.sizes, view.laid)
+        return GoFishAdviser(seen, view.log[self.reading.course.first_ask :], self._tally, brief)
+
+    def _tally(self, worlds: int, seed: int, by_play: bool) -> list[tuple[float, ...]]:
+        return list(zip(*self.holding_chances(worlds, seed, by_play), strict=True))
 
     def shuffles(self, seed: int) -> Iterator[list[int]]:
         """Uniform samples of the ranks in each hand at the first ask used, then of the deck."""

@@ -4,12 +4,9 @@ import random
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from blindhand.games.advice import Brief
 from blindhand.games.errors import InvalidArgumentError
-from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.game import Game, Level
 from blindhand.games.go_fish import weights
-from blindhand.games.go_fish.advice import GoFishAdviser
-from blindhand.games.go_fish.belief import GoFishBelief
 from blindhand.games.go_fish.codec import PLAYER_COUNTS, decode
 from blindhand.games.go_fish.events import BOOK, CARDS, Draw, Event, Lay, count_ranks
 from blindhand.games.go_fish.order import dealt_size
@@ -43,11 +40,6 @@ class GoFish(Game):
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> GoFishPosition:
         return decode(state.go_fish, lenient_log)
-
-    def adviser(self, view: Position, belief: Belief, brief: Brief) -> GoFishAdviser:
-        assert isinstance(view, GoFishPosition)
-        assert isinstance(belief, GoFishBelief)
-        return GoFishAdviser(view, belief, brief)
 
     def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
         if components:

@@ -1,20 +1,17 @@
 """Reasons and odds for the asks of Quartets."""
 
-import functools
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from blindhand.games import asks
-from blindhand.games.advice import Brief, counted, fact, whereabouts
-from blindhand.games.habits import HabitReader, Option, Question
-from blindhand.games.quartets.belief import QuartetsBelief
-from blindhand.games.quartets.deduction import Deductions, Holding, Proof
+from blindhand.games.advice import Brief, counted, fact
+from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
+from blindhand.games.asking.opponent_model import Option, Question
+from blindhand.games.quartets.deck import Deck
+from blindhand.games.quartets.deduction import Deductions, Proof
 from blindhand.games.quartets.log import EVENT_SIZE, events_in
-from blindhand.games.quartets.model import QuartetsModel
-from blindhand.games.quartets.position import QuartetsPosition
-from blindhand.games.quartets.state import CARDS_A_SET, cards_in, cards_of, split_move
+from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in, cards_of, split_move
 from blindhand.v1 import bot_pb2
 
-# See games/habits.py. Fitted by
+# See asking/opponent_model.py. Fitted by
 # `python -m blindhand.bench.hints habits quartetnary --games 180 --others-share 0.12`.
 HABIT_WEIGHTS = (
     (0.37, -0.68, -0.83, -0.93, -0.43, 0.01),
@@ -31,104 +28,63 @@ HABIT_WEIGHTS = (
 )
 
 
-class QuartetsAdviser(HabitReader):
-    def __init__(self, view: QuartetsPosition, belief: QuartetsBelief, brief: Brief) -> None:
-        self._state = view.state
-        self._cards, self._sets = view.setup.deck.cards, view.setup.deck.sets
-        self._belief = belief
-        self._seat = belief.model.seat
-        self._brief = brief
-        tail = view.state.log[belief.start * EVENT_SIZE :]
+class QuartetsAdviser(AskingAdviser):
+    def __init__(
+        self, view: State, deck: Deck, seat: int, start: int, tally: Tally, brief: Brief
+    ) -> None:
+        """The log is read from event `start` on."""
+        self._state, self._sets, self._seat = view, deck.sets, seat
+        tail = view.log[start * EVENT_SIZE :]
         events = enumerate(events_in(tail), brief.logged - len(tail) // EVENT_SIZE)
-        self._known = Deductions(view.state, self._seat, events)
-        self.habits = self._known.habits
-        self._stakes: dict[int, list[bot_pb2.Fact]] = {}
-        self._guesses: dict[Hashable, list[bot_pb2.Fact]] = {}
-
-        # Nothing tells apart the unseen cards of a set that nobody has asked for, so the first of
-        # them stands for all.
-        self._first_alike: dict[int, int] = {}
-        self._alike: dict[int, list[int]] = {}
-        for card in cards_in(self._known.unseen):
-            alike = cards_of(card // CARDS_A_SET) & self._known.unseen & ~self._known.mentioned
-            first = (alike & -alike).bit_length() - 1 if alike >> card & 1 else card
-            self._first_alike[card] = first
-            self._alike.setdefault(first, []).append(card)
-        self._places = {card: self._known.places(card) for card in self._alike}
-
-    def belief(self) -> list[bot_pb2.CardBelief]:
-        by_rules = self._chances(self._belief.model_by_rules)
-        odds = {
-            card: (whereabouts(by_rules[card]), whereabouts(self._by_play[card]))
-            for card in by_rules
+        self._known = known = Deductions(view, seat, events)
+        self.opponents = known.opponents
+        self._stakes_by_set: dict[int, Stakes] = {}
+        self._clues_by_kind: dict[tuple[int, int], list[bot_pb2.Fact]] = {}
+        # Nothing tells apart the unseen cards of a set that nobody has asked for.
+        unseen = {
+            card: Unseen(1, (card // CARDS_A_SET, known.mentioned & 1 << card))
+            for card in cards_in(known.unseen)
         }
-        return [
-            bot_pb2.CardBelief(
-                card=self._cards.ids[card],
-                name=self._cards.names[card],
-                copies=1,
-                by_rules=odds[first][0],
-                by_play=odds[first][1],
-            )
-            for card, first in self._first_alike.items()
-        ]
-
-    def success_chance(self, move: int) -> float:
-        target, card = split_move(move)
-        return self._by_play[self._first_alike[card]][target]
-
-    def likeness(self, move: int) -> Hashable:
-        target, card = split_move(move)
-        return target, self._first_alike[card]
-
-    def facts(self, move: int) -> list[bot_pb2.Fact]:
-        target, card = split_move(move)
-        card_set, first = card // CARDS_A_SET, self._first_alike[card]
-        if card_set not in self._stakes:
-            self._stakes[card_set] = [self._gain(card_set), *self._giveaway(card_set)]
-        gain, *giveaway = self._stakes[card_set]
-        if target not in self._places[first]:
-            return [asks.sure_miss(), self._why_lacking(target, card), *giveaway]
-        if holding := self._known.holders.get(card):
-            if gain.code == "completes_set":  # nothing is left to give away
-                giveaway = []
-            return [asks.sure_hit(), self._why_held(card, holding), gain, *giveaway]
-        if (target, first) not in self._guesses:
-            self._guesses[target, first] = [*self._clues(target, card), gain, *giveaway]
-        return self._guesses[target, first]
+        super().__init__(deck.cards, unseen, tally, brief)
 
     def questions(self) -> Iterator[Question]:
         places = [*range(len(self._state.hands)), None]
-        for first, chances in self._chances(self._belief.model).items():
+        for first, chances in self._sampled(by_play=True).items():
             options = [Option(*each) for each in zip(chances, places, strict=True) if each[0]]
             for card in self._alike[first] if len(options) > 1 else ():
-                yield Question(self._cards.ids[card], card // CARDS_A_SET, options)
+                yield Question(self._names.ids[card], card // CARDS_A_SET, options)
 
-    @functools.cached_property
-    def _by_play(self) -> dict[int, list[float]]:
-        by_card = self._chances(self._belief.model)
+    def _split(self, move: int) -> tuple[int, int]:
+        return split_move(move)
+
+    def _possible_zones(self, card: int) -> list[int]:
+        return self._known.places(card)
+
+    def _with_proofs(self, card: int, chances: list[float]) -> list[float]:
+        return _shares(chances)
+
+    def _corrected(self, odds: Odds) -> Odds:
         for seat in range(len(self._state.hands)):
-            factor = self.habits.reading(seat, HABIT_WEIGHTS)
-            for card, chances in by_card.items():
+            factor = self.opponents.reading(seat, HABIT_WEIGHTS)
+            for card, chances in odds.items():
                 if 0 < chances[seat] < 1:
                     chances[seat] *= factor(card // CARDS_A_SET, chances[seat])
-        return {card: _shares(chances) for card, chances in by_card.items()}
+        return {card: _shares(chances) for card, chances in odds.items()}
 
-    def _chances(self, model: QuartetsModel) -> dict[int, list[float]]:
-        """For the first of each kind of card, the chance of each hand and then of the deck."""
-        seed, samples, _ = self._brief
-        by_card, chances = model.whereabouts(samples, seed), {}
-        for card, alike in self._alike.items():
-            shares = asks.pooled(by_card, alike)
-            weights = [0.0] * len(shares)
-            for place in self._places[card]:
-                weights[place] = asks.unproven(shares[place], samples)
-            chances[card] = _shares(weights)
-        return chances
+    def _stakes(self, target: int, card: int) -> Stakes:
+        card_set = card // CARDS_A_SET
+        if card_set not in self._stakes_by_set:
+            gain, giveaway = self._gain(card_set), list(self._giveaway(card_set))
+            self._stakes_by_set[card_set] = Stakes(gain, giveaway, gain.code == "completes_set")
+        return self._stakes_by_set[card_set]
 
-    def _why_held(self, card: int, holding: Holding) -> bot_pb2.Fact:
-        seat, proof, event = holding
-        name, card_id = self._cards.names[card], self._cards.ids[card]
+    def _why_held(self, seat: int, card: int) -> bot_pb2.Fact | None:
+        holding = self._known.holders.get(card)
+        return self._holder(card) if holding and holding.seat == seat else None
+
+    def _holder(self, card: int) -> bot_pb2.Fact:
+        seat, proof, event = self._known.holders[card]
+        name, card_id = self._names.names[card], self._names.ids[card]
         if proof == Proof.TAKEN:
             text = f"Seat {seat} took {name} at event {event}."
             return fact("took_card", text, seat=seat, card=card_id, event=event)
@@ -140,21 +96,25 @@ class QuartetsAdviser(HabitReader):
         text = f"The deck is empty, and only seat {seat} can hold {name}."
         return fact("only_holder", text, seat=seat, card=card_id)
 
-    def _why_lacking(self, seat: int, card: int) -> bot_pb2.Fact:
-        if holding := self._known.holders.get(card):
-            return self._why_held(card, holding)
-        if self._known.draws_since(seat, card) == 0:
-            return self._lacked(seat, card)
-        return asks.hand_known(seat)
+    def _why_lacking(self, seat: int, card: int) -> bot_pb2.Fact | None:
+        if card in self._known.holders:
+            return self._holder(card)
+        return self._lacked(seat, card) if self._known.draws_since(seat, card) == 0 else None
 
     def _lacked(self, seat: int, card: int) -> bot_pb2.Fact:
         event, draws = self._known.lacks[seat, card].event, self._known.draws_since(seat, card) or 0
-        text = f"Seat {seat} lacked {self._cards.names[card]} at event {event}, and has drawn "
+        text = f"Seat {seat} lacked {self._names.names[card]} at event {event}, and has drawn "
         text += f"{counted(draws, 'card')} since."
-        card_id = self._cards.ids[card]
+        card_id = self._names.ids[card]
         return fact("lacked_card", text, seat=seat, card=card_id, event=event, draws=draws)
 
     def _clues(self, seat: int, card: int) -> list[bot_pb2.Fact]:
+        kind = seat, self._first_alike[card]
+        if kind not in self._clues_by_kind:
+            self._clues_by_kind[kind] = self._find_clues(seat, card)
+        return self._clues_by_kind[kind]
+
+    def _find_clues(self, seat: int, card: int) -> list[bot_pb2.Fact]:
         known, card_set, clues = self._known, card // CARDS_A_SET, []
         for rival in range(len(known.unplaced)):
             cards = known.claimed_cards(rival, card_set)
@@ -163,7 +123,7 @@ class QuartetsAdviser(HabitReader):
         if (seat, card) in known.lacks:
             clues.append(self._lacked(seat, card))
         total = sum(known.unplaced) + self._state.deck_size
-        return clues or [asks.unplaced(seat, known.unplaced[seat], total)]
+        return clues or [unplaced(seat, known.unplaced[seat], total)]
 
     def _claimed(self, seat: int, card_set: int, cards: int) -> bot_pb2.Fact:
         event, set_id = self._known.claims[seat, card_set].event, self._sets.ids[card_set]

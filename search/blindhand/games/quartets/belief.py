@@ -4,10 +4,13 @@ import functools
 import random
 from collections.abc import Callable, Sequence
 
+from blindhand.games.advice import Brief
 from blindhand.games.game import Belief, Level, Position
+from blindhand.games.quartets.advice import QuartetsAdviser
 from blindhand.games.quartets.audit import audit
 from blindhand.games.quartets.blame import first_contradiction
 from blindhand.games.quartets.clues import gather_clues
+from blindhand.games.quartets.deck import Deck
 from blindhand.games.quartets.log import EVENT_SIZE, Kind
 from blindhand.games.quartets.model import QuartetsModel
 from blindhand.games.quartets.solver import find_deal
@@ -45,12 +48,14 @@ class QuartetsBelief(Belief):
     def __init__(
         self,
         view: State,
+        deck: Deck,
         seat: int,
         level: Level,
         lenient_log: bool,
         as_position: Callable[[State], Position],
     ) -> None:
         self._view = view
+        self._deck = deck
         self._seat = seat
         self._as_position = as_position
         self._fit = shipped_fits()[len(view.hands)]
@@ -75,6 +80,12 @@ class QuartetsBelief(Belief):
 
     def _model(self, walk: Walk) -> QuartetsModel:
         return QuartetsModel(self._view, self._seat, self.start, walk, self._fit)
+
+    def adviser(self, brief: Brief) -> QuartetsAdviser:
+        return QuartetsAdviser(self._view, self._deck, self._seat, self.start, self._tally, brief)
+
+    def _tally(self, worlds: int, seed: int, by_play: bool) -> list[list[float]]:
+        return (self.model if by_play else self.model_by_rules).whereabouts(worlds, seed)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self.model_by_rules.imagine(seed))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from blindhand.games.habits import Habits
+from blindhand.games.asking.opponent_model import OpponentModel
 from blindhand.games.quartets.log import Event, Kind
 from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in
 
@@ -49,7 +49,8 @@ class Deductions:
         self.claims: dict[tuple[int, int], Claim] = {}  # by seat and set
         self.mentioned = 0  # the cards that have been asked for
         self.hand = view.hands[seat] or 0
-        self.habits = Habits(len(view.hands), {card // CARDS_A_SET for card in cards_in(self.hand)})
+        sets_held = {card // CARDS_A_SET for card in cards_in(self.hand)}
+        self.opponents = OpponentModel(len(view.hands), sets_held)
         for index, event in events:
             self._note(index, event)
 
@@ -97,15 +98,15 @@ class Deductions:
         if kind == Kind.DRAW:
             self._draws[seat] += 1
         elif kind == Kind.LAY:  # what is proven of a laid set is never looked up
-            self.habits.note_loss(seat, event.subject)
+            self.opponents.note_loss(seat, event.subject)
         else:
             holder, card_set = self.holders.get(card), card // CARDS_A_SET
             is_sure = holder is not None and holder.seat == target
             is_futile = holder is not None or self.draws_since(target, card) == 0
-            self.habits.note_ask(seat, card_set, is_sure=is_sure, is_futile=is_futile)
+            self.opponents.note_ask(seat, card_set, is_sure=is_sure, is_futile=is_futile)
             self._note_ask(index, seat, target, card, kind == Kind.HIT)
             if kind == Kind.HIT and self.shown_at(target, card_set) is None:
-                self.habits.note_loss(target, card_set)
+                self.opponents.note_loss(target, card_set)
 
     def _note_ask(self, index: int, seat: int, target: int, card: int, hit: bool) -> None:
         card_set = card // CARDS_A_SET

@@ -6,12 +6,9 @@ from types import MappingProxyType
 
 from google.protobuf.message import Message
 
-from blindhand.games.advice import Brief
 from blindhand.games.errors import InvalidArgumentError
-from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.game import Game, Level
 from blindhand.games.quartets import referee
-from blindhand.games.quartets.advice import QuartetsAdviser
-from blindhand.games.quartets.belief import QuartetsBelief
 from blindhand.games.quartets.codec import PLAYER_COUNTS, read_setup, read_state
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
@@ -68,11 +65,6 @@ class Quartets(Game):
         setup = read_setup(state.quartets, self._decks)
         decoded, warnings = read_state(state.quartets, setup, lenient_log=lenient_log)
         return QuartetsPosition(decoded, setup, tuple(warnings))
-
-    def adviser(self, view: Position, belief: Belief, brief: Brief) -> QuartetsAdviser:
-        assert isinstance(view, QuartetsPosition)
-        assert isinstance(belief, QuartetsBelief)
-        return QuartetsAdviser(view, belief, brief)
 
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         assert isinstance(components, quartets_pb2.QuartetsDeck)

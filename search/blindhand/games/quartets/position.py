@@ -94,7 +94,12 @@ class QuartetsPosition(Position):
         if self.seat is None:
             raise ValueError("only a seat's view has a belief")
         belief = QuartetsBelief(
-            self.state, self.seat, level, lenient_log, lambda full: type(self)(full, self.setup)
+            self.state,
+            self.setup.deck,
+            self.seat,
+            level,
+            lenient_log,
+            lambda full: type(self)(full, self.setup),
         )
         belief.warnings = (*self.warnings, *belief.warnings)
         return belief

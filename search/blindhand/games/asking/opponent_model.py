@@ -8,14 +8,11 @@ A group is a set or a rank. `python -m blindhand.bench.hints habits GAME` fits t
 """
 
 import math
-from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from operator import mul
 from typing import NamedTuple
-
-from blindhand.games.advice import Adviser
 
 _FARTHEST = 3  # the largest correction in log odds, for logs unlike any in the fit
 
@@ -23,21 +20,21 @@ Reading = Callable[[int, float], float]
 """From a group and the sampled chance that a seat holds a card of it, to a factor for the odds."""
 
 
-class Tally(NamedTuple):
+class GuessCount(NamedTuple):
     """A seat's asks that were not sure to hit, and those of them for a group that it had shown."""
 
     guesses: int = 0
     repeats: int = 0
 
 
-_NONE_YET = Tally()
+_NONE_YET = GuessCount()
 
 
 @dataclass
 class _Player:
     shown: int = 0  # the groups that it is known to hold, a bit each
-    tally: Tally = _NONE_YET
-    last_seen: dict[int, Tally] = field(
+    tally: GuessCount = _NONE_YET
+    last_seen: dict[int, GuessCount] = field(
         default_factory=dict
     )  # when it was last in each group's ask
     guesses_for: Counter[int] = field(default_factory=Counter)
@@ -46,7 +43,7 @@ class _Player:
     futile: int = 0  # asks that were sure to miss
 
 
-class Habits:
+class OpponentModel:
     def __init__(self, players: int, mine: Collection[int]) -> None:
         """`mine` are the groups that the reading seat holds."""
         self._mine = mine
@@ -58,7 +55,7 @@ class Habits:
             player.takes += 1
         else:
             guesses, repeats = player.tally
-            player.tally = Tally(guesses + 1, repeats + (player.shown >> group & 1))
+            player.tally = GuessCount(guesses + 1, repeats + (player.shown >> group & 1))
             player.guesses_for[group] += 1
             player.lapses += bool(player.shown & self._shown_by_others(seat))
             player.futile += is_futile
@@ -125,12 +122,3 @@ class Question(NamedTuple):
     card: str
     group: int
     options: list[Option]
-
-
-class HabitReader(Adviser, ABC):
-    """An adviser whose odds are corrected, with what the fit needs of it."""
-
-    habits: Habits
-
-    @abstractmethod
-    def questions(self) -> Iterator[Question]: ...

@@ -1,0 +1,1 @@
+"""What Quartets and Go Fish share: games of asking for cards."""
