@@ -3,22 +3,18 @@
 import json
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.frontends.visitor import PHONE
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 TITLES = ["QUARTETnary", "Books of Time", "Go Fish"]
 
 
 def replay(visitor, referee):
     """The referee's last word on the record that the page saves."""
-    with visitor.page.expect_download() as saving:
-        visitor.page.get_by_role("button", name="Save the record").click()
-    record = json.loads(saving.value.path().read_text())
+    record = visitor.save_record()
     state = record["start"]
     for move in record["moves"]:
         table = referee.apply_move(state=state, move=move)
@@ -115,45 +111,6 @@ def test_the_review_grades_each_own_move_and_shows_the_table_as_it_was(visitor):
     expect(visitor.page.locator(".verdicts > li", has_text="Better:")).to_have_count(len(errors))
     visitor.page.get_by_role("button", name=f"Move 1: {grades[0][6:].lower()}").click()
     assert visitor.state() == dealt
-
-
-def test_a_reload_loses_nothing(visitor):
-    visitor.deal("QUARTETnary")
-    visitor.click_at_random(4)
-    before = visitor.state()
-    assert len(before["quartets"]["log"]) >= 4
-    visitor.page.reload()
-    assert visitor.state() == before
-
-    visitor.page.get_by_role("link", name="blindhand").click()
-    visitor.page.get_by_role("link", name="Resume").click()
-    assert visitor.state() == before
-
-
-def test_games_saved_in_the_first_format_still_open(visitor):
-    stored = json.loads((SAMPLES / "table-storage-v1.json").read_text())
-    visitor.page.goto(visitor.url)
-    for key, entry in stored.items():
-        visitor.page.evaluate("([key, it]) => localStorage[key] = it", [key, json.dumps(entry)])
-    games = [key.removeprefix("blindhand.") for key in stored if "/" in key]
-    assert len(games) == 4
-    for name in games:
-        visitor.page.goto(f"{visitor.url}/#{name}")
-        visitor.page.reload()
-        expect(visitor.page.locator(".story li").first).to_be_visible()
-        assert visitor.has_a_choice()
-        visitor.click_at_random(2)
-
-
-@pytest.mark.parametrize(
-    ("entry", "cause"), [('{"version": 99}', "newer"), ("{", "cannot be read")]
-)
-def test_a_saved_game_that_cannot_be_opened_is_reported_and_kept(visitor, entry, cause):
-    visitor.page.goto(visitor.url)
-    visitor.page.evaluate("it => localStorage['blindhand.play/go-fish'] = it", entry)
-    visitor.page.goto(f"{visitor.url}/#play/go-fish")
-    expect(visitor.banner).to_contain_text(cause)
-    assert visitor.page.evaluate("localStorage['blindhand.play/go-fish']") == entry
 
 
 def test_the_copied_curl_command_runs_and_holds_no_secret(visitor, referee):

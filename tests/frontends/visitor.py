@@ -113,5 +113,15 @@ class Visitor:
     def state(self):
         return json.loads(self.copy_request("JSON"))["state"]
 
+    def save_record(self):
+        with self.page.expect_download() as saving:
+            self.page.get_by_role("button", name="Save the record").click()
+        return json.loads(saving.value.path().read_text())
+
+    def store(self, entries):
+        self.page.goto(self.url)
+        texts = {key: json.dumps(entry) for key, entry in entries.items()}
+        self.page.evaluate("texts => { Object.assign(localStorage, texts) }", texts)
+
     def overflows_sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -1,0 +1,81 @@
+"""What the browser keeps, and what the first release left there."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+# What the release's page had stored, and the views that it showed at that moment.
+UNDER_WAY = json.loads((SAMPLES / "table-storage-v1-under-way.json").read_text())
+
+
+def part_of(now, then):
+    """`now` without the fields that have been added since `then`."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: part_of(now.get(key), value) for key, value in then.items()}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return [part_of(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def open_saved(visitor, name):
+    visitor.store(UNDER_WAY["stored"])
+    visitor.page.goto(f"{visitor.url}/#{name}")
+    visitor.page.reload()
+
+
+@pytest.mark.parametrize("name", UNDER_WAY["views"])
+def test_a_game_that_the_release_saved_opens_as_it_was_and_goes_on(visitor, name):
+    open_saved(visitor, name)
+    view = UNDER_WAY["views"][name]
+    assert part_of(visitor.state(), view) == view
+    visitor.click_at_random(3)
+
+
+def test_a_game_that_the_release_finished_keeps_its_scores_record_and_pace(visitor):
+    open_saved(visitor, "play/go-fish")
+    saved = UNDER_WAY["stored"]["blindhand.play/go-fish"]
+    expect(visitor.result.locator("li")).to_have_text(["Wren 7", "You 6"])
+    expect(visitor.page.get_by_role("combobox", name="Pace")).to_have_value("brisk")
+    record = visitor.save_record()
+    assert record["start"] == saved["start"]
+    assert record["moves"] == [{"notation": it["move"]["notation"]} for it in saved["played"]]
+
+
+def test_a_reload_loses_nothing(visitor):
+    visitor.deal("QUARTETnary")
+    visitor.click_at_random(4)
+    before = visitor.state()
+    assert len(before["quartets"]["log"]) >= 4
+    visitor.page.reload()
+    assert visitor.state() == before
+
+    visitor.page.get_by_role("link", name="blindhand").click()
+    visitor.page.get_by_role("link", name="Resume").click()
+    assert visitor.state() == before
+
+
+def test_games_saved_in_the_first_format_still_open(visitor):
+    stored = json.loads((SAMPLES / "table-storage-v1.json").read_text())
+    visitor.store(stored)
+    games = [key.removeprefix("blindhand.") for key in stored if "/" in key]
+    assert len(games) == 4
+    for name in games:
+        visitor.page.goto(f"{visitor.url}/#{name}")
+        visitor.page.reload()
+        expect(visitor.page.locator(".story li").first).to_be_visible()
+        assert visitor.has_a_choice()
+        visitor.click_at_random(2)
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"), [('{"version": 99}', "newer"), ("{", "cannot be read")]
+)
+def test_a_saved_game_that_cannot_be_opened_is_reported_and_kept(visitor, entry, cause):
+    visitor.page.goto(visitor.url)
+    visitor.page.evaluate("it => localStorage['blindhand.play/go-fish'] = it", entry)
+    visitor.page.goto(f"{visitor.url}/#play/go-fish")
+    expect(visitor.banner).to_contain_text(cause)
+    assert visitor.page.evaluate("localStorage['blindhand.play/go-fish']") == entry
