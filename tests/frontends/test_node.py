@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from tests.docs.snippets import ROOT, pages, snippets_in
+from tests.release.record import EXPECTED
 
 PACKAGE = ROOT / "clients" / "js"
 
@@ -79,3 +80,17 @@ def test_the_plain_grpc_example_finishes_a_game(server, game):
 def test_the_lock_file_names_no_registry():
     packages = json.loads((PACKAGE / "package-lock.json").read_text())["packages"]
     assert [name for name, each in packages.items() if "://" in each.get("resolved", "")] == []
+
+
+def test_the_package_exports_all_that_the_release_did(run_typescript):
+    released = json.loads((EXPECTED / "npm.json").read_text())
+    values, types = ", ".join(released["values"]), ", ".join(released["types"])
+    printed = run_typescript(
+        f'import {{ {values} }} from "@blindhand/client";\n'
+        f'import type {{ {types} }} from "@blindhand/client";\n'
+        'const client: Blindhand = connect("http://127.0.0.1", { token: "t", timeoutMs: 1 });\n'
+        f"console.log([client.bot, client.referee, {values}].every(Boolean));\n"
+    )
+    assert printed == "true\n"
+    bot = 'require("@blindhand/client/boardgame.io").BlindhandBot'
+    assert run("node", "--print", f"typeof {bot}.prototype.play").stdout == "function\n"

@@ -1,6 +1,8 @@
 """Writes `expected/`. Run it only with a release's Python, from this checkout's root:
 
 RELEASE/.venv/bin/python -m tests.release.record
+
+`npm.json` is apart: it lists the names in the release's `clients/js/dist`, for tests/frontends.
 """
 
 import json
