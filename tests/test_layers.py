@@ -3,7 +3,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"search", "v1", "table"},
+    {"core", "v1", "table"},
+    {"search"},
     {"games"},
     {"engine"},
     {"server", "client"},

@@ -9,7 +9,7 @@ from google.protobuf.json_format import MessageToDict
 from blindhand.arena import play
 from blindhand.arena.archive import read_record
 from blindhand.arena.results import Deal, Goal, Outcome
-from blindhand.arena.standing import Standing
+from blindhand.arena.stopping_rule import Standing
 from blindhand.engine.engine import Engine
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.registry import GAMES

@@ -11,7 +11,7 @@ import grpc
 import pytest
 
 from blindhand.arena import play, remote
-from blindhand.games.errors import BlindhandError
+from blindhand.core.errors import BlindhandError
 from blindhand.games.quartets.belief import QuartetsBelief
 from blindhand.v1 import bot_pb2
 from tests.arena import bots

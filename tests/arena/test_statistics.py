@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from blindhand.arena.results import Goal
-from blindhand.arena.standing import reason_to_stop
 from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error
+from blindhand.arena.stopping_rule import reason_to_stop
 
 RUNS = int(os.environ.get("BLINDHAND_SIMULATIONS", "400"))
 

@@ -2,10 +2,10 @@
 
 import random
 
+from blindhand.core.documents import from_tree
 from blindhand.engine.referee import deal
 from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.books_of_time.terms import COLOURS
-from blindhand.games.documents import from_tree
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.v1 import game_pb2, referee_pb2
 

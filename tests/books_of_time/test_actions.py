@@ -2,7 +2,7 @@
 
 import pytest
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import game_pb2
 from tests.books_of_time.tables import PAGES, Table, plain_set
 

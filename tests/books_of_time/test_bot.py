@@ -11,15 +11,15 @@ import pytest
 
 from blindhand.client import Client
 from blindhand.engine.moves import choose
-from blindhand.engine.situation import situate
+from blindhand.engine.seat_context import context_of
 from blindhand.games.books_of_time import network, weights
 from blindhand.games.books_of_time.components import stand_in
 from blindhand.games.books_of_time.moves import split
 from blindhand.games.books_of_time.selfplay import SelfPlay
 from blindhand.games.books_of_time.terms import COLOURS, MoveKind
 from blindhand.games.game import Level
+from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget, rate_moves
-from blindhand.search.worker import StopFlag
 from tests.books_of_time.tables import GAME, LEAVES, Table, decode, new_game, plain_set, state_tree
 
 GAMES = int(os.environ.get("BLINDHAND_GAMES", "2"))
@@ -27,8 +27,8 @@ TOPPED = {colour: {"track": 5} for colour in COLOURS}  # so that no step can be 
 
 
 def best_move(position, level=Level.EXPERT, baseline="", playouts=20):
-    situation = situate(GAME, position, position.to_move, level, seed=0)
-    return choose(situation, Budget(playouts), StopFlag(), baseline).move
+    context = context_of(GAME, position, position.to_move, level, seed=0)
+    return choose(context, Budget(playouts), StopFlag(), baseline).move
 
 
 def play_turn(position, **bot):
@@ -87,8 +87,8 @@ def test_the_policy_in_a_playout_cannot_see_the_deck_or_the_chronicle():
     values = set()
     for seed in range(8):
         world = belief.imagine(seed)
-        values.add(tuple(world.with_table(world.table, seat).believe().model.weigh(moves)))
-    assert values == {tuple(belief.model.weigh(moves))}
+        values.add(tuple(world.with_table(world.table, seat).believe().evaluator.weigh(moves)))
+    assert values == {tuple(belief.evaluator.weigh(moves))}
 
 
 def ratings_of(position):
@@ -104,7 +104,7 @@ def test_the_same_turn_in_another_order_is_raced_once():
     ratings, model = ratings_of(position)
     best = position.scores()[0] + 2 + 1 + 10 + 2
     assert ratings["write s1"] == best
-    assert ratings["chronicle left"] == pytest.approx(best - model.race_margin, abs=0.1)
+    assert ratings["chronicle left"] == pytest.approx(best - model.settings.root_margin, abs=0.1)
 
 
 def test_the_expert_does_not_take_a_benefit_only_to_leave_it_unused():
@@ -132,8 +132,8 @@ def test_the_textbook_tree_stops_at_the_end_of_the_game():
     components = plain_set(chronicle=({"pay": {"discard": ["any"]}, "files": 1}, {"points": 1}))
     table = Table(components, {}, {"board": ["s1"]}, rounds_played=14)
     position = table.play("turn trade", "end", "turn trade").position
-    situation = situate(GAME, position, 1, Level.EXPERT, seed=0)
-    search = choose(situation, Budget(300), StopFlag(), "textbook").search
+    context = context_of(GAME, position, 1, Level.EXPERT, seed=0)
+    search = choose(context, Budget(300), StopFlag(), "textbook").search
     moves_in_all = 4  # chronicle left and its discard, chronicle right, end
     assert search.nodes == 1 + 2 * moves_in_all
 
@@ -220,7 +220,7 @@ def test_the_portable_arithmetic_gives_the_same_values():
     script = (
         "from tests.books_of_time.tables import new_game\n"
         "view = new_game(0, start_seat=0).view(0)\n"
-        "print(view.believe().model.weigh(view.legal_moves()))"
+        "print(view.believe().evaluator.weigh(view.legal_moves()))"
     )
     portable = subprocess.run(
         [sys.executable, "-c", script],
@@ -230,7 +230,7 @@ def test_the_portable_arithmetic_gives_the_same_values():
         text=True,
     )
     view = new_game(0, start_seat=0).view(0)
-    assert portable.stdout == f"{view.believe().model.weigh(view.legal_moves())}\n"
+    assert portable.stdout == f"{view.believe().evaluator.weigh(view.legal_moves())}\n"
 
 
 def test_a_turn_with_endless_money_is_still_answered():

@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from blindhand.cli.main import app
 from blindhand.client import Client
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
 from blindhand.games.books_of_time.components import stand_in
 from blindhand.games.books_of_time.weights import shipped, write_weights
-from blindhand.games.errors import InvalidArgumentError
 from tests.books_of_time.tables import new_game, plain_set
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "components-v1-books-of-time.yaml"
@@ -138,7 +138,9 @@ def test_a_loaded_set_is_played_by_name_and_may_be_pinned():
 def test_a_sets_own_weights_are_used_and_leave_its_digest_alone():
     def values(**extra):
         position = new_game(0, start_seat=0, custom_components=plain_set() | extra).view(0)
-        return position.components.digest, position.believe().model.weigh(position.legal_moves())
+        return position.components.digest, position.believe().evaluator.weigh(
+            position.legal_moves()
+        )
 
     (digest, usual), (same_digest, refitted) = values(), values(weights=write_weights(-shipped()))
     assert digest == same_digest

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from blindhand.client import Client
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.books_of_time.components import stand_in
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.v1 import game_pb2
 from tests.books_of_time.tables import (

@@ -15,7 +15,7 @@ from blindhand.bench import traffic
 from blindhand.cli.main import app
 from blindhand.cli.output import plain
 from blindhand.client import Engine
-from blindhand.games.documents import read_document
+from blindhand.core.documents import read_document
 from blindhand.games.registry import GAMES
 from tests.server.helpers import STATE, move_request
 

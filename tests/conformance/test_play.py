@@ -2,13 +2,13 @@
 
 import pytest
 
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.moves import BASELINES
 from blindhand.engine.moves import choose as choose_in
-from blindhand.engine.situation import situate
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.engine.seat_context import context_of
 from blindhand.games.game import Level
+from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
-from blindhand.search.worker import StopFlag
 from tests.playing import choose, new_game, random_game, spread_over
 
 
@@ -18,8 +18,8 @@ def test_games_end_even_if_every_request_has_the_same_seed(table, level):
     position = new_game(game, players, seed=level)
     budget = Budget(playouts=min(game.playouts[level], 4))
     for _ in range(game.move_cap):
-        situation = situate(game, position, position.to_move, level, seed=0)
-        choice = choose_in(situation, budget, StopFlag())
+        context = context_of(game, position, position.to_move, level, seed=0)
+        choice = choose_in(context, budget, StopFlag())
         assert choice.move in position.legal_moves()
         assert choice.search is None or choice.search.capped_playouts == 0
         position = position.after(choice.move)
@@ -32,8 +32,8 @@ def test_games_end_even_if_every_request_has_the_same_seed(table, level):
 def test_each_baseline_has_a_legal_move_up_to_the_last_one(game, baseline):
     positions = random_game(game, 2, seed=10)
     for position in spread_over(positions, 10) + positions[-12:-1]:
-        situation = situate(game, position, position.to_move, Level.EXPERT, seed=1)
-        choice = choose_in(situation, Budget(playouts=300), StopFlag(), baseline)
+        context = context_of(game, position, position.to_move, Level.EXPERT, seed=1)
+        choice = choose_in(context, Budget(playouts=300), StopFlag(), baseline)
         assert choice.move in position.legal_moves()
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.moves import BASELINES
-from blindhand.games.errors import InvalidArgumentError
 from tests.playing import choose, random_game, spread_over
 
 

@@ -21,8 +21,8 @@ import yaml
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
+from blindhand.core import documents
 from blindhand.engine.methods import METHODS
-from blindhand.games import documents
 from blindhand.search import worker
 from blindhand.server.memory import check_parts
 from tests.fuzz import targets
@@ -129,9 +129,9 @@ def main(target, *flags):
         (corpus / f"seed-{number}").write_bytes(seed)
     if is_game:
         folder = type(targets.GAMES[target]).__module__.rpartition(".")[0]
-        trace((folder, "blindhand.games.table", "blindhand.engine.records"))
+        trace((folder, "blindhand.games.state_fields", "blindhand.engine.records"))
     else:
-        trace(("blindhand.games.documents", "blindhand.server.memory"))
+        trace(("blindhand.core.documents", "blindhand.server.memory"))
     attempt = functools.partial(try_request, target) if is_game else try_document
 
     def try_input(data):

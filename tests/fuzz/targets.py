@@ -8,10 +8,10 @@ import time
 
 from blindhand.bench import traffic
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError
+from blindhand.core.status import to_status
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
-from blindhand.engine.status import to_status
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
 

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from blindhand.client import Client, InvalidArgumentError
-from blindhand.games.names import Names
+from blindhand.core.names import Names
 
 
 def test_a_huge_name_is_refused_without_being_expanded():

@@ -10,7 +10,7 @@ from google.protobuf.json_format import MessageToDict
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from blindhand.games.documents import read_document, read_json
+from blindhand.core.documents import read_document, read_json
 from tests.fuzz import targets
 from tests.fuzz.mutations import mutate
 

@@ -6,23 +6,23 @@ from dataclasses import replace
 import pytest
 
 from blindhand.engine.moves import choose
-from blindhand.engine.situation import situate
+from blindhand.engine.seat_context import context_of
 from blindhand.games.game import Level
 from blindhand.games.go_fish import weights
 from blindhand.games.go_fish.events import ask_move
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.order import dealt_size
 from blindhand.games.go_fish.selfplay import play_match
+from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
-from blindhand.search.worker import StopFlag
 from tests.go_fish.tables import GAME, endgame, play, random_game, shuffled, stacked
 
 GREEDY = weights.pack(list(weights.GREEDY.values()))
 
 
 def choice_of(level, position, seed=1, playouts=40):
-    situation = situate(GAME, position, position.to_move, level, seed)
-    return choose(situation, Budget(min(playouts, GAME.playouts[level])), StopFlag())
+    context = context_of(GAME, position, position.to_move, level, seed)
+    return choose(context, Budget(min(playouts, GAME.playouts[level])), StopFlag())
 
 
 @pytest.mark.parametrize("level", Level)

@@ -1,6 +1,6 @@
 import pytest
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.go_fish.events import Ask, Draw, Lay
 from blindhand.games.go_fish.game import deal
 from tests.go_fish.tables import endgame, play, random_game, stacked
@@ -88,10 +88,10 @@ def test_an_illegal_ask_is_refused_with_its_cause(notation, cause):
 def test_the_fast_random_playouts_play_by_the_plain_rules(players):
     results = set()
     for position in random_game(players, seed=players)[:-1:5]:
-        model = position.view(position.to_move).believe().model
+        sampler = position.view(position.to_move).believe().sampler
         for seed in range(300):
-            books = model.random_books(seed, False)
-            assert books == model.random_books(seed, True)
+            books = sampler.random_books(seed, False)
+            assert books == sampler.random_books(seed, True)
             assert sum(books) == 13
             results.add(tuple(books))
     assert len(results) > 10

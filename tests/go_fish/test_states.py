@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Level
 from blindhand.games.go_fish.events import Ask, Draw, Lay
 from blindhand.v1 import bot_pb2, game_pb2

@@ -7,9 +7,9 @@ import time
 
 import pytest
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.call import Call
-from blindhand.engine.standings import Trial, interval, rank_moves
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.engine.move_ranking import Trial, interval, rank_moves
 from blindhand.search.search import Estimate
 from blindhand.v1 import bot_pb2, referee_pb2
 from tests.hints.games import (

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from blindhand.core.documents import read_document
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.call import Call
 from blindhand.engine.review import Loss
-from blindhand.games.documents import read_document
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.search.search import Estimate
 from blindhand.v1 import bot_pb2, game_pb2
 from tests.hints.games import (

@@ -1,6 +1,6 @@
 import pytest
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import game_pb2
 from tests.playing import choose, new_game, random_game
 from tests.quartets.tables import QUARTETS, deck_of, events, state

@@ -38,15 +38,15 @@ def test_on_a_tiny_deck_worlds_come_up_as_often_as_in_full_enumeration(seed, pla
     view = tiny_view(players, seed, share_of_log)
     exact = enumerate_hands(view.state, view.seat)
     shares = {world: shuffles / sum(exact.values()) for world, shuffles in exact.items()}
-    model = view.believe().model_by_rules
+    sampler = view.believe().uniform_sampler
 
-    seen = Counter(model.imagine(sample).hands for sample in range(SAMPLES))
+    seen = Counter(sampler.imagine(sample).hands for sample in range(SAMPLES))
     assert seen.keys() <= shares.keys()
     chi_squared = sum((seen[w] - SAMPLES * p) ** 2 / (SAMPLES * p) for w, p in shares.items())
     assert chi_squared < len(shares) + 4.5 * math.sqrt(2 * len(shares))
 
     # One long walk, as a search takes it.
-    for card, chances in enumerate(model.whereabouts(40_000, seed)):
+    for card, chances in enumerate(sampler.whereabouts(40_000, seed)):
         truth = [sum(p for w, p in shares.items() if w[s] >> card & 1) for s in range(players)]
         assert chances[:players] == pytest.approx(truth, abs=0.03)
 
@@ -98,7 +98,8 @@ def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():
     belief = position("a1 a2 b1 b2", 4, deck=8, sets="abcd", log=told).view(0).believe()
     a3 = 2
     by_rules, as_read = (
-        model.whereabouts(20_000, 1)[a3][1] for model in (belief.model_by_rules, belief.model)
+        sampler.whereabouts(20_000, 1)[a3][1]
+        for sampler in (belief.uniform_sampler, belief.sampler)
     )
     assert 0.1 < as_read < by_rules - 0.05
 
@@ -107,6 +108,6 @@ def test_a_weak_level_forgets_older_events_and_keeps_the_latest():
     view = random_game(QUARTETS, 2, seed=2)[60].view(0)
     for level, remembered in MEMORY.items():
         tail = from_event(view, len(log(view)) - remembered)
-        forgetful = view.believe(level).model.whereabouts(50, 1)
-        assert forgetful == tail.believe(Level.EXPERT).model.whereabouts(50, 1)
-        assert forgetful != view.believe(Level.EXPERT).model.whereabouts(50, 1)
+        forgetful = view.believe(level).sampler.whereabouts(50, 1)
+        assert forgetful == tail.believe(Level.EXPERT).sampler.whereabouts(50, 1)
+        assert forgetful != view.believe(Level.EXPERT).sampler.whereabouts(50, 1)

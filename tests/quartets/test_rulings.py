@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import referee_pb2
 from tests.playing import new_game
 from tests.quartets.tables import QUARTETS, ask, deck_of, events, hands, log, position

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from blindhand.core.documents import read_document
 from blindhand.engine.engine import Engine
-from blindhand.games.documents import read_document
 from blindhand.v1 import game_pb2
 from tests.playing import choose
 from tests.quartets.tables import QUARTETS

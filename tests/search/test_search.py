@@ -10,22 +10,23 @@ import time
 import pytest
 
 from blindhand.bench.workloads import Opening
-from blindhand.search.model import Model
+from blindhand.search.evaluator import Evaluator
+from blindhand.search.limits import Limit, StopFlag
+from blindhand.search.mcts import Worker
 from blindhand.search.search import Budget, Estimate, GuidedSearch, TextbookSearch, rate_moves
-from blindhand.search.worker import Limit, StopFlag, Worker
 from blindhand.v1.game_pb2 import Move
 from tests.playing import ENGINE
 from tests.quartets.tables import position
 
 
 @pytest.fixture(params=list(ENGINE.catalog), ids=lambda game: game.id)
-def situation(request):
-    return Opening(request.param, 2).situation
+def context(request):
+    return Opening(request.param, 2).context
 
 
 @pytest.fixture(params=[GuidedSearch, TextbookSearch])
-def start(request, situation):
-    model, moves = situation.belief.model, situation.moves
+def start(request, context):
+    model, moves = context.belief.model, context.moves
     if request.param is TextbookSearch:
         return lambda **limits: TextbookSearch(model, moves, 1, Budget(**limits))
     return lambda **limits: GuidedSearch(model, rate_moves(model, moves, 1), 1, Budget(**limits))
@@ -37,10 +38,10 @@ def test_the_playout_limit_is_exact(start, playouts, threads):
     assert (search.run(), search.playouts) == (Limit.PLAYOUTS, playouts)
 
 
-def test_a_deadline_that_has_passed_still_leaves_a_legal_move(start, situation):
+def test_a_deadline_that_has_passed_still_leaves_a_legal_move(start, context):
     search = start(deadline=time.monotonic())
     assert (search.run(), search.playouts) == (Limit.TIME, 0)
-    assert search.best_move() in situation.moves
+    assert search.best_move() in context.moves
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -79,8 +80,8 @@ def test_neither_pauses_nor_scheduling_change_where_a_search_ends(start, threads
     assert (paused.best_move(), paused.nodes) == (whole.best_move(), whole.nodes)
 
 
-def test_a_survey_tries_every_move_on_the_same_worlds(situation):
-    model, moves = situation.belief.model, situation.moves[:3]
+def test_a_survey_tries_every_move_on_the_same_worlds(context):
+    model, moves = context.belief.model, context.moves[:3]
     budget = Budget(playouts=len(moves) * 40, threads=2)
     search = GuidedSearch(model, rate_moves(model, moves, 1), 1, budget, survey=True)
     search.run()
@@ -95,7 +96,7 @@ def test_a_deeper_tree_learns_how_the_turn_goes_on():
     view = position("a1 a2 b1", 2, 3, sets="ab", log=told).view(0)
     first, second = (view.read_move(Move(notation=ask)) for ask in ("ask 1 a4", "ask 2 a3"))
     model = view.believe().model
-    model.tree_depth = 1
+    model = model._replace(settings=model.settings._replace(max_depth=1))
     search = GuidedSearch(model, {first: 0}, 1, Budget(playouts=300))
     search.run()
     assert search.line(first) == [first, second]
@@ -106,13 +107,13 @@ def test_an_estimate_has_the_textbook_standard_error():
     assert Estimate.from_tally(1, 1, 1).error == math.inf
 
 
-def test_compiled_code_refuses_moves_that_no_model_lists(situation):
-    model = situation.belief.model
-    for moves in ([], [-1], [model.move_codes]):
+def test_compiled_code_refuses_moves_that_no_model_lists(context):
+    model = context.belief.model
+    for moves in ([], [-1], [model.rules.move_codes]):
         with pytest.raises(ValueError, match="move"):
             Worker(model, moves, 1, 10)
-    with pytest.raises(TypeError, match="abstract"):
-        Model()
+    with pytest.raises(NotImplementedError):
+        Worker(model._replace(evaluator=Evaluator()), context.moves, 1, 10).rate()
 
 
 def test_a_processor_without_bmi2_gets_the_same_results():

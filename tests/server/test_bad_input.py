@@ -9,7 +9,7 @@ from google.rpc import error_details_pb2
 from grpc_status import rpc_status
 
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError, ServiceError
-from blindhand.games.table import MAX_LOG_EVENTS
+from blindhand.games.state_fields import MAX_LOG_EVENTS
 from blindhand.server.memory import check_parts
 from blindhand.v1.bot_pb2 import ChooseMoveRequest
 from tests.server.helpers import CHOOSE_MOVE, STATE, bot_stub, fetch, move_request

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from blindhand.arena.results import Fault
 from blindhand.arena.specs import Spec
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.call import Call
 from blindhand.engine.moves import choose
-from blindhand.engine.situation import Situation
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.engine.seat_context import SeatContext
 from blindhand.games.game import Game, Level, Position
 from blindhand.v1 import bot_pb2
 
@@ -63,8 +63,8 @@ class OwnBot(Bot):
         game, level, call = self._game, self._level, Call()  # the clock covers the belief
         budget = call.budget(self._template.limits, game.playouts[level])
         try:
-            situation = Situation(game, view, seat, level, view.believe(level), moves, seed)
-            choice = choose(situation, budget, call.stop, self._template.baseline)
+            context = SeatContext(game, view, seat, level, view.believe(level), moves, seed)
+            choice = choose(context, budget, call.stop, self._template.baseline)
         except Exception as error:
             raise ForfeitError("crash", f"{type(error).__name__}: {error}") from error
         if choice.move not in moves:

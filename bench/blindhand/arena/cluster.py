@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import distributed
 
 from blindhand.arena.pool import Pool
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
 from blindhand.engine.call import ENGINE_VERSION
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, quote
 
 T = TypeVar("T")
 

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import cloudpickle
 
+from blindhand.arena.match import Order, clear_tables, play_deals
 from blindhand.arena.planning import make_goal, make_plan
 from blindhand.arena.pool import Pool, open_pool
 from blindhand.arena.python_bot import ChooseMove
 from blindhand.arena.results import Deal
 from blindhand.arena.specs import PYTHON
-from blindhand.arena.standing import Standing
+from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.store import open_journal
 from blindhand.arena.summary import Summary, summarize
-from blindhand.arena.table import Order, clear_tables, play_deals
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
 

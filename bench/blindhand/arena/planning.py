@@ -9,11 +9,11 @@ from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.results import Goal, Plan
 from blindhand.arena.specs import Spec
+from blindhand.core.documents import from_tree, read_document
+from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.engine.call import ENGINE_VERSION, MAX_LIMITS
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.referee import deal
-from blindhand.games.documents import from_tree, read_document
-from blindhand.games.errors import InvalidArgumentError, quote, within
 from blindhand.games.game import Game
 from blindhand.v1 import referee_pb2
 

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from blindhand.arena.specs import Spec
-from blindhand.arena.standing import Standing
 from blindhand.arena.statistics import LLR_BOUND, Interval, Shares
+from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary
 
 _BLUE, _ORANGE, _GREY = "#1f5fa8", "#d9822b", "#6b7280"

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from blindhand.arena.child import Child, ChildDiedError
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from blindhand.arena import guest
 from blindhand.arena.bots import ForfeitError, OutsideBot
 from blindhand.arena.child import Child, ChildDiedError, ChildLateError
 from blindhand.arena.specs import PYTHON, Spec
-from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.v1 import bot_pb2, game_pb2
 
 ChooseMove = Callable[[bot_pb2.ChooseMoveRequest], str | game_pb2.Move | bot_pb2.ChooseMoveResponse]

@@ -4,7 +4,7 @@ import grpc
 
 from blindhand.arena.bots import ForfeitError, OutsideBot
 from blindhand.arena.specs import GRPC, Spec
-from blindhand.games.errors import FailedPreconditionError, quote
+from blindhand.core.errors import FailedPreconditionError, quote
 from blindhand.v1 import bot_pb2, bot_pb2_grpc
 
 _SECONDS_TO_CONNECT = 5

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from blindhand.arena.plots import draw_all, draw_main
 from blindhand.arena.summary import Summary
-from blindhand.arena.tables import grids, headline, remarks
+from blindhand.arena.summary_text import grids, headline, remarks
 
 
 def write_report(summary: Summary, path: Path) -> None:

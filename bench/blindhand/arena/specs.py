@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import Self
 
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.names import fold, suggest
 from blindhand.engine.call import MAX_LIMITS
 from blindhand.engine.moves import BASELINES
-from blindhand.games.errors import InvalidArgumentError, quote
 from blindhand.games.game import Level
-from blindhand.games.names import fold, suggest
 from blindhand.v1 import bot_pb2
 
 PYTHON = "py:"

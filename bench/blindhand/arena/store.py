@@ -10,8 +10,8 @@ from typing import BinaryIO
 import msgspec
 
 from blindhand.arena.results import RESULTS_VERSION, Deal, Goal, Plan
-from blindhand.arena.standing import Standing
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, quote
+from blindhand.arena.stopping_rule import Standing
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
 
 _DECODER = msgspec.json.Decoder(Goal | Deal)
 _ENCODER = msgspec.json.Encoder()

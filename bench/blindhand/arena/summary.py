@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 from blindhand.arena.results import Clock, Deal, Fault, Goal, Plan
-from blindhand.arena.standing import Standing, Stop
 from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error
+from blindhand.arena.stopping_rule import Standing, Stop
 
 
 class Side(Struct, kw_only=True):

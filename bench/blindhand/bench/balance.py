@@ -11,18 +11,18 @@ from typing import Annotated
 
 import typer
 
+from blindhand.core.names import Names
 from blindhand.engine.engine import Engine
 from blindhand.engine.moves import choose
 from blindhand.engine.referee import deal
-from blindhand.engine.situation import situate
+from blindhand.engine.seat_context import context_of
 from blindhand.games.books_of_time.encoding import SCORE_SOURCES, progress
 from blindhand.games.books_of_time.moves import split
 from blindhand.games.books_of_time.position import BooksOfTimePosition
 from blindhand.games.books_of_time.terms import ACTIONS, COLOURS, MoveKind
 from blindhand.games.game import Game, Level
-from blindhand.games.names import Names
+from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
-from blindhand.search.worker import StopFlag
 from blindhand.v1 import books_of_time_pb2, referee_pb2
 
 _ACTION_BEGUN = {kind: kind.name.lower() for kind in MoveKind if kind.name.lower() in ACTIONS}
@@ -57,8 +57,8 @@ def play(
     assert isinstance(position, BooksOfTimePosition)
     careers = [Career() for _ in range(position.players)]
     while (seat := position.to_move) is not None:
-        situation = situate(game, position, seat, level, seed=careers[seat].actions.total())
-        move = choose(situation, Budget(playouts), StopFlag()).move
+        context = context_of(game, position, seat, level, seed=careers[seat].actions.total())
+        move = choose(context, Budget(playouts), StopFlag()).move
         if (action := _ACTION_BEGUN.get(split(move)[0])) and _is_choosing_action(position):
             careers[seat].actions[action] += 1
         position = position.after(move)

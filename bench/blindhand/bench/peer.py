@@ -14,8 +14,9 @@ import pyspiel
 from blindhand.games.go_fish.events import BOOK, CARDS
 from blindhand.games.go_fish.game import deal
 from blindhand.openspiel.states import load_game
+from blindhand.search.limits import StopFlag
+from blindhand.search.mcts import RandomWorker
 from blindhand.search.search import Budget, TextbookSearch
-from blindhand.search.worker import RandomWorker, StopFlag
 
 _BATCH = 5000  # playouts in one call, and so the size of each tree
 _UCT_C = 1.4  # our 0.7, for returns that span 2 instead of 1

@@ -6,11 +6,12 @@ import time
 
 from blindhand.engine.moves import start_search
 from blindhand.engine.referee import deal
-from blindhand.engine.situation import Situation, situate
+from blindhand.engine.seat_context import SeatContext, context_of
 from blindhand.games.game import Game, Level, Position
 from blindhand.reference.registry import TWINS
+from blindhand.search.limits import StopFlag
+from blindhand.search.mcts import RandomWorker
 from blindhand.search.search import Budget, TextbookSearch
-from blindhand.search.worker import RandomWorker, StopFlag
 from blindhand.v1 import referee_pb2
 
 _ENDLESS = 2**62
@@ -25,7 +26,7 @@ class Opening:
         self.position: Position = deal(game, request)
         seat = self.position.to_move
         assert seat is not None
-        self.situation: Situation = situate(game, self.position, seat, Level.EXPERT, number)
+        self.context: SeatContext = context_of(game, self.position, seat, Level.EXPERT, number)
 
     def random_playouts(self, seconds: float) -> int:
         worker = self._random_worker()
@@ -34,8 +35,8 @@ class Opening:
 
     def twin_playouts(self, seconds: float) -> int:
         """The same random games, by the rules in plain Python."""
-        start = TWINS[self.situation.game.id](self.position.encode())
-        rng = random.Random(self.situation.seed)
+        start = TWINS[self.context.game.id](self.position.encode())
+        rng = random.Random(self.context.seed)
         games, deadline = 0, time.monotonic() + seconds
         while time.monotonic() < deadline:
             twin = start.copy()
@@ -51,19 +52,19 @@ class Opening:
 
     def served_search(self, seconds: float, threads: int = 1) -> int:
         budget = Budget(deadline=time.monotonic() + seconds, threads=threads)
-        search = start_search(self.situation, budget)
+        search = start_search(self.context, budget)
         search.run()
         return search.playouts
 
     def textbook(self, budget: Budget) -> TextbookSearch:
-        situation = self.situation
-        return TextbookSearch(situation.belief.model, situation.moves, situation.seed, budget)
+        context = self.context
+        return TextbookSearch(context.belief.model, context.moves, context.seed, budget)
 
     def fingerprint(self) -> str:
         """Sums up a fixed amount of each kind of work. A mere speed-up leaves it as it was."""
         budget = Budget(playouts=_FINGERPRINT_PLAYOUTS)
         worker, plain = self._random_worker(), self.textbook(budget)
-        served = start_search(self.situation, budget)
+        served = start_search(self.context, budget)
         worker.run(_FINGERPRINT_PLAYOUTS, float("inf"), False, StopFlag())
         plain.run()
         served.run()
@@ -72,10 +73,10 @@ class Opening:
             plain.best_move(),
             plain.nodes,
             served.best_move(),
-            [f"{served.score(move).mean:.3f}" for move in served.runners],
+            [f"{served.score(move).mean:.3f}" for move in served.candidates],
         )
         return hashlib.sha256(repr(results).encode()).hexdigest()[:8]
 
     def _random_worker(self) -> RandomWorker:
-        situation = self.situation
-        return RandomWorker(situation.belief.model, situation.moves, situation.seed)
+        context = self.context
+        return RandomWorker(context.belief.model, context.moves, context.seed)

@@ -12,9 +12,9 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from blindhand.arena.pool import Pool
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError, within
 
 # A game's component sets may have a field of this name, for one fit that serves any table.
 _WEIGHTS = "weights"

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.training import WEIGHTS_VERSION, write_weights
 from blindhand.tune.fitting import Recipe
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import MAX_NODES, Budget
-from blindhand.search.worker import Limit, StopFlag
 from blindhand.v1 import bot_pb2
 
 ENGINE_VERSION = version("blindhand")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.names import Names
 from blindhand.games.game import Game
-from blindhand.games.names import Names
 from blindhand.games.registry import GAMES
 from blindhand.v1 import game_pb2
 

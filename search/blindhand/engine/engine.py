@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from blindhand.core.documents import read_document, refuse_unknown_fields
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
-from blindhand.games.documents import read_document, refuse_unknown_fields
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.v1 import bot_pb2, referee_pb2
 
 

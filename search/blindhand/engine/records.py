@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, within
 from blindhand.games.game import Belief, Game, Level, Position
-from blindhand.games.table import check_seat
+from blindhand.games.state_fields import check_seat
 from blindhand.v1 import bot_pb2, game_pb2
 
 RECORD_VERSION = 1

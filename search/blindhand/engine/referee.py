@@ -3,13 +3,13 @@
 import random
 from typing import TypeVar
 
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
-from blindhand.games.errors import InvalidArgumentError, within
 from blindhand.games.game import Game, Position
-from blindhand.games.table import check_seat
+from blindhand.games.state_fields import check_seat
 from blindhand.v1 import referee_pb2
 
-_Standing = TypeVar("_Standing", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
+_Response = TypeVar("_Response", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
 
 
 def check_players(game: Game, players: int) -> None:
@@ -36,7 +36,7 @@ def list_games(catalog: Catalog) -> referee_pb2.ListGamesResponse:
 
 
 def new_game(catalog: Catalog, request: referee_pb2.NewGameRequest) -> referee_pb2.NewGameResponse:
-    return _standing(deal(catalog.find(request.game), request), referee_pb2.NewGameResponse)
+    return _write_position(deal(catalog.find(request.game), request), referee_pb2.NewGameResponse)
 
 
 def list_moves(
@@ -60,7 +60,7 @@ def apply_move(
         position.check_full()
     with within("move"):
         move = position.read_move(request.move)
-    response = _standing(position.after(move), referee_pb2.ApplyMoveResponse)
+    response = _write_position(position.after(move), referee_pb2.ApplyMoveResponse)
     response.move.CopyFrom(position.write_move(move))
     return response
 
@@ -74,7 +74,7 @@ def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.View
         return referee_pb2.ViewResponse(state=position.view(seat).encode())
 
 
-def _standing(position: Position, response_type: type[_Standing]) -> _Standing:
+def _write_position(position: Position, response_type: type[_Response]) -> _Response:
     return response_type(
         state=position.encode(),
         to_move=position.to_move,

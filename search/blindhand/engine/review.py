@@ -7,22 +7,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from blindhand.engine.call import Call, check_limits
-from blindhand.engine.catalog import Catalog
-from blindhand.engine.counsel import (
+from blindhand.engine.analysis import (
     UNOPPOSED_SHARE,
-    Counsel,
+    Analysis,
     advise,
     share_of_time,
     usual_playouts,
 )
+from blindhand.engine.call import Call, check_limits
+from blindhand.engine.catalog import Catalog
+from blindhand.engine.move_ranking import Z_95, RankedMove, Trial, rank_moves, squared_deviations
 from blindhand.engine.records import Played, read_script
-from blindhand.engine.situation import Situation
-from blindhand.engine.standings import Z_95, Standing, Trial, rank_moves, squared_deviations
+from blindhand.engine.seat_context import SeatContext
 from blindhand.engine.stats import count_in, new_stats
 from blindhand.games.game import Level
+from blindhand.search.limits import Limit
 from blindhand.search.search import Budget, Estimate, GuidedSearch
-from blindhand.search.worker import Limit
 from blindhand.v1 import bot_pb2
 
 _LEAST_LOSSES = {
@@ -100,34 +100,34 @@ class _Reviewer:
             self._stats.stop_reason = bot_pb2.STOP_REASON_DEADLINE
             return None
         budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)
-        counsel = self._counsel(played, seat)
-        search = counsel.search(share_of_time(budget, _SEARCH_TIME))
-        if len(search.runners) == 1:  # nothing to choose, but its chances are still wanted
-            playouts = usual_playouts(counsel.situation, self._request.limits)
+        analysis = self._analysis(played, seat)
+        search = analysis.search(share_of_time(budget, _SEARCH_TIME))
+        if len(search.candidates) == 1:  # nothing to choose, but its chances are still wanted
+            playouts = usual_playouts(analysis.context, self._request.limits)
             brief = replace(budget, playouts=math.ceil(playouts * UNOPPOSED_SHARE))
-            search = counsel.search(share_of_time(brief, _SEARCH_TIME))
+            search = analysis.search(share_of_time(brief, _SEARCH_TIME))
         self._run(search, if_late)
-        best, move = search.best_move(), counsel.adviser.listed(played.move)
+        best, move = search.best_move(), analysis.adviser.listed(played.move)
 
         verdict = bot_pb2.MoveReview(index=played.number, grade=bot_pb2.GRADE_BEST)
-        if counsel.adviser.likeness(move) == counsel.adviser.likeness(best):
-            loss, standing = Loss(), _standing(search, best, played.view.players)
+        if analysis.adviser.likeness(move) == analysis.adviser.likeness(best):
+            loss, ranked = Loss(), _ranked(search, best, played.view.players)
         else:
             # The search's own figures favour the move that they picked, so the two meet afresh.
-            duel = counsel.survey([best, move], share_of_time(budget, _DUEL_TIME))
+            duel = analysis.survey([best, move], share_of_time(budget, _DUEL_TIME))
             self._run(duel, if_late)
             loss = Loss.from_gap(duel.win_gap(best, move))
             verdict.grade = loss.grade()
-            standing = _standing(duel, move, played.view.players)
-            standing = standing._replace(rank=2 if loss.mean > loss.margin else 1)
+            ranked = _ranked(duel, move, played.view.players)
+            ranked = ranked._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0:
-                better = _standing(duel, best, played.view.players)
-                counsel.write(verdict.better, better, search.line(best))
+                better = _ranked(duel, best, played.view.players)
+                analysis.write(verdict.better, better, search.line(best))
         if self._call.stop.is_set():
             return None
-        counsel.write(verdict.played, standing._replace(move=played.move), search.line(move))
+        analysis.write(verdict.played, ranked._replace(move=played.move), search.line(move))
         verdict.loss, verdict.loss_margin = max(0.0, loss.mean), loss.margin
-        if len(counsel.ratings) > 1:
+        if len(analysis.ratings) > 1:
             self._losses.append(loss)
         return verdict
 
@@ -153,13 +153,13 @@ class _Reviewer:
             return replace(own, deadline=shared.deadline), bot_pb2.STOP_REASON_DEADLINE
         return own, own_call.stop_reason(Limit.TIME, limits)
 
-    def _counsel(self, played: Played, seat: int) -> Counsel:
+    def _analysis(self, played: Played, seat: int) -> Analysis:
         view, belief = played.view, played.believe(self._request.lenient_log)
         self.warnings += [f"{played.field}: {warning}" for warning in belief.warnings]
         moves = view.legal_moves()
-        situation = Situation(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)
+        context = SeatContext(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)
         state = view.encode() if played.state is None else played.state
-        return Counsel(situation, advise(situation, state, self._request.limits))
+        return Analysis(context, advise(context, state, self._request.limits))
 
     def _run(self, search: GuidedSearch, if_late: _StopReason) -> None:
         limit = search.run(self._call.stop)
@@ -170,7 +170,7 @@ class _Reviewer:
             self._stats.stop_reason = self._call.stop_reason(limit, self._request.limits)
 
 
-def _standing(search: GuidedSearch, move: int, players: int) -> Standing:
+def _ranked(search: GuidedSearch, move: int, players: int) -> RankedMove:
     return rank_moves({move: Trial.read(search, move, move)}, {move: 0}, move, 1 / players)[0]
 
 

@@ -1,4 +1,4 @@
-"""What a game offers the engine. What it offers the search is in search/model.pxd.
+"""What a game offers the engine. What it offers the search is in search/model.py.
 
 Mistakes in input are raised as InvalidArgumentError, with a path that starts inside the game's own
 message, such as `players[1].hand[0]`. The engine puts the rest in front.
@@ -12,8 +12,8 @@ from typing import ClassVar, Self
 
 from google.protobuf.message import Message
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.advice import Adviser, Brief
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.training import Trainer
 from blindhand.search.model import Model
 from blindhand.search.search import rate_moves
@@ -31,7 +31,7 @@ class Level(IntEnum):
 class Position(ABC):
     """A checked game state that knows all, some or none of the secrets. It never changes.
 
-    Moves are the numbers that the game's Model uses.
+    Moves are the numbers that the game's Rules use.
     """
 
     @property

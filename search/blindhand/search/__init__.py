@@ -1,1 +1,1 @@
-"""The game-blind search. Start reading at model.pxd, then worker.pyx."""
+"""The game-blind search. A game supplies rules.pxd, sampler.pxd and evaluator.pxd to mcts.pyx."""

@@ -1,4 +1,4 @@
-from libc.stdlib cimport malloc
+from libc.stdlib cimport calloc, malloc
 
 cdef extern from *:
     """
@@ -12,6 +12,13 @@ cdef extern from *:
 cdef inline void* allocate(size_t size) except NULL:
     """Uncleared memory, padded so that no two threads' blocks write to one cache line."""
     cdef void* block = malloc(size + CACHE_LINE)
+    if block == NULL:
+        raise MemoryError()
+    return block
+
+
+cdef inline void* allocate_zeros(size_t size) except NULL:
+    cdef void* block = calloc(1, size + CACHE_LINE)
     if block == NULL:
         raise MemoryError()
     return block

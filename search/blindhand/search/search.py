@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from blindhand.search.limits import Limit, StopFlag
+from blindhand.search.mcts import GuidedWorker, TextbookWorker, Worker
 from blindhand.search.model import Model
-from blindhand.search.race import Race
-from blindhand.search.worker import GuidedWorker, Limit, StopFlag, TextbookWorker, Worker
+from blindhand.search.root_selection import RootSelection
 
 MAX_NODES = 1_000_000  # 24 MB
 _ENDLESS = 2**31 - 1  # playouts; visits are counted in 32 bits
@@ -56,8 +57,10 @@ def rate_moves(model: Model, moves: Sequence[int], seed: int) -> dict[int, float
 
 def contenders(model: Model, ratings: dict[int, float]) -> list[int]:
     """The moves that are worth racing, out of what `rate_moves` gives."""
-    lowest = max(ratings.values()) - model.race_margin
-    return [move for move, rating in ratings.items() if rating >= lowest][: model.race_width]
+    lowest = max(ratings.values()) - model.settings.root_margin
+    return [move for move, rating in ratings.items() if rating >= lowest][
+        : model.settings.root_width
+    ]
 
 
 def _stream(seed: int, number: int) -> int:
@@ -147,12 +150,16 @@ class GuidedSearch(Search):
         *,
         survey: bool = False,
     ) -> None:
-        self.runners = list(ratings) if survey else contenders(model, ratings)
-        head_starts = [model.head_start * ratings[move] for move in self.runners]
-        nodes = _nodes_a_thread(budget, len(self.runners))
+        self.candidates = list(ratings) if survey else contenders(model, ratings)
+        bonuses = [model.settings.prior_weight * ratings[move] for move in self.candidates]
+        nodes = _nodes_a_thread(budget, len(self.candidates))
         self._racers = [
             GuidedWorker(
-                model, self.runners, _stream(seed, 1 + number), nodes, Race(head_starts, not survey)
+                model,
+                self.candidates,
+                _stream(seed, 1 + number),
+                nodes,
+                RootSelection(bonuses, not survey),
             )
             for number in range(budget.threads)
         ]
@@ -168,22 +175,24 @@ class GuidedSearch(Search):
         return limit
 
     def best_move(self) -> int:
-        return self.runners[self._race.leader()]
+        return self.candidates[self._race.leader()]
 
     def line(self, move: int) -> list[int]:
         tree = max((racer.tree for racer in self._racers), key=lambda tree: tree.visits(move))
         return [move, *tree.line_after(move, _VISITS_TO_TRUST)]
 
     def win_chance(self, move: int) -> Estimate:
-        return Estimate.from_tally(*self._race.wins(self.runners.index(move)))
+        return Estimate.from_tally(*self._race.wins(self.candidates.index(move)))
 
     def score(self, move: int) -> Estimate:
-        return Estimate.from_tally(*self._race.scores(self.runners.index(move)))
+        return Estimate.from_tally(*self._race.scores(self.candidates.index(move)))
 
     def win_gap(self, move: int, other: int) -> Estimate:
         """How much more `move` wins than `other`, on the worlds that both were played on."""
-        return Estimate.from_tally(*self._race.win_gap(*map(self.runners.index, (move, other))))
+        return Estimate.from_tally(*self._race.win_gap(*map(self.candidates.index, (move, other))))
 
     def reward_gap(self, move: int, other: int) -> Estimate:
         """The same for the reward, which the race goes by, and which is less noisy."""
-        return Estimate.from_tally(*self._race.reward_gap(*map(self.runners.index, (move, other))))
+        return Estimate.from_tally(
+            *self._race.reward_gap(*map(self.candidates.index, (move, other)))
+        )

@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 
 cdef enum:
     ROOT = 0

@@ -5,7 +5,7 @@ import hmac
 import ipaddress
 from collections.abc import Mapping, Sequence
 
-from blindhand.engine.status import ServiceError
+from blindhand.core.status import ServiceError
 
 
 class Tokens:

@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from blindhand.core.status import ServiceError
 from blindhand.engine.call import Call
-from blindhand.engine.status import ServiceError
 from blindhand.v1 import bot_pb2
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from blindhand.core.errors import BlindhandError
+from blindhand.core.status import to_status
 from blindhand.engine.methods import METHODS, SERVICES, Method
-from blindhand.engine.status import to_status
-from blindhand.games.errors import BlindhandError
 from blindhand.server.service import REQUEST_ID_HEADER, Exchange, Service, request_id
 from blindhand.server.settings import Settings, StartupError
 

@@ -24,10 +24,10 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from blindhand.core.errors import BlindhandError, quote
+from blindhand.core.names import suggest
+from blindhand.core.status import ServiceError, to_status
 from blindhand.engine.methods import METHODS, Method
-from blindhand.engine.status import ServiceError, to_status
-from blindhand.games.errors import BlindhandError, quote
-from blindhand.games.names import suggest
 from blindhand.server.access import is_origin_allowed
 from blindhand.server.service import REQUEST_ID_HEADER, Exchange, Service, request_id
 from blindhand.server.settings import Settings

@@ -5,7 +5,7 @@ import platform
 
 from google.protobuf.message import Message
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 
 BYTES_A_PART = 12
 """A request may have one message, list or text for this many bytes of the size limit."""

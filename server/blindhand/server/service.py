@@ -17,12 +17,12 @@ from typing import Any, TypeVar
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
+from blindhand.core.documents import parse_binary, read_json
+from blindhand.core.errors import BlindhandError, InvalidArgumentError
+from blindhand.core.status import ServiceError
 from blindhand.engine.call import Call, check_limits
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import Method
-from blindhand.engine.status import ServiceError
-from blindhand.games.documents import parse_binary, read_json
-from blindhand.games.errors import BlindhandError, InvalidArgumentError
 from blindhand.server.access import Tokens
 from blindhand.server.admission import Admission
 from blindhand.server.logs import Log, describe_fault

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from blindhand.core.errors import BlindhandError
 from blindhand.engine.call import MAX_LIMITS
-from blindhand.games.errors import BlindhandError
 
 
 class StartupError(BlindhandError):

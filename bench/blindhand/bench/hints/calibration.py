@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from blindhand.bench.hints.matches import Turn, play
 from blindhand.engine.engine import Engine
-from blindhand.engine.standings import Z_95
+from blindhand.engine.move_ranking import Z_95
 from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from blindhand.bench.hints.matches import play
 from blindhand.engine.engine import Engine
-from blindhand.engine.standings import Z_95
+from blindhand.engine.move_ranking import Z_95
 from blindhand.v1 import bot_pb2
 
 LEVELS = ("beginner", "medium", "expert")

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blindhand.bench.hints.calibration import picked_turns
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.catalog import Catalog
 from blindhand.games.advice import Brief
 from blindhand.games.asking.adviser import AskingAdviser
 from blindhand.games.asking.opponent_model import OpponentModel
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Game, Position
 
 _SAMPLES = 300

@@ -9,10 +9,10 @@ import typer
 
 from blindhand.cli import options as shared
 from blindhand.cli.presenting import Plot, Presenter, Report
-from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.core.errors import InvalidArgumentError, quote
 
 if TYPE_CHECKING:
-    from blindhand.arena.standing import Standing
+    from blindhand.arena.stopping_rule import Standing
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, such as quartetnary.")]
 Workers = Annotated[int | None, typer.Option(help="Local processes. Default: one for each core.")]

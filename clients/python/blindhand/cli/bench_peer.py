@@ -1,9 +1,9 @@
 """`blindhand bench --peer`."""
 
 from blindhand.cli.output import print_json, say
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.referee import check_players
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.games.go_fish.game import GoFish
 
 

@@ -22,7 +22,7 @@ def check(
     ] = False,
 ) -> None:
     """Check a deck or component file. Names the entry and the mistake if it has one."""
-    from blindhand.games.errors import InvalidArgumentError
+    from blindhand.core.errors import InvalidArgumentError
 
     engine = options.open_engine()
     found = engine.catalog.find(game, "GAME")

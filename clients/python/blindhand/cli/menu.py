@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from blindhand.cli.output import plain, say
-from blindhand.games.errors import quote
-from blindhand.games.names import fold
+from blindhand.core.errors import quote
+from blindhand.core.names import fold
 from blindhand.v1.game_pb2 import Move
 
 Menu = Mapping[str, Sequence[Move]]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 from google.protobuf.message import Message
 
-from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.v1 import game_pb2
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def request_from(
     name: str, request_type: type[M], parts: Sequence[str] = ("state",), **flags: object
 ) -> M:
     """Reads a file that holds a request, or one of its `parts`. Flags that are set outrank it."""
-    from blindhand.games.documents import from_tree, read_request
+    from blindhand.core.documents import from_tree, read_request
 
     data = read_file(name)
     with naming_file(name):
@@ -100,7 +100,7 @@ def request_from(
 
 
 def _is_record(data: bytes) -> bool:
-    from blindhand.games.documents import read_document
+    from blindhand.core.documents import read_document
 
     try:
         record = read_document(data, game_pb2.GameRecord)

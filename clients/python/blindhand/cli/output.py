@@ -11,7 +11,7 @@ import typer
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from blindhand.games.errors import BlindhandError
+from blindhand.core.errors import BlindhandError
 
 P = ParamSpec("P")
 

@@ -33,10 +33,10 @@ def play(
     from blindhand.arena.planning import read_options
     from blindhand.cli.boards.board import Board
     from blindhand.cli.boards.registry import BOARDS
-    from blindhand.cli.sitting import Sitting
+    from blindhand.cli.terminal_game import TerminalGame
+    from blindhand.core.documents import from_tree
+    from blindhand.core.names import Names
     from blindhand.engine.catalog import Catalog
-    from blindhand.games.documents import from_tree
-    from blindhand.games.names import Names
     from blindhand.v1 import bot_pb2
 
     rules = Catalog().find(game)
@@ -52,6 +52,6 @@ def play(
         board = BOARDS.get(rules.id, Board)(info.components)
         if load and info.components:
             board.choose(request, info.components[-1].name)
-        sitting = Sitting(client, board, bots.level, client.new_game(request), save)
+        terminal_game = TerminalGame(client, board, bots.level, client.new_game(request), save)
         say(f"{info.name}. Type a move's number or part of its name, h for a hint, q to quit.")
-        sitting.play()
+        terminal_game.play()

@@ -9,7 +9,7 @@ import typer
 
 from blindhand.cli.grid import print_grid
 from blindhand.cli.output import print_json, say, warn
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
 if TYPE_CHECKING:
     from blindhand.arena.summary import Summary
@@ -61,7 +61,7 @@ def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None
 
 
 def _print_tables(summary: "Summary") -> None:
-    from blindhand.arena.tables import grids, headline, remarks
+    from blindhand.arena.summary_text import grids, headline, remarks
 
     say(headline(summary.plan))
     for grid in grids(summary):

@@ -9,7 +9,7 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.output import print_json
 from blindhand.cli.presenting import Plot, Presenter, Report
-from blindhand.games.errors import FailedPreconditionError, InvalidArgumentError, quote
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
 
 
 def results(

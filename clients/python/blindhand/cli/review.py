@@ -8,7 +8,7 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.output import print_json, say, warn
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import bot_pb2, game_pb2
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from blindhand.cli import options
+from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.engine.call import MAX_LIMITS
-from blindhand.games.errors import InvalidArgumentError, quote
 from blindhand.table import FOLDER as TABLE_FOLDER
 
 if TYPE_CHECKING:

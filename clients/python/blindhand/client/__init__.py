@@ -7,9 +7,9 @@ with Client() as bot:                    # in this process; or Client("127.0.0.1
 
 from blindhand.client.asynchronous import AsyncClient
 from blindhand.client.synchronous import Client
+from blindhand.core.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
+from blindhand.core.status import ServiceError
 from blindhand.engine.engine import Engine
-from blindhand.engine.status import ServiceError
-from blindhand.games.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
 
 __all__ = [
     "AsyncClient",

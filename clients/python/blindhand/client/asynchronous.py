@@ -9,8 +9,8 @@ from typing import Any, Self, TypeVar, cast
 from blindhand.client.attempts import Attempts, Request
 from blindhand.client.in_process import AsyncInProcess
 from blindhand.client.transport import AsyncTransport, Remote
+from blindhand.core.status import ServiceError
 from blindhand.engine.engine import Engine
-from blindhand.engine.status import ServiceError
 from blindhand.v1 import bot_pb2, referee_pb2
 
 R = TypeVar("R")

@@ -10,9 +10,9 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from blindhand.core.documents import from_tree
+from blindhand.core.status import ServiceError
 from blindhand.engine.methods import METHODS
-from blindhand.engine.status import ServiceError
-from blindhand.games.documents import from_tree
 
 Request = Message | Mapping[str, Any] | None
 """A request message, or its fields as JSON would give them. Keyword arguments add to it."""

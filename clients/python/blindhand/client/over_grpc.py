@@ -10,8 +10,8 @@ from google.protobuf.message import Message
 from google.rpc import status_pb2
 
 from blindhand.client.transport import Remote
+from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.methods import METHODS, Method
-from blindhand.engine.status import ServiceError, from_status
 
 _OPTIONS = (
     ("grpc.max_receive_message_length", 64 * 2**20),

@@ -15,8 +15,8 @@ from google.protobuf.message import Message
 from google.rpc import code_pb2, status_pb2
 
 from blindhand.client.transport import Remote
+from blindhand.core.status import from_status
 from blindhand.engine.methods import Method
-from blindhand.engine.status import from_status
 
 
 def _options(remote: Remote) -> dict[str, Any]:

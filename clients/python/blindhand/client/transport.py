@@ -9,8 +9,8 @@ from typing import Any, Protocol
 
 from google.protobuf.message import Message
 
+from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.engine.methods import Method
-from blindhand.games.errors import InvalidArgumentError, quote
 
 _ADDRESS = re.compile(
     r"(?:(grpcs?|https?)://)?((?:\[[0-9a-f:.]+\]|[\w.-]+)(?::\d{1,5})?)(/\S*)?", re.I

@@ -9,9 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from blindhand.core.names import Names
 from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
 from blindhand.games.asking.opponent_model import OpponentModel, Question
-from blindhand.games.names import Names
 from blindhand.v1 import bot_pb2
 
 Odds = dict[int, list[float]]

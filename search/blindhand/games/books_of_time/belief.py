@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from blindhand.games.advice import Adviser, Brief
 from blindhand.games.books_of_time.encoding import SCORE_SOURCES
-from blindhand.games.books_of_time.model import BooksOfTimeModel
+from blindhand.games.books_of_time.model import (
+    BooksOfTimeEvaluator,
+    BooksOfTimeRules,
+    BooksOfTimeSampler,
+)
 from blindhand.games.game import Belief, Level
+from blindhand.search.model import Model
 from blindhand.v1 import game_pb2
 
 if TYPE_CHECKING:
@@ -37,11 +42,15 @@ PLANNING = {
 
 
 class BooksOfTimeBelief(Belief):
-    model: BooksOfTimeModel
-
     def __init__(self, view: "BooksOfTimePosition", seat: int, level: Level) -> None:
         self._view = view
-        self.model = BooksOfTimeModel(view.table, seat, view.components.valuer, *PLANNING[level])
+        self._sampler = BooksOfTimeSampler(view.table, seat)
+        self.evaluator = BooksOfTimeEvaluator(
+            view.table, seat, view.components.valuer, *PLANNING[level]
+        )
+        self.model = Model(
+            BooksOfTimeRules(view.table), self._sampler, self.evaluator, self.evaluator.settings
+        )
 
     @functools.cached_property
     def fast_belief(self) -> "BooksOfTimeBelief":
@@ -54,18 +63,18 @@ class BooksOfTimeBelief(Belief):
         return BooksOfTimeAdviser(self._view, self.fast_belief, brief)
 
     def imagine(self, seed: int) -> "BooksOfTimePosition":
-        return self._view.with_table(self.model.imagine(seed % 2**64))
+        return self._view.with_table(self._sampler.imagine(seed % 2**64))
 
     def counter_move(self, moves: Sequence[int], seed: int) -> int:
         """The start of the turn that adds most to the score, counting a token as a fifth."""
-        return _best(moves, self.model.immediate_gains(moves, seed % 2**64))
+        return _best(moves, self.evaluator.immediate_gains(moves, seed % 2**64))
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
         """The move that leads straight to the highest value, with the turn left unplanned."""
-        return _best(moves, self.model.weigh(moves))
+        return _best(moves, self.evaluator.weigh(moves))
 
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan:
-        moves, ends_turn = self.model.rest_of_turn(line[0], _LONGEST_PLAN)
+        moves, ends_turn = self.evaluator.rest_of_turn(line[0], _LONGEST_PLAN)
         plan, position = game_pb2.Plan(ends_turn=ends_turn), self._view
         for move in moves:
             plan.moves.append(position.write_move(move))
@@ -75,7 +84,9 @@ class BooksOfTimeBelief(Belief):
 
     def score_by_source(self, move: int, games: int, seed: int) -> dict[str, float]:
         """The seat's mean final score after a move, over whole games played by the policy."""
-        return dict(zip(SCORE_SOURCES, self.model.forecast(move, games, seed % 2**64), strict=True))
+        return dict(
+            zip(SCORE_SOURCES, self.evaluator.forecast(move, games, seed % 2**64), strict=True)
+        )
 
 
 def _best(moves: Sequence[int], values: Sequence[float]) -> int:

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
 from importlib import resources
 
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
 from blindhand.games.books_of_time import loops, terms, vocabulary, wording
 from blindhand.games.books_of_time.kit import CompiledKit
 from blindhand.games.books_of_time.terms import check_size
 from blindhand.games.books_of_time.value import Valuer
 from blindhand.games.books_of_time.weights import read_weights, shipped
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import MAX_NAME_LENGTH, Names, fold
-from blindhand.games.shelf import digest_of
+from blindhand.games.component_library import digest_of
 from blindhand.v1 import books_of_time_pb2 as pb
 
 FORMAT_VERSION = 1

@@ -2,11 +2,11 @@
 
 import random
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.components import ComponentSet
 from blindhand.games.books_of_time.snapshot import BookSnapshot, PlayerSnapshot, Snapshot
 from blindhand.games.books_of_time.table import Table, load_table
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.v1 import books_of_time_pb2 as pb
 
 

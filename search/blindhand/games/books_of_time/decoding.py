@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.components import ComponentSet
 from blindhand.games.books_of_time.snapshot import (
@@ -13,7 +14,6 @@ from blindhand.games.books_of_time.snapshot import (
 )
 from blindhand.games.books_of_time.table import Table, load_table
 from blindhand.games.books_of_time.terms import Phase, StepKind, check_range, check_size
-from blindhand.games.errors import InvalidArgumentError, quote, within
 from blindhand.v1 import books_of_time_pb2 as pb
 
 MAX_GOODS = 1_000_000

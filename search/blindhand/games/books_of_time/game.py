@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from google.protobuf.message import Message
 
+from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.components import ComponentSet, inline_set, stand_in
 from blindhand.games.books_of_time.dealing import check_enough, deal_table
@@ -12,9 +13,8 @@ from blindhand.games.books_of_time.decoding import decode
 from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, Setup
 from blindhand.games.books_of_time.replay import replay
 from blindhand.games.books_of_time.trainer import ValueTrainer
-from blindhand.games.errors import InvalidArgumentError, quote, within
+from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
-from blindhand.games.shelf import Shelf
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
 
@@ -28,7 +28,7 @@ class BooksOfTime(Game):
     components_type = pb.BooksOfTimeComponents
 
     def __init__(self) -> None:
-        self._sets = Shelf("component set", stand_in())
+        self._sets = ComponentLibrary("component set", stand_in())
 
     def describe(self) -> referee_pb2.GameInfo:
         return referee_pb2.GameInfo(

@@ -1,6 +1,6 @@
 from blindhand.games.books_of_time.kit cimport Effect, EffectId, Kit
 from blindhand.games.books_of_time.world cimport Player, World
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 
 
 # Whether its condition holds, and the board has any pages that it costs.

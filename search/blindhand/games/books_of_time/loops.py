@@ -7,8 +7,8 @@ two things can come round again without end: instant bonuses, and the benefit ab
 
 from collections.abc import Sequence
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.books_of_time import terms
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.v1 import books_of_time_pb2 as pb
 
 _ENDLESS = "a turn could go on for ever"

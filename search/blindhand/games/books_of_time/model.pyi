@@ -2,9 +2,19 @@ from collections.abc import Sequence
 
 from blindhand.games.books_of_time.table import Table
 from blindhand.games.books_of_time.value import Valuer
-from blindhand.search.model import Model
+from blindhand.search.evaluator import Evaluator
+from blindhand.search.model import SearchSettings
+from blindhand.search.rules import Rules
+from blindhand.search.sampler import Sampler
 
-class BooksOfTimeModel(Model):
+class BooksOfTimeRules(Rules):
+    def __init__(self, view: Table) -> None: ...
+
+class BooksOfTimeSampler(Sampler):
+    def __init__(self, view: Table, seat: int) -> None: ...
+    def imagine(self, seed: int) -> Table: ...
+
+class BooksOfTimeEvaluator(Evaluator):
     def __init__(
         self,
         view: Table,
@@ -14,7 +24,8 @@ class BooksOfTimeModel(Model):
         slack: float,
         turns_played_out: int,
     ) -> None: ...
-    def imagine(self, seed: int) -> Table: ...
+    @property
+    def settings(self) -> SearchSettings: ...
     def weigh(self, moves: Sequence[int]) -> list[float]: ...
     def immediate_gains(self, moves: Sequence[int], seed: int) -> list[float]: ...
     def rest_of_turn(self, first: int, most: int) -> tuple[list[int], bool]: ...

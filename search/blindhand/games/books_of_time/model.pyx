@@ -7,7 +7,7 @@ those turns they take pages at random, and their own final scores are estimated 
 
 cimport cython
 from libc.math cimport INFINITY, expf, sqrtf
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from blindhand.games.books_of_time cimport legal, rules
 from blindhand.games.books_of_time.kit cimport *
@@ -18,8 +18,12 @@ from blindhand.games.books_of_time.table cimport Table
 from blindhand.games.books_of_time.value cimport Valuer
 from blindhand.games.books_of_time.world cimport *
 from blindhand.search.bits cimport count_bits
-from blindhand.search.model cimport GAME_OVER, Model, Move, Outcome
+from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, random_below, random_word, seeded
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome, Rules
+from blindhand.search.sampler cimport Sampler
+
+from blindhand.search.model import SearchSettings
 
 cdef int MOVE_CAP = 5000
 # Planning does not watch the clock, so it is held to a number of positions, of about 1 us each.
@@ -41,22 +45,85 @@ cdef float MARGIN_A_REWARD = 80  # points
 
 
 cdef struct Scene:
-    Planner* planner  # the thread's
     bint is_first_turn  # the seat is still in the turn that is being searched
-    bint is_estimated  # a playout has left the world unfit to be scored as it stands
+    bint is_estimated  # a rollout has left the world unfit to be scored as it stands
     float estimates[MAX_PLAYERS]  # of the final scores
     int turns_unplayed[MAX_PLAYERS]  # behind each estimate
     World world
 
 
 @cython.final
-cdef class BooksOfTimeModel(Model):
+cdef class BooksOfTimeRules(Rules):
+    cdef Table view  # keeps the kit alive
+    cdef const Kit* kit
+
+    def __init__(self, Table view not None):
+        self.view, self.kit = view, view.kit
+        self.players = view.world.seats
+        self.max_moves = MAX_MOVES
+        self.move_codes = MOVE_KINDS << ARGUMENT_BITS
+        self.world_size = sizeof(Scene)
+
+    cdef int to_move(self, const void* world) except -2 nogil:
+        cdef const World* now = &(<const Scene*>world).world
+        return GAME_OVER if now.phase == OVER else <int>now.mover  # or -1 would become a byte
+
+    cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
+        return legal.list_moves(self.kit, &(<const Scene*>world).world, moves)
+
+    cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
+        cdef Move moves[MAX_MOVES]
+        advance(self.kit, <Scene*>world, move, moves)
+        return what_shows(self.kit, &(<Scene*>world).world)
+
+    cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
+        judge(self.kit, <const Scene*>world, outcome)
+
+    cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
+        cdef World* now = &(<Scene*>world).world
+        cdef Move moves[MAX_MOVES]
+        cdef int count = legal.list_moves(self.kit, now, moves)
+        for _ in range(MOVE_CAP):
+            if count == 0:
+                return True
+            count = rules.play(self.kit, now, moves[random_below(rng, count)], moves)
+        return count == 0
+
+
+@cython.final
+cdef class BooksOfTimeSampler(Sampler):
+    cdef Table view
+
+    def __init__(self, Table view not None, int seat):
+        self.view, self.seat = view, seat
+
+    cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
+        cdef Scene* scene = <Scene*>world
+        scene.is_first_turn = self.view.world.mover == self.seat
+        scene.is_estimated = False
+        copy_world(&scene.world, &self.view.world)
+        deal_secrets(self.view.kit, &scene.world, rng)
+
+    def imagine(self, uint64_t seed):
+        """The view with every secret filled in."""
+        cdef Rng rng = seeded(seed)
+        cdef Scene scene
+        self.sample(NULL, &scene, &rng)
+        return self.view.revealing(&scene.world)
+
+
+@cython.final
+cdef class BooksOfTimeEvaluator(Evaluator):
     cdef Table view
     cdef Valuer valuer
     cdef const Kit* kit
+    cdef int seat
+    cdef int players
     cdef int foresight
     cdef float slack
     cdef int turns_played_out
+    cdef float root_margin
+    cdef readonly object settings
 
     def __init__(
         self, Table view not None, int seat, Valuer valuer not None, int foresight, float slack,
@@ -69,73 +136,42 @@ cdef class BooksOfTimeModel(Model):
         self.foresight, self.slack, self.turns_played_out = foresight, slack, turns_played_out
         self.players = view.world.seats
         self.seat = seat
-        self.max_moves = MAX_MOVES
-        self.move_codes = MOVE_KINDS << ARGUMENT_BITS
-        self.world_size = sizeof(Scene)
-        self.sampler_size = sizeof(Planner)
+        self.scratch_size = sizeof(Planner)
+        self.root_margin = 2
         # The plan for a last turn is scored exactly, which leaves playouts nothing to add.
-        self.race_width = 4 if turns_played_out and turns_after_this(&view.world) else 1
-        self.race_margin = 2
-        self.head_start = 0.3
-        self.tree_depth = 0  # the planner searches the turn
+        width = 4 if turns_played_out and turns_after_this(&view.world) else 1
+        self.settings = SearchSettings(width, self.root_margin, prior_weight=0.3)
 
-    cdef void start_sampling(self, void* sampler, Rng* rng) noexcept nogil:
-        start_planner(<Planner*>sampler, &self.valuer.scales, self.foresight)
+    cdef int start(self, void* scratch) except -1 nogil:
+        start_planner(<Planner*>scratch, &self.valuer.scales, self.foresight)
 
-    cdef void sample(self, void* sampler, void* world, Rng* rng) noexcept nogil:
-        cdef Scene* scene = <Scene*>world
-        scene.planner = <Planner*>sampler
-        scene.is_first_turn = self.view.world.mover == self.seat
-        scene.is_estimated = False
-        copy_world(&scene.world, &self.view.world)
-        deal_secrets(self.kit, &scene.world, rng)
+    cdef int prior(
+        self, void* scratch, const void* world, const Move* moves, int count, float* logits
+    ) except -1 nogil:
+        weigh_moves(<Planner*>scratch, &(<const Scene*>world).world, moves, count, logits)
+        make_finite(logits, count)
 
-    cdef int to_move(self, const void* world) noexcept nogil:
-        cdef const World* now = &(<const Scene*>world).world
-        return GAME_OVER if now.phase == OVER else <int>now.mover  # or -1 would become a byte
-
-    cdef int list_moves(self, const void* world, Move* moves) noexcept nogil:
-        return legal.list_moves(self.kit, &(<const Scene*>world).world, moves)
-
-    cdef uint32_t play(self, void* world, Move move, Rng* rng) noexcept nogil:
-        cdef Move moves[MAX_MOVES]
-        self.advance(<Scene*>world, move, moves)
-        return what_shows(self.kit, &(<Scene*>world).world)
-
-    cdef inline int advance(self, Scene* scene, Move move, Move* moves) noexcept nogil:
-        cdef int count = rules.play_within_turn(self.kit, &scene.world, move, moves)
-        if count:
-            return count
-        scene.is_first_turn = False
-        return rules.pass_turn(self.kit, &scene.world, moves)
-
-    cdef void rate_moves(
-        self, const void* world, const Move* moves, int count, float* ratings
-    ) noexcept nogil:
-        cdef const Scene* scene = <const Scene*>world
-        weigh_moves(scene.planner, &scene.world, moves, count, ratings)
-        make_finite(ratings, count)
-
-    cdef void rate_first_moves(
-        self, void* sampler, void* world, const Move* moves, int count, float* ratings, Rng* rng
-    ) noexcept nogil:
+    cdef int root_prior(
+        self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
+        int count, float* ratings, Rng* rng,
+    ) except -1 nogil:
+        cdef Planner* planner = <Planner*>scratch
         cdef Line lines[MAX_MOVES]
         cdef Scene* scene = <Scene*>world
         cdef int i, other
-        self.sample(sampler, world, rng)
+        sampler.sample(chain, world, rng)
         if self.slack < 0:
-            self.rate_moves(world, moves, count, ratings)
-            return
+            return self.prior(scratch, world, moves, count, ratings)
         cdef bint is_last = turns_after_this(&scene.world) == 0
-        scene.planner.allowance = LAST_TURN_ALLOWANCE if is_last else PLANNING_ALLOWANCE
-        self.plan_lines(scene.planner, &scene.world, moves, count, lines)
+        planner.allowance = LAST_TURN_ALLOWANCE if is_last else PLANNING_ALLOWANCE
+        self.plan_lines(planner, &scene.world, moves, count, lines)
         for i in range(count):
             ratings[i] = lines[i].value
             # The same turn in another order is not raced again. The one listed last is kept, as
             # declining is: better to end the turn than to take a benefit and leave it unused.
             for other in range(i + 1, count):
                 if lines[i].ending and lines[i].ending == lines[other].ending:
-                    ratings[i] = lines[i].value - self.race_margin - OUT_OF_THE_RACE
+                    ratings[i] = lines[i].value - self.root_margin - OUT_OF_THE_RACE
         make_finite(ratings, count)
 
     cdef void plan_lines(
@@ -158,7 +194,7 @@ cdef class BooksOfTimeModel(Model):
                 best = max(best, lines[i].value)
         for i in range(count):
             if not lines[i].ending:  # a first impression does not outrank a plan
-                lines[i].value = min(lines[i].value, best - self.race_margin - OUT_OF_THE_RACE)
+                lines[i].value = min(lines[i].value, best - self.root_margin - OUT_OF_THE_RACE)
 
     cdef Move planned_move(
         self, Planner* planner, const World* world, const Move* moves, int count
@@ -168,8 +204,12 @@ cdef class BooksOfTimeModel(Model):
         planner.allowance = REPLANNING_ALLOWANCE
         return plan(planner, world, moves, count, FIRST_SLACK)
 
-    cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
-        cdef Scene* scene = <Scene*>world
+    cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
+        cdef bint is_finished = self.play_out(<Planner*>scratch, <Scene*>world, rng)
+        judge(self.kit, <Scene*>world, outcome)
+        return is_finished
+
+    cdef bint play_out(self, Planner* planner, Scene* scene, Rng* rng) noexcept nogil:
         cdef World* now = &scene.world
         cdef Move moves[MAX_MOVES]
         cdef int seat, count = legal.list_moves(self.kit, now, moves)
@@ -178,14 +218,14 @@ cdef class BooksOfTimeModel(Model):
         for _ in range(MOVE_CAP):
             if now.phase == OVER or not scene.is_first_turn:
                 break
-            count = self.advance(scene, self.planned_move(scene.planner, now, moves, count), moves)
+            count = advance(self.kit, scene, self.planned_move(planner, now, moves, count), moves)
         for seat in range(self.players):
             unplanned[seat] = turns_to_begin(now, seat)
         for _ in range(MOVE_CAP):
             if now.phase == OVER or (now.phase == PLAY and not is_near_the_end):
                 break
-            count = self.advance(scene, policy_move(scene.planner, now, moves, count), moves)
-        if now.phase != OVER and (is_near_the_end or not self.play_on_alone(scene, rng)):
+            count = advance(self.kit, scene, policy_move(planner, now, moves, count), moves)
+        if now.phase != OVER and (is_near_the_end or not self.play_on_alone(planner, scene, rng)):
             return False
         if self.slack >= 0:
             self.allow_for_planning(scene, unplanned)
@@ -204,7 +244,7 @@ cdef class BooksOfTimeModel(Model):
         for seat in range(self.players):
             scene.estimates[seat] += GAIN_A_TURN * unplanned[seat]
 
-    cdef bint play_on_alone(self, Scene* scene, Rng* rng) noexcept nogil:
+    cdef bint play_on_alone(self, Planner* planner, Scene* scene, Rng* rng) noexcept nogil:
         cdef World* now = &scene.world
         cdef Move moves[MAX_MOVES]
         cdef Move move
@@ -212,64 +252,25 @@ cdef class BooksOfTimeModel(Model):
         cdef int count = legal.list_moves(self.kit, now, moves)
         scene.is_estimated = True
         for seat in range(self.players):
-            self.estimate(scene, seat)
+            self.estimate(planner, scene, seat)
         for _ in range(MOVE_CAP):
             if turns == 0 or now.phase == OVER:
                 return True
             if now.mover == self.seat:
-                move = policy_move(scene.planner, now, moves, count)
+                move = policy_move(planner, now, moves, count)
                 count = rules.play_within_turn(self.kit, now, move, moves)
                 if count:
                     continue
                 turns -= 1
-                self.estimate(scene, self.seat)
+                self.estimate(planner, scene, self.seat)
             else:
                 take_pages_at_random(self.kit, now, rng)
             count = rules.pass_turn(self.kit, now, moves)
         return False
 
-    cdef void estimate(self, Scene* scene, int seat) noexcept nogil:
-        scene.estimates[seat] = standing(scene.planner, &scene.world, seat)
+    cdef void estimate(self, Planner* planner, Scene* scene, int seat) noexcept nogil:
+        scene.estimates[seat] = standing(planner, &scene.world, seat)
         scene.turns_unplayed[seat] = turns_to_begin(&scene.world, seat)
-
-    cdef bint play_out_randomly(self, void* world, Rng* rng) noexcept nogil:
-        cdef World* now = &(<Scene*>world).world
-        cdef Move moves[MAX_MOVES]
-        cdef int count = legal.list_moves(self.kit, now, moves)
-        for _ in range(MOVE_CAP):
-            if count == 0:
-                return True
-            count = rules.play(self.kit, now, moves[random_below(rng, count)], moves)
-        return count == 0
-
-    cdef void judge(self, const void* world, Outcome* outcome) noexcept nogil:
-        cdef const Scene* scene = <const Scene*>world
-        cdef int seat, other, winners
-        cdef int totals[MAX_PLAYERS]
-        cdef float rival
-        if scene.is_estimated:
-            estimate_wins(scene, self.players, outcome)
-        else:
-            winners = find_winners(self.kit, &scene.world, totals)
-            for seat in range(self.players):
-                outcome.scores[seat] = totals[seat]
-                outcome.wins[seat] = ((winners >> seat) & 1) / <float>count_bits(winners)
-        for seat in range(self.players):
-            rival = -INFINITY
-            for other in range(self.players):
-                if other != seat:
-                    rival = max(rival, outcome.scores[other])
-            outcome.rewards[seat] = (
-                0.25 + outcome.wins[seat] / 2 + (outcome.scores[seat] - rival) / MARGIN_A_REWARD
-            )
-
-    def imagine(self, uint64_t seed):
-        """The view with every secret filled in."""
-        cdef Rng rng = seeded(seed)
-        cdef World world
-        copy_world(&world, &self.view.world)
-        deal_secrets(self.kit, &world, &rng)
-        return self.view.revealing(&world)
 
     def weigh(self, moves):
         """The policy's value of each of some legal moves."""
@@ -352,13 +353,42 @@ cdef class Desk:
     cdef Move moves[MAX_MOVES]
     cdef int count
 
-    def __init__(self, BooksOfTimeModel model, moves):
+    def __init__(self, BooksOfTimeEvaluator model, moves):
         if not 0 < len(moves) <= MAX_MOVES:
             raise ValueError(f"cannot weigh {len(moves)} moves")
         start_planner(&self.planner, &model.valuer.scales, model.foresight)
         self.count = len(moves)
         for i in range(self.count):
             self.moves[i] = moves[i]
+
+
+cdef inline int advance(const Kit* kit, Scene* scene, Move move, Move* moves) noexcept nogil:
+    cdef int count = rules.play_within_turn(kit, &scene.world, move, moves)
+    if count:
+        return count
+    scene.is_first_turn = False
+    return rules.pass_turn(kit, &scene.world, moves)
+
+
+cdef void judge(const Kit* kit, const Scene* scene, Outcome* outcome) noexcept nogil:
+    cdef int seat, other, winners
+    cdef int totals[MAX_PLAYERS]
+    cdef float rival
+    if scene.is_estimated:
+        estimate_wins(scene, scene.world.seats, outcome)
+    else:
+        winners = find_winners(kit, &scene.world, totals)
+        for seat in range(scene.world.seats):
+            outcome.scores[seat] = totals[seat]
+            outcome.wins[seat] = ((winners >> seat) & 1) / <float>count_bits(winners)
+    for seat in range(scene.world.seats):
+        rival = -INFINITY
+        for other in range(scene.world.seats):
+            if other != seat:
+                rival = max(rival, outcome.scores[other])
+        outcome.rewards[seat] = (
+            0.25 + outcome.wins[seat] / 2 + (outcome.scores[seat] - rival) / MARGIN_A_REWARD
+        )
 
 
 cdef uint32_t what_shows(const Kit* kit, const World* world) noexcept nogil:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import fold
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.components import ComponentSet
 from blindhand.games.books_of_time.snapshot import Snapshot
 from blindhand.games.books_of_time.table import Table
 from blindhand.games.books_of_time.terms import MoveKind
-from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import fold
 from blindhand.v1 import books_of_time_pb2 as pb
 
 # How world.pxd packs a move.

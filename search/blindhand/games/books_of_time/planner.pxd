@@ -9,7 +9,7 @@ from libc.stdint cimport uint64_t
 from blindhand.games.books_of_time.kit cimport Kit
 from blindhand.games.books_of_time.value cimport Appraisal, Scales
 from blindhand.games.books_of_time.world cimport World
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 
 cdef enum:
     MEMORY_SIZE = 8192

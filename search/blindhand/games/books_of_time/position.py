@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.books_of_time.belief import BooksOfTimeBelief
 from blindhand.games.books_of_time.components import ComponentSet
 from blindhand.games.books_of_time.encoding import encode
@@ -11,7 +12,6 @@ from blindhand.games.books_of_time.labels import label
 from blindhand.games.books_of_time.moves import Moves, notate
 from blindhand.games.books_of_time.snapshot import Snapshot
 from blindhand.games.books_of_time.table import Table
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.game import Level, Position
 from blindhand.v1 import game_pb2
 

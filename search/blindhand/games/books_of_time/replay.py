@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.components import ComponentSet
 from blindhand.games.books_of_time.decoding import check_top_front
 from blindhand.games.books_of_time.moves import Moves
 from blindhand.games.books_of_time.snapshot import Snapshot
 from blindhand.games.books_of_time.table import Table, load_table
-from blindhand.games.errors import InvalidArgumentError, quote, within
 from blindhand.v1 import books_of_time_pb2 as pb
 
 MAX_MOVES_SO_FAR = 300

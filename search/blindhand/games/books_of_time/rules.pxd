@@ -3,7 +3,7 @@
 
 from blindhand.games.books_of_time.kit cimport EffectId, Goods, Kit
 from blindhand.games.books_of_time.world cimport World
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 
 
 # The effect that a legal move leads to, and the goods that it costs.

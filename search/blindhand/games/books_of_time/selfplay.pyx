@@ -14,7 +14,7 @@ from blindhand.games.books_of_time.scoring cimport final_score
 from blindhand.games.books_of_time.table cimport Table
 from blindhand.games.books_of_time.value cimport Appraisal, Features, Valuer, clear_appraisal
 from blindhand.games.books_of_time.world cimport *
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 from blindhand.search.rng cimport Rng, random_fraction, seeded
 
 cdef enum:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from blindhand.games.errors import InvalidArgumentError, quote
-from blindhand.games.names import Names, fold, suggest
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.names import Names, fold, suggest
 
 COLOURS = ("science", "industry", "trade")
 ANY = "any"

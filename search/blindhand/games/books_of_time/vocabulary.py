@@ -6,10 +6,10 @@ spelling from here on.
 
 from collections.abc import MutableSequence, Sequence
 
+from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.names import Names, fold
 from blindhand.games.books_of_time import terms
 from blindhand.games.books_of_time.terms import check_range, check_size
-from blindhand.games.errors import InvalidArgumentError, within
-from blindhand.games.names import Names, fold
 from blindhand.v1 import books_of_time_pb2 as pb
 
 MAX_REPEATS = 8

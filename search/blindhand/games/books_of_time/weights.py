@@ -8,8 +8,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.books_of_time.value import SHAPES
-from blindhand.games.errors import InvalidArgumentError
 from blindhand.games.training import shipped_weights
 
 Floats = NDArray[np.float32]

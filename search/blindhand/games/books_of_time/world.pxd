@@ -24,7 +24,7 @@ from blindhand.games.books_of_time.kit cimport (
     Stack,
     colour_of,
 )
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 from blindhand.search.rng cimport Rng
 
 cdef enum:

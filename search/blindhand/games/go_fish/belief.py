@@ -10,11 +10,12 @@ from blindhand.games.game import Belief, Level
 from blindhand.games.go_fish.advice import GoFishAdviser
 from blindhand.games.go_fish.deduction import SeatView
 from blindhand.games.go_fish.events import RANKS, Ask, list_ranks, split_move
-from blindhand.games.go_fish.model import GoFishModel
+from blindhand.games.go_fish.model import SETTINGS, GoFishEvaluator, GoFishRules, GoFishSampler
 from blindhand.games.go_fish.reading import Reading
 from blindhand.games.go_fish.walk import Walk
 from blindhand.games.go_fish.weights import PLAIN, doubt_of, pack, policy_weights
-from blindhand.games.table import longest_tail
+from blindhand.games.state_fields import longest_tail
+from blindhand.search.model import Model
 
 if TYPE_CHECKING:
     from blindhand.games.go_fish.position import GoFishPosition
@@ -24,12 +25,10 @@ COUNTER_WORLDS = 512
 # How many of the latest asks each of the weaker levels remembers, for each seat at the table.
 MEMORY = {Level.BEGINNER: 1.5, Level.EASY: 3, Level.MEDIUM: 7}
 
-_WHIM = 0.5
+_NOISE = 0.5
 
 
 class GoFishBelief(Belief):
-    model: GoFishModel
-
     def __init__(self, view: "GoFishPosition", level: Level, lenient_log: bool) -> None:
         self._view = view
         self.reading, warnings = _remember(view, level, lenient_log)
@@ -40,10 +39,11 @@ class GoFishBelief(Belief):
         # The fitted policy saves some sure asks for later, which takes a full memory.
         weights = PLAIN if level in MEMORY else policy_weights(view.players)
         self._by_play = Walk(self.reading.evidence, doubt_of(weights))
-        self.model = GoFishModel(view, self.reading, self._by_play, pack(weights))
+        self.sampler = GoFishSampler(view, self.reading, self._by_play, doubt_of(weights))
         # A seat that has forgotten its misses would repeat them: with no deck, for ever.
-        if level in MEMORY or not self.reading.course.sizes[-1]:
-            self.model.whim = _WHIM
+        noise = _NOISE if level in MEMORY or not self.reading.course.sizes[-1] else 0
+        evaluator = GoFishEvaluator(pack(weights), noise)
+        self.model = Model(GoFishRules(view.players), self.sampler, evaluator, SETTINGS)
 
     def holding_chances(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:
         """For each hand and then the deck, the chance that it has each rank: that an ask hits.
@@ -58,7 +58,7 @@ class GoFishBelief(Belief):
         ]
 
     def adviser(self, brief: Brief) -> GoFishAdviser:
-        view, seat = self._view, self.model.seat
+        view, seat = self._view, self.sampler.seat
         seen = SeatView(seat, view.hand(seat), view.sizes, view.laid)
         return GoFishAdviser(seen, view.log[self.reading.course.first_ask :], self._tally, brief)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from blindhand.games.errors import InvalidArgumentError, within
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.games.go_fish.events import (
     BOOK,
     CARDS,
@@ -15,7 +15,7 @@ from blindhand.games.go_fish.events import (
 )
 from blindhand.games.go_fish.order import dealt_size, shift, trace
 from blindhand.games.go_fish.position import GoFishPosition
-from blindhand.games.table import MAX_LOG_EVENTS, check_seat, complete_sizes, read_size
+from blindhand.games.state_fields import MAX_LOG_EVENTS, check_seat, complete_sizes, read_size
 from blindhand.v1 import go_fish_pb2
 
 PLAYER_COUNTS = range(2, 7)

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from blindhand.games.errors import InvalidArgumentError
-from blindhand.games.names import Names
-from blindhand.games.table import read_seat
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.names import Names
+from blindhand.games.state_fields import read_seat
 from blindhand.v1 import go_fish_pb2
 
 _NAMES = (

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.game import Game, Level
 from blindhand.games.go_fish import weights
 from blindhand.games.go_fish.codec import PLAYER_COUNTS, decode

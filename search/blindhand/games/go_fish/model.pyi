@@ -1,11 +1,21 @@
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.reading import Reading
 from blindhand.games.go_fish.walk import Walk
-from blindhand.search.model import Model
+from blindhand.search.evaluator import Evaluator
+from blindhand.search.model import SearchSettings
+from blindhand.search.rules import Rules
+from blindhand.search.sampler import Sampler
 
-class GoFishModel(Model):
-    whim: float
+SETTINGS: SearchSettings
+
+class GoFishRules(Rules):
+    def __init__(self, players: int) -> None: ...
+
+class GoFishEvaluator(Evaluator):
+    def __init__(self, weights: bytes, noise: float) -> None: ...
+
+class GoFishSampler(Sampler):
     def __init__(
-        self, view: GoFishPosition, reading: Reading, walk: Walk, weights: bytes
+        self, view: GoFishPosition, reading: Reading, walk: Walk, doubt: float
     ) -> None: ...
     def random_books(self, seed: int, plainly: bool) -> list[int]: ...

@@ -17,7 +17,7 @@ from blindhand.games.go_fish.rules cimport (
     targets_of,
 )
 from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
-from blindhand.search.model cimport Move
+from blindhand.search.rules cimport Move
 
 cdef enum:  # ratings that are not fitted
     SURE_BOOK = 100  # an ask for a rank whose other cards are all known to be in rivals' hands

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.game import Level, Position
 from blindhand.games.go_fish import rules
 from blindhand.games.go_fish.belief import GoFishBelief
@@ -22,7 +22,7 @@ from blindhand.games.go_fish.events import (
     write_event,
 )
 from blindhand.games.go_fish.reading import Reader
-from blindhand.games.table import read_ask
+from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2, go_fish_pb2
 
 

@@ -19,7 +19,7 @@ from blindhand.games.go_fish.rules cimport (
     targets_of,
 )
 from blindhand.search.bits cimport Bits, bit, count_bits, lowest_bit
-from blindhand.search.model cimport GAME_OVER
+from blindhand.search.rules cimport GAME_OVER
 
 
 cdef inline bint play_plainly(Table* table, uint64_t noise) noexcept nogil:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.go_fish.events import Event, Hand, Lay, plural
 from blindhand.games.go_fish.evidence import ContradictionError, Evidence
 from blindhand.games.go_fish.order import Course, ImpossibleEventError, trace

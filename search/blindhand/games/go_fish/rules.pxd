@@ -4,7 +4,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from blindhand.search.bits cimport Bits, bit, count_bits, isolate_nth_bit, lowest_bit
-from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Move
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
 from blindhand.search.rng cimport scale_below
 
 cdef enum:

@@ -17,7 +17,7 @@ from blindhand.games.go_fish.rules cimport (
 )
 from blindhand.games.go_fish.world cimport World, is_settled, judge_table, play_move, read_weights
 from blindhand.search.bits cimport first_bits
-from blindhand.search.model cimport Move, Outcome
+from blindhand.search.rules cimport Move, Outcome
 from blindhand.search.rng cimport Rng, random_word, seeded
 
 

@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t
 
 from blindhand.games.go_fish.rules cimport CARDS, RANKS, Table
 from blindhand.search.bits cimport Bits
-from blindhand.search.model cimport MAX_SEATS
+from blindhand.search.rules cimport MAX_SEATS
 from blindhand.search.rng cimport Rng
 
 cdef enum:

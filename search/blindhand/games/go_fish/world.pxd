@@ -6,7 +6,7 @@ from blindhand.games.go_fish.policy cimport Weights
 from blindhand.games.go_fish.record cimport Record, note_move
 from blindhand.games.go_fish.rules cimport RANKS, Sequel, Table, ask, ranks_in
 from blindhand.search.bits cimport count_bits
-from blindhand.search.model cimport GAME_OVER, Move, Outcome, share_win
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome, share_win
 
 
 cdef struct World:

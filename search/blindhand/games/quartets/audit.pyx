@@ -17,9 +17,9 @@ from blindhand.games.quartets.rules cimport (
     set_of,
 )
 from blindhand.search.bits cimport Bits, bit, has_bit, pop_lowest_bit
-from blindhand.search.model cimport MAX_SEATS
+from blindhand.search.rules cimport MAX_SEATS
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 
 cdef int NOBODY = -1
 

@@ -12,12 +12,18 @@ from blindhand.games.quartets.blame import first_contradiction
 from blindhand.games.quartets.clues import gather_clues
 from blindhand.games.quartets.deck import Deck
 from blindhand.games.quartets.log import EVENT_SIZE, Kind
-from blindhand.games.quartets.model import QuartetsModel
+from blindhand.games.quartets.model import (
+    SETTINGS,
+    QuartetsEvaluator,
+    QuartetsRules,
+    QuartetsSampler,
+)
 from blindhand.games.quartets.solver import find_deal
 from blindhand.games.quartets.state import State, ask_move, split_move
 from blindhand.games.quartets.walk import Walk
 from blindhand.games.quartets.weights import EAGER_POLICY, shipped_fits
-from blindhand.games.table import longest_tail
+from blindhand.games.state_fields import longest_tail
+from blindhand.search.model import Model
 
 COUNTER_WORLDS = 1024  # neighbours in a walk are alike, so these are worth about half as many
 
@@ -43,8 +49,6 @@ def _first_remembered(log: bytes, level: Level) -> int:
 
 
 class QuartetsBelief(Belief):
-    model: QuartetsModel
-
     def __init__(
         self,
         view: State,
@@ -58,9 +62,9 @@ class QuartetsBelief(Belief):
         self._deck = deck
         self._seat = seat
         self._as_position = as_position
-        self._fit = shipped_fits()[len(view.hands)]
+        fit = shipped_fits()[len(view.hands)]
         if level in MEMORY:  # the fitted policy's patience pays only with a good memory
-            self._fit = self._fit._replace(policy=EAGER_POLICY)
+            fit = fit._replace(policy=EAGER_POLICY)
         self.salt = events = len(view.log) // EVENT_SIZE
 
         def read_from(start: int) -> tuple[int, Walk]:
@@ -71,28 +75,28 @@ class QuartetsBelief(Belief):
         )
         if level in MEMORY and (start := _first_remembered(view.log, level)) > self.start:
             self.start, walk = read_from(start)
-        self.model = self._model(walk)
+        self.sampler = QuartetsSampler(view, seat, self.start, walk)
+        evaluator = QuartetsEvaluator(view, self.sampler, fit)
+        self.model = Model(QuartetsRules(view), self.sampler, evaluator, SETTINGS)
 
     @functools.cached_property
-    def model_by_rules(self) -> QuartetsModel:
-        """With every deal that fits equally likely, where `model` also reads the players."""
-        return self._model(walk_deals(self._view, self.start))
-
-    def _model(self, walk: Walk) -> QuartetsModel:
-        return QuartetsModel(self._view, self._seat, self.start, walk, self._fit)
+    def uniform_sampler(self) -> QuartetsSampler:
+        """With every deal that fits equally likely, where `sampler` also reads the players."""
+        walk = walk_deals(self._view, self.start)
+        return QuartetsSampler(self._view, self._seat, self.start, walk)
 
     def adviser(self, brief: Brief) -> QuartetsAdviser:
         return QuartetsAdviser(self._view, self._deck, self._seat, self.start, self._tally, brief)
 
     def _tally(self, worlds: int, seed: int, by_play: bool) -> list[list[float]]:
-        return (self.model if by_play else self.model_by_rules).whereabouts(worlds, seed)
+        return (self.sampler if by_play else self.uniform_sampler).whereabouts(worlds, seed)
 
     def imagine(self, seed: int) -> Position:
-        return self._as_position(self.model_by_rules.imagine(seed))
+        return self._as_position(self.uniform_sampler.imagine(seed))
 
     def counter_move(self, moves: Sequence[int], seed: int) -> int:
         """Asks for the likeliest card."""
-        chances = self.model_by_rules.whereabouts(COUNTER_WORLDS, seed)
+        chances = self.uniform_sampler.whereabouts(COUNTER_WORLDS, seed)
         shuffled = map(split_move, random.Random(seed).sample(moves, len(moves)))
         target, card = max(shuffled, key=lambda ask: chances[ask[1]][ask[0]])
         return ask_move(target, card)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.quartets.clues import gather_clues
 from blindhand.games.quartets.log import Event, Kind, events_in
 from blindhand.games.quartets.solver import find_deal

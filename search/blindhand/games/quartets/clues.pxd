@@ -8,7 +8,7 @@ cimport cython
 
 from blindhand.games.quartets.rules cimport MAX_CARDS, MAX_SETS
 from blindhand.search.bits cimport Bits
-from blindhand.search.model cimport MAX_SEATS
+from blindhand.search.rules cimport MAX_SEATS
 
 cdef enum:
     # A seat adds at most two clauses for each number of a set's cards still unshown, and a hunch.

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from blindhand.games.errors import InvalidArgumentError, quote, within
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.quartets.deck import Deck, custom_deck
 from blindhand.games.quartets.log import Kind, events_in, log_codec
 from blindhand.games.quartets.state import (
@@ -14,8 +15,7 @@ from blindhand.games.quartets.state import (
     cards_of,
     full_sets_in,
 )
-from blindhand.games.shelf import Shelf
-from blindhand.games.table import check_seat, complete_sizes, read_size
+from blindhand.games.state_fields import check_seat, complete_sizes, read_size
 from blindhand.v1 import quartets_pb2
 
 PLAYER_COUNTS = range(2, 9)
@@ -39,7 +39,7 @@ class Setup:
 
 
 def read_setup(
-    message: quartets_pb2.QuartetsState | quartets_pb2.QuartetsSetup, decks: Shelf[Deck]
+    message: quartets_pb2.QuartetsState | quartets_pb2.QuartetsSetup, decks: ComponentLibrary[Deck]
 ) -> Setup:
     fields = quartets_pb2.QuartetsState(
         deck_name=message.deck_name, deck_digest=message.deck_digest

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from importlib.resources import files
 
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.games.component_library import digest_of
 from blindhand.games.quartets.state import CARDS_A_SET, MAX_SETS
-from blindhand.games.shelf import digest_of
 from blindhand.v1 import quartets_pb2
 
 _MIN_SETS = 2

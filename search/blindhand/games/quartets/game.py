@@ -6,14 +6,14 @@ from types import MappingProxyType
 
 from google.protobuf.message import Message
 
-from blindhand.games.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
 from blindhand.games.quartets import referee
 from blindhand.games.quartets.codec import PLAYER_COUNTS, read_setup, read_state
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.state import State
-from blindhand.games.shelf import Shelf
 from blindhand.games.training import Trainer
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
@@ -27,7 +27,7 @@ class Quartets(Game):
     components_type = quartets_pb2.QuartetsDeck
 
     def __init__(self) -> None:
-        self._decks = Shelf("deck", standard_deck())
+        self._decks = ComponentLibrary("deck", standard_deck())
 
     def describe(self) -> referee_pb2.GameInfo:
         return referee_pb2.GameInfo(

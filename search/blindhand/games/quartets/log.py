@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from blindhand.games.errors import InvalidArgumentError, within
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.games.quartets.deck import Deck
-from blindhand.games.table import MAX_LOG_EVENTS, read_seat
+from blindhand.games.state_fields import MAX_LOG_EVENTS, read_seat
 from blindhand.v1 import quartets_pb2
 
 EVENT_SIZE = 4

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from blindhand.games.quartets.policy cimport (
@@ -51,11 +51,17 @@ from blindhand.search.bits cimport (
     lowest_bit,
     pop_lowest_bit,
 )
+from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.lanes cimport lane, spread
-from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Model, Move, Outcome
 from blindhand.search.rng cimport Rng, random_fraction, random_word, seeded
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move, Outcome, Rules
+from blindhand.search.sampler cimport Sampler
 
 from blindhand.games.quartets.weights import PLAIN_POLICY
+from blindhand.search.model import SearchSettings
+
+# The margin is such that a sure set is taken, and a stall is never tried.
+SETTINGS = SearchSettings(root_width=8, root_margin=SURE_SET / 2.0, prior_weight=1.2)
 
 cdef int TURNS_TO_PLAY_OUT = 10
 cdef int SMALLEST_DECK_TO_VALUE = 4  # below this, the end is as near as the estimate
@@ -70,126 +76,64 @@ cdef struct Census:
 
 
 @cython.final
-cdef class QuartetsModel(Model):
+cdef class QuartetsRules(Rules):
+    cdef int sets
+
+    def __init__(self, view):
+        self.sets = view.cards // 4
+        self.players = len(view.hands)
+        self.max_moves = self.move_codes = self.players * MAX_CARDS
+        self.world_size = sizeof(World)
+
+    cdef int to_move(self, const void* world) except -2 nogil:
+        return (<const World*>world).table.to_move
+
+    cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
+        cdef const World* now = <const World*>world
+        return list_asks(now.table.hands[now.table.to_move], askable_seats(&now.table), moves)
+
+    cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
+        """The observer sees the answer, whether a set is laid, and a card that it draws itself."""
+        cdef World* now = <World*>world
+        cdef int asker = now.table.to_move
+        cdef Bits laid = now.table.laid[asker], hand = now.table.hands[observer]
+        cdef uint32_t seen = play_ask(now, move)
+        laid ^= now.table.laid[asker]
+        hand = now.table.hands[observer] & ~hand
+        seen |= (1 + lowest_bit(laid)) << 8 if laid else 0
+        return seen | ((1 + lowest_bit(hand)) << 16 if hand else 0)
+
+    cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
+        count_outcome(&(<const World*>world).table, outcome)
+        add_rewards(outcome, self.players, self.sets)
+
+    cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
+        return play_out_at_random(&(<World*>world).table, rng)
+
+
+@cython.final
+cdef class QuartetsSampler(Sampler):
     cdef object view
+    cdef int players
     cdef Walk walk
     # All but the hands and the deck. In the first, the rivals play as we do. In the second they
     # ask for the likeliest card and read nothing into our passes, so that no bluff is relied on.
     cdef World known[2]
-    cdef int sets
-    cdef Weights weights, plain_weights
-    cdef Network network
-    cdef int last_deck_size  # at which a playout stops, and the value takes over
 
-    def __init__(self, view, int seat, int start, Walk walk not None, fit):
+    def __init__(self, view, int seat, int start, Walk walk not None):
         """`walk` is over the deals that fit the view's log from event `start` on."""
-        self.view = view
-        self.walk = walk
-        self.sets = view.cards // 4
-        self.players = len(view.hands)
+        self.view, self.players, self.walk = view, len(view.hands), walk
+        self.seat, self.chain_size = seat, sizeof(Deal)
         recall(&self.known[0], view, start, 0)
         recall(&self.known[1], view, start, bit(seat))
-        unpack(&self.weights, sizeof(Weights), fit.policy)
-        unpack(&self.plain_weights, sizeof(Weights), PLAIN_POLICY)
-        unpack(&self.network, network_size(self.players), fit.value)
 
-        self.seat = seat
-        self.max_moves = self.move_codes = self.players * MAX_CARDS
-        self.world_size = sizeof(World)
-        self.sampler_size = sizeof(Deal)
-        self.race_width = 8
-        self.race_margin = SURE_SET / 2.0  # a sure set is taken, and a stall is never tried
-        self.head_start = 1.2
-        self.tree_depth = 0
-        self.last_deck_size = view.deck_size - TURNS_TO_PLAY_OUT
-        # The value was fitted with turns that go round the table.
-        goes_round = self.players == 2 or not view.turn_to_asked
-        if self.last_deck_size < SMALLEST_DECK_TO_VALUE or not goes_round:
-            self.last_deck_size = TO_THE_END
+    cdef int start(self, void* chain, Rng* rng) except -1 nogil:
+        self.walk.start(<Deal*>chain, rng)
 
-    cdef void start_sampling(self, void* sampler, Rng* rng) noexcept nogil:
-        self.walk.start(<Deal*>sampler, rng)
-
-    cdef void sample(self, void* sampler, void* world, Rng* rng) noexcept nogil:
+    cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
         (<World*>world)[0] = self.known[random_word(rng) & 1]
-        self.walk.sweep(<Deal*>sampler, rng)
-        self.walk.lay_out(<Deal*>sampler, &(<World*>world).table, rng)
-
-    cdef int to_move(self, const void* world) noexcept nogil:
-        return (<const World*>world).table.to_move
-
-    cdef int list_moves(self, const void* world, Move* moves) noexcept nogil:
-        cdef const World* now = <const World*>world
-        return list_asks(now.table.hands[now.table.to_move], askable_seats(&now.table), moves)
-
-    cdef uint32_t play(self, void* world, Move move, Rng* rng) noexcept nogil:
-        """The seat sees the answer, whether a set is laid, and a card that it draws itself."""
-        cdef World* now = <World*>world
-        cdef int asker = now.table.to_move
-        cdef Bits laid = now.table.laid[asker], hand = now.table.hands[self.seat]
-        cdef uint32_t seen = play_ask(now, move)
-        laid ^= now.table.laid[asker]
-        hand = now.table.hands[self.seat] & ~hand
-        seen |= (1 + lowest_bit(laid)) << 8 if laid else 0
-        return seen | ((1 + lowest_bit(hand)) << 16 if hand else 0)
-
-    cdef void judge(self, const void* world, Outcome* outcome) noexcept nogil:
-        cdef const World* now = <const World*>world
-        if now.table.to_move != GAME_OVER and now.table.deck_size:
-            estimate_outcome(&self.network, &now.table, &now.record, outcome)
-        else:
-            count_outcome(&now.table, outcome)
-        add_rewards(outcome, self.players, self.sets)
-
-    cdef bint play_out(self, void* world, Rng* rng) noexcept nogil:
-        cdef World* now = <World*>world
-        cdef Cast cast = Cast(&self.weights, &self.weights, self.seat, random_word(rng))
-        if now.record.unread:
-            cast.rivals = &self.plain_weights
-        return play_out_by_policy(now, &cast, self.last_deck_size)
-
-    cdef bint play_out_randomly(self, void* world, Rng* rng) noexcept nogil:
-        return play_out_at_random(&(<World*>world).table, rng)
-
-    cdef void rate_moves(
-        self, const void* world, const Move* moves, int count, float* ratings
-    ) noexcept nogil:
-        cdef const World* now = <const World*>world
-        self.rate_asks(now, moves, count, ratings, NULL)
-        favour_sure_sets(&now.table, now.record.shown, moves, count, ratings)
-
-    cdef void rate_first_moves(
-        self, void* sampler, void* world, const Move* moves, int count, float* ratings, Rng* rng
-    ) noexcept nogil:
-        cdef Census census
-        self.take_census(<Deal*>sampler, WORLDS_FOR_THE_PRIOR, &census, rng)
-        self.sample(sampler, world, rng)
-        self.rate_asks(<const World*>world, moves, count, ratings, &census)
-        favour_sure_sets(&(<const World*>world).table, census.certain, moves, count, ratings)
-        demote_twins(moves, count, ratings, rng)
-
-    cdef void rate_asks(
-        self, const World* world, const Move* moves, int count, float* ratings,
-        const Census* census,
-    ) noexcept nogil:
-        cdef Outlook outlook
-        cdef Odds odds
-        cdef int i, target, card, rival
-        cdef float chance
-        survey(&world.table, &world.record, &outlook)
-        for i in range(count):
-            target, card = target_of(moves[i]), card_of(moves[i])
-            rival = count_bits(askable_seats(&world.table) & first_bits(target))
-            estimate_odds(&world.record, &outlook, card & ~3, &odds)
-            chance = lane(odds.slots[rival] / odds.all_slots, card & 3)
-            if census != NULL:
-                chance = reconcile(chance, census.counts[card][target])
-            ratings[i] = lane(
-                rate_set(&self.weights, &outlook, &world.record, card & ~3, spread(chance)),
-                card & 3,
-            )
-            if has_bit(outlook.on_offer & ~world.record.shown[target], card):
-                ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
+        self.walk.sweep(<Deal*>chain, rng)
+        self.walk.lay_out(<Deal*>chain, &(<World*>world).table, rng)
 
     cdef void take_census(self, Deal* deal, int worlds, Census* census, Rng* rng) noexcept nogil:
         cdef Bits cards
@@ -228,9 +172,83 @@ cdef class QuartetsModel(Model):
         cdef Rng rng = seeded(seed)
         cdef Deal deal
         cdef World world
-        self.start_sampling(&deal, &rng)
+        self.start(&deal, &rng)
         self.sample(&deal, &world, &rng)
         return read_table(&world.table, self.view, b"")
+
+
+@cython.final
+cdef class QuartetsEvaluator(Evaluator):
+    cdef QuartetsSampler sampler
+    cdef int sets
+    cdef Weights weights, plain_weights
+    cdef Network network
+    cdef int last_deck_size  # at which a rollout stops, and the value takes over
+
+    def __init__(self, view, QuartetsSampler sampler not None, fit):
+        self.sampler, self.sets = sampler, view.cards // 4
+        unpack(&self.weights, sizeof(Weights), fit.policy)
+        unpack(&self.plain_weights, sizeof(Weights), PLAIN_POLICY)
+        unpack(&self.network, network_size(sampler.players), fit.value)
+        self.last_deck_size = view.deck_size - TURNS_TO_PLAY_OUT
+        # The value was fitted with turns that go round the table.
+        goes_round = sampler.players == 2 or not view.turn_to_asked
+        if self.last_deck_size < SMALLEST_DECK_TO_VALUE or not goes_round:
+            self.last_deck_size = TO_THE_END
+
+    cdef int prior(
+        self, void* scratch, const void* world, const Move* moves, int count, float* logits
+    ) except -1 nogil:
+        cdef const World* now = <const World*>world
+        self.rate_asks(now, moves, count, logits, NULL)
+        favour_sure_sets(&now.table, now.record.shown, moves, count, logits)
+
+    cdef int root_prior(
+        self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
+        int count, float* logits, Rng* rng,
+    ) except -1 nogil:
+        cdef Census census
+        self.sampler.take_census(<Deal*>chain, WORLDS_FOR_THE_PRIOR, &census, rng)
+        sampler.sample(chain, world, rng)
+        self.rate_asks(<const World*>world, moves, count, logits, &census)
+        favour_sure_sets(&(<const World*>world).table, census.certain, moves, count, logits)
+        demote_twins(moves, count, logits, rng)
+
+    cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
+        cdef World* now = <World*>world
+        cdef Cast cast = Cast(&self.weights, &self.weights, self.sampler.seat, random_word(rng))
+        if now.record.unread:
+            cast.rivals = &self.plain_weights
+        cdef bint is_finished = play_out_by_policy(now, &cast, self.last_deck_size)
+        if now.table.to_move != GAME_OVER and now.table.deck_size:
+            estimate_outcome(&self.network, &now.table, &now.record, outcome)
+        else:
+            count_outcome(&now.table, outcome)
+        add_rewards(outcome, now.table.players, self.sets)
+        return is_finished
+
+    cdef void rate_asks(
+        self, const World* world, const Move* moves, int count, float* ratings,
+        const Census* census,
+    ) noexcept nogil:
+        cdef Outlook outlook
+        cdef Odds odds
+        cdef int i, target, card, rival
+        cdef float chance
+        survey(&world.table, &world.record, &outlook)
+        for i in range(count):
+            target, card = target_of(moves[i]), card_of(moves[i])
+            rival = count_bits(askable_seats(&world.table) & first_bits(target))
+            estimate_odds(&world.record, &outlook, card & ~3, &odds)
+            chance = lane(odds.slots[rival] / odds.all_slots, card & 3)
+            if census != NULL:
+                chance = reconcile(chance, census.counts[card][target])
+            ratings[i] = lane(
+                rate_set(&self.weights, &outlook, &world.record, card & ~3, spread(chance)),
+                card & 3,
+            )
+            if has_bit(outlook.on_offer & ~world.record.shown[target], card):
+                ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
 
 
 cdef int recall(World* world, view, int start, Bits unread) except -1:

@@ -26,7 +26,7 @@ from blindhand.search.lanes cimport (
     where,
     where_zero,
 )
-from blindhand.search.model cimport MAX_SEATS, Move
+from blindhand.search.rules cimport MAX_SEATS, Move
 
 cdef enum:
     # The lanes of a set's terms, as in weights.py.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.games.game import Level, Position
 from blindhand.games.quartets import referee
 from blindhand.games.quartets.belief import QuartetsBelief, walk_deals
@@ -16,7 +16,7 @@ from blindhand.games.quartets.state import (
     full_sets_in,
     split_move,
 )
-from blindhand.games.table import read_ask
+from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2, quartets_pb2
 
 

@@ -15,7 +15,7 @@ from blindhand.games.quartets.rules cimport (
     sets_touched,
 )
 from blindhand.search.bits cimport Bits, bit, has_bit, pop_lowest_bit
-from blindhand.search.model cimport MAX_SEATS
+from blindhand.search.rules cimport MAX_SEATS
 
 cdef enum:
     ONE_SLOT = 3  # the unit of Record.slots, so that a hunch can leave less than one

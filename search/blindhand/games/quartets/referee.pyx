@@ -14,7 +14,7 @@ from blindhand.games.quartets.rules cimport (
     target_of,
 )
 from blindhand.search.bits cimport bit, count_bits
-from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Move
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
 
 
 cdef int set_table(Table* table, object state) except -1:

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint8_t
 
 from blindhand.search.bits cimport Bits, bit, count_bits, has_bit, lowest_bit, pop_lowest_bit
-from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Move
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
 
 cdef enum:
     MAX_SETS = 16

@@ -45,7 +45,7 @@ from blindhand.games.quartets.world cimport (
     unpack,
 )
 from blindhand.search.bits cimport Bits, bit, pop_lowest_bit
-from blindhand.search.model cimport GAME_OVER, MAX_SEATS, Move, Outcome
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move, Outcome
 from blindhand.search.rng cimport Rng, random_below, random_fraction, random_word, seeded, shuffle
 
 cdef int STANDARD_SETS = 15

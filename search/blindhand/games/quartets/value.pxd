@@ -10,7 +10,7 @@ from libc.math cimport sqrtf
 from blindhand.games.quartets.record cimport ONE_SLOT, Record
 from blindhand.games.quartets.rules cimport Table, cards_of, set_of, sets_laid, sets_touched
 from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
-from blindhand.search.model cimport MAX_SEATS, Outcome
+from blindhand.search.rules cimport MAX_SEATS, Outcome
 from blindhand.search.softmax cimport softmax
 
 cdef enum:

@@ -13,7 +13,7 @@ from blindhand.search.bits cimport (
     lowest_bit,
     pop_lowest_bit,
 )
-from blindhand.search.model cimport MAX_SEATS
+from blindhand.search.rules cimport MAX_SEATS
 from blindhand.search.rng cimport random_fraction, random_word, scale_below, seeded, shuffle
 
 # To forget the first deal. Late in a game, where a card lies is still correlated by 0.01 after

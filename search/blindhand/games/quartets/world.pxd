@@ -17,7 +17,7 @@ from blindhand.games.quartets.rules cimport (
     target_of,
 )
 from blindhand.search.bits cimport Bits, count_bits, isolate_nth_bit, lowest_bit
-from blindhand.search.model cimport GAME_OVER, Move, Outcome, share_win
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome, share_win
 from blindhand.search.rng cimport Rng, random_word, scale_below, scramble
 
 cdef enum:

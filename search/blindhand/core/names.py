@@ -4,7 +4,7 @@ import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from blindhand.games.errors import InvalidArgumentError, quote
+from blindhand.core.errors import InvalidArgumentError, quote
 
 MAX_NAME_LENGTH = 200
 

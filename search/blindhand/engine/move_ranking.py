@@ -52,7 +52,7 @@ class Trial:
         )
 
 
-class Standing(NamedTuple):
+class RankedMove(NamedTuple):
     move: int
     rank: int
     win_chance: float
@@ -88,11 +88,12 @@ def interval(win: Estimate) -> tuple[float, float]:
 
 
 def rank_moves(
-    trials: dict[int, Trial], head_starts: dict[int, float], best: int, fair_share: float
-) -> list[Standing]:
-    """Best first. `head_starts` are as in the race: the prior, in total reward."""
+    trials: dict[int, Trial], prior_bonuses: dict[int, float], best: int, fair_share: float
+) -> list[RankedMove]:
+    """Best first. `prior_bonuses` are as in the race: the prior, in total reward."""
     merits = {
-        move: _merit(trial, head_starts[move] - head_starts[best]) for move, trial in trials.items()
+        move: _merit(trial, prior_bonuses[move] - prior_bonuses[best])
+        for move, trial in trials.items()
     }
     order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
     top = trials[best]
@@ -102,13 +103,13 @@ def rank_moves(
         [1 + trials[move].score.playouts for move in order],
     )
     ranks = _ranks([merits[move] for move in order])
-    standings = []
+    ranking = []
     for move, rank, chance in zip(order, ranks, chances, strict=True):
         trial = trials[move]
         low, high = interval(trial.win)
         score = top.score.mean + merits[move].trust * trial.score_gap
-        standings.append(
-            Standing(
+        ranking.append(
+            RankedMove(
                 move=move,
                 rank=rank,
                 win_chance=min(max(chance, low), high),
@@ -118,10 +119,10 @@ def rank_moves(
                 playouts=trial.score.playouts,
             )
         )
-    return standings
+    return ranking
 
 
-def _merit(trial: Trial, head_start: float) -> _Merit:
+def _merit(trial: Trial, prior_bonus: float) -> _Merit:
     gap, count = trial.reward_gap, trial.reward_gap.playouts
     if trial.is_glance:
         return _Merit(gap.mean, math.sqrt(squared_deviations(gap) / count**2 + _GLANCE_ERROR**2), 1)
@@ -129,7 +130,7 @@ def _merit(trial: Trial, head_start: float) -> _Merit:
     # A gap far beyond the noise is no usual one, and is taken at its face value.
     beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)
     weight = count + variance / max(_USUAL_GAP**2, beyond_doubt)
-    prior, trust = head_start * (_USUAL_GAP / _USUAL_SPREAD) ** 2, count / weight
+    prior, trust = prior_bonus * (_USUAL_GAP / _USUAL_SPREAD) ** 2, count / weight
     presumed, error = (1 - trust) * prior, math.sqrt(variance * count) / weight
     return _Merit(presumed + trust * gap.mean, error, trust, presumed)
 

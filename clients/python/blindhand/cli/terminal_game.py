@@ -10,15 +10,15 @@ from blindhand.cli.boards.board import YOU, Board, name_of
 from blindhand.cli.menu import choose_move, say_wrapped
 from blindhand.cli.output import say
 from blindhand.client import Client
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.records import RECORD_VERSION
-from blindhand.games.documents import read_document
-from blindhand.games.errors import InvalidArgumentError, within
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
 _HINTS_SHOWN = 3
 
 
-class Sitting:
+class TerminalGame:
     def __init__(
         self,
         client: Client,

@@ -3,15 +3,15 @@
 import secrets
 from dataclasses import dataclass
 
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
-from blindhand.games.errors import InvalidArgumentError, within
 from blindhand.games.game import Belief, Game, Level, Position
-from blindhand.games.table import check_seat
+from blindhand.games.state_fields import check_seat
 from blindhand.v1 import bot_pb2
 
 
 @dataclass(frozen=True)
-class Situation:
+class SeatContext:
     """One seat, facing one position."""
 
     game: Game
@@ -29,16 +29,16 @@ class Situation:
         return self.belief.salt << 32 | self.seed
 
 
-def situate(game: Game, position: Position, seat: int, level: Level, seed: int) -> Situation:
+def context_of(game: Game, position: Position, seat: int, level: Level, seed: int) -> SeatContext:
     """For callers that already hold a checked position."""
     view = position.view(seat)
     moves = view.legal_moves() if view.to_move == seat else []
-    return Situation(game, view, seat, level, view.believe(level), moves, seed)
+    return SeatContext(game, view, seat, level, view.believe(level), moves, seed)
 
 
-def read_situation(
+def read_context(
     catalog: Catalog, request: bot_pb2.ChooseMoveRequest | bot_pb2.HintRequest
-) -> Situation:
+) -> SeatContext:
     if request.level not in bot_pb2.Level.values():
         raise InvalidArgumentError("level", f"unknown level {request.level}")
     level = Level(request.level or Level.EXPERT)
@@ -54,7 +54,7 @@ def read_situation(
         belief = view.believe(level, lenient_log=request.lenient_log)
     moves = _read_moves(view, request) if view.to_move == seat else []
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
-    return Situation(game, view, seat, level, belief, moves, seed)
+    return SeatContext(game, view, seat, level, belief, moves, seed)
 
 
 def _read_moves(

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
-from blindhand.games.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
+from blindhand.core.errors import BlindhandError, FailedPreconditionError, InvalidArgumentError
 
 
 class ServiceError(BlindhandError):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import accumulate, compress, pairwise
 from operator import sub
 
-from blindhand.engine.situation import Situation
-from blindhand.engine.standings import Standing
+from blindhand.engine.move_ranking import RankedMove
+from blindhand.engine.seat_context import SeatContext
 from blindhand.games.advice import Adviser, Brief
 from blindhand.games.game import Belief, Level
 from blindhand.search.search import Budget, GuidedSearch, rate_moves
@@ -25,21 +25,21 @@ _LONGEST_STEP = 4  # in total reward
 _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are drawn
 
 
-def advise(situation: Situation, state: game_pb2.GameState, limits: bot_pb2.Limits) -> Adviser:
+def advise(context: SeatContext, state: game_pb2.GameState, limits: bot_pb2.Limits) -> Adviser:
     """`state` is only measured, since a lenient reading may have cut the view's log short."""
-    logged = len(getattr(getattr(state, situation.game.field), "log", ()))
+    logged = len(getattr(getattr(state, context.game.field), "log", ()))
     allowances = limits.playouts // _PLAYOUTS_A_SAMPLE, limits.time_ms * _SAMPLES_A_MILLISECOND
     is_given = limits.HasField("playouts"), limits.HasField("time_ms")
-    default = situation.game.playouts[situation.level] // _PLAYOUTS_A_SAMPLE
+    default = context.game.playouts[context.level] // _PLAYOUTS_A_SAMPLE
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    brief = Brief(situation.search_seed, samples, logged)
-    return situation.belief.adviser(brief)
+    brief = Brief(context.search_seed, samples, logged)
+    return context.belief.adviser(brief)
 
 
-def usual_playouts(situation: Situation, limits: bot_pb2.Limits) -> int:
+def usual_playouts(context: SeatContext, limits: bot_pb2.Limits) -> int:
     """What a full search would have had, within reason, whatever the level."""
-    experts = situation.game.playouts[Level.EXPERT]
+    experts = context.game.playouts[Level.EXPERT]
     return min(limits.playouts or experts, 10 * experts)
 
 
@@ -48,19 +48,20 @@ def share_of_time(budget: Budget, share: float) -> Budget:
     return replace(budget, deadline=now + share * (budget.deadline - now))
 
 
-class Counsel:
+class Analysis:
     """For a seat that is to move."""
 
-    def __init__(self, situation: Situation, adviser: Adviser) -> None:
-        self.situation = situation
+    def __init__(self, context: SeatContext, adviser: Adviser) -> None:
+        self.context = context
         self.adviser = adviser
-        self._model, self._seed = situation.belief.model, situation.search_seed
-        self.ratings = rate_moves(self._model, situation.moves, self._seed)
+        self._model, self._seed = context.belief.model, context.search_seed
+        self.ratings = rate_moves(self._model, context.moves, self._seed)
 
-    def head_starts(self) -> dict[int, float]:
+    def prior_bonuses(self) -> dict[int, float]:
         """As in the race, but for the leaps by which a policy forces or forbids a move."""
         ratings = list(self.ratings.values())
-        steps = [min(self._model.head_start * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
+        weight = self._model.settings.prior_weight
+        steps = [min(weight * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
         return dict(zip(self.ratings, accumulate(steps, sub, initial=0.0), strict=True))
 
     def alike(self) -> list[list[int]]:
@@ -71,7 +72,7 @@ class Counsel:
         return list(groups.values())
 
     def search(self, budget: Budget) -> GuidedSearch:
-        """With only one runner there is nothing to choose, and no need to run it."""
+        """With only one candidate there is nothing to choose, and no need to run it."""
         return GuidedSearch(self._model, self.ratings, self._seed, budget)
 
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
@@ -80,30 +81,30 @@ class Counsel:
         return GuidedSearch(model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
 
     def _belief(self, quick: bool) -> Belief:
-        return (quick and self.situation.belief.fast_belief) or self.situation.belief
+        return (quick and self.context.belief.fast_belief) or self.context.belief
 
     def write(
         self,
         candidate: bot_pb2.Candidate,
-        standing: Standing,
+        ranked: RankedMove,
         line: Sequence[int],
         *,
         quick: bool = False,
     ) -> None:
         """`line` starts with the listed form of the move."""
-        facts = self.adviser.facts(standing.move)
-        candidate.move.CopyFrom(self.situation.view.write_move(standing.move))
+        facts = self.adviser.facts(ranked.move)
+        candidate.move.CopyFrom(self.context.view.write_move(ranked.move))
         candidate.facts.extend(facts)
         candidate.reason = " ".join([fact.text for fact in facts])
-        if (chance := self.adviser.success_chance(standing.move)) is not None:
+        if (chance := self.adviser.success_chance(ranked.move)) is not None:
             candidate.success_chance = chance
-        candidate.rank = standing.rank
-        candidate.win_chance = standing.win_chance
-        candidate.win_chance_low, candidate.win_chance_high = standing.low, standing.high
-        candidate.playouts = standing.playouts
-        if standing.score is not None:
-            candidate.expected_score = standing.score
-            if by_source := self.adviser.score_by_source(line[0], standing.score):
+        candidate.rank = ranked.rank
+        candidate.win_chance = ranked.win_chance
+        candidate.win_chance_low, candidate.win_chance_high = ranked.low, ranked.high
+        candidate.playouts = ranked.playouts
+        if ranked.score is not None:
+            candidate.expected_score = ranked.score
+            if by_source := self.adviser.score_by_source(line[0], ranked.score):
                 candidate.expected_score_by_source.update(by_source)
         if (plan := self._belief(quick).plan(line, self._seed)) is not None:
             candidate.plan.CopyFrom(plan)

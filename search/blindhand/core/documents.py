@@ -16,8 +16,8 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import fold, suggest
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import fold, suggest
 
 M = TypeVar("M", bound=Message)
 

@@ -9,8 +9,8 @@ from typing import Generic, Protocol, TypeVar
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from blindhand.games.errors import InvalidArgumentError, quote
-from blindhand.games.names import fold, suggest
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.names import fold, suggest
 
 
 def digest_of(message: Message) -> str:
@@ -21,17 +21,17 @@ def digest_of(message: Message) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-class Shelved(Protocol):
+class Named(Protocol):
     @property
     def name(self) -> str: ...
     @property
     def digest(self) -> str: ...
 
 
-T = TypeVar("T", bound=Shelved)
+T = TypeVar("T", bound=Named)
 
 
-class Shelf(Generic[T]):
+class ComponentLibrary(Generic[T]):
     """Starts with the shipped default. A name, once taken, keeps its contents."""
 
     def __init__(self, kind: str, default: T) -> None:

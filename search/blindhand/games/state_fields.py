@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from google.protobuf.message import Message
 
-from blindhand.games.errors import InvalidArgumentError, quote, within
-from blindhand.games.names import Names
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import Names
 from blindhand.v1 import game_pb2
 
 T = TypeVar("T")

@@ -1,20 +1,9 @@
 from collections.abc import Sequence
-from enum import IntEnum
 
+from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.model import Model
-from blindhand.search.race import Race
+from blindhand.search.root_selection import RootSelection
 from blindhand.search.tree import Tree
-
-class Limit(IntEnum):
-    NONE = 0
-    PLAYOUTS = 1
-    TIME = 2
-    NODES = 3
-    STOP_FLAG = 4
-
-class StopFlag:
-    def set(self) -> None: ...
-    def is_set(self) -> bool: ...
 
 class Worker:
     def __init__(self, model: Model, first_moves: Sequence[int], seed: int, nodes: int) -> None: ...
@@ -29,10 +18,10 @@ class Worker:
 
 class GuidedWorker(Worker):
     def __init__(
-        self, model: Model, first_moves: Sequence[int], seed: int, nodes: int, race: Race
+        self, model: Model, first_moves: Sequence[int], seed: int, nodes: int, race: RootSelection
     ) -> None: ...
     @property
-    def race(self) -> Race: ...
+    def race(self) -> RootSelection: ...
 
 class TextbookWorker(Worker): ...
 

@@ -4,67 +4,35 @@ cimport cython
 from libc.math cimport INFINITY, logf, sqrtf
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
-from blindhand.search.memory cimport allocate
-from blindhand.search.model cimport GAME_OVER, Model, Move, Outcome
-from blindhand.search.race cimport Race, Result
+from blindhand.search.evaluator cimport Evaluator
+from blindhand.search.limits cimport Limit, StopFlag, now, read_flag
+from blindhand.search.memory cimport allocate, allocate_zeros
 from blindhand.search.rng cimport Rng, random_below, random_word, seeded
+from blindhand.search.root_selection cimport Result, RootSelection
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome, Rules
+from blindhand.search.sampler cimport Sampler
 from blindhand.search.softmax cimport softmax
 from blindhand.search.tree cimport NO_NODE, ROOT, Node, Tree
-
-
-cpdef enum Limit:
-    NONE
-    PLAYOUTS
-    TIME
-    NODES
-    STOP_FLAG
-
 
 cdef float UCB_EXPLORATION = 0.7  # as in Cowling, Powley and Whitehouse (2012)
 cdef int PLAYOUTS_BETWEEN_CLOCK_READS = 4
 
 
-cdef extern from *:
-    """
-    static inline int bh_read_flag(int *flag) { return __atomic_load_n(flag, __ATOMIC_RELAXED); }
-    static inline void bh_raise_flag(int *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
-    """
-    bint read_flag "bh_read_flag" (int* flag) noexcept nogil
-    void raise_flag "bh_raise_flag" (int* flag) noexcept nogil
-
-
-@cython.final
-cdef class StopFlag:
-    """Set from any thread, it stops a search within one playout."""
-
-    cdef int flag
-
-    def set(self):
-        raise_flag(&self.flag)
-
-    def is_set(self):
-        return read_flag(&self.flag)
-
-
-cdef inline double now() noexcept nogil:
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + 1e-9 * time.tv_nsec
-
-
+@cython.no_gc_clear
 cdef class Worker:
-    """Owns what one thread changes: a sampler, worlds, a tree and random numbers."""
+    """Owns what one thread changes: a chain, scratch, worlds, a tree and random numbers."""
 
-    cdef Model model
+    cdef Rules rules
+    cdef Sampler sampler
+    cdef Evaluator evaluator
     cdef readonly Tree tree
     cdef readonly int64_t playouts
     cdef readonly int64_t capped_playouts
     cdef Rng rng
     cdef bint is_sampling
-    cdef void* sampler
+    cdef void* chain
+    cdef void* scratch
     cdef void* world
     cdef Move* first_moves
     cdef int first_count
@@ -72,39 +40,49 @@ cdef class Worker:
     cdef int* children  # their nodes
     cdef float* ratings
 
-    def __init__(self, Model model not None, first_moves, uint64_t seed, int nodes):
-        self.model = model
+    def __init__(self, model, first_moves, uint64_t seed, int nodes):
+        self.rules, self.sampler, self.evaluator = model.rules, model.sampler, model.evaluator
         self.first_count = len(first_moves)
-        if not 0 < self.first_count <= model.max_moves:
+        if not 0 < self.first_count <= self.rules.max_moves:
             raise ValueError(f"cannot search {self.first_count} moves")
-        if not 0 <= min(first_moves) <= max(first_moves) < model.move_codes:
-            raise ValueError("a move is not one that the model lists")
-        self.tree = Tree(nodes, model.move_codes)
+        if not 0 <= min(first_moves) <= max(first_moves) < self.rules.move_codes:
+            raise ValueError("a move is not one that the rules list")
+        self.tree = Tree(nodes, self.rules.move_codes)
         self.rng = seeded(seed)
-        self.sampler = allocate(model.sampler_size)
-        self.world = allocate(model.world_size)
+        self.chain = allocate(self.sampler.chain_size)
+        self.scratch = allocate_zeros(self.evaluator.scratch_size)
+        self.evaluator.start(self.scratch)
+        self.world = allocate_zeros(self.rules.world_size)
         self.first_moves = <Move*>allocate(self.first_count * sizeof(Move))
-        self.moves = <Move*>allocate(model.max_moves * sizeof(Move))
-        self.children = <int*>allocate(model.max_moves * sizeof(int))
-        self.ratings = <float*>allocate(model.max_moves * sizeof(float))
+        self.moves = <Move*>allocate(self.rules.max_moves * sizeof(Move))
+        self.children = <int*>allocate(self.rules.max_moves * sizeof(int))
+        self.ratings = <float*>allocate(self.rules.max_moves * sizeof(float))
         for i in range(self.first_count):
             self.first_moves[i] = first_moves[i]
 
     def __dealloc__(self):
-        free(self.sampler)
-        free(self.world)
+        if self.scratch != NULL:
+            self.evaluator.free_scratch(self.scratch)
+        free(self.scratch)
+        free(self.chain)
+        self.free_world(self.world)
         free(self.first_moves)
         free(self.moves)
         free(self.children)
         free(self.ratings)
 
+    cdef void free_world(self, void* world) noexcept:
+        if world != NULL:
+            self.rules.free_world(world)
+        free(world)
+
     def rate(self):
         """The prior's rating of each first move."""
         with nogil:
             self.start_sampling()
-            self.model.rate_first_moves(
-                self.sampler, self.world, self.first_moves, self.first_count, self.ratings,
-                &self.rng,
+            self.evaluator.root_prior(
+                self.scratch, self.sampler, self.chain, self.world, self.first_moves,
+                self.first_count, self.ratings, &self.rng,
             )
         return [self.ratings[i] for i in range(self.first_count)]
 
@@ -115,7 +93,7 @@ cdef class Worker:
         with nogil:
             while True:
                 limit = self.limit_reached(playouts, deadline, until_full, &stop.flag)
-                if limit != NONE:
+                if limit != Limit.NONE:
                     break
                 self.start_sampling()
                 self.iterate()
@@ -126,29 +104,29 @@ cdef class Worker:
         self, int64_t playouts, double deadline, bint until_full, int* stop
     ) noexcept nogil:
         if self.playouts >= playouts:
-            return PLAYOUTS
+            return Limit.PLAYOUTS
         if read_flag(stop):
-            return STOP_FLAG
+            return Limit.STOP_FLAG
         if until_full and self.playouts > 0 and self.tree.is_full():
-            return NODES
+            return Limit.NODES
         if self.playouts % PLAYOUTS_BETWEEN_CLOCK_READS == 0 and now() >= deadline:
-            return TIME
-        return NONE
+            return Limit.TIME
+        return Limit.NONE
 
-    cdef inline void start_sampling(self) noexcept nogil:
+    cdef inline int start_sampling(self) except -1 nogil:
         if not self.is_sampling:
-            self.model.start_sampling(self.sampler, &self.rng)
+            self.sampler.start(self.chain, &self.rng)
             self.is_sampling = True
 
-    cdef inline int step(self, int node, Move move, int seat, Rng* rng) noexcept nogil:
+    cdef inline int step(self, int node, Move move, int seat, Rng* rng) except -2 nogil:
         """Plays a move, in the world and down the tree. Gives the next decision if it is known."""
-        cdef uint32_t observation = self.model.play(self.world, move, rng)
+        cdef uint32_t observation = self.rules.play(self.world, move, self.sampler.seat, rng)
         if self.tree.extend_path(node, move, seat) == NO_NODE:
             return NO_NODE
         node = self.tree.follow(observation, seat)
         return node if node != NO_NODE and self.tree.nodes[node].visits > 0 else NO_NODE
 
-    cdef void iterate(self) noexcept nogil:
+    cdef int iterate(self) except -1 nogil:
         """One playout. A plain Worker only rates."""
 
 
@@ -160,67 +138,70 @@ cdef class GuidedWorker(Worker):
     gathered in worlds that all hold our real hand, and so would teach the rival what it is.
     """
 
-    cdef readonly Race race
-    cdef int runner  # who plays next in this round
+    cdef readonly RootSelection race
+    cdef int candidate  # who plays next in this round
     cdef void* shared_world
     cdef Rng shared_rng
+    cdef int max_depth
+    cdef float exploration
 
-    def __init__(self, Model model, first_moves, uint64_t seed, int nodes, Race race not None):
+    def __init__(self, model, first_moves, uint64_t seed, int nodes, RootSelection race not None):
         super().__init__(model, first_moves, seed, nodes)
         if race.size != self.first_count:
-            raise ValueError("the race needs one runner a move")
+            raise ValueError("the race needs one candidate a move")
         self.race = race
-        self.runner = race.size
-        self.shared_world = allocate(model.world_size)
+        self.max_depth, self.exploration = model.settings.max_depth, model.settings.exploration
+        self.candidate = race.size
+        self.shared_world = allocate_zeros(self.rules.world_size)
 
     def __dealloc__(self):
-        free(self.shared_world)
+        self.free_world(self.shared_world)
 
-    cdef void iterate(self) noexcept nogil:
+    cdef int iterate(self) except -1 nogil:
         cdef Outcome outcome
-        cdef int seat = self.model.seat
-        if self.runner == self.race.size:
+        cdef int seat = self.sampler.seat
+        if self.candidate == self.race.size:
             self.start_round()
         cdef Rng rng = self.shared_rng
-        memcpy(self.world, self.shared_world, self.model.world_size)
+        self.rules.copy_world(self.world, self.shared_world)
 
-        self.descend(self.first_moves[self.runner], &rng)
-        self.capped_playouts += not self.model.play_out(self.world, &rng)
-        self.model.judge(self.world, &outcome)
+        self.descend(self.first_moves[self.candidate], &rng)
+        self.capped_playouts += not self.evaluator.evaluate(
+            self.scratch, self.world, &outcome, &rng
+        )
 
         self.tree.back_up(outcome.rewards)
-        self.race.record(
-            self.runner, Result(outcome.rewards[seat], outcome.wins[seat], outcome.scores[seat])
-        )
-        self.runner = self.race.next_runner(self.runner)
-        if self.runner == self.race.size:
+        cdef Result result = Result(outcome.rewards[seat], outcome.wins[seat], outcome.scores[seat])
+        self.race.record(self.candidate, result)
+        self.candidate = self.race.next_candidate(self.candidate)
+        if self.candidate == self.race.size:
             self.race.finish_round()
 
-    cdef void start_round(self) noexcept nogil:
-        self.model.sample(self.sampler, self.shared_world, &self.rng)
+    cdef int start_round(self) except -1 nogil:
+        self.sampler.sample(self.chain, self.shared_world, &self.rng)
         self.shared_rng = seeded(random_word(&self.rng))
-        self.runner = self.race.next_runner(-1)
+        self.candidate = self.race.next_candidate(-1)
 
-    cdef void descend(self, Move first_move, Rng* rng) noexcept nogil:
-        cdef int choice, seat = self.model.seat
+    cdef int descend(self, Move first_move, Rng* rng) except -1 nogil:
+        cdef int choice, seat = self.sampler.seat
         self.tree.start_path(seat)
         cdef int node = self.step(self.tree.find(ROOT, first_move), first_move, seat, rng)
-        for _ in range(self.model.tree_depth):
-            if node == NO_NODE or self.model.to_move(self.world) != seat:
-                return
+        for _ in range(self.max_depth):
+            if node == NO_NODE or self.rules.to_move(self.world) != seat:
+                return 0
             choice = self.select(node)
             node = self.step(self.children[choice], self.moves[choice], seat, rng)
 
-    cdef int select(self, int parent) noexcept nogil:
+    cdef int select(self, int parent) except -1 nogil:
         """PUCT. A move not yet tried is taken to be worth the parent's mean."""
-        cdef int i, best = 0, count = self.model.list_moves(self.world, self.moves)
+        cdef int i, best = 0, count = self.rules.list_moves(self.world, self.moves)
         cdef float* priors = self.ratings
         self.tree.match(parent, self.moves, count, self.children)
-        self.model.rate_moves(self.world, self.moves, count, priors)
+        self.evaluator.prior(self.scratch, self.world, self.moves, count, priors)
         softmax(priors, count)
 
         cdef const Node* nodes = self.tree.nodes
-        cdef float urgency = self.model.exploration * sqrtf(nodes[parent].visits)
+        cdef float urgency = self.exploration * sqrtf(nodes[parent].visits)
         cdef float value, best_value = -INFINITY
         for i in range(count):
             if self.children[i] == NO_NODE:
@@ -237,28 +218,28 @@ cdef class GuidedWorker(Worker):
 cdef class TextbookWorker(Worker):
     """Single-observer IS-MCTS: a new world each time, UCB for every seat, random playouts."""
 
-    cdef void iterate(self) noexcept nogil:
+    cdef int iterate(self) except -1 nogil:
         cdef Outcome outcome
         cdef Rng rng = self.rng
-        self.model.sample(self.sampler, self.world, &rng)
+        self.sampler.sample(self.chain, self.world, &rng)
         self.descend(&rng)
-        self.capped_playouts += not self.model.play_out_randomly(self.world, &rng)
-        self.model.judge(self.world, &outcome)
+        self.capped_playouts += not self.rules.play_out_randomly(self.world, &rng)
+        self.rules.score(self.world, &outcome)
         self.tree.back_up(outcome.wins)
         self.rng = rng
 
-    cdef void descend(self, Rng* rng) noexcept nogil:
-        cdef int choice, node = ROOT, seat = self.model.seat, count = self.first_count
+    cdef int descend(self, Rng* rng) except -1 nogil:
+        cdef int choice, node = ROOT, seat = self.sampler.seat, count = self.first_count
         cdef const Move* moves = self.first_moves
         self.tree.start_path(seat)
         while True:
             choice = self.select(node, moves, count, rng)
             node = self.step(self.children[choice], moves[choice], seat, rng)
-            seat = self.model.to_move(self.world)
+            seat = self.rules.to_move(self.world)
             if node == NO_NODE or seat == GAME_OVER:
-                return
+                return 0
             moves = self.moves
-            count = self.model.list_moves(self.world, self.moves)
+            count = self.rules.list_moves(self.world, self.moves)
 
     cdef int select(self, int parent, const Move* moves, int count, Rng* rng) noexcept nogil:
         """A move not yet tried, or else the one with the highest upper confidence bound."""
@@ -298,20 +279,20 @@ cdef class RandomWorker(Worker):
     cdef void* start
     cdef readonly double total_score  # of seat 0, as a fingerprint of the games played
 
-    def __init__(self, Model model, first_moves, uint64_t seed):
+    def __init__(self, model, first_moves, uint64_t seed):
         super().__init__(model, first_moves, seed, 1)
-        self.start = allocate(model.world_size)
+        self.start = allocate_zeros(self.rules.world_size)
         self.start_sampling()
-        model.sample(self.sampler, self.start, &self.rng)
+        self.sampler.sample(self.chain, self.start, &self.rng)
 
     def __dealloc__(self):
-        free(self.start)
+        self.free_world(self.start)
 
-    cdef void iterate(self) noexcept nogil:
+    cdef int iterate(self) except -1 nogil:
         cdef Outcome outcome
         cdef Rng rng = self.rng
-        memcpy(self.world, self.start, self.model.world_size)
-        self.capped_playouts += not self.model.play_out_randomly(self.world, &rng)
-        self.model.judge(self.world, &outcome)
+        self.rules.copy_world(self.world, self.start)
+        self.capped_playouts += not self.rules.play_out_randomly(self.world, &rng)
+        self.rules.score(self.world, &outcome)
         self.total_score += outcome.scores[0]
         self.rng = rng

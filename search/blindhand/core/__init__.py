@@ -1,0 +1,1 @@
+"""What every layer needs: errors, names and the reading of files. Plain Python, and no game."""

@@ -1,0 +1,3 @@
+class Evaluator:
+    @property
+    def scratch_size(self) -> int: ...

@@ -1,0 +1,24 @@
+"""The base of every game's evaluator. The interface is described in evaluator.pxd."""
+
+
+cdef class Evaluator:
+    cdef int start(self, void* scratch) except -1 nogil:
+        return 0
+
+    cdef void free_scratch(self, void* scratch) noexcept nogil:
+        pass
+
+    cdef int prior(
+        self, void* scratch, const void* world, const Move* moves, int count, float* logits
+    ) except -1 nogil:
+        raise NotImplementedError
+
+    cdef int root_prior(
+        self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
+        int count, float* logits, Rng* rng,
+    ) except -1 nogil:
+        sampler.sample(chain, world, rng)
+        return self.prior(scratch, world, moves, count, logits)
+
+    cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
+        raise NotImplementedError
