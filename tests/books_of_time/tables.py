@@ -2,7 +2,7 @@
 
 import random
 
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.engine.referee import deal
 from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.books_of_time.terms import COLOURS

@@ -21,7 +21,7 @@ import yaml
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 
-from blindhand.core import documents
+from blindhand.core import documents, messages
 from blindhand.engine.methods import METHODS
 from blindhand.search import worker
 from blindhand.server.memory import check_parts
@@ -50,7 +50,7 @@ def message_type(game, data):
 def try_request(game, data):
     kind, found = message_type(game, data)
     try:
-        request = documents.read_binary(data[1:], found)
+        request = messages.read_binary(data[1:], found)
     except targets.REFUSALS:
         return "unreadable"
     return "accepted" if targets.exercise(game, kind, request) else "refused"
@@ -102,7 +102,7 @@ def document_seeds():
             as_file = next(byte for byte in range(128, 256) if byte % len(DOCUMENT_TYPES) == kind)
             yield bytes([kind]) + json.dumps(tree, separators=(",", ":")).encode()
             yield bytes([as_file]) + yaml.safe_dump(tree).encode()
-            yield bytes([as_file]) + documents.from_tree(tree, type(request)).SerializeToString()
+            yield bytes([as_file]) + messages.from_tree(tree, type(request)).SerializeToString()
 
 
 def trace(prefixes):
@@ -131,7 +131,7 @@ def main(target, *flags):
         folder = type(targets.GAMES[target]).__module__.rpartition(".")[0]
         trace((folder, "blindhand.games.state_fields", "blindhand.engine.records"))
     else:
-        trace(("blindhand.core.documents", "blindhand.server.memory"))
+        trace(("blindhand.core.documents", "blindhand.core.messages", "blindhand.server.memory"))
     attempt = functools.partial(try_request, target) if is_game else try_document
 
     def try_input(data):

@@ -5,7 +5,7 @@ import os
 import random
 from pathlib import Path
 
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.playing import ENGINE
 

@@ -12,7 +12,7 @@ import grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from blindhand.cli.serve import EXAMPLE
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.v1 import bot_pb2, bot_pb2_grpc
 
 STATE = json.loads(EXAMPLE)["state"]

@@ -15,7 +15,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import AsyncClient, Client, ServiceError
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.engine.call import Call
 from blindhand.server.admission import Admission, Lane
 from blindhand.v1 import bot_pb2

@@ -3,6 +3,8 @@
 import asyncio
 import inspect
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -20,6 +22,19 @@ def test_every_call_of_the_protos_has_its_method(flavour):
     assert {method.python_name for method in METHODS.values()} <= dict(
         inspect.getmembers(flavour)
     ).keys()
+
+
+def test_a_client_of_a_server_loads_neither_the_engine_nor_numpy(server):
+    script = f"""
+import sys
+from blindhand.client import AsyncClient, Client
+for address in {server.grpc, server.http}:
+    AsyncClient(address), Client(address).choose_move({ASKED})
+files = {{name: getattr(module, "__file__", None) or "" for name, module in sys.modules.items()}}
+print([name for name in files if name.startswith("blindhand") and files[name].endswith(".so")])
+print({{"numpy", "yaml"}} & files.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"[]", b"set()"]
 
 
 def test_a_request_may_be_a_message_a_dict_keywords_or_a_mix():

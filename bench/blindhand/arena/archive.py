@@ -7,8 +7,8 @@ from blindhand.arena.planning import game_of
 from blindhand.arena.results import Deal
 from blindhand.arena.store import Reader
 from blindhand.arena.summary import Summary, summarize
-from blindhand.core.documents import from_tree
 from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.messages import from_tree
 from blindhand.games.game import Game
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import game_pb2

@@ -9,8 +9,9 @@ from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.results import Goal, Plan
 from blindhand.arena.specs import Spec
-from blindhand.core.documents import from_tree, read_document
+from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.messages import from_tree
 from blindhand.engine.call import ENGINE_VERSION, MAX_LIMITS
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.referee import deal

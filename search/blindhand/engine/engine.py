@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from blindhand.core.documents import read_document, refuse_unknown_fields
+from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.messages import refuse_unknown_fields
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog

@@ -17,8 +17,9 @@ from typing import Any, TypeVar
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from blindhand.core.documents import parse_binary, read_json
+from blindhand.core.documents import read_json
 from blindhand.core.errors import BlindhandError, InvalidArgumentError
+from blindhand.core.messages import parse_binary
 from blindhand.core.status import ServiceError
 from blindhand.engine.call import Call, check_limits
 from blindhand.engine.engine import Engine

@@ -8,7 +8,7 @@ import random
 import sys
 from typing import Any
 
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.games.books_of_time.terms import ACTIONS, COLOURS
 from blindhand.v1 import books_of_time_pb2 as pb
 

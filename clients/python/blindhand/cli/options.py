@@ -84,7 +84,8 @@ def request_from(
     name: str, request_type: type[M], parts: Sequence[str] = ("state",), **flags: object
 ) -> M:
     """Reads a file that holds a request, or one of its `parts`. Flags that are set outrank it."""
-    from blindhand.core.documents import from_tree, read_request
+    from blindhand.core.documents import read_request
+    from blindhand.core.messages import from_tree
 
     data = read_file(name)
     with naming_file(name):

@@ -34,7 +34,7 @@ def play(
     from blindhand.cli.boards.board import Board
     from blindhand.cli.boards.registry import BOARDS
     from blindhand.cli.terminal_game import TerminalGame
-    from blindhand.core.documents import from_tree
+    from blindhand.core.messages import from_tree
     from blindhand.core.names import Names
     from blindhand.engine.catalog import Catalog
     from blindhand.v1 import bot_pb2

@@ -4,14 +4,15 @@ import asyncio
 import contextlib
 import os
 from collections.abc import AsyncGenerator
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from blindhand.client.attempts import Attempts, Request
-from blindhand.client.in_process import AsyncInProcess
 from blindhand.client.transport import AsyncTransport, Remote
 from blindhand.core.status import ServiceError
-from blindhand.engine.engine import Engine
 from blindhand.v1 import bot_pb2, referee_pb2
+
+if TYPE_CHECKING:
+    from blindhand.engine.engine import Engine
 
 R = TypeVar("R")
 
@@ -21,7 +22,7 @@ class AsyncClient:
 
     def __init__(
         self,
-        server: str | Engine | None = None,
+        server: "str | Engine | None" = None,
         *,
         token: str | None = None,
         ca_file: str | os.PathLike[str] | None = None,
@@ -30,11 +31,7 @@ class AsyncClient:
     ) -> None:
         self._timeout = timeout
         self._retries = retries
-        self._transport = (
-            _connect(Remote.at(server, token, ca_file))
-            if isinstance(server, str)
-            else AsyncInProcess(server or Engine())
-        )
+        self._transport = _connect(server, token, ca_file)
 
     async def choose_move(
         self, request: Request = None, /, **fields: Any
@@ -100,7 +97,8 @@ class AsyncClient:
         while True:
             try:
                 left = attempts.seconds_left()
-                return cast(R, await self._transport.call(attempts.method, attempts.request, left))
+                response: R = await self._transport.call(attempts.method, attempts.request, left)
+                return response
             except ServiceError as error:
                 await asyncio.sleep(attempts.pause_after(error))
 
@@ -115,14 +113,21 @@ class AsyncClient:
                 async with contextlib.aclosing(responses):
                     async for response in responses:
                         attempts.give_up_retrying()
-                        yield cast(R, response)
+                        yield response
                 return
             except ServiceError as error:
                 await asyncio.sleep(attempts.pause_after(error))
 
 
-def _connect(remote: Remote) -> AsyncTransport:
-    if remote.is_http:
+def _connect(
+    server: "str | Engine | None", token: str | None, ca_file: str | os.PathLike[str] | None
+) -> AsyncTransport:
+    """Imports only the transport that is needed: each takes a tenth of a second."""
+    if not isinstance(server, str):
+        from blindhand.client.in_process import AsyncInProcess
+
+        return AsyncInProcess(server)
+    if (remote := Remote.at(server, token, ca_file)).is_http:
         from blindhand.client.over_http import AsyncOverHttp
 
         return AsyncOverHttp(remote)

@@ -10,7 +10,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from blindhand.core.documents import from_tree
+from blindhand.core.messages import from_tree
 from blindhand.core.status import ServiceError
 from blindhand.engine.methods import METHODS
 

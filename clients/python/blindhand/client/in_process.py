@@ -25,8 +25,8 @@ def _serve(engine: Engine, method: Method, request: Message, call: Call) -> Any:
 
 
 class InProcess:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine | None) -> None:
+        self._engine = engine or Engine()
 
     def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         call = _start(timeout)
@@ -48,8 +48,8 @@ class InProcess:
 
 
 class AsyncInProcess:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine | None) -> None:
+        self._engine = engine or Engine()
 
     async def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         call = _start(timeout)

@@ -19,6 +19,9 @@ _OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 )
+# Without the details that a server's own errors have, these mean a broken connection: a proxy
+# resets the stream when its replica dies.
+_BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.INTERNAL, grpc.StatusCode.CANCELLED)
 
 
 def _open(flavour: Any, remote: Remote) -> tuple[Any, dict[str, Any]]:
@@ -39,48 +42,52 @@ def _open(flavour: Any, remote: Remote) -> tuple[Any, dict[str, Any]]:
     return channel, stubs
 
 
-@contextlib.contextmanager
-def _our_errors(remote: Remote) -> Iterator[None]:
-    try:
-        yield
-    except grpc.RpcError as error:
-        failure: Any = error
-        code, message = failure.code(), failure.details() or ""
-        for key, value in failure.trailing_metadata() or ():
-            if key == "grpc-status-details-bin":
-                raise from_status(status_pb2.Status.FromString(value)) from None
-        if "Failed parsing HTTP/2" in message:
-            message = f"it does not speak gRPC; for the HTTP port, write http://{remote.host}"
-        # A proxy resets the stream when its replica dies, which gRPC reports under other codes.
-        if code == grpc.StatusCode.UNAVAILABLE or "RST_STREAM" in message:
-            raise ServiceError("UNAVAILABLE", f"cannot reach {remote.host}: {message}") from None
-        raise from_status(status_pb2.Status(code=code.value[0], message=message)) from None
-
-
-class OverGrpc:
+class _Connection:
     def __init__(self, remote: Remote) -> None:
         self._remote = remote
+        self._is_closed = False
+
+    @contextlib.contextmanager
+    def _our_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
+            failure: Any = error
+            code, message = failure.code(), failure.details() or ""
+            for key, value in failure.trailing_metadata() or ():
+                if key == "grpc-status-details-bin":
+                    raise from_status(status_pb2.Status.FromString(value)) from None
+            if code in _BROKEN and not self._is_closed:
+                cause = f"cannot reach {self._remote.host} by gRPC (an HTTP port needs http://)"
+                raise ServiceError("UNAVAILABLE", f"{cause}: {message}") from None
+            raise from_status(status_pb2.Status(code=code.value[0], message=message)) from None
+
+
+class OverGrpc(_Connection):
+    def __init__(self, remote: Remote) -> None:
+        super().__init__(remote)
         self._channel, self._stubs = _open(grpc, remote)
 
     def call(self, method: Method, request: Message, timeout: float | None) -> Any:
-        with _our_errors(self._remote):
+        with self._our_errors():
             return self._stubs[method.name](request, timeout=timeout)
 
     def stream(self, method: Method, request: Message, timeout: float | None) -> Generator[Message]:
         responses = self._stubs[method.name](request, timeout=timeout)
         try:
-            with _our_errors(self._remote):
+            with self._our_errors():
                 yield from responses
         finally:
             responses.cancel()
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
 
 
-class AsyncOverGrpc:
+class AsyncOverGrpc(_Connection):
     def __init__(self, remote: Remote) -> None:
-        self._remote = remote
+        super().__init__(remote)
         self._channel: Any = None
 
     def _start(self, method: Method, request: Message, timeout: float | None) -> Any:
@@ -89,7 +96,7 @@ class AsyncOverGrpc:
         return self._stubs[method.name](request, timeout=timeout)
 
     async def call(self, method: Method, request: Message, timeout: float | None) -> Any:
-        with _our_errors(self._remote):
+        with self._our_errors():
             return await self._start(method, request, timeout)
 
     async def stream(
@@ -97,12 +104,13 @@ class AsyncOverGrpc:
     ) -> AsyncGenerator[Message]:
         responses = self._start(method, request, timeout)
         try:
-            with _our_errors(self._remote):
+            with self._our_errors():
                 async for response in responses:
                     yield response
         finally:
             responses.cancel()
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._channel is not None:
             await self._channel.close()

@@ -4,14 +4,15 @@ import contextlib
 import os
 import time
 from collections.abc import Generator
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from blindhand.client.attempts import Attempts, Request
-from blindhand.client.in_process import InProcess
 from blindhand.client.transport import Remote, Transport
 from blindhand.core.status import ServiceError
-from blindhand.engine.engine import Engine
 from blindhand.v1 import bot_pb2, referee_pb2
+
+if TYPE_CHECKING:
+    from blindhand.engine.engine import Engine
 
 R = TypeVar("R")
 
@@ -29,7 +30,7 @@ class Client:
 
     def __init__(
         self,
-        server: str | Engine | None = None,
+        server: "str | Engine | None" = None,
         *,
         token: str | None = None,
         ca_file: str | os.PathLike[str] | None = None,
@@ -38,11 +39,7 @@ class Client:
     ) -> None:
         self._timeout = timeout
         self._retries = retries
-        self._transport = (
-            _connect(Remote.at(server, token, ca_file))
-            if isinstance(server, str)
-            else InProcess(server or Engine())
-        )
+        self._transport = _connect(server, token, ca_file)
 
     def choose_move(self, request: Request = None, /, **fields: Any) -> bot_pb2.ChooseMoveResponse:
         """The bot's move for `state`."""
@@ -112,7 +109,8 @@ class Client:
         while True:
             try:
                 left = attempts.seconds_left()
-                return cast(R, self._transport.call(attempts.method, attempts.request, left))
+                response: R = self._transport.call(attempts.method, attempts.request, left)
+                return response
             except ServiceError as error:
                 time.sleep(attempts.pause_after(error))
 
@@ -127,15 +125,21 @@ class Client:
                 with contextlib.closing(responses):
                     for response in responses:
                         attempts.give_up_retrying()
-                        yield cast(R, response)
+                        yield response
                 return
             except ServiceError as error:
                 time.sleep(attempts.pause_after(error))
 
 
-def _connect(remote: Remote) -> Transport:
-    """Imports only the network library that is needed: each takes a tenth of a second."""
-    if remote.is_http:
+def _connect(
+    server: "str | Engine | None", token: str | None, ca_file: str | os.PathLike[str] | None
+) -> Transport:
+    """Imports only the transport that is needed: each takes a tenth of a second."""
+    if not isinstance(server, str):
+        from blindhand.client.in_process import InProcess
+
+        return InProcess(server)
+    if (remote := Remote.at(server, token, ca_file)).is_http:
         from blindhand.client.over_http import OverHttp
 
         return OverHttp(remote)

@@ -1,0 +1,223 @@
+"""Filling messages from dicts and lists, or from protobuf's binary form.
+
+Nothing is dropped silently: a field that the message lacks is an error, which names the nearest.
+"""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import fold, suggest
+
+M = TypeVar("M", bound=Message)
+
+_MAX_DEPTH = 40
+_INTEGER_RANGES = {
+    FieldDescriptor.CPPTYPE_INT32: range(-(2**31), 2**31),
+    FieldDescriptor.CPPTYPE_UINT32: range(2**32),
+    FieldDescriptor.CPPTYPE_INT64: range(-(2**63), 2**63),
+    FieldDescriptor.CPPTYPE_UINT64: range(2**64),
+}
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def read_binary(data: bytes, message_type: type[M]) -> M:
+    message = parse_binary(data, message_type)
+    refuse_unknown_fields(message)
+    return message
+
+
+def parse_binary(data: bytes, message_type: type[M]) -> M:
+    """Keeps unknown fields, for a caller that refuses them later."""
+    try:
+        return message_type.FromString(data)
+    except DecodeError:
+        cause = f"not a {message_type.DESCRIPTOR.name} in protobuf's binary form"
+        raise InvalidArgumentError("", cause) from None
+
+
+def from_tree(tree: object, message_type: type[M]) -> M:
+    """Fills a message from parsed JSON or YAML. Field names may be in any case style."""
+    message = message_type()
+    _fill(message, tree, _MAX_DEPTH)
+    return message
+
+
+def refuse_unknown_fields(message: Message) -> None:
+    """Raises if the binary form held a field that this version does not know."""
+    known = type(message)()
+    known.CopyFrom(message)
+    known.DiscardUnknownFields()
+    if known.ByteSize() != message.ByteSize():  # walking every message would cost far more
+        _find_unknown_field(message)
+        raise InvalidArgumentError("", "an unknown field")
+
+
+def _find_unknown_field(message: Message) -> None:
+    if len(unknown := UnknownFieldSet(message)):
+        number = unknown[0].field_number
+        cause = f"unknown field number {number}; is the client newer than the server?"
+        raise InvalidArgumentError("", cause)
+    for field, value in message.ListFields():
+        if isinstance(value, Message):
+            with within(field.name):
+                _find_unknown_field(value)
+        elif field.message_type and not _is_map(field):
+            for index, item in enumerate(value):
+                with within(f"{field.name}[{index}]"):
+                    _find_unknown_field(item)
+
+
+def squash(name: str) -> str:
+    """A field's name, whatever its case style."""
+    return fold(name).replace("_", "").replace("-", "").replace(" ", "")
+
+
+@functools.cache
+def fields_by_spelling(descriptor: Descriptor) -> dict[str, FieldDescriptor]:
+    return {
+        spelling: field
+        for field in descriptor.fields
+        for spelling in (field.name, field.json_name, squash(field.name))
+    }
+
+
+def _is_map(field: FieldDescriptor) -> bool:
+    return field.message_type is not None and field.message_type.GetOptions().map_entry
+
+
+def _fill(message: Message, tree: object, depth: int) -> None:
+    if not isinstance(tree, dict):
+        if type(tree) is type(message):  # a Python caller may mix messages into a tree
+            message.CopyFrom(tree)
+            return
+        raise InvalidArgumentError("", f"expected fields with names, not {_describe(tree)}")
+    if depth == 0:
+        raise InvalidArgumentError("", "nested too deeply")
+    fields = fields_by_spelling(message.DESCRIPTOR)
+    given: dict[object, str] = {}
+    for key, value in tree.items():
+        field = fields.get(key) or fields.get(squash(key))
+        if field is None:
+            names = [known.name for known in message.DESCRIPTOR.fields]
+            hint = suggest(key, names) or f"; the fields are {', '.join(names)}"
+            raise InvalidArgumentError("", f"unknown field {quote(key)}{hint}")
+        if value is None:
+            continue
+        slot = field.containing_oneof or field
+        if slot in given:
+            raise InvalidArgumentError(
+                "", f"give only one of {quote(given[slot])} and {quote(key)}"
+            )
+        given[slot] = key
+        _set_field(message, field, value, depth - 1)
+
+
+def _set_field(message: Message, field: FieldDescriptor, value: object, depth: int) -> None:
+    path = field.name
+    try:
+        if not field.is_repeated:
+            if field.message_type is None:
+                setattr(message, path, _scalar(field, value))
+            else:
+                getattr(message, path).SetInParent()
+                _fill(getattr(message, path), value, depth)
+        elif _is_map(field):
+            _fill_map(getattr(message, path), field, value, depth)
+        elif isinstance(value, Sequence) and not isinstance(value, str | bytes):
+            items = getattr(message, path)
+            for index, item in enumerate(value):
+                path = f"{field.name}[{index}]"
+                if field.message_type is None:
+                    items.append(_scalar(field, item))
+                else:
+                    _fill(items.add(), item, depth)
+        else:
+            raise InvalidArgumentError("", f"expected a list, not {_describe(value)}")
+    except InvalidArgumentError:
+        with within(path):  # entered only on failure, since this is the hot path of HTTP
+            raise
+
+
+def _fill_map(entries: Any, field: FieldDescriptor, tree: object, depth: int) -> None:
+    if not isinstance(tree, dict) or field.message_type is None:
+        raise InvalidArgumentError("", f"expected names with values, not {_describe(tree)}")
+    key_field, value_field = field.message_type.fields
+    for key, value in tree.items():
+        with within(quote(key)):
+            if value_field.message_type is None:
+                entries[_scalar(key_field, key)] = _scalar(value_field, value)
+            else:
+                _fill(entries[_scalar(key_field, key)], value, depth)
+
+
+def _scalar(field: FieldDescriptor, value: object) -> object:
+    if field.cpp_type == FieldDescriptor.CPPTYPE_STRING:
+        return _text(value)
+    if field.cpp_type in _INTEGER_RANGES:
+        return _integer(value, _INTEGER_RANGES[field.cpp_type])
+    if field.cpp_type == FieldDescriptor.CPPTYPE_BOOL:
+        truth = _TRUTHS.get(fold(value)) if isinstance(value, str) else value
+        if not isinstance(truth, bool):
+            raise InvalidArgumentError("", f"expected true or false, not {_describe(value)}")
+        return truth
+    if field.enum_type is not None:
+        return _enum(field.enum_type, value)
+    return _number(value)
+
+
+def _text(value: object) -> str:
+    if type(value) is int:
+        return str(value)
+    if not isinstance(value, str):
+        raise InvalidArgumentError("", f"expected text, not {_describe(value)}")
+    if not value.isascii() and any("\ud800" <= letter <= "\udfff" for letter in value):
+        raise InvalidArgumentError("", "the text holds half of a surrogate pair")
+    return value
+
+
+def _number(value: object) -> float:
+    try:
+        if isinstance(value, int | float | str) and not isinstance(value, bool):
+            number = float(value)
+            if math.isfinite(number):
+                return number
+    except (ValueError, OverflowError):
+        pass
+    raise InvalidArgumentError("", f"expected a number, not {_describe(value)}")
+
+
+def _integer(value: object, allowed: range) -> int:
+    number = value if type(value) is int else _number(value)
+    if number != int(number) or int(number) not in allowed:
+        cause = f"expected a whole number from {allowed[0]} to {allowed[-1]}"
+        raise InvalidArgumentError("", f"{cause}, not {_describe(value)}")
+    return int(number)
+
+
+def _enum(enum: EnumDescriptor, value: object) -> int:
+    """Takes a value's number or name, with or without the prefix: LEVEL_HARD, or hard."""
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    for choice in enum.values:
+        spellings = (squash(choice.name), squash(choice.name.removeprefix(prefix)))
+        if squash(str(value)) in (*spellings, str(choice.number)):
+            return int(choice.number)
+    names = [choice.name.removeprefix(prefix).lower() for choice in enum.values if choice.number]
+    hint = suggest(str(value).removeprefix(prefix), names) or f"; choose from {', '.join(names)}"
+    raise InvalidArgumentError("", f"unknown value {_describe(value)}{hint}")
+
+
+def _describe(value: object) -> str:
+    if isinstance(value, Message):
+        return f"a {value.DESCRIPTOR.name}"
+    if isinstance(value, dict | list):
+        return "a list" if isinstance(value, list) else "fields with names"
+    return (
+        "nothing" if value is None else quote(value) if isinstance(value, str) else f"{value!s:.40}"
+    )
