@@ -4,15 +4,34 @@ BIN := .venv/bin
 WITH_TOOLS := PATH="$(abspath $(BIN)):$$PATH"
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint .ci/constraints.txt
 COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPERS.md)
+RELEASE ?= build/release-$(RELEASED)
 
 .PHONY: serve test fuzz calibrate agree lint format protos build clean
-.PHONY: test-frontends screenshot
+.PHONY: test-frontends screenshot release serve-release bench-release
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
 
 test: build .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+# The released commit, built from git. RELEASE may name a checkout of it that is already built.
+release: $(RELEASE)/.venv/compiled
+
+$(RELEASE)/.venv/compiled:
+	mkdir -p $(RELEASE)
+	git archive --output $(RELEASE)/source.tar $(RELEASED)
+	tar -x -f $(RELEASE)/source.tar -C $(RELEASE) && rm $(RELEASE)/source.tar
+	$(MAKE) -C $(RELEASE) build
+
+# An opponent for the arena, as grpc://127.0.0.1:$(PORT).
+PORT ?= 50052
+serve-release: release
+	$(RELEASE)/$(BIN)/blindhand serve --host 127.0.0.1 --grpc-port $(PORT) --http-port 0 $(ARGS)
+
+bench-release: build release
+	$(BIN)/blindhand bench --release $(RELEASE) $(ARGS)
 
 # Needs clang. RUNS is inputs for each target; TARGETS picks some of "documents" and the games.
 RUNS ?= 250000

@@ -1,7 +1,9 @@
 """Review, in every game."""
 
 import time
+from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +11,7 @@ from blindhand.core.documents import read_document
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.call import Call
 from blindhand.engine.review import Loss
-from blindhand.search.search import Estimate
+from blindhand.search.search import Estimate, Search
 from blindhand.v1 import bot_pb2, game_pb2
 from tests.hints.games import (
     ENGINE,
@@ -143,18 +145,42 @@ def test_a_stopped_review_keeps_what_it_has_graded():
     assert last.warnings == [f"stopped after 1 of {last.total_moves} moves"]
 
 
-def test_a_deadline_is_shared_among_the_moves():
+@pytest.fixture
+def clock(monkeypatch):
+    """It stands still, but for searches, each of which takes all the time that it may."""
+    clock, run = SimpleNamespace(now=100.0), Search.run
+
+    def run_out_of_time(search, *arguments):
+        clock.now = max(clock.now, search._budget.deadline)
+        return run(search, *arguments)
+
+    monkeypatch.setattr(time, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(Search, "run", run_out_of_time)
+    return clock
+
+
+def seconds_by_move(clock, asked, call):
+    began = clock.now
+    *steps, (_, whole) = [(clock.now, answer) for answer in ENGINE.stream_review(asked, call)]
+    times = [began, *(end for end, _ in steps)]
+    return [end - start for start, end in pairwise(times)], whole
+
+
+def test_a_deadline_is_shared_among_the_moves(clock):
     asked = request(bot_pb2.ReviewRequest, record=record("go-fish", 8), playouts=100_000_000)
-    answer = ENGINE.review(asked, Call(deadline=time.monotonic() + 1))
+    seconds, answer = seconds_by_move(clock, asked, Call(arrival=100, deadline=110))
     assert answer.stats.stop_reason == bot_pb2.STOP_REASON_DEADLINE
-    assert len(answer.moves) > 1
+    assert len(seconds) == answer.total_moves > 2
+    assert min(seconds) > 0.4 * 10 / len(seconds)
+    assert sum(seconds) < 10
 
 
-def test_a_time_limit_starts_anew_for_each_move():
-    asked = bot_pb2.ReviewRequest(record=record("go-fish", 8), limits={"time_ms": 40})
-    answer = ENGINE.review(asked, Call(arrival=time.monotonic() - 5))
+def test_a_time_limit_starts_anew_for_each_move(clock):
+    asked = bot_pb2.ReviewRequest(record=record("go-fish", 8), limits={"time_ms": 40}, seed=1)
+    seconds, answer = seconds_by_move(clock, asked, Call(arrival=95))
     assert answer.stats.stop_reason == bot_pb2.STOP_REASON_TIME
-    assert answer.stats.playouts > 0
+    assert len(seconds) == answer.total_moves > 2
+    assert 0.019 < min(seconds) <= max(seconds) <= 0.04
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)

@@ -1,14 +1,19 @@
 """The studies that the manual quotes."""
 
 import json
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 from typer.testing import CliRunner
 
-from blindhand.bench.hints import calibration, habits
+from blindhand.bench.hints import calibration, cost, habits, sources
 from blindhand.bench.hints.__main__ import app as studies
 from blindhand.cli.main import app
+from blindhand.engine.engine import Engine
+from blindhand.games.books_of_time import sources as shipped_split
 
 
 def forecasts(bias, repeats=1):
@@ -39,21 +44,52 @@ def test_the_fit_of_habits_finds_a_planted_one():
     assert row == pytest.approx((0.7, 0, 0, 0, 0, 0), abs=0.07)
 
 
-@pytest.mark.parametrize(
-    ("flags", "constant"),
-    [(["habits", "go-fish"], "HABIT_WEIGHTS = ("), (["sources"], "TILE_WEIGHTS = (")],
-)
-def test_a_fit_prints_its_constants(flags, constant):
-    assert (
-        constant in CliRunner().invoke(studies, [*flags, "--games", "1", "--workers", "1"]).stdout
-    )
+def printed_constants(*words):
+    printed = CliRunner().invoke(studies, [*words, "--workers", "1"]).stdout
+    constants = {}
+    exec(printed[re.search("(?m)^[A-Z_]+ = ", printed).start() :], {}, constants)
+    return constants
 
 
-def test_calibration_prints_its_tables_and_draws_them(tmp_path):
-    flags = ["--games", "3", "--workers", "1", "--plot", str(tmp_path / "plot.png")]
+def test_the_printed_habits_explain_the_games_better_than_the_sampled_odds_alone():
+    flags = ["--games", "1", "--share", "0.3", "--others-share", "0.3"]
+    weights = np.ravel(printed_constants("habits", "go-fish", *flags)["HABIT_WEIGHTS"])
+    cases = [c for like in (True, False) for c in habits.cases_of("go-fish", "fit", 0, like, 0.3)]
+
+    def log_likelihood(weights):
+        odds = [case.chances * np.exp(case.features @ weights) for case in cases]
+        return sum(np.log(o[c.answer] / o.sum()) for o, c in zip(odds, cases, strict=True))
+
+    assert log_likelihood(weights) > log_likelihood(0 * weights) + 1
+
+
+def test_the_printed_split_of_a_score_forecasts_better_than_no_fit(monkeypatch):
+    fitted = printed_constants("sources", "--games", "1")
+    cases = sources.cases_of("fit", 0)
+
+    def objective_error(constants):
+        for name, value in constants.items():
+            monkeypatch.setattr(shipped_split, name, value)  # fails on a name that is not there
+        shipped_split._objective_and_track.cache_clear()
+        return sources.errors(cases)[1, 2]
+
+    try:
+        blank = {**fitted, "TILE_WEIGHTS": [0] * len(fitted["TILE_WEIGHTS"])}
+        assert objective_error(fitted) < 0.8 * objective_error(blank)
+    finally:
+        shipped_split._objective_and_track.cache_clear()
+
+
+def test_calibration_prints_the_gap_between_its_forecasts_and_what_happened(tmp_path):
+    kept, plot = tmp_path / "forecasts.npz", tmp_path / "plot.png"
+    flags = ["--games", "3", "--workers", "1", "--keep", str(kept), "--plot", str(plot)]
     printed = CliRunner().invoke(studies, ["calibration", "go-fish", *flags]).stdout
-    assert all(f"{kind}: " in printed for kind in ("win", "success, like", "success, random"))
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    for kind in ("win", "success, like", "success, random"):
+        _, chances, outcomes = np.load(kept)[kind].T
+        count, gap = re.search(f"(?m)^{kind}: (\\d+) .*\n.* forecast (\\S+)", printed).groups()
+        assert int(count) == len(chances)
+        assert float(gap) == pytest.approx(100 * np.mean(outcomes - chances), abs=0.006)
+    assert np.ptp(imread(plot)) > 0.5
 
 
 def test_review_finds_that_a_beginner_loses_more_than_an_expert():
@@ -65,6 +101,19 @@ def test_review_finds_that_a_beginner_loses_more_than_an_expert():
     assert losses["beginner"] > losses["expert"]
 
 
-def test_the_benchmark_sets_a_hint_beside_a_move():
-    (cost,) = json.loads(CliRunner().invoke(app, ["bench", "go-fish", "--hints", "--json"]).stdout)
-    assert cost["ratio"] == pytest.approx(cost["hint_ms"] / cost["move_ms"], abs=0.01)
+def test_the_benchmark_finds_a_planted_cost_of_hints_on_the_requests_of_the_moves(monkeypatch):
+    clock, asked = SimpleNamespace(now=0.0), {"choose_move": [], "hint": []}
+    monkeypatch.setattr(cost, "time", SimpleNamespace(process_time=lambda: clock.now))
+
+    def plant(method, seconds):
+        def answer(engine, request):
+            clock.now += seconds
+            asked[method].append((request.state, request.limits, request.seed))
+
+        monkeypatch.setattr(Engine, method, answer)
+
+    plant("choose_move", 0.004)
+    plant("hint", 0.005)
+    (row,) = json.loads(CliRunner().invoke(app, ["bench", "go-fish", "--hints", "--json"]).stdout)
+    assert (row["move_ms"], row["hint_ms"], row["ratio"]) == (4, 5, 1.25)
+    assert asked["choose_move"] == asked["hint"][1:]  # after one to warm up

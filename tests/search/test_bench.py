@@ -1,6 +1,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
+
+from blindhand.bench.builds import KINDS
 
 
 def bench(*arguments):
@@ -24,3 +27,16 @@ def test_a_table_too_large_for_the_game_is_named():
     refused = bench("go-fish", "--players", "7")
     assert refused.returncode == 1
     assert refused.stderr == "error: players: go-fish is for 2 to 6 players, not 7\n"
+
+
+def test_a_build_beside_itself_has_the_same_fingerprint(tmp_path):
+    (tmp_path / ".venv").symlink_to(Path(sys.prefix))
+    rows = json.loads(bench("go-fish", "--release", tmp_path, "--seconds", "0.01", "--json").stdout)
+    assert [row["kind"] for row in rows] == list(KINDS)
+    assert all(row["fingerprint"] == row["released_fingerprint"] for row in rows)
+
+
+def test_a_release_that_is_not_built_is_named(tmp_path):
+    refused = bench("go-fish", "--release", tmp_path)
+    assert refused.returncode == 1
+    assert "is not a built checkout; `make release` builds one" in refused.stderr

@@ -148,8 +148,8 @@ def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
     )
     axes.set_yticks(places, labels, parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    if isinstance(axes.figure, Figure):
-        axes.figure.set_figheight(1.3 + 0.3 * len(labels))
+    if figure := axes.get_figure(root=True):
+        figure.set_figheight(1.3 + 0.3 * len(labels))
 
 
 def _share_axis(axes: Axes, summary: Summary) -> None:

@@ -21,8 +21,8 @@ _NEWTON_STEPS = 60
 # The spread is estimated as if this many more deals had been all or nothing. Otherwise a short
 # run of like results would pass for certainty. The test looks after every deal, so it needs more:
 # with 2, it erred in 6.6% of simulated matches whose deals were mostly settled by the cards.
-_WILD_DEALS = 2
-_WILD_DEALS_IN_A_TEST = 6
+_PSEUDO_DEALS = 2
+_PSEUDO_DEALS_IN_A_TEST = 6
 
 
 class Interval(NamedTuple):
@@ -57,7 +57,7 @@ class Shares:
 
     def interval(self) -> Interval:
         """Wilson's 95% interval, for as many coin tosses as the deals are worth."""
-        mean, pull = self.mean, _Z**2 * self._dispersion(_WILD_DEALS) / self.count
+        mean, pull = self.mean, _Z**2 * self._dispersion(_PSEUDO_DEALS) / self.count
         centre = (mean + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
         return Interval(mean, min(mean, max(0, centre - reach)), max(mean, min(1, centre + reach)))
@@ -66,15 +66,15 @@ class Shares:
         """The evidence that the true share is `upper` and not `lower`. Wald's test bounds it."""
         wins, losses = self.total, self.count - self.total
         as_tosses = wins * math.log(upper / lower) + losses * math.log((1 - upper) / (1 - lower))
-        return as_tosses / self._dispersion(_WILD_DEALS_IN_A_TEST)
+        return as_tosses / self._dispersion(_PSEUDO_DEALS_IN_A_TEST)
 
-    def _dispersion(self, wild_deals: int) -> float:
+    def _dispersion(self, pseudo_deals: int) -> float:
         """A deal's variance, as a fraction of that of a coin with the same mean."""
         coin = self.mean * (1 - self.mean)
         if coin < 1e-12:
             return 1.0
         spread = max(0.0, self.squares - self.total * self.mean) / coin
-        return (spread + wild_deals) / (self.count - 1 + wild_deals)
+        return (spread + pseudo_deals) / (self.count - 1 + pseudo_deals)
 
 
 def margin_of_error(values: Sequence[float]) -> float | None:
@@ -119,7 +119,7 @@ def fit_ratings(
     surprises = np.zeros((len(shares), max(map(len, shares))))
     for pairing, row in enumerate(shares):
         surprises[pairing, : len(row)] = np.subtract(row, chances[pairing])
-    meat = surprises @ surprises.T + np.diag(_WILD_DEALS * coins + half_a_game / players)
+    meat = surprises @ surprises.T + np.diag(_PSEUDO_DEALS * coins + half_a_game / players)
     margins = _Z * np.sqrt(np.diag(bread @ sides.T @ meat @ sides @ bread))
     rows = _ELO * np.stack([ratings, ratings - margins, ratings + margins], axis=1)
     return [Interval(*row) for row in rows.tolist()]

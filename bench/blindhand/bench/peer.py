@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 import pyspiel
 
+from blindhand.bench.meter import Meter
 from blindhand.games.go_fish.events import BOOK, CARDS
 from blindhand.games.go_fish.game import deal
 from blindhand.openspiel.states import load_game
@@ -34,20 +35,6 @@ class Comparison:
     @property
     def ratio(self) -> float:
         return self.per_second / self.peer_per_second
-
-
-@dataclass
-class _Meter:
-    playouts: int = 0
-    seconds: float = 0
-
-    def time(self, batch: Callable[[int], int], seed: int) -> None:
-        began = time.thread_time()
-        self.playouts += batch(seed)
-        self.seconds += time.thread_time() - began
-
-    def rate(self) -> float:
-        return self.playouts / self.seconds
 
 
 class Deal:
@@ -92,13 +79,19 @@ class Deal:
 
 def compare(players: int, seconds: float) -> list[Comparison]:
     """Gives each side about `seconds` for each kind of work, a new deal at a time."""
-    meters = {kind: (_Meter(), _Meter()) for kind in ("random_playout", "plain_search")}
+    meters = {kind: (Meter(), Meter()) for kind in ("random_playout", "plain_search")}
     seed = 0
     while not seed or min(theirs.seconds for _, theirs in meters.values()) < seconds:
         dealt = Deal(players, seed := seed + 1)
         batches = (dealt.our_playouts, dealt.their_playouts), (dealt.our_search, dealt.their_search)
         for (ours, theirs), (our_batch, their_batch) in zip(meters.values(), batches, strict=True):
-            theirs.time(their_batch, seed)
+            _time(theirs, their_batch, seed)
             while ours.seconds < theirs.seconds:
-                ours.time(our_batch, seed + ours.playouts)
+                _time(ours, our_batch, seed + ours.done)
     return [Comparison(kind, ours.rate(), theirs.rate()) for kind, (ours, theirs) in meters.items()]
+
+
+def _time(meter: Meter, batch: Callable[[int], int], seed: int) -> None:
+    began = time.thread_time()
+    playouts = batch(seed)
+    meter.add(playouts, time.thread_time() - began)

@@ -40,7 +40,7 @@ class Bin(NamedTuple):
 
 def picked_turns(
     game: Game, seed: str, number: int, is_like: bool, share: float, playouts: int = PLAYOUTS
-) -> tuple[list[Turn], Position, str]:
+) -> tuple[list[Turn[Position]], Position, str]:
     """About `share` of the expert's decisions in one game, its end, and who the rivals were."""
     rng = random.Random(f"{seed} {number} picks")
     expert = f"expert:playouts={math.ceil(playouts / _HINTS_A_MOVE)}"
@@ -97,7 +97,9 @@ def _hits(state: game_pb2.GameState, move: game_pb2.Move) -> bool:
     return wanted in getattr(state, game).players[target].hand
 
 
-def _ending(candidates: Sequence[bot_pb2.Candidate], turn: Turn, end: Position) -> Observed:
+def _ending(
+    candidates: Sequence[bot_pb2.Candidate], turn: Turn[Position], end: Position
+) -> Observed:
     """The forecasts that count are those for the move that was played."""
     notation = turn.position.write_move(turn.move).notation
     played = next(each for each in candidates if each.move.notation == notation)

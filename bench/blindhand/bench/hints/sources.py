@@ -1,5 +1,6 @@
 """Fits the split of an expected score by source in Books of Time, and measures its error."""
 
+import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blindhand.bench.hints.calibration import PLAYER_COUNTS
-from blindhand.bench.hints.matches import play
+from blindhand.bench.hints.matches import play_from
 from blindhand.games.books_of_time.game import BooksOfTime
-from blindhand.games.books_of_time.position import BooksOfTimePosition
 from blindhand.games.books_of_time.sources import Prospect, expected_parts, prospects_of
+from blindhand.v1 import referee_pb2
 
 _EVERY = 5  # decisions
 
@@ -25,12 +26,12 @@ class Case(NamedTuple):
 
 def cases_of(seed: str, number: int) -> list[Case]:
     players = PLAYER_COUNTS[number % len(PLAYER_COUNTS)]
-    turns, end = play(BooksOfTime(), ["expert:playouts=1"] * players, f"{seed} {number}")
-    assert isinstance(end, BooksOfTimePosition)
+    game, seed = BooksOfTime(), f"{seed} {number}"
+    start = game.deal(referee_pb2.NewGameRequest(players=players), random.Random(seed))
+    turns, end = play_from(game, start, ["expert:playouts=1"] * players, seed)
     return [
         Case(prospects_of(position, seat), prospects_of(end, seat), end.table.score(seat))
         for position, seat, _ in turns[number % _EVERY :: _EVERY]
-        if isinstance(position, BooksOfTimePosition)
     ]
 
 

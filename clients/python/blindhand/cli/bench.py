@@ -1,6 +1,7 @@
 """`blindhand bench`."""
 
 import dataclasses
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,6 +25,10 @@ def bench(
     soak: Annotated[
         int, typer.Option(min=0, help="Watch a server's memory over this many mixed requests.")
     ] = 0,
+    release: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Time this build beside the release built there."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory. Run it with nothing else running."""
@@ -45,6 +50,11 @@ def bench(
         return
     for each in games:
         check_players(each, players)
+    if release:
+        from blindhand.cli.bench_release import bench_release
+
+        bench_release(release, games, players, seconds, as_json)
+        return
     if hints:
         from blindhand.cli.bench_hints import print_hint_costs
 

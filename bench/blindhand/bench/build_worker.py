@@ -1,0 +1,65 @@
+"""Does timed work for builds.py: an order a line on standard input, a result a line on output.
+
+The released build's Python runs this same file, so it may use only what that build has too.
+"""
+
+import base64
+import functools
+import json
+import sys
+import time
+from collections.abc import Callable
+
+from blindhand.bench.workloads import Opening
+from blindhand.engine.engine import Engine
+from blindhand.v1 import bot_pb2, game_pb2
+
+_ENGINE = Engine()
+
+
+def _repeat(call: Callable[[], object], seconds: float) -> int:
+    calls, deadline = 0, time.monotonic() + seconds
+    while not calls or time.monotonic() < deadline:
+        call()
+        calls += 1
+    return calls
+
+
+def _late_search(view: game_pb2.GameState, seconds: float) -> int:
+    limits = bot_pb2.Limits(time_ms=max(1, round(1000 * seconds)))
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=limits, seed=0, baseline="textbook")
+    return _ENGINE.choose_move(request).stats.playouts
+
+
+def _late_move(view: game_pb2.GameState, seconds: float) -> int:
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=bot_pb2.Limits(playouts=1), seed=0)
+    return _repeat(functools.partial(_ENGINE.choose_move, request), seconds)
+
+
+def _late_hint(view: game_pb2.GameState, seconds: float) -> int:
+    request = bot_pb2.HintRequest(state=view, limits=bot_pb2.Limits(playouts=1), seed=0)
+    return _repeat(functools.partial(_ENGINE.hint, request), seconds)
+
+
+def carry_out(kind: str, game: str, players: int, number: int, view: str, seconds: float) -> object:
+    """The work done and the processor time that it took, or else a fingerprint."""
+    opening = Opening(_ENGINE.catalog.find(game), players, number)
+    if kind == "fingerprint":
+        return opening.fingerprint()
+    late = game_pb2.GameState.FromString(base64.b64decode(view))
+    kinds: dict[str, Callable[[float], int]] = {
+        "random_playout": opening.random_playouts,
+        "plain_search": opening.plain_search,
+        "search": opening.served_search,
+        "late_plain_search": functools.partial(_late_search, late),
+        "late_move": functools.partial(_late_move, late),
+        "late_hint": functools.partial(_late_hint, late),
+    }
+    began = time.process_time()
+    done = kinds[kind](seconds)
+    return done, time.process_time() - began
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(json.dumps(carry_out(**json.loads(line))), flush=True)
