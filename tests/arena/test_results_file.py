@@ -9,7 +9,7 @@ import pytest
 
 from blindhand.arena import play
 from blindhand.arena.archive import read_record, read_summary
-from blindhand.arena.store import open_journal
+from blindhand.arena.results_file import open_journal
 from blindhand.core.errors import BlindhandError
 from tests.arena import bots
 from tests.arena.helpers import SMALL_GAME, deals_in, run, run_json, start, untimed, wait_until

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from blindhand.arena.contest import play
+    from blindhand.arena.tournament import play
 
 __all__ = ["play"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> object:
     """Imports on demand, since every child process imports this package and few need it all."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from blindhand.arena import contest
+    from blindhand.arena import tournament
 
-    return getattr(contest, name)
+    return getattr(tournament, name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from blindhand.arena.planning import game_of
 from blindhand.arena.results import Deal
-from blindhand.arena.store import Reader
+from blindhand.arena.results_file import Reader
 from blindhand.arena.summary import Summary, summarize
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.messages import from_tree

@@ -21,8 +21,8 @@ _GOLDEN_RATIO = 0x9E3779B9  # steps through all 32-bit seeds
 
 
 @dataclass(frozen=True)
-class Order:
-    """What a worker needs to set up a table."""
+class Assignment:
+    """What a worker needs to play deals."""
 
     run_id: str
     plan: Plan
@@ -32,13 +32,13 @@ class Order:
     keeps_moves: bool
 
 
-class Table:
-    def __init__(self, order: Order) -> None:
-        self._order = order
-        self._plan = order.plan
-        self._game = game_of(order.plan)
-        self._request = new_game_request(order.plan)
-        self._bots = [self._make_bot(index) for index in range(len(order.plan.bots))]
+class MatchRunner:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._plan = assignment.plan
+        self._game = game_of(assignment.plan)
+        self._request = new_game_request(assignment.plan)
+        self._bots = [self._make_bot(index) for index in range(len(assignment.plan.bots))]
 
     def play_deal(self, pairing: int, number: int) -> Deal:
         """The same cards, once with the hero in each seat."""
@@ -54,7 +54,7 @@ class Table:
             number=number,
             first_seat=start.to_move or 0,
             games=[self._play_game(start, bots, seeds) for bots in tables],
-            start=MessageToDict(start.encode()) if self._order.keeps_moves else None,
+            start=MessageToDict(start.encode()) if self._assignment.keeps_moves else None,
         )
 
     def close(self) -> None:
@@ -66,7 +66,7 @@ class Table:
         if spec.is_ours:
             return RandomBot(spec) if spec.target == "random" else OwnBot(spec, self._game)
         if spec.target.startswith(PYTHON):
-            return PythonBot(spec, self._order.callables.get(index))
+            return PythonBot(spec, self._assignment.callables.get(index))
         from blindhand.arena.remote import RemoteBot  # gRPC is slow to import
 
         return RemoteBot(spec)
@@ -75,7 +75,7 @@ class Table:
         for bot in bots:
             bot.get_ready()
         clocks = [Clock() for _ in bots]
-        notations: list[str] | None = [] if self._order.keeps_moves else None
+        notations: list[str] | None = [] if self._assignment.keeps_moves else None
         length, forfeit = 0, None
         while (seat := position.to_move) is not None and length < self._plan.move_cap:
             seed = (seeds[seat] + length * _GOLDEN_RATIO) % 2**32
@@ -134,21 +134,23 @@ def _plain(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_DETAIL])
 
 
-# Bots may hold a process or a connection, so each worker thread keeps its table between jobs.
-_tables: dict[tuple[str, int], Table] = {}
+# Bots may hold a process or a connection, so each worker thread keeps its runner between jobs.
+_runners: dict[tuple[str, int], MatchRunner] = {}
 
 
-def play_deals(order: Order, pairing: int, numbers: Sequence[int]) -> tuple[list[Deal], float]:
+def play_deals(
+    assignment: Assignment, pairing: int, numbers: Sequence[int]
+) -> tuple[list[Deal], float]:
     """One job. Also gives the seconds that it took."""
-    key = order.run_id, threading.get_ident()
-    if key not in _tables:
-        _tables[key] = Table(order)
+    key = assignment.run_id, threading.get_ident()
+    if key not in _runners:
+        _runners[key] = MatchRunner(assignment)
     began = time.perf_counter()
-    deals = [_tables[key].play_deal(pairing, number) for number in numbers]
+    deals = [_runners[key].play_deal(pairing, number) for number in numbers]
     return deals, time.perf_counter() - began
 
 
-def clear_tables(run_id: str) -> None:
-    for key in list(_tables):
+def close_runners(run_id: str) -> None:
+    for key in list(_runners):
         if key[0] == run_id:
-            _tables.pop(key).close()
+            _runners.pop(key).close()

@@ -7,7 +7,7 @@ hard crash costs it one game instead of ending the run.
 from collections.abc import Callable
 from functools import partial
 
-from blindhand.arena import guest
+from blindhand.arena import bot_process
 from blindhand.arena.bots import ForfeitError, OutsideBot
 from blindhand.arena.child import Child, ChildDiedError, ChildLateError
 from blindhand.arena.specs import PYTHON, Spec
@@ -31,7 +31,7 @@ class PythonBot(OutsideBot):
         if self._child.is_running:
             return
         try:
-            cause = self._child.run(partial(guest.load, self._source), _SECONDS_TO_LOAD).crash
+            cause = self._child.run(partial(bot_process.load, self._source), _SECONDS_TO_LOAD).crash
         except ChildDiedError:
             cause = _DIED
         except ChildLateError:
@@ -45,7 +45,9 @@ class PythonBot(OutsideBot):
 
     def _ask(self, request: bot_pb2.ChooseMoveRequest) -> bot_pb2.ChooseMoveResponse:
         try:
-            reply = self._child.run(partial(guest.ask, request.SerializeToString()), self.timeout)
+            reply = self._child.run(
+                partial(bot_process.ask, request.SerializeToString()), self.timeout
+            )
         except ChildDiedError:
             raise ForfeitError("crash", _DIED) from None
         except ChildLateError:

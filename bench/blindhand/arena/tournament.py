@@ -11,14 +11,14 @@ from pathlib import Path
 
 import cloudpickle
 
-from blindhand.arena.match import Order, clear_tables, play_deals
+from blindhand.arena.match import Assignment, close_runners, play_deals
 from blindhand.arena.planning import make_goal, make_plan
 from blindhand.arena.pool import Pool, open_pool
 from blindhand.arena.python_bot import ChooseMove
 from blindhand.arena.results import Deal
+from blindhand.arena.results_file import open_journal
 from blindhand.arena.specs import PYTHON
 from blindhand.arena.stopping_rule import Standing
-from blindhand.arena.store import open_journal
 from blindhand.arena.summary import Summary, summarize
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
@@ -60,16 +60,16 @@ def play(
     goal = make_goal(deals, within, sprt)
     seated = [bots[0]] * (len(plan.bots) - 1) + [bots[1]] if plan.ladder else bots
     callables = {index: cloudpickle.dumps(bot) for index, bot in enumerate(seated) if callable(bot)}
-    order = Order(uuid.uuid4().hex, plan, callables, keeps_moves=out is not None)
+    assignment = Assignment(uuid.uuid4().hex, plan, callables, keeps_moves=out is not None)
     with ExitStack() as stack:
-        tidy_up = functools.partial(clear_tables, order.run_id)
+        tidy_up = functools.partial(close_runners, assignment.run_id)
         pool = stack.enter_context(open_pool(workers, scheduler, tidy_up))
         journal = None if out is None else stack.enter_context(open_journal(Path(out)))
         standings = (
             journal.resume(plan, goal) if journal else [Standing(goal) for _ in plan.pairings]
         )
         _on_progress(standings)
-        for finished in _Dealer(order, standings, pool).results():
+        for finished in _Scheduler(assignment, standings, pool).results():
             if journal:
                 journal.append(finished)
             for deal in finished:
@@ -86,11 +86,11 @@ def _name(bot: str | ChooseMove) -> str:
     return f"{PYTHON}{named.__module__}:{named.__qualname__}"
 
 
-class _Dealer:
+class _Scheduler:
     """Keeps the pool fed with the deals that are still missing, the pairings in step."""
 
-    def __init__(self, order: Order, standings: list[Standing], pool: Pool) -> None:
-        self._order = order
+    def __init__(self, assignment: Assignment, standings: list[Standing], pool: Pool) -> None:
+        self._assignment = assignment
         self._standings = standings
         self._pool = pool
         self._missing = {pairing: _missing(each) for pairing, each in enumerate(standings)}
@@ -114,7 +114,7 @@ class _Dealer:
         numbers = list(islice(self._missing[pairing], self._deals_a_job[pairing]))
         if numbers:
             self._reached[pairing] = numbers[-1] + 1
-            job = functools.partial(play_deals, self._order, pairing, numbers)
+            job = functools.partial(play_deals, self._assignment, pairing, numbers)
             self._running.add(self._pool.submit(job))
         else:
             del self._missing[pairing]
