@@ -1,14 +1,12 @@
-"""Where jobs run: in this process, on this machine's cores, or on a Dask cluster."""
+"""Pools that run jobs on this machine."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import TypeVar
 
 from blindhand.arena.child import Child, ChildDiedError
-from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.core.errors import FailedPreconditionError
 
 T = TypeVar("T")
 
@@ -43,7 +41,7 @@ class Pool:
             tidy_up()
 
 
-class _Processes(Pool):
+class ProcessPool(Pool):
     def __init__(self, workers: int) -> None:
         self._children = [Child() for _ in range(workers)]
         self._idle = list(self._children)
@@ -71,37 +69,3 @@ class _Processes(Pool):
             raise FailedPreconditionError("a worker process died") from None
         finally:
             self._idle.append(child)
-
-
-@contextmanager
-def open_pool(
-    workers: int | None, scheduler: str | None, tidy_up: Callable[[], None] | None = None
-) -> Iterator[Pool]:
-    """With neither `workers` nor `scheduler`, a process for each core."""
-    if workers is not None and scheduler is not None:
-        raise InvalidArgumentError("workers", "a cluster has its own; give workers or a scheduler")
-    if workers is not None and workers < 1:
-        raise InvalidArgumentError("workers", f"must be at least 1, not {workers}")
-    pool: Pool
-    if scheduler is not None:
-        pool = _join_cluster(scheduler)
-    else:
-        workers = workers or _cores()
-        pool = Pool() if workers == 1 else _Processes(workers)
-    try:
-        yield pool
-    finally:
-        pool.close(tidy_up)
-
-
-def _join_cluster(scheduler: str) -> Pool:
-    try:
-        from blindhand.arena.cluster import Cluster
-    except ImportError:
-        cause = "a cluster needs Dask: install blindhand's `cluster` extra"
-        raise FailedPreconditionError(cause) from None
-    return Cluster(scheduler)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -13,13 +13,14 @@ import cloudpickle
 
 from blindhand.arena.match import Assignment, close_runners, play_deals
 from blindhand.arena.planning import make_goal, make_plan
-from blindhand.arena.pool import Pool, open_pool
+from blindhand.arena.pool import Pool
 from blindhand.arena.python_bot import ChooseMove
 from blindhand.arena.results import Deal
 from blindhand.arena.results_file import open_journal
 from blindhand.arena.specs import PYTHON
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary, summarize
+from blindhand.arena.workers import open_pool
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
 

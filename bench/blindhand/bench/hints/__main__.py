@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from blindhand.arena.pool import open_pool
+from blindhand.arena.workers import open_pool
 from blindhand.bench.hints import calibration, grading, habits, sources
 from blindhand.engine.catalog import Catalog
 from blindhand.games.books_of_time.encoding import SCORE_SOURCES

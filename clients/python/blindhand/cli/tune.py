@@ -33,7 +33,7 @@ def tune(
     as_json: options.Json = False,
 ) -> None:
     """Fit a game's policy by self-play."""
-    from blindhand.arena.pool import open_pool
+    from blindhand.arena.workers import open_pool
     from blindhand.cli.progress import progress_bar
     from blindhand.tune.fitting import Fitter
     from blindhand.tune.weights_file import WeightsFile
