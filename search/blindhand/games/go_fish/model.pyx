@@ -15,12 +15,18 @@ from blindhand.games.go_fish.policy cimport (
     survey,
 )
 from blindhand.games.go_fish.random_play cimport play_plainly, play_randomly
-from blindhand.games.go_fish.record cimport Record, note_ask, note_draw, note_lay, start_record
+from blindhand.games.go_fish.public_knowledge cimport (
+    PublicKnowledge,
+    note_ask,
+    note_draw,
+    note_lay,
+    start_knowledge,
+)
 from blindhand.games.go_fish.rules cimport (
     MOVE_CAP,
     NO_RANK,
     RANKS,
-    Sequel,
+    AskResult,
     Table,
     count_of,
     list_asks,
@@ -58,10 +64,10 @@ cdef class GoFishRules(Rules):
         """The observer sees the answer, a catch, a book, and the cards that it draws itself."""
         cdef Table* table = <Table*>world
         cdef uint64_t before = table.hands[observer]
-        cdef Sequel sequel
-        play_move(<World*>world, move, &sequel)
+        cdef AskResult result
+        play_move(<World*>world, move, &result)
         cdef uint32_t own = <uint32_t>scramble(table.hands[observer] - before)
-        return <uint32_t>(own << 7 | (sequel.laid + 1) << 3 | sequel.caught << 2 | sequel.received)
+        return <uint32_t>(own << 7 | (result.laid + 1) << 3 | result.caught << 2 | result.received)
 
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
         judge_table(<Table*>world, outcome)
@@ -83,13 +89,13 @@ cdef class GoFishSampler(Sampler):
         self.walk, self.seat, self.chain_size = walk, view.viewer, sizeof(Shuffle)
         self.known.table.players = walk.players
         self.known.table.mover = GAME_OVER if view.mover is None else view.mover
-        self.known.record.doubt = doubt
+        self.known.knowledge.doubt = doubt
         for seat in range(walk.players):
             self.known.table.books[seat] = len(view.laid[seat])
             for rank, count in enumerate(reading.evidence.shown[seat]):
                 self.known.table.hands[seat] += <int>count * one_card(rank)
-            start_record(&self.known.record, seat, reading.course.sizes[seat])
-        recall(&self.known.record, view.log[reading.course.first_ask:])
+            start_knowledge(&self.known.knowledge, seat, reading.course.sizes[seat])
+        recall(&self.known.knowledge, view.log[reading.course.first_ask:])
 
     cdef int start(self, void* chain, Rng* rng) except -1 nogil:
         self.walk.start(<Shuffle*>chain, rng)
@@ -124,15 +130,15 @@ cdef class GoFishEvaluator(Evaluator):
         self, void* scratch, const void* world, const Move* moves, int count, float* logits
     ) except -1 nogil:
         cdef const Table* table = &(<World*>world).table
-        cdef const Record* record = &(<World*>world).record
+        cdef const PublicKnowledge* knowledge = &(<World*>world).knowledge
         cdef Outlook outlook
         cdef Prospect prospect
         cdef int i, target, rank
-        survey(table, record, &self.weights, &outlook)
+        survey(table, knowledge, &self.weights, &outlook)
         for i in range(count):
             target, rank = moves[i] // RANKS, moves[i] % RANKS
-            prospect = prospect_of(table, record, &self.weights, &outlook, rank)
-            logits[i] = rate_ask(record, &outlook, &prospect, target, rank)
+            prospect = prospect_of(table, knowledge, &self.weights, &outlook, rank)
+            logits[i] = rate_ask(knowledge, &outlook, &prospect, target, rank)
 
     cdef int root_prior(
         self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
@@ -142,28 +148,28 @@ cdef class GoFishEvaluator(Evaluator):
         sampler.sample(chain, world, rng)
         self.prior(scratch, world, moves, count, logits)
         for i in range(count):
-            if not count_of((<World*>world).record.shown[moves[i] // RANKS], moves[i] % RANKS):
+            if not count_of((<World*>world).knowledge.shown[moves[i] // RANKS], moves[i] % RANKS):
                 logits[i] += self.noise * logf(1 - random_fraction(rng))
 
     cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
         cdef World* now = <World*>world
-        cdef Sequel sequel
+        cdef AskResult result
         cdef int moves = 0
         while moves < MOVE_CAP and not is_settled(&now.table):
-            play_move(now, best_ask(&now.table, &now.record, &self.weights), &sequel)
+            play_move(now, best_ask(&now.table, &now.knowledge, &self.weights), &result)
             moves += 1
         judge_table(&now.table, outcome)
         return moves < MOVE_CAP
 
 
-cdef recall(Record* record, events):
+cdef recall(PublicKnowledge* knowledge, events):
     cdef int missed = NO_RANK
     for event in events:
         if isinstance(event, Ask):
-            note_ask(record, event.seat, event.target, event.rank, event.received)
+            note_ask(knowledge, event.seat, event.target, event.rank, event.received)
             missed = NO_RANK if event.received else event.rank
         elif isinstance(event, Draw):
-            note_draw(record, event.seat, missed, event.caught)
+            note_draw(knowledge, event.seat, missed, event.caught)
             missed = NO_RANK
         else:
-            note_lay(record, event.seat, event.rank)
+            note_lay(knowledge, event.seat, event.rank)

@@ -1,10 +1,10 @@
-# The policy: cheap odds from the public record, and fitted weights. A seat's ratings use its own
-# hand, the record, the books and the deck's size, and nothing else.
+# The policy: cheap odds from the public knowledge, and fitted weights. A seat's ratings use its own
+# hand, that knowledge, the books and the deck's size, and nothing else.
 
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-from blindhand.games.go_fish.record cimport Record
+from blindhand.games.go_fish.public_knowledge cimport PublicKnowledge
 from blindhand.games.go_fish.rules cimport (
     FOUR_OF_EACH,
     MOST_PLAYERS,
@@ -42,7 +42,7 @@ cdef struct Urges:  # what counts for more as the deck runs out
 # A rank is secret if the asker is not yet known to hold it. An ask is sure if the target is known
 # to hold the rank, and otherwise a guess. weights.py names the same fields, in the same order.
 cdef struct Weights:
-    float doubt  # see Record
+    float doubt  # see PublicKnowledge
     float guess[2][3]  # by secrecy, and by how many the asker holds, less one
     float guess_early[2][3]
     float chance[2][3]
@@ -78,7 +78,7 @@ cdef struct Prospect:  # what an ask for one rank is worth, whoever is asked
 
 
 cdef inline void survey(
-    const Table* table, const Record* record, const Weights* weights, Outlook* outlook
+    const Table* table, const PublicKnowledge* knowledge, const Weights* weights, Outlook* outlook
 ) noexcept nogil:
     cdef int seat, deck = count_bits(table.deck)
     cdef const Urges* urges = &weights.late[min(deck % table.players, <int>FAR_OFF)]
@@ -91,7 +91,7 @@ cdef inline void survey(
     outlook.urges.secret = late * urges.secret
     for seat in range(table.players):
         outlook.targets[seat] = (
-            weights.target_books * table.books[seat] + weights.target_hidden * record.hidden[seat]
+            weights.target_books * table.books[seat] + weights.target_hidden * knowledge.hidden[seat]
         ) / 8
     outlook.targets[left_of(table, table.mover)] += weights.target_next
 
@@ -104,18 +104,19 @@ cdef inline float chance_of_any(float each, int cards) noexcept nogil:
 
 
 cdef inline Prospect prospect_of(
-    const Table* table, const Record* record, const Weights* weights, const Outlook* outlook,
+    const Table* table, const PublicKnowledge* knowledge, const Weights* weights,
+    const Outlook* outlook,
     int rank,
 ) noexcept nogil:
     cdef Prospect prospect
     cdef int seat = table.mover, other
-    cdef int held = count_of(table.hands[seat], rank), shown = count_of(record.shown[seat], rank)
-    cdef int elsewhere = count_of(record.all_shown, rank) - shown
+    cdef int held = count_of(table.hands[seat], rank), shown = count_of(knowledge.shown[seat], rank)
+    cdef int elsewhere = count_of(knowledge.all_shown, rank) - shown
     cdef int secret = shown == 0, missing = 4 - held - elsewhere
-    cdef float one = 1, rivals = 0, own = record.suspects[seat][rank]
+    cdef float one = 1, rivals = 0, own = knowledge.suspects[seat][rank]
     cdef float is_secret = secret, is_shared = elsewhere > 0, most_caught = 4 * missing
     for other in range(table.players):
-        rivals += record.suspects[other][rank]
+        rivals += knowledge.suspects[other][rank]
     rivals -= own
     cdef float share = one / (rivals + outlook.deck + <float>1e-3)
     cdef float suspected = is_secret * own / (own + 2)
@@ -145,10 +146,11 @@ cdef inline Prospect prospect_of(
 
 
 cdef inline float rate_ask(
-    const Record* record, const Outlook* outlook, const Prospect* prospect, int target, int rank
+    const PublicKnowledge* knowledge, const Outlook* outlook, const Prospect* prospect, int target,
+    int rank
 ) noexcept nogil:
-    cdef float suspects = record.suspects[target][rank]
-    if count_of(record.shown[target], rank):
+    cdef float suspects = knowledge.suspects[target][rank]
+    if count_of(knowledge.shown[target], rank):
         return prospect.sure
     if outlook.deck == 0 and (suspects == 0 or prospect.missing == 0):
         return FUTILE
@@ -166,20 +168,22 @@ cdef inline int64_t ranked(float rating, Move move) noexcept nogil:
     return <int64_t>(bits ^ ((bits >> 31) & 0x7FFFFFFF)) * 256 + move
 
 
-cdef inline Move sure_book(const Table* table, const Record* record, Hand books) noexcept nogil:
+cdef inline Move sure_book(
+    const Table* table, const PublicKnowledge* knowledge, Hand books
+) noexcept nogil:
     cdef int target = left_of(table, table.mover), rank = lowest_bit(books) >> 2
-    while not count_of(record.shown[target], rank):
+    while not count_of(knowledge.shown[target], rank):
         target = left_of(table, target)
     return ask_move(target, rank)
 
 
 cdef inline Move best_ask(
-    const Table* table, const Record* record, const Weights* weights
+    const Table* table, const PublicKnowledge* knowledge, const Weights* weights
 ) noexcept nogil:
     cdef Hand hand = table.hands[table.mover], ranks = ranks_in(hand)
-    cdef Hand books = (hand + record.all_shown - record.shown[table.mover]) & FOUR_OF_EACH
+    cdef Hand books = (hand + knowledge.all_shown - knowledge.shown[table.mover]) & FOUR_OF_EACH
     if books & ranks << 2:
-        return sure_book(table, record, books & ranks << 2)
+        return sure_book(table, knowledge, books & ranks << 2)
 
     cdef Bits rest, targets = targets_of(table, table.mover)
     cdef Outlook outlook
@@ -187,13 +191,13 @@ cdef inline Move best_ask(
     cdef int64_t best = ranked(2 * FUTILE, 0)
     cdef float rating
     cdef int rank, target
-    survey(table, record, weights, &outlook)
+    survey(table, knowledge, weights, &outlook)
     while ranks:
         rank = pop_lowest_bit(&ranks) >> 2
-        prospect = prospect_of(table, record, weights, &outlook, rank)
+        prospect = prospect_of(table, knowledge, weights, &outlook, rank)
         rest = targets
         while rest:
             target = pop_lowest_bit(&rest)
-            rating = rate_ask(record, &outlook, &prospect, target, rank)
+            rating = rate_ask(knowledge, &outlook, &prospect, target, rank)
             best = max(best, ranked(rating, ask_move(target, rank)))
     return best & 255

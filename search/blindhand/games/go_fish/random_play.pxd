@@ -8,7 +8,7 @@ from blindhand.games.go_fish.rules cimport (
     MOVE_CAP,
     ONE_OF_EACH,
     Hand,
-    Sequel,
+    AskResult,
     Table,
     ask,
     churn,
@@ -24,7 +24,7 @@ from blindhand.search.rules cimport GAME_OVER
 
 cdef inline bint play_plainly(Table* table, uint64_t noise) noexcept nogil:
     """Each move takes one number for its ask and the next for its draws, used or not."""
-    cdef Sequel sequel
+    cdef AskResult result
     cdef int target, rank
     for _ in range(MOVE_CAP):
         if table.mover == GAME_OVER:
@@ -32,8 +32,8 @@ cdef inline bint play_plainly(Table* table, uint64_t noise) noexcept nogil:
         target = lowest_bit(pick(targets_of(table, table.mover), noise >> 16))
         rank = lowest_bit(pick(ranks_in(table.hands[table.mover]), noise >> 32)) >> 2
         table.order = noise = churn(noise)
-        ask(table, target, rank, &sequel)
-        noise = skip_draws(noise, sequel.refills)
+        ask(table, target, rank, &result)
+        noise = skip_draws(noise, result.refills)
     return False
 
 
@@ -60,10 +60,10 @@ cdef inline void swap_where(uint64_t mask, uint64_t* one, uint64_t* other) noexc
 
 cdef inline uint64_t refill(Table* table, int seat, uint64_t noise, bint fished) noexcept nogil:
     """The rare end of a move in which a hand is empty. Returns the next move's number."""
-    cdef Sequel sequel
+    cdef AskResult result
     table.order = churn(noise) if fished else noise
-    give_turn(table, seat, &sequel)
-    return skip_draws(noise, sequel.refills)
+    give_turn(table, seat, &result)
+    return skip_draws(noise, result.refills)
 
 
 cdef inline bint play_as_a_pair(Table* table, uint64_t noise) noexcept nogil:

@@ -32,7 +32,7 @@ cdef struct Table:
 
 
 # What the table saw follow from one ask.
-cdef struct Sequel:
+cdef struct AskResult:
     int received
     bint fished
     bint caught
@@ -121,14 +121,14 @@ cdef inline int lay_book(Table* table, int seat) noexcept nogil:
     return lowest_bit(book) >> 2
 
 
-cdef inline void give_turn(Table* table, int seat, Sequel* sequel) noexcept nogil:
+cdef inline void give_turn(Table* table, int seat, AskResult* result) noexcept nogil:
     """An empty hand draws one card. A seat that still cannot ask is passed over."""
-    sequel.refills = 0
+    result.refills = 0
     while True:
         if not table.hands[seat] and table.deck:
             draw(table, seat)
-            sequel.refilled[sequel.refills] = seat
-            sequel.refills += 1
+            result.refilled[result.refills] = seat
+            result.refills += 1
         if not targets_of(table, seat):
             if not table.deck:
                 table.mover = GAME_OVER
@@ -139,12 +139,12 @@ cdef inline void give_turn(Table* table, int seat, Sequel* sequel) noexcept nogi
         seat = left_of(table, seat)
 
 
-cdef inline void ask(Table* table, int target, int rank, Sequel* sequel) noexcept nogil:
+cdef inline void ask(Table* table, int target, int rank, AskResult* result) noexcept nogil:
     cdef int seat = table.mover
-    sequel.received = count_of(table.hands[target], rank)
-    table.hands[target] -= sequel.received * one_card(rank)
-    table.hands[seat] += sequel.received * one_card(rank)
-    sequel.fished = not sequel.received and table.deck != 0
-    sequel.caught = sequel.fished and draw(table, seat) == rank
-    sequel.laid = lay_book(table, seat)
-    give_turn(table, seat if sequel.received or sequel.caught else left_of(table, seat), sequel)
+    result.received = count_of(table.hands[target], rank)
+    table.hands[target] -= result.received * one_card(rank)
+    table.hands[seat] += result.received * one_card(rank)
+    result.fished = not result.received and table.deck != 0
+    result.caught = result.fished and draw(table, seat) == rank
+    result.laid = lay_book(table, seat)
+    give_turn(table, seat if result.received or result.caught else left_of(table, seat), result)

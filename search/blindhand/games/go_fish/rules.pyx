@@ -8,10 +8,10 @@ cdef Hand pack(counts) except? 0:
 def play(hands, deck, int mover, int target, int rank):
     """Plays a legal ask in a checked game. Hands are counts by rank; the deck is top first.
 
-    Returns the new hands, the seat to move or None, and the ask's sequel.
+    Returns the new hands, the seat to move or None, and the ask's result.
     """
     cdef Table table
-    cdef Sequel sequel
+    cdef AskResult result
     cdef uint8_t cards[CARDS]
     cdef int index, card, seat
     if not (len(hands) <= MOST_PLAYERS and len(deck) <= CARDS):
@@ -25,7 +25,7 @@ def play(hands, deck, int mover, int target, int rank):
     for index, card in enumerate(deck):
         cards[index] = 4 * card + count_bits(count_of(table.deck, card))
         table.deck |= bit(cards[index])
-    ask(&table, target, rank, &sequel)
+    ask(&table, target, rank, &result)
     return (
         [
             tuple([count_of(table.hands[seat], index) for index in range(RANKS)])
@@ -33,10 +33,10 @@ def play(hands, deck, int mover, int target, int rank):
         ],
         None if table.mover == GAME_OVER else table.mover,
         (
-            sequel.received,
-            sequel.fished,
-            sequel.caught,
-            None if sequel.laid == NO_RANK else sequel.laid,
-            [sequel.refilled[index] for index in range(sequel.refills)],
+            result.received,
+            result.fished,
+            result.caught,
+            None if result.laid == NO_RANK else result.laid,
+            [result.refilled[index] for index in range(result.refills)],
         ),
     )

@@ -4,13 +4,13 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from blindhand.games.go_fish.policy cimport Weights, best_ask
-from blindhand.games.go_fish.record cimport Record, note_move, start_record
+from blindhand.games.go_fish.public_knowledge cimport PublicKnowledge, note_move, start_knowledge
 from blindhand.games.go_fish.rules cimport (
     CARDS,
     FOUR_OF_EACH,
     MOST_PLAYERS,
     RANKS,
-    Sequel,
+    AskResult,
     Table,
     draw,
     size_of,
@@ -56,24 +56,24 @@ cdef bint deal(World* world, int players, int hand_size, Rng* rng) noexcept nogi
             draw(table, seat)
         if table.hands[seat] & FOUR_OF_EACH:
             return False
-        start_record(&world.record, seat, size_of(table.hands[seat]))
+        start_knowledge(&world.knowledge, seat, size_of(table.hands[seat]))
     return True
 
 
 cdef void play_game(
     World* world, int hero, const Weights* hero_weights, const Weights* rival_weights
 ) noexcept nogil:
-    """The hero keeps a record of its own, since its doubt is one of the weights."""
-    cdef Record notes = world.record
-    cdef Sequel sequel
+    """The hero keeps knowledge of its own, since its doubt is one of the weights."""
+    cdef PublicKnowledge notes = world.knowledge
+    cdef AskResult result
     cdef Move move
     cdef int seat
-    notes.doubt, world.record.doubt = hero_weights.doubt, rival_weights.doubt
+    notes.doubt, world.knowledge.doubt = hero_weights.doubt, rival_weights.doubt
     while not is_settled(&world.table):
         seat = world.table.mover
         if seat == hero:
             move = best_ask(&world.table, &notes, hero_weights)
         else:
-            move = best_ask(&world.table, &world.record, rival_weights)
-        play_move(world, move, &sequel)
-        note_move(&notes, seat, move // RANKS, move % RANKS, &sequel)
+            move = best_ask(&world.table, &world.knowledge, rival_weights)
+        play_move(world, move, &result)
+        note_move(&notes, seat, move // RANKS, move % RANKS, &result)

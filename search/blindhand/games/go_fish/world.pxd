@@ -1,17 +1,17 @@
-# A table with its public record: what the search and self-play both play on.
+# A table with its public knowledge: what the search and self-play both play on.
 
 from libc.string cimport memcpy
 
 from blindhand.games.go_fish.policy cimport Weights
-from blindhand.games.go_fish.record cimport Record, note_move
-from blindhand.games.go_fish.rules cimport RANKS, Sequel, Table, ask, ranks_in
+from blindhand.games.go_fish.public_knowledge cimport PublicKnowledge, note_move
+from blindhand.games.go_fish.rules cimport RANKS, AskResult, Table, ask, ranks_in
 from blindhand.search.bits cimport count_bits
 from blindhand.search.rules cimport GAME_OVER, Move, Outcome, share_win
 
 
 cdef struct World:
     Table table
-    Record record
+    PublicKnowledge knowledge
 
 
 cdef inline int read_weights(Weights* weights, bytes packed) except -1:
@@ -21,10 +21,10 @@ cdef inline int read_weights(Weights* weights, bytes packed) except -1:
     return 0
 
 
-cdef inline void play_move(World* world, Move move, Sequel* sequel) noexcept nogil:
+cdef inline void play_move(World* world, Move move, AskResult* result) noexcept nogil:
     cdef int seat = world.table.mover, target = move // RANKS, rank = move % RANKS
-    ask(&world.table, target, rank, sequel)
-    note_move(&world.record, seat, target, rank, sequel)
+    ask(&world.table, target, rank, result)
+    note_move(&world.knowledge, seat, target, rank, result)
 
 
 cdef inline bint is_settled(Table* table) noexcept nogil:

@@ -16,7 +16,7 @@ from blindhand.games.quartets.policy cimport (
     sure_cards,
     survey,
 )
-from blindhand.games.quartets.record cimport clear_record, observe
+from blindhand.games.quartets.public_knowledge cimport clear_knowledge, observe
 from blindhand.games.quartets.referee cimport read_table, set_table
 from blindhand.games.quartets.rules cimport (
     MAX_CARDS,
@@ -33,7 +33,7 @@ from blindhand.games.quartets.value cimport Network, estimate_outcome, network_s
 from blindhand.games.quartets.walk cimport Deal, Walk
 from blindhand.games.quartets.world cimport (
     TO_THE_END,
-    Cast,
+    Policies,
     World,
     add_rewards,
     count_outcome,
@@ -201,7 +201,7 @@ cdef class QuartetsEvaluator(Evaluator):
     ) except -1 nogil:
         cdef const World* now = <const World*>world
         self.rate_asks(now, moves, count, logits, NULL)
-        favour_sure_sets(&now.table, now.record.shown, moves, count, logits)
+        favour_sure_sets(&now.table, now.knowledge.shown, moves, count, logits)
 
     cdef int root_prior(
         self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
@@ -216,12 +216,14 @@ cdef class QuartetsEvaluator(Evaluator):
 
     cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
         cdef World* now = <World*>world
-        cdef Cast cast = Cast(&self.weights, &self.weights, self.sampler.seat, random_word(rng))
-        if now.record.unread:
-            cast.rivals = &self.plain_weights
-        cdef bint is_finished = play_out_by_policy(now, &cast, self.last_deck_size)
+        cdef Policies policies = Policies(
+            &self.weights, &self.weights, self.sampler.seat, random_word(rng)
+        )
+        if now.knowledge.unread:
+            policies.rivals = &self.plain_weights
+        cdef bint is_finished = play_out_by_policy(now, &policies, self.last_deck_size)
         if now.table.to_move != GAME_OVER and now.table.deck_size:
-            estimate_outcome(&self.network, &now.table, &now.record, outcome)
+            estimate_outcome(&self.network, &now.table, &now.knowledge, outcome)
         else:
             count_outcome(&now.table, outcome)
         add_rewards(outcome, now.table.players, self.sets)
@@ -235,19 +237,19 @@ cdef class QuartetsEvaluator(Evaluator):
         cdef Odds odds
         cdef int i, target, card, rival
         cdef float chance
-        survey(&world.table, &world.record, &outlook)
+        survey(&world.table, &world.knowledge, &outlook)
         for i in range(count):
             target, card = target_of(moves[i]), card_of(moves[i])
             rival = count_bits(askable_seats(&world.table) & first_bits(target))
-            estimate_odds(&world.record, &outlook, card & ~3, &odds)
+            estimate_odds(&world.knowledge, &outlook, card & ~3, &odds)
             chance = lane(odds.slots[rival] / odds.all_slots, card & 3)
             if census != NULL:
                 chance = reconcile(chance, census.counts[card][target])
             ratings[i] = lane(
-                rate_set(&self.weights, &outlook, &world.record, card & ~3, spread(chance)),
+                rate_set(&self.weights, &outlook, &world.knowledge, card & ~3, spread(chance)),
                 card & 3,
             )
-            if has_bit(outlook.on_offer & ~world.record.shown[target], card):
+            if has_bit(outlook.on_offer & ~world.knowledge.shown[target], card):
                 ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
 
 
@@ -255,9 +257,9 @@ cdef int recall(World* world, view, int start, Bits unread) except -1:
     cdef bytes log = view.log
     cdef int index
     set_table(&world.table, view)
-    clear_record(&world.record, unread)
+    clear_knowledge(&world.knowledge, unread)
     for index in range(start, len(log) // sizeof(Event)):
-        observe(&world.record, (<const Event*><const char*>log)[index])
+        observe(&world.knowledge, (<const Event*><const char*>log)[index])
     return 0
 
 

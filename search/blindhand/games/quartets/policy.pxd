@@ -1,11 +1,11 @@
-# The policy: how a seat rates an ask from its own hand and the public record.
+# The policy: how a seat rates an ask from its own hand and the public knowledge.
 #
 # A rating is a parabola in the chance of a hit, whose terms depend only on the set. The four
 # cards of a set are rated at once, one in each lane, which made playouts 1.6 times as fast.
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from blindhand.games.quartets.record cimport ONE_SLOT, Record, sets_revealed
+from blindhand.games.quartets.public_knowledge cimport ONE_SLOT, PublicKnowledge, sets_revealed
 from blindhand.games.quartets.rules cimport (
     Table,
     ask_move,
@@ -82,13 +82,15 @@ cdef inline int count_in_set(Bits cards, int first_card) noexcept nogil:
     return (0x4332322132212110ULL >> 4 * (cards >> first_card & 15)) & 15
 
 
-cdef inline void survey(const Table* table, const Record* record, Outlook* outlook) noexcept nogil:
+cdef inline void survey(
+    const Table* table, const PublicKnowledge* knowledge, Outlook* outlook
+) noexcept nogil:
     cdef int rival, unknown, seat = table.to_move
     cdef Bits claimed, rivals = askable_seats(table)
     outlook.hand = table.hands[seat]
-    outlook.unseen = ~(outlook.hand | record.all_shown)
-    outlook.on_offer = record.all_shown & ~outlook.hand
-    outlook.revealed = sets_revealed(record, seat)
+    outlook.unseen = ~(outlook.hand | knowledge.all_shown)
+    outlook.on_offer = knowledge.all_shown & ~outlook.hand
+    outlook.revealed = sets_revealed(knowledge, seat)
     outlook.claimed = 0
     outlook.early = table.deck_size * <float>(1.0 / 48)
     outlook.late = <float>(3 * table.players) / (3 * table.players + table.deck_size)
@@ -98,8 +100,8 @@ cdef inline void survey(const Table* table, const Record* record, Outlook* outlo
     outlook.rivals = 0
     while rivals:
         rival = pop_lowest_bit(&rivals)
-        claimed = sets_touched(record.suspects[rival])
-        unknown = count_bits(table.hands[rival] & ~record.all_shown) - count_bits(claimed)
+        claimed = sets_touched(knowledge.suspects[rival])
+        unknown = count_bits(table.hands[rival] & ~knowledge.all_shown) - count_bits(claimed)
         outlook.seats[outlook.rivals] = rival
         outlook.free_slots[outlook.rivals] = unknown * ONE_SLOT
         outlook.all_slots += unknown * ONE_SLOT
@@ -108,7 +110,7 @@ cdef inline void survey(const Table* table, const Record* record, Outlook* outlo
 
 
 cdef inline void estimate_odds(
-    const Record* record, const Outlook* outlook, int first_card, Odds* odds
+    const PublicKnowledge* knowledge, const Outlook* outlook, int first_card, Odds* odds
 ) noexcept nogil:
     """A claim adds enough slots to give each of n suspects about one chance in n.
 
@@ -123,9 +125,9 @@ cdef inline void estimate_odds(
     odds.all_slots = spread(outlook.deck_slots + <float>1e-6)  # never 0, to be divided by
     for rival in range(outlook.rivals):
         seat = outlook.seats[rival]
-        suspects = record.suspects[seat] & outlook.unseen
+        suspects = knowledge.suspects[seat] & outlook.unseen
         claim = (outlook.all_slots + 1) / (count_in_set(suspects, first_card) - <float>0.99)
-        drawn = from_bytes(&record.slots[seat][first_card])
+        drawn = from_bytes(&knowledge.slots[seat][first_card])
         free = spread(outlook.free_slots[rival])
         odds.slots[rival] = lesser(free, drawn * free / (spread(0.8) * drawn + free + spread(0.01)))
         odds.slots[rival] += where(suspects >> first_card, spread(claim), spread(0))
@@ -134,7 +136,8 @@ cdef inline void estimate_odds(
 
 
 cdef inline Lanes rate_set(
-    const Weights* weights, const Outlook* outlook, const Record* record, int first_card,
+    const Weights* weights, const Outlook* outlook, const PublicKnowledge* knowledge,
+    int first_card,
     Lanes chances,
 ) noexcept nogil:
     """The ratings of asks with these chances. A card on offer is asked of its holder."""
@@ -149,7 +152,7 @@ cdef inline Lanes rate_set(
         + (by.reveals + by.reveals_early * early + by.reveals_late * late) * reveals
         + by.claimed * spread(has_bit(outlook.claimed, first_card))
         + by.on_offer * spread(count_in_set(outlook.on_offer, first_card))
-        + by.secrets * spread(count_in_set(outlook.hand & ~record.all_shown, first_card))
+        + by.secrets * spread(count_in_set(outlook.hand & ~knowledge.all_shown, first_card))
     )
     cdef Bits on_offer = outlook.on_offer >> first_card
     chances = where(on_offer, spread(1), chances)
@@ -166,56 +169,58 @@ cdef inline Bits sure_cards(Bits hand, Bits located) noexcept nogil:
     return (sets_touched(hand) & sets_completed(hand | located)) * 15 & ~hand
 
 
-cdef inline int shown_by(const Record* record, int players, int card) noexcept nogil:
+cdef inline int shown_by(const PublicKnowledge* knowledge, int players, int card) noexcept nogil:
     cdef int seat, holder = 0
     for seat in range(players):
-        holder += seat * has_bit(record.shown[seat], card)
+        holder += seat * has_bit(knowledge.shown[seat], card)
     return holder
 
 
-cdef inline Lanes nudges(uint64_t whim, int choice) noexcept nogil:
+cdef inline Lanes nudges(uint64_t noise, int choice) noexcept nogil:
     """Break ties. In a fixed order, the search would learn which card a rival tries first."""
-    cdef uint64_t noise = whim * (2 * choice + 1) >> 32
-    return from_bytes(<uint8_t*>&noise) * spread(4e-6)
+    cdef uint64_t bytes_drawn = noise * (2 * choice + 1) >> 32
+    return from_bytes(<uint8_t*>&bytes_drawn) * spread(4e-6)
 
 
 cdef inline int likeliest_holder(
-    const Record* record, const Outlook* outlook, int card, uint64_t whim
+    const PublicKnowledge* knowledge, const Outlook* outlook, int card, uint64_t noise
 ) noexcept nogil:
     cdef Odds odds
     cdef int rival, likeliest = 0
     cdef float slots, most_slots = 0
     if outlook.rivals > 1:
-        estimate_odds(record, outlook, card & ~3, &odds)
+        estimate_odds(knowledge, outlook, card & ~3, &odds)
         for rival in range(outlook.rivals):
-            slots = lane(odds.slots[rival] * (spread(1) + nudges(whim, rival)), card & 3)
+            slots = lane(odds.slots[rival] * (spread(1) + nudges(noise, rival)), card & 3)
             likeliest = rival if slots > most_slots else likeliest
             most_slots = max(slots, most_slots)
     return outlook.seats[likeliest]
 
 
 cdef inline Move choose_ask(
-    const Weights* weights, const Table* table, const Record* record, uint64_t whim
+    const Weights* weights, const Table* table, const PublicKnowledge* knowledge, uint64_t noise
 ) noexcept nogil:
-    """The best-rated among each card's likeliest ask. `whim` is a random number."""
+    """The best-rated among each card's likeliest ask. `noise` is a random number."""
     cdef Bits hand = table.hands[table.to_move]
-    cdef Bits sure = sure_cards(hand, record.all_shown), sets = sets_touched(hand)
+    cdef Bits sure = sure_cards(hand, knowledge.all_shown), sets = sets_touched(hand)
     if sure:
-        return ask_move(shown_by(record, table.players, lowest_bit(sure)), lowest_bit(sure))
+        return ask_move(shown_by(knowledge, table.players, lowest_bit(sure)), lowest_bit(sure))
 
     cdef Outlook outlook
     cdef Odds odds
     cdef int first_card
     cdef Lanes ratings, best = spread(2 * FORBIDDEN)
-    survey(table, record, &outlook)
+    survey(table, knowledge, &outlook)
     while sets:
         first_card = pop_lowest_bit(&sets)
-        estimate_odds(record, &outlook, first_card, &odds)
-        ratings = rate_set(weights, &outlook, record, first_card, odds.most_slots / odds.all_slots)
-        ratings = tag(ratings + nudges(whim, first_card), first_card)
+        estimate_odds(knowledge, &outlook, first_card, &odds)
+        ratings = rate_set(
+            weights, &outlook, knowledge, first_card, odds.most_slots / odds.all_slots
+        )
+        ratings = tag(ratings + nudges(noise, first_card), first_card)
         best = greater(best, where(hand >> first_card, best, ratings))
 
     cdef int card = tag_of_greatest(best)
-    if has_bit(record.all_shown, card):
-        return ask_move(shown_by(record, table.players, card), card)
-    return ask_move(likeliest_holder(record, &outlook, card, whim), card)
+    if has_bit(knowledge.all_shown, card):
+        return ask_move(shown_by(knowledge, table.players, card), card)
+    return ask_move(likeliest_holder(knowledge, &outlook, card, noise), card)

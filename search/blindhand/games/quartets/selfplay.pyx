@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from blindhand.games.quartets.policy cimport Weights
-from blindhand.games.quartets.record cimport clear_record
+from blindhand.games.quartets.public_knowledge cimport clear_knowledge
 from blindhand.games.quartets.rules cimport (
     MAX_CARDS,
     MAX_SETS,
@@ -33,7 +33,7 @@ from blindhand.games.quartets.value cimport (
 from blindhand.games.quartets.world cimport (
     MOVE_CAP,
     TO_THE_END,
-    Cast,
+    Policies,
     World,
     add_rewards,
     count_outcome,
@@ -58,7 +58,7 @@ cdef int TURNS_A_LESSON = 5  # neighbouring turns teach much the same
 def match(int players, bytes hero, bytes rivals, bint hero_is_read, int games, uint64_t seed):
     """The hero's mean reward, sitting in each seat by turns. The seed fixes the deals."""
     cdef Weights by_role[2]
-    cdef Cast cast
+    cdef Policies policies
     cdef World world
     cdef Outcome outcome
     cdef Rng rng = seeded(seed)
@@ -69,12 +69,12 @@ def match(int players, bytes hero, bytes rivals, bint hero_is_read, int games, u
     unpack(&by_role[1], sizeof(Weights), rivals)
     with nogil:
         for game in range(games):
-            cast = Cast(&by_role[0], &by_role[1], game % players, random_word(&rng))
-            sets = deal(&world, players, 0 if hero_is_read else bit(cast.hero_seat), &rng)
-            play_out_by_policy(&world, &cast, TO_THE_END)
+            policies = Policies(&by_role[0], &by_role[1], game % players, random_word(&rng))
+            sets = deal(&world, players, 0 if hero_is_read else bit(policies.hero_seat), &rng)
+            play_out_by_policy(&world, &policies, TO_THE_END)
             count_outcome(&world.table, &outcome)
             add_rewards(&outcome, players, sets)
-            total += outcome.rewards[cast.hero_seat]
+            total += outcome.rewards[policies.hero_seat]
     return total / games
 
 
@@ -122,8 +122,8 @@ cdef int deal(World* world, int players, Bits unread, Rng* rng) noexcept nogil:
         draw(table, i % players, NULL)
     journal.length = 0
     open_play(table, 0, &journal)
-    clear_record(&world.record, unread)
-    observe_all(&world.record, &journal)
+    clear_knowledge(&world.knowledge, unread)
+    observe_all(&world.knowledge, &journal)
     return sets
 
 
@@ -132,12 +132,12 @@ cdef int play_game(const Weights* weights, int players, World* turns, Rng* rng) 
     cdef World world
     cdef Move move
     cdef int count = 0
-    cdef Cast cast = Cast(weights, weights, 0, random_word(rng))
+    cdef Policies policies = Policies(weights, weights, 0, random_word(rng))
     deal(&world, players, 0, rng)
     for _ in range(MOVE_CAP):
         if world.table.to_move == GAME_OVER:
             break
-        move = next_ask(&world, &cast)
+        move = next_ask(&world, &policies)
         if world.table.deck_size and random_below(rng, ASKS_A_WHIM) == 0:
             move = random_ask(&world.table, random_word(rng))
         if not play_ask(&world, move) and world.table.deck_size:
@@ -157,11 +157,11 @@ cdef float learn_sets(
     cdef Layer* output
     cdef int i, card_set, sets = 0
     cdef float miss, error = 0
-    set_scene(network, &world.table, &world.record, &scene)
+    set_scene(network, &world.table, &world.knowledge, &scene)
     memset(&shared_blame, 0, sizeof(Layer))
     while scene.open_sets:
         card_set = set_of(pop_lowest_bit(&scene.open_sets))
-        forecast_set(network, &world.table, &world.record, &scene, card_set, &forecast)
+        forecast_set(network, &world.table, &world.knowledge, &scene, card_set, &forecast)
         memset(&blame, 0, sizeof(Layer))
         for i in range(scene.players):
             miss = forecast.chances[i] - (end.laid[scene.seats[i]] & cards_of(card_set) != 0)
@@ -187,7 +187,7 @@ cdef void learn_certainty(
     Network* network, const World* world, const Table* end, float rate
 ) noexcept nogil:
     cdef Outcome estimate, result
-    cdef float spread = estimate_outcome(network, &world.table, &world.record, &estimate)
+    cdef float spread = estimate_outcome(network, &world.table, &world.knowledge, &estimate)
     cdef int seat
     count_outcome(end, &result)
     for seat in range(end.players):

@@ -7,7 +7,7 @@
 
 from libc.math cimport sqrtf
 
-from blindhand.games.quartets.record cimport ONE_SLOT, Record
+from blindhand.games.quartets.public_knowledge cimport ONE_SLOT, PublicKnowledge
 from blindhand.games.quartets.rules cimport Table, cards_of, set_of, sets_laid, sets_touched
 from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
 from blindhand.search.rules cimport MAX_SEATS, Outcome
@@ -69,7 +69,7 @@ cdef inline float dot(const Layer* a, const Layer* b) noexcept nogil:
 
 
 cdef inline void set_scene(
-    const Network* network, const Table* table, const Record* record, Scene* scene
+    const Network* network, const Table* table, const PublicKnowledge* knowledge, Scene* scene
 ) noexcept nogil:
     """The deck must have cards."""
     cdef int i, seat = table.to_move
@@ -81,7 +81,7 @@ cdef inline void set_scene(
     add_row(&scene.sum, &network.by_seat[scene.last_drawer][<int>LAST_DRAW_ROW], 1)
     for i in range(table.players):
         scene.seats[i] = seat
-        scene.secrets[i] = count_bits(table.hands[seat] & ~record.all_shown) / <float>8
+        scene.secrets[i] = count_bits(table.hands[seat] & ~knowledge.all_shown) / <float>8
         add_row(&scene.sum, &network.by_seat[i][<int>SECRETS_ROW], scene.secrets[i])
         held |= table.hands[seat]
         seat = seat + 1 if seat + 1 < table.players else 0
@@ -92,30 +92,31 @@ cdef inline void set_scene(
 
 
 cdef inline int holding(
-    const Table* table, const Record* record, Bits in_deck, int seat, Bits cards
+    const Table* table, const PublicKnowledge* knowledge, Bits in_deck, int seat, Bits cards
 ) noexcept nogil:
     """Numbers how many cards are shown and secret, and how easy the secret is to guess."""
-    cdef Bits secret = table.hands[seat] & cards & ~record.all_shown
-    cdef int cover, shown = count_bits(record.shown[seat] & cards), secrets = count_bits(secret)
+    cdef Bits secret = table.hands[seat] & cards & ~knowledge.all_shown
+    cdef int cover, shown = count_bits(knowledge.shown[seat] & cards), secrets = count_bits(secret)
     if not secret:
         return shown
-    if record.suspects[seat] & cards:
-        cover = min(count_bits(record.suspects[seat] & cards & in_deck), 2)
+    if knowledge.suspects[seat] & cards:
+        cover = min(count_bits(knowledge.suspects[seat] & cards & in_deck), 2)
     else:
-        cover = 3 + (record.slots[seat][lowest_bit(secret)] <= 3 * ONE_SLOT)
+        cover = 3 + (knowledge.slots[seat][lowest_bit(secret)] <= 3 * ONE_SLOT)
     cdef int held = shown + secrets
     return 4 + 5 * (held * (held - 1) // 2 + shown) + cover
 
 
 cdef inline void forecast_set(
-    const Network* network, const Table* table, const Record* record, const Scene* scene,
+    const Network* network, const Table* table, const PublicKnowledge* knowledge,
+    const Scene* scene,
     int card_set, Forecast* forecast,
 ) noexcept nogil:
     cdef int i
     cdef Layer hidden = scene.sum
     for i in range(scene.players):
         forecast.holdings[i] = holding(
-            table, record, scene.in_deck, scene.seats[i], cards_of(card_set)
+            table, knowledge, scene.in_deck, scene.seats[i], cards_of(card_set)
         )
         add_row(&hidden, &network.by_seat[i][forecast.holdings[i]], 1)
     for i in range(WIDTH):
@@ -126,19 +127,19 @@ cdef inline void forecast_set(
 
 
 cdef inline float estimate_outcome(
-    const Network* network, const Table* table, const Record* record, Outcome* outcome
+    const Network* network, const Table* table, const PublicKnowledge* knowledge, Outcome* outcome
 ) noexcept nogil:
     """Fills in the expected scores and wins. Gives the spread, in sets, that is still to come."""
     cdef Scene scene
     cdef Forecast forecast
     cdef float variance = 0.01
     cdef int i
-    set_scene(network, table, record, &scene)
+    set_scene(network, table, knowledge, &scene)
     for i in range(table.players):
         outcome.scores[i] = sets_laid(table, i)
     while scene.open_sets:
         forecast_set(
-            network, table, record, &scene, set_of(pop_lowest_bit(&scene.open_sets)), &forecast
+            network, table, knowledge, &scene, set_of(pop_lowest_bit(&scene.open_sets)), &forecast
         )
         for i in range(table.players):
             outcome.scores[scene.seats[i]] += forecast.chances[i]

@@ -1,10 +1,10 @@
-# A table together with its public record, and how games are played out on it.
+# A table together with its public knowledge, and how games are played out on it.
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from blindhand.games.quartets.policy cimport Weights, choose_ask
-from blindhand.games.quartets.record cimport Record, observe
+from blindhand.games.quartets.public_knowledge cimport PublicKnowledge, observe
 from blindhand.games.quartets.rules cimport (
     Journal,
     Table,
@@ -27,46 +27,46 @@ cdef enum:
 
 cdef struct World:
     Table table
-    Record record
+    PublicKnowledge knowledge
 
 
-cdef struct Cast:  # who plays how
+cdef struct Policies:  # who plays how
     const Weights* hero
     const Weights* rivals
     int hero_seat
-    uint64_t whim  # a random number
+    uint64_t noise  # a random number
 
 
-cdef inline void observe_all(Record* record, const Journal* journal) noexcept nogil:
+cdef inline void observe_all(PublicKnowledge* knowledge, const Journal* journal) noexcept nogil:
     cdef int i
     for i in range(journal.length):
-        observe(record, journal.events[i])
+        observe(knowledge, journal.events[i])
 
 
 cdef inline bint play_ask(World* world, Move move) noexcept nogil:
     cdef Journal journal
     journal.length = 0
     cdef bint hit = ask(&world.table, target_of(move), card_of(move), &journal)
-    observe_all(&world.record, &journal)
+    observe_all(&world.knowledge, &journal)
     return hit
 
 
-cdef inline Move next_ask(const World* world, const Cast* cast) noexcept nogil:
-    """Each seat has a whim of its own, or its asks would show how the others break ties."""
+cdef inline Move next_ask(const World* world, const Policies* policies) noexcept nogil:
+    """Each seat has noise of its own, or its asks would show how the others break ties."""
     cdef int seat = world.table.to_move
-    cdef const Weights* weights = cast.hero if seat == cast.hero_seat else cast.rivals
-    return choose_ask(weights, &world.table, &world.record, scramble(cast.whim + seat))
+    cdef const Weights* weights = policies.hero if seat == policies.hero_seat else policies.rivals
+    return choose_ask(weights, &world.table, &world.knowledge, scramble(policies.noise + seat))
 
 
 cdef inline bint play_out_by_policy(
-    World* world, const Cast* cast, int last_deck_size
+    World* world, const Policies* policies, int last_deck_size
 ) noexcept nogil:
     """Stops early at the first miss that leaves the deck no larger than `last_deck_size`."""
     cdef bint hit
     for _ in range(MOVE_CAP):
         if world.table.to_move == GAME_OVER:
             return True
-        hit = play_ask(world, next_ask(world, cast))
+        hit = play_ask(world, next_ask(world, policies))
         if not hit and 0 < world.table.deck_size <= last_deck_size:
             return True
     return False
@@ -85,7 +85,7 @@ cdef inline Move random_ask(const Table* table, uint64_t noise) noexcept nogil:
 
 
 cdef inline bint play_out_at_random(Table* table, Rng* rng) noexcept nogil:
-    """The record is not kept, since nobody reads it."""
+    """Public knowledge is not kept, since nobody reads it."""
     cdef Move move
     for _ in range(MOVE_CAP):
         if table.to_move == GAME_OVER:
