@@ -91,7 +91,8 @@ cdef inline void survey(
     outlook.urges.secret = late * urges.secret
     for seat in range(table.players):
         outlook.targets[seat] = (
-            weights.target_books * table.books[seat] + weights.target_hidden * knowledge.hidden[seat]
+            weights.target_books * table.books[seat]
+            + weights.target_hidden * knowledge.hidden[seat]
         ) / 8
     outlook.targets[left_of(table, table.mover)] += weights.target_next
 

@@ -102,7 +102,9 @@ cdef inline void observe_passes(PublicKnowledge* knowledge, int seat, int asked)
     if has_bit(knowledge.unread, seat):
         return
     doubt(
-        knowledge.slots[seat], sets_touched(knowledge.all_shown) & untouched, SLOTS_AFTER_A_SURE_PASS
+        knowledge.slots[seat],
+        sets_touched(knowledge.all_shown) & untouched,
+        SLOTS_AFTER_A_SURE_PASS,
     )
     for rival in range(MAX_SEATS):
         claims |= knowledge.suspects[rival] if rival != seat else 0
