@@ -4,8 +4,8 @@ import random
 
 from blindhand.core.messages import from_tree
 from blindhand.engine.referee import deal
+from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.game import BooksOfTime
-from blindhand.games.books_of_time.terms import COLOURS
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.v1 import game_pb2, referee_pb2
 

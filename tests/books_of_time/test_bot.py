@@ -12,11 +12,12 @@ import pytest
 from blindhand.client import Client
 from blindhand.engine.moves import choose
 from blindhand.engine.seat_context import context_of
-from blindhand.games.books_of_time import network, weights
-from blindhand.games.books_of_time.components import stand_in
-from blindhand.games.books_of_time.moves import split
-from blindhand.games.books_of_time.selfplay import SelfPlay
-from blindhand.games.books_of_time.terms import COLOURS, MoveKind
+from blindhand.games.books_of_time.ai import network, weights
+from blindhand.games.books_of_time.ai.selfplay import SelfPlay
+from blindhand.games.books_of_time.components.component_set import stand_in
+from blindhand.games.books_of_time.components.terms import COLOURS
+from blindhand.games.books_of_time.rules.world import MoveKind
+from blindhand.games.books_of_time.wire.moves import split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget, rate_moves
@@ -87,7 +88,7 @@ def test_the_policy_in_a_playout_cannot_see_the_deck_or_the_chronicle():
     values = set()
     for seed in range(8):
         world = belief.imagine(seed)
-        values.add(tuple(world.with_table(world.table, seat).believe().evaluator.weigh(moves)))
+        values.add(tuple(world.with_state(world.state, seat).believe().evaluator.weigh(moves)))
     assert values == {tuple(belief.evaluator.weigh(moves))}
 
 
@@ -150,7 +151,7 @@ def sure_points(table, seat, limit):
             if not goes_on:
                 best = max(best, sum(after.score(seat)))
                 continue
-            now = after.snapshot()
+            now = after.snapshot
             key = repr((now.players[seat], now.steps, now.action_taken, now.chronicle_used))
             if key not in seen:
                 seen.add(key)
@@ -165,7 +166,7 @@ def test_the_expert_leaves_no_sure_points_untaken_and_meets_most_objectives():
         while position.snapshot.round < 14:
             position = position.after(best_move(position, playouts=1))
         while (seat := position.to_move) is not None:
-            sure, is_solved = sure_points(position.table, seat, limit=3000)
+            sure, is_solved = sure_points(position.state, seat, limit=3000)
             position = play_turn(position)
             solved += is_solved
             if position.scores()[seat] < sure:
@@ -179,8 +180,8 @@ def test_the_expert_leaves_no_sure_points_untaken_and_meets_most_objectives():
 
 def test_the_compiled_network_is_the_one_that_is_fitted():
     position = new_game(0)
-    games = SelfPlay(stand_in().valuer, 100, temperature=0, seed=0)
-    games.play(position.table)
+    games = SelfPlay(weights.network_of(stand_in()), 100, temperature=0, seed=0)
+    games.play(position.state)
     features, gains = games.collected()
     error, _ = network.error_and_gradient(weights.shipped(), features, gains)
     assert error**0.5 < 5 < gains.std()

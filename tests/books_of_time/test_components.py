@@ -11,8 +11,8 @@ from blindhand.cli.main import app
 from blindhand.client import Client
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
-from blindhand.games.books_of_time.components import stand_in
-from blindhand.games.books_of_time.weights import shipped, write_weights
+from blindhand.games.books_of_time.ai.weights import shipped, write_weights
+from blindhand.games.books_of_time.components.component_set import stand_in
 from tests.books_of_time.tables import new_game, plain_set
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "components-v1-books-of-time.yaml"

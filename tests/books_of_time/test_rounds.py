@@ -3,7 +3,7 @@
 import pytest
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.books_of_time.components import stand_in
+from blindhand.games.books_of_time.components.component_set import stand_in
 from tests.books_of_time.tables import Table, new_game, plain_set
 
 SPREAD = plain_set(chronicle=({"pens": 2}, {"paper": 2}))

@@ -8,7 +8,7 @@ import pytest
 from blindhand.client import Client
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.books_of_time.components import stand_in
+from blindhand.games.books_of_time.components.component_set import stand_in
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.v1 import game_pb2
 from tests.books_of_time.tables import (
@@ -202,10 +202,10 @@ def test_a_plan_is_legal_and_runs_to_the_end_of_the_turn_or_to_a_hidden_page():
     for position in random.Random(0).sample(positions, 60):
         answer = client.choose_move(state=position.encode(), limits={"playouts": 4}, seed=1)
         assert answer.plan.moves[0] == answer.move
-        seat, table = position.to_move, position.table
+        seat, table = position.to_move, position.state
         for move in answer.plan.moves:
             assert table.to_move == seat
-            code = position.with_table(table).read_move(move)
+            code = position.with_state(table).read_move(move)
             table, goes_on, drawn, _ = table.after_revealing(code, [])
             assert move == answer.plan.moves[-1] or (goes_on and not drawn)
         assert answer.plan.ends_turn == (not goes_on and not drawn)

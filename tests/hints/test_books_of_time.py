@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
-from blindhand.games.books_of_time.sources import Prospect, expected_parts
+from blindhand.games.books_of_time.hints.score_breakdown import Prospect, expected_parts
 from blindhand.reference.books_of_time.pieces import fulfils
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.hints.games import ENGINE, MANUAL, SEEDS, hint, inner, played, review

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from google.protobuf.json_format import MessageToJson
 
-from blindhand.games.books_of_time import weights
+from blindhand.games.books_of_time.ai import weights
 from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.quartets.game import Quartets
 from blindhand.games.training import Trainer

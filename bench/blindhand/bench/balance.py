@@ -17,11 +17,12 @@ from blindhand.core.names import Names
 from blindhand.engine.moves import choose
 from blindhand.engine.referee import check_players
 from blindhand.engine.seat_context import context_of
-from blindhand.games.books_of_time.encoding import SCORE_SOURCES, progress
+from blindhand.games.books_of_time.components.terms import ACTIONS, COLOURS
 from blindhand.games.books_of_time.game import BooksOfTime
-from blindhand.games.books_of_time.moves import split
 from blindhand.games.books_of_time.position import BooksOfTimePosition
-from blindhand.games.books_of_time.terms import ACTIONS, COLOURS, MoveKind
+from blindhand.games.books_of_time.rules.world import MoveKind
+from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES, progress
+from blindhand.games.books_of_time.wire.moves import split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
@@ -74,12 +75,12 @@ def _is_choosing_action(position: BooksOfTimePosition) -> bool:
 
 
 def _record_the_end(record: SeatRecord, end: BooksOfTimePosition, seat: int) -> None:
-    record.sources = dict(zip(SCORE_SOURCES, end.table.score(seat), strict=True))
+    record.sources = dict(zip(SCORE_SOURCES, end.state.score(seat), strict=True))
     record.win = (seat in end.winners()) / len(end.winners())
     for colour, book in enumerate(end.snapshot.players[seat].books):
         printed = end.components.books[colour]
         record.written[printed.colour] = len(book.leaves) - len(printed.starting_pages)
-        tile = progress(end.table, end.snapshot, end.components, seat, colour)
+        tile = progress(end.state, seat, colour)
         record.objectives[printed.objectives[book.stack].id] = tile.points * tile.met if tile else 0
         record.tiles_met += [book.tiles_gone + 1] if tile and tile.met else []
         record.tops += [printed.colour] if book.track == len(printed.track) else []

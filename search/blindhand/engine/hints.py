@@ -23,7 +23,7 @@ from blindhand.v1 import bot_pb2
 
 _SURVEY_SHARE = 1 / 32  # of the search's playouts
 _FEWEST_ROUNDS = 4
-_FEWEST_GLANCES = 2
+_FEWEST_FAST_ROUNDS = 2
 
 # Of a time limit. What is left after the survey is for the write-up.
 _SEARCH_TIME = 0.85
@@ -115,8 +115,8 @@ class _Survey:
             group.sort(key=lambda move: (move != best, -tried(move)))
             groups[group[0]] = group
 
-        has_glance = analysis.context.belief.fast_belief is not None
-        fewest = _FEWEST_GLANCES if has_glance else _FEWEST_ROUNDS
+        has_fast = analysis.context.belief.fast_belief is not None
+        fewest = _FEWEST_FAST_ROUNDS if has_fast else _FEWEST_ROUNDS
         rounds = max(fewest, int(earned * _SURVEY_SHARE / len(groups)))
         if neglected := [move for move in groups if tried(move) < rounds]:
             candidates = list(dict.fromkeys([best, *neglected]))
@@ -124,8 +124,8 @@ class _Survey:
             for move in candidates:
                 trial = Trial.read(survey, move, best)
                 if trial.score.playouts > tried(move):
-                    is_glance = has_glance and trial.win_gap.playouts
-                    trials[move] = trial.beside(trials[best]) if is_glance else trial
+                    is_fast = has_fast and trial.win_gap.playouts
+                    trials[move] = trial.beside(trials[best]) if is_fast else trial
 
         trials = {move: trials[move] for move in groups}
         ranked = rank_moves(

@@ -13,7 +13,7 @@ Z_95 = 1.96
 _USUAL_GAP = 0.02
 _USUAL_SPREAD = 0.25
 _WINS_A_REWARD = 2  # roughly: a reward is mostly points, which move less than the win does
-_GLANCE_ERROR = 0.01  # what it misjudges, however often it is repeated
+_FAST_ERROR = 0.01  # what it misjudges, however often it is repeated
 _ERRORS_BEYOND_DOUBT = 3
 
 _NO_GAP = Estimate(0.0, 0.0, 0)
@@ -28,7 +28,7 @@ class Trial:
     win_gap: Estimate = _NO_GAP
     reward_gap: Estimate = _NO_GAP
     score_gap: float = 0.0
-    is_glance: bool = False
+    is_fast: bool = False
 
     @classmethod
     def read(cls, search: GuidedSearch, move: int, best: int) -> "Trial":
@@ -39,7 +39,7 @@ class Trial:
         return cls(win, score, search.win_gap(move, best), search.reward_gap(move, best), score_gap)
 
     def beside(self, best: "Trial") -> "Trial":
-        """A glance gives only the gap, and cannot overrule the search that it comes after."""
+        """A fast belief gives only the gap, and cannot overrule the search that it comes after."""
         gap = min(0.0, self.win_gap.mean)
         win = best.win._replace(mean=max(0.0, best.win.mean + gap))
         return replace(
@@ -48,7 +48,7 @@ class Trial:
             win_gap=self.win_gap._replace(mean=gap),
             reward_gap=self.reward_gap._replace(mean=min(0.0, self.reward_gap.mean)),
             score_gap=min(0.0, self.score_gap),
-            is_glance=True,
+            is_fast=True,
         )
 
 
@@ -124,8 +124,8 @@ def rank_moves(
 
 def _merit(trial: Trial, prior_bonus: float) -> _Merit:
     gap, count = trial.reward_gap, trial.reward_gap.playouts
-    if trial.is_glance:
-        return _Merit(gap.mean, math.sqrt(squared_deviations(gap) / count**2 + _GLANCE_ERROR**2), 1)
+    if trial.is_fast:
+        return _Merit(gap.mean, math.sqrt(squared_deviations(gap) / count**2 + _FAST_ERROR**2), 1)
     variance = (squared_deviations(gap) + _USUAL_SPREAD**2) / max(count, 1)
     # A gap far beyond the noise is no usual one, and is taken at its face value.
     beyond_doubt = gap.mean**2 - _ERRORS_BEYOND_DOUBT**2 * variance / max(count, 1)

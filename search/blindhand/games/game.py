@@ -8,7 +8,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from google.protobuf.message import Message
 
@@ -152,7 +152,7 @@ class Game(ABC):
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
         """Checks names, places and counts. Whether the log fits them is left until it is used."""
 
-    def load_components(self, components: Message) -> referee_pb2.NamedComponents:
+    def load_components(self, components: Any) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""
         raise InvalidArgumentError("", f"{self.id} has no decks or components to load")
 

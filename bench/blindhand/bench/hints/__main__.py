@@ -10,7 +10,7 @@ import typer
 from blindhand.arena.workers import open_pool
 from blindhand.bench.hints import calibration, grading, habits, sources
 from blindhand.engine.catalog import Catalog
-from blindhand.games.books_of_time.encoding import SCORE_SOURCES
+from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

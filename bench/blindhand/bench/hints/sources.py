@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 from blindhand.bench.hints.calibration import PLAYER_COUNTS
 from blindhand.bench.hints.matches import play_from
 from blindhand.games.books_of_time.game import BooksOfTime
-from blindhand.games.books_of_time.sources import Prospect, expected_parts, prospects_of
+from blindhand.games.books_of_time.hints.score_breakdown import (
+    Prospect,
+    expected_parts,
+    prospects_of,
+)
 from blindhand.v1 import referee_pb2
 
 _EVERY = 5  # decisions
@@ -30,13 +34,15 @@ def cases_of(seed: str, number: int) -> list[Case]:
     start = game.deal(referee_pb2.NewGameRequest(players=players), random.Random(seed))
     turns, end = play_from(game, start, ["expert:playouts=1"] * players, seed)
     return [
-        Case(prospects_of(position, seat), prospects_of(end, seat), end.table.score(seat))
+        Case(
+            prospects_of(position.state, seat), prospects_of(end.state, seat), end.state.score(seat)
+        )
         for position, seat, _ in turns[number % _EVERY :: _EVERY]
     ]
 
 
 def fit(cases: Sequence[Case]) -> dict[str, object]:
-    """The constants of games/books_of_time/sources.py."""
+    """The constants of games/books_of_time/hints/score_breakdown.py."""
     books = [pair for case in cases for pair in zip(case.now, case.end, strict=True)]
     tiles = [
         [(*now.tile_features(depth), _scores(depth, now, end)) for depth in range(len(now.points))]

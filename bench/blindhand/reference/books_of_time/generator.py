@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from blindhand.core.messages import from_tree
-from blindhand.games.books_of_time.terms import ACTIONS, COLOURS
+from blindhand.games.books_of_time.components.terms import ACTIONS, COLOURS
 from blindhand.v1 import books_of_time_pb2 as pb
 
 Tree = dict[str, Any]

@@ -3,7 +3,7 @@
 import copy
 from typing import Self
 
-from blindhand.games.books_of_time.components import inline_set, stand_in
+from blindhand.games.books_of_time.components.component_set import inline_set, stand_in
 from blindhand.reference.books_of_time.pieces import (
     Book,
     Effect,

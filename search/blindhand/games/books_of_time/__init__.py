@@ -1,1 +1,1 @@
-"""Books of Time. docs/books-of-time.md has the rulings, and a map of this folder."""
+"""Books of Time. Its folders import one way: components, rules, then wire and ai, then hints."""

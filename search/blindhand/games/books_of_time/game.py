@@ -3,16 +3,20 @@
 import random
 from types import MappingProxyType
 
-from google.protobuf.message import Message
-
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.books_of_time import terms
-from blindhand.games.books_of_time.components import ComponentSet, inline_set, stand_in
-from blindhand.games.books_of_time.dealing import check_enough, deal_table
-from blindhand.games.books_of_time.decoding import decode
-from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, Setup
-from blindhand.games.books_of_time.replay import replay
-from blindhand.games.books_of_time.trainer import ValueTrainer
+from blindhand.games.books_of_time.ai.trainer import ValueTrainer
+from blindhand.games.books_of_time.ai.weights import network_of
+from blindhand.games.books_of_time.components import terms
+from blindhand.games.books_of_time.components.component_set import (
+    ComponentSet,
+    inline_set,
+    stand_in,
+)
+from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, Naming
+from blindhand.games.books_of_time.rules.dealing import check_enough, deal_state
+from blindhand.games.books_of_time.rules.world import MAX_PLAYERS
+from blindhand.games.books_of_time.wire.decoding import decode
+from blindhand.games.books_of_time.wire.replay import replay
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
 from blindhand.v1 import books_of_time_pb2 as pb
@@ -22,7 +26,7 @@ from blindhand.v1 import game_pb2, referee_pb2
 class BooksOfTime(Game):
     id = "books-of-time"
     field = FIELD
-    player_counts = terms.PLAYER_COUNTS
+    player_counts = range(terms.MIN_PLAYERS, MAX_PLAYERS + 1)
     move_cap = 10_000
     playouts = MappingProxyType(dict.fromkeys(Level, 400))  # only the expert races its moves
     components_type = pb.BooksOfTimeComponents
@@ -43,25 +47,28 @@ class BooksOfTime(Game):
         )
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: random.Random) -> BooksOfTimePosition:
-        setup, players = self._read_setup(request.books_of_time), request.players
-        field = "custom_components" if setup.is_inline else "components_name"
-        check_enough(setup.components, players, field)
+        setup, players = request.books_of_time, request.players
+        components, naming = self._read_components(setup)
+        check_enough(
+            components, players, "custom_components" if naming.is_inline else "components_name"
+        )
         drawn_seat = rng.randrange(players)  # drawn either way, so that a seed fixes the deal
         start_seat = request.start_seat if request.HasField("start_seat") else drawn_seat
-        table = deal_table(setup.components, players, start_seat, request.books_of_time.rules, rng)
-        return BooksOfTimePosition(table, setup)
+        state = deal_state(components, players, start_seat, setup.rules, rng)
+        return BooksOfTimePosition(state, naming)
 
     def decode(
         self, state: game_pb2.GameState, *, lenient_log: bool = False
     ) -> BooksOfTimePosition:
         message = state.books_of_time
-        setup = self._read_setup(message)
-        table = replay(decode(message, setup.components), setup.components, message.moves_so_far)
-        return BooksOfTimePosition(table, setup)
+        components, naming = self._read_components(message)
+        return BooksOfTimePosition(
+            replay(decode(message, components), message.moves_so_far), naming
+        )
 
-    def load_components(self, components: Message) -> referee_pb2.NamedComponents:
-        assert isinstance(components, pb.BooksOfTimeComponents)
+    def load_components(self, components: pb.BooksOfTimeComponents) -> referee_pb2.NamedComponents:
         checked = ComponentSet(components)
+        network_of(checked)  # checks its weights
         self._sets.add(checked)
         if self._sets.find(checked.name, "name").message.weights != components.weights:
             cause = f"{quote(checked.name)} is already loaded, with other weights"
@@ -73,7 +80,9 @@ class BooksOfTime(Game):
         check_enough(fitted_to, players, "players")
         return ValueTrainer(fitted_to, players, seed, effort)
 
-    def _read_setup(self, message: pb.BooksOfTimeState | pb.BooksOfTimeSetup) -> Setup:
+    def _read_components(
+        self, message: pb.BooksOfTimeState | pb.BooksOfTimeSetup
+    ) -> tuple[ComponentSet, Naming]:
         is_inline = message.HasField("custom_components")
         if not is_inline:
             components = self._sets.find(message.components_name, "components_name")
@@ -82,8 +91,9 @@ class BooksOfTime(Game):
         else:
             with within("custom_components"):
                 components = inline_set(message.custom_components)
+                network_of(components)  # checks its weights
         self._sets.check_digest(components, message.components_digest, "components_digest")
-        return Setup(components, is_inline, is_pinned=bool(message.components_digest))
+        return components, Naming(is_inline, is_pinned=bool(message.components_digest))
 
 
 def _describe_set(components: ComponentSet) -> referee_pb2.NamedComponents:

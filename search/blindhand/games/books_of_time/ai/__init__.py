@@ -1,0 +1,1 @@
+"""How the bot values and chooses moves."""

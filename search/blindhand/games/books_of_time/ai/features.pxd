@@ -1,0 +1,118 @@
+# What the value network is told about one seat: amounts and distances, never which page is which,
+# so that a fit carries over to other component sets. Each struct is read as an array of floats,
+# scaled to lie near 0 to 1. Changing any of them calls for a new FEATURES_VERSION in weights.py.
+
+from blindhand.games.books_of_time.components.component_tables cimport MAX_EFFECTS, Tables
+from blindhand.games.books_of_time.rules.world cimport Player, World
+
+cdef enum:
+    TILES_SEEN = 3  # the top objective tile, and the two that could be uncovered
+    TIME_MARKS = 9
+
+
+cdef struct Yield:  # roughly what some effects bring in, less what they cost
+    float tokens
+    float points
+    float pages
+    float writes
+    float steps
+
+
+cdef struct Yields:  # by effect
+    Yield fixed[MAX_EFFECTS]  # without the gains that depend on a count
+    Yield typical[MAX_EFFECTS]  # in an average position
+
+
+cdef struct Clock:
+    int turns  # whole turns that the seat has after this one
+    bint is_finished  # whether this one is over
+
+
+cdef struct SeatFeatures:
+    float turns
+    float has_turns[TIME_MARKS]
+    float is_finished
+    float has_action
+    float has_chronicle
+    float pens
+    float paper
+    float files
+    float first_pens  # the first few of anything are worth more than the rest
+    float first_paper
+    float first_tokens
+    float pairs  # of a pen and a paper
+    float first_points
+    Yield chronicle[2]
+
+    float board_pages
+    float board_price
+    float affordable_pages
+    float can_write
+    float board_is_crowded
+    Yield board_bonuses
+    float unseen_offer
+
+    Yield due  # from the unfinished steps of the turn
+    float is_writing
+    float is_advancing
+    float draws_due
+
+
+cdef struct Income:  # the income of a book and its track
+    float size
+    float turned
+    float is_at_last_leaf
+    Yield next_spread
+    Yield first_spread
+    Yield closing  # now
+    Yield cycle  # every bonus
+    Yield bonus
+    Yield next_bonus
+    float steps_to_top
+    float price_to_top
+    float is_near_top
+    float top_points
+    float points_near_top
+    float step_price
+    Yield step_benefit
+    Yield tile_benefit
+
+
+cdef struct Goal:  # one objective tile. All but `missing` and `price` are in units of its points
+    float points
+    float missing
+    float within[4]  # 0 to 3 more pages
+    float within_with_board[3]
+    float within_with_offer[2]
+    float fits_now  # a page on the board helps if it goes in where the book is open
+    float fits_after_turning
+    float price  # of the helpful pages on the board
+
+
+cdef struct Goals:
+    Goal tiles[TILES_SEEN]
+    float board_pages
+    float board_abilities
+
+
+cdef struct Prospects:  # what the turn may still do with a book
+    Yield spread
+    float is_busy
+    float may_write
+    float may_step
+    float can_pay_step
+
+
+cdef void weigh_effects(const Tables* tables, Yields* yields) noexcept nogil
+
+# All describe the seat to move, and use only what it can see.
+cdef void describe_seat(
+    const Tables* tables, const Yields* yields, const World* world, Clock clock, SeatFeatures* seat
+) noexcept nogil
+cdef void describe_prospects(
+    const Tables* tables, const Yields* yields, const World* world, int colour, Prospects* prospects
+) noexcept nogil
+# It depends on that one book alone.
+cdef void describe_income(
+    const Tables* tables, const Yields* yields, const Player* player, int colour, Income* income
+) noexcept nogil

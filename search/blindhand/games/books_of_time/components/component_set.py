@@ -1,0 +1,281 @@
+"""A checked component set: its message, its names and numbers, and its compiled tables."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib import resources
+
+from blindhand.core.documents import read_document
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.games.books_of_time.components import effect_checks, endless_turns, terms, wording
+from blindhand.games.books_of_time.components.component_tables import (
+    CHRONICLE_LEAVES,
+    GAP,
+    HAND_SIZE,
+    MAX_BENEFITS,
+    MAX_CHRONICLE,
+    MAX_LEAVES,
+    MAX_SLOTS,
+    MAX_SPACES,
+    MAX_STACKS,
+    MAX_SYMBOLS,
+    MAX_TILES,
+    ComponentTables,
+)
+from blindhand.games.books_of_time.components.terms import check_size
+from blindhand.games.component_library import digest_of
+from blindhand.v1 import books_of_time_pb2 as pb
+
+FORMAT_VERSION = 1
+MAX_NOTE_LENGTH = 10_000
+
+Holder = pb.BooksOfTimeBook | pb.BooksOfTimePage | pb.BooksOfTimeSpace
+ChronicleHolder = pb.BooksOfTimeChronicle | pb.BooksOfTimeLeaf
+
+
+@contextmanager
+def _entry(field: str, id_: str) -> Iterator[None]:
+    """Like `within`, and names the entry too: nobody wants to count down a list of 24 pages."""
+    try:
+        with within(field):
+            yield
+    except InvalidArgumentError as error:
+        named = id_ and not error.field.endswith(".id")
+        cause = f"{error.cause} (in {quote(id_)})" if named else error.cause
+        raise InvalidArgumentError(error.field, cause) from None
+
+
+def _check_text(text: str, field: str) -> None:
+    if len(text) > MAX_NAME_LENGTH:
+        raise InvalidArgumentError(field, f"is longer than {MAX_NAME_LENGTH} characters")
+    # Not isprintable: no-break spaces and joiners belong in names, as in Persian or an emoji.
+    if any(unicodedata.category(letter) in ("Cc", "Zl", "Zp") for letter in text):
+        raise InvalidArgumentError(field, f"{quote(text)} has a character that cannot be printed")
+
+
+def _claim(text: str, taken: set[str], field: str) -> None:
+    _check_text(text, field)
+    if not text.strip():
+        raise InvalidArgumentError(field, "is required")
+    if fold(text) in taken:
+        raise InvalidArgumentError(field, f"{quote(text)} is used twice")
+    taken.add(fold(text))
+
+
+def _claim_id(
+    entry: pb.BooksOfTimePage | pb.BooksOfTimeLeaf | pb.BooksOfTimeObjectives, taken: set[str]
+) -> None:
+    _claim(entry.id, taken, "id")
+    if " " in entry.id:
+        raise InvalidArgumentError("id", f"{quote(entry.id)} has a space; only a name may")
+    _check_text(entry.name, "name")
+
+
+def _names(
+    kind: str, entries: Sequence[pb.BooksOfTimePage | pb.BooksOfTimeLeaf | pb.BooksOfTimeObjectives]
+) -> Names:
+    return Names(kind, [e.id for e in entries], [e.name or e.id for e in entries])
+
+
+def _first_with_same_front(
+    leaves: dict[int, pb.BooksOfTimePage] | dict[int, pb.BooksOfTimeLeaf],
+) -> dict[int, int]:
+    first: dict[bytes, int] = {}
+    fronts = {}
+    for number, leaf in leaves.items():
+        front = type(leaf)()
+        front.MergeFromString(leaf.SerializeToString())
+        front.ClearField("id")
+        front.ClearField("back")
+        fronts[number] = first.setdefault(front.SerializeToString(), number)
+    return fronts
+
+
+class ComponentSet:
+    """Pages, chronicle leaves and effects go by number. Effect 0 is the lack of one."""
+
+    def __init__(self, source: pb.BooksOfTimeComponents) -> None:
+        self.message = pb.BooksOfTimeComponents()
+        """With one spelling of each word, and English for each effect and tile."""
+        self.message.CopyFrom(source)
+        self.name = source.name
+        self.effects = [pb.BooksOfTimeEffect()]
+        self.effect_at = {"": 0}
+        """By where the effect is printed, as steps name it on the wire."""
+        self.pages: dict[int, pb.BooksOfTimePage] = {}
+        self.starting_pages: list[list[int]] = [[], [], []]
+        self.common_pages: list[int] = []
+        self.page_front: dict[int, int] = {}
+        """The first common page with the same front."""
+
+        self._check_heading()
+        order = self._sort_books()
+        self.books = [self.message.books[index] for index in order]
+        self.symbols = [Names(f"{book.colour} symbol", book.symbols) for book in self.books]
+        page_ids: set[str] = set()
+        for colour, index in enumerate(order):
+            with within(f"books[{index}]"):
+                self._add_book(colour, page_ids)
+        for colour, index in enumerate(order):
+            with within(f"books[{index}].above_track"):
+                endless_turns.check_above_track(self.books, colour)
+        with within("chronicle"):
+            self._add_chronicle()
+        if len(self.common_pages) < terms.MIN_PLAYERS * HAND_SIZE:
+            cause = f"{len(self.common_pages)} pages in all do not deal two hands of six"
+            raise InvalidArgumentError("books", cause)
+
+        self.places = Names("effect", list(self.effect_at))
+        self.leaves = self.message.chronicle.leaves
+        self.leaf_front = _first_with_same_front(dict(enumerate(self.leaves)))
+        self.leaf_names = _names("chronicle leaf", self.leaves)
+        self.stack_names = [_names(f"{b.colour} objective stack", b.objectives) for b in self.books]
+        self._page_names = _names("page", list(self.pages.values()))
+        self._page_numbers = list(self.pages)
+        # The digest is of what decides the rules: not the weights, nor the English.
+        self.message.ClearField("weights")
+        self.digest = digest_of(self.message)
+        self.message.weights = source.weights
+        self._add_english()
+        self.compiled = ComponentTables(self)
+
+    def find_page(self, text: str, field: str) -> int:
+        return self._page_numbers[self._page_names.find(text, field)]
+
+    def page_id(self, page: int) -> str:
+        return "" if page == GAP else self.pages[page].id
+
+    def _check_heading(self) -> None:
+        message = self.message
+        if message.HasField("version") and message.version != FORMAT_VERSION:
+            cause = (
+                f"this version of blindhand reads format {FORMAT_VERSION}, not {message.version}"
+            )
+            raise InvalidArgumentError("version", cause)
+        message.version = FORMAT_VERSION
+        _check_text(message.name, "name")
+        if len(message.note) > MAX_NOTE_LENGTH:
+            raise InvalidArgumentError("note", f"is longer than {MAX_NOTE_LENGTH} characters")
+        check_size(message.slots, 2, MAX_SLOTS, "slots")
+        for index, price in enumerate(message.slots):
+            with within(f"slots[{index}]"):
+                effect_checks.check_price(price)
+
+    def _sort_books(self) -> list[int]:
+        """Where each colour stands in the message."""
+        check_size(self.message.books, len(terms.COLOURS), len(terms.COLOURS), "books")
+        places: dict[int, int] = {}
+        for index, book in enumerate(self.message.books):
+            with within(f"books[{index}]"):
+                colour = terms.find_colour(book.colour, "colour")
+                book.colour = terms.COLOURS[colour]
+                if places.setdefault(colour, index) != index:
+                    raise InvalidArgumentError("colour", f"there are two {book.colour} books")
+                check_size(book.symbols, 1, MAX_SYMBOLS, "symbols")
+                taken: set[str] = set()
+                for place, symbol in enumerate(book.symbols):
+                    _claim(symbol, taken, f"symbols[{place}]")
+        return [places[colour] for colour in sorted(places)]
+
+    def _add_effect(self, effect: pb.BooksOfTimeEffect, field: str, place: str) -> None:
+        with within(field):
+            effect_checks.check_effect(effect, self.symbols)
+        options = {f"{place}/choice/{n}": option for n, option in enumerate(effect.one_of, 1)}
+        for name, added in {place: effect, **options}.items():
+            added.ClearField("text")
+            self.effect_at[name] = len(self.effects)
+            self.effects.append(added)
+
+    def _add_effects(self, holder: Holder | ChronicleHolder, place: str, *fields: str) -> None:
+        for field in fields:
+            if effect_checks.parts_of(effect := getattr(holder, field)):
+                self._add_effect(effect, field, f"{place}/{field}")
+            else:
+                holder.ClearField(field)  # type: ignore[arg-type]
+
+    def _add_book(self, colour: int, page_ids: set[str]) -> None:
+        book = self.books[colour]
+        self._add_effects(book, book.colour, "cover", "back_cover", "above_track")
+        check_size(book.starting_pages, 1, MAX_LEAVES - 1, "starting_pages")
+        check_size(book.pages, 1, MAX_LEAVES - len(book.starting_pages), "pages")
+        numbers = iter(range(colour * MAX_LEAVES, (colour + 1) * MAX_LEAVES))
+        common: list[int] = []
+        for field, added in (("starting_pages", self.starting_pages[colour]), ("pages", common)):
+            for index, page in enumerate(getattr(book, field)):
+                with _entry(f"{field}[{index}]", page.id):
+                    _claim_id(page, page_ids)
+                    self._add_page(page, colour)
+                added.append(next(numbers))
+                self.pages[added[-1]] = page
+        self.common_pages += common
+        self.page_front |= _first_with_same_front({page: self.pages[page] for page in common})
+
+        check_size(book.track, 1, MAX_SPACES, "track")
+        for index, space in enumerate(book.track):
+            with within(f"track[{index}]"):
+                with within("price"):
+                    effect_checks.check_price(space.price)
+                self._add_effects(space, f"{book.colour}/track/{index + 1}", "benefit")
+
+        check_size(book.objectives, 2, MAX_STACKS, "objectives")
+        stack_ids: set[str] = set()
+        for index, stack in enumerate(book.objectives):
+            with _entry(f"objectives[{index}]", stack.id):
+                _claim_id(stack, stack_ids)
+                self._add_stack(stack, colour)
+
+    def _add_page(self, page: pb.BooksOfTimePage, colour: int) -> None:
+        if page.symbol:
+            page.symbol = effect_checks.spell_symbol(page.symbol, self.symbols[colour])
+        self._add_effects(page, f"page/{page.id}", "bonus", "front", "back")
+        with within("bonus"):
+            endless_turns.check_bonus(page.bonus)
+
+    def _add_stack(self, stack: pb.BooksOfTimeObjectives, colour: int) -> None:
+        check_size(stack.benefits, 1, MAX_BENEFITS, "benefits")
+        for index, benefit in enumerate(stack.benefits):
+            place = f"{terms.COLOURS[colour]}/objectives/{stack.id}/benefit/{index + 1}"
+            self._add_effect(benefit, f"benefits[{index}]", place)
+        check_size(stack.tiles, 1, MAX_TILES, "tiles")
+        for index, tile in enumerate(stack.tiles):
+            tile.ClearField("text")
+            with within(f"tiles[{index}]"):
+                effect_checks.check_tile(tile, self.symbols[colour])
+                if index and tile.points < stack.tiles[index - 1].points:
+                    raise InvalidArgumentError("points", "the smallest tile goes on top, so first")
+
+    def _add_chronicle(self) -> None:
+        chronicle = self.message.chronicle
+        check_size(chronicle.leaves, CHRONICLE_LEAVES, MAX_CHRONICLE, "leaves")
+        self._add_effects(chronicle, "chronicle", "cover", "back_cover")
+        ids: set[str] = set()
+        for index, leaf in enumerate(chronicle.leaves):
+            with _entry(f"leaves[{index}]", leaf.id):
+                _claim_id(leaf, ids)
+                self._add_effects(leaf, f"chronicle/{leaf.id}", "front", "back")
+
+    def _add_english(self) -> None:
+        for effect in self.effects[1:]:
+            effect.text = wording.effect_text(effect)
+        for book in self.books:
+            for stack in book.objectives:
+                for tile in stack.tiles:
+                    tile.text = wording.tile_text(tile)
+
+
+@cache
+def stand_in() -> ComponentSet:
+    text = resources.files(__package__).joinpath("stand-in-1.yaml").read_bytes()
+    return ComponentSet(read_document(text, pb.BooksOfTimeComponents))
+
+
+@lru_cache(maxsize=16)
+def set_from_bytes(serialized: bytes) -> ComponentSet:
+    return ComponentSet(pb.BooksOfTimeComponents.FromString(serialized))
+
+
+def inline_set(message: pb.BooksOfTimeComponents) -> ComponentSet:
+    """A set that travels with its state comes again with every request, so a few are kept."""
+    return set_from_bytes(message.SerializeToString())

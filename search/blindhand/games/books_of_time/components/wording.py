@@ -1,0 +1,125 @@
+"""Effects, prices and objectives in English."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from blindhand.games.books_of_time.components import terms
+from blindhand.v1 import books_of_time_pb2 as pb
+
+_SINGULAR = {"pens": "pen", "paper": "paper", "files": "file", "points": "point"}
+_ACTION_NAMES = {"turn": "Turn Pages"}
+
+
+def join(phrases: Iterable[str], last: str = "and") -> str:
+    *most, final = list(phrases) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def goods(amounts: Sequence[int]) -> str:
+    """Pens, paper, files and points, as in "1 pen and 2 files". Empty for none."""
+    named = zip(terms.GOODS, amounts, strict=False)
+    return join(f"{n} {_SINGULAR[good] if n == 1 else good}" for good, n in named if n)
+
+
+def _goods_of(message: pb.BooksOfTimePrice | pb.BooksOfTimeEffect) -> str:
+    return goods([getattr(message, good) for good in terms.GOODS])
+
+
+def _coloured(colour: str, noun: str) -> str:
+    return f"{colour.title()} {noun}" if colour in terms.COLOURS else noun
+
+
+def _pages(colours: Sequence[str]) -> str:
+    tally = sorted(Counter(colours).items(), key=lambda entry: entry[0] == terms.ANY)
+    other = "other page" if len(tally) > 1 else "page"
+    return join(counted(n, other if c == terms.ANY else _coloured(c, "page")) for c, n in tally)
+
+
+def _count(count: pb.BooksOfTimeCount) -> tuple[str, str]:
+    """What is counted, and where."""
+    kind = count.WhichOneof("of") or "pages"
+    colour = getattr(count, kind)
+    every = colour == terms.ANY
+    if kind == "board":
+        return _coloured(colour, "page"), "on your board"
+    if kind == "steps":
+        return "step", "on the tracks" if every else f"on the {colour.title()} track"
+    noun = "different symbol" if kind == "different_symbols" else f"{count.symbol} page".strip()
+    return noun, "in your books" if every else f"in your {colour.title()} book"
+
+
+def _condition(condition: pb.BooksOfTimeCondition) -> str:
+    parts = [f"{_pages(condition.board)} on your board"] if condition.board else []
+    if condition.HasField("count"):
+        noun, place = _count(condition.count)
+        parts.append(f"{counted(condition.at_least * (condition.count.every or 1), noun)} {place}")
+    return join(parts)
+
+
+def _gain(effect: pb.BooksOfTimeEffect) -> str:
+    text = f"gain {_goods_of(effect)}"
+    if effect.HasField("per"):
+        noun, place = _count(effect.per)
+        each = (
+            f"every {counted(effect.per.every, noun)}" if effect.per.every > 1 else f"each {noun}"
+        )
+        text += f" for {each} {place}"
+        if effect.per.at_most:
+            text += f" (at most {counted(effect.per.at_most, 'time')})"
+    return text
+
+
+def grant_price(grant: pb.BooksOfTimeGrant) -> str:
+    if grant.free:
+        return "for free"
+    discount = _goods_of(grant.discount)
+    return f"for {discount} less" if discount else "at full price"
+
+
+def effect_text(effect: pb.BooksOfTimeEffect) -> str:
+    if effect.one_of:
+        options = (effect_text(option) for option in effect.one_of)
+        return sentence("; or ".join(text[:1].lower() + text[1:] for text in options))
+    gains = [_gain(effect)] if _goods_of(effect) else []
+    if effect.draw:
+        gains.append(f"draw {counted(effect.draw, 'page')}")
+    if effect.HasField("write"):
+        pages = counted(effect.write.times or 1, _coloured(effect.write.colour, "page"))
+        gains.append(f"write {pages} {grant_price(effect.write)}")
+    if effect.HasField("advance"):
+        steps = counted(effect.advance.times or 1, _coloured(effect.advance.colour, "step"))
+        gains.append(f"advance {steps} {grant_price(effect.advance)}")
+    if set(effect.action) == set(terms.ACTIONS):
+        gains.append("take any action")
+    elif effect.action:
+        names = join((_ACTION_NAMES.get(action, action.title()) for action in effect.action), "or")
+        gains.append(f"take the {names} action")
+    text = ", then ".join(gains)
+    costs = [f"pay {_goods_of(effect.pay)}"] if _goods_of(effect.pay) else []
+    if effect.pay.discard:
+        costs.append(f"discard {_pages(effect.pay.discard)} from your board")
+    if costs:
+        text = f"{' and '.join(costs)} to {text}"
+    if effect.HasField("needs"):
+        text = f"with at least {_condition(effect.needs)}, {text}"
+    return sentence(text)
+
+
+def tile_text(tile: pb.BooksOfTimeTile) -> str:
+    if tile.symbols:
+        return f"At least {join(f'{n} {symbol}' for symbol, n in Counter(tile.symbols).items())}"
+    if tile.different:
+        return counted(tile.different, "different symbol")
+    if tile.groups:
+        first, *others = tile.groups
+        return join([f"{first} of one symbol", *(f"{size} of another" for size in others)])
+    between = "other pages may lie between" if tile.gaps else "with no page between"
+    return f"In this order: {', '.join(tile.sequence)} ({between})"

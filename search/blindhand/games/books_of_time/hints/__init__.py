@@ -1,0 +1,1 @@
+"""What the bot tells a person about a turn."""

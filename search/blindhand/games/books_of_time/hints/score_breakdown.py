@@ -1,0 +1,89 @@
+"""Where a seat's final score will come from, going by how far it is from each goal.
+
+Whole games played out would cost more than the search, and a few say little. The weights here are
+from `python -m blindhand.bench.hints sources`. They know no card, so they serve any component set.
+"""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from operator import mul
+from typing import NamedTuple
+
+from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES
+from blindhand.games.books_of_time.rules.state import State
+
+TILE_WEIGHTS = (6.29, -0.87, -0.97, -1.54, -0.71, -4.48, 3.29, -0.18, -0.96, 0.67)
+TRACK_WEIGHTS = (-2.51, 2.76, -1.1, 0.53, 0.6)
+PAGES_A_ROUND = 0.42  # in a book whose track is topped in the end
+LEFTOVERS = 0.3
+
+_POINTS_A_PAGE = 2
+_SURE = 50  # as a logarithm of the odds
+
+
+class Prospect(NamedTuple):
+    """How one book stands."""
+
+    rounds: int  # left to play, this one included
+    points: tuple[int, ...]  # of each tile that is left, from the top
+    missing: tuple[int, ...]  # the pages that each still needs
+    steps: int  # to the top of the track
+    pages: int
+
+    def tile_features(self, depth: int) -> tuple[float, ...]:
+        """For the chance that this is the tile which scores."""
+        missing, haste = self.missing[depth], 1 / self.rounds
+        is_next_met = depth + 1 < len(self.missing) and not self.missing[depth + 1]
+        is_ready = depth == missing == 0
+        return (
+            *(1, math.log(self.rounds), depth == len(self.missing) - 1, is_next_met),
+            *(missing, missing * haste, depth, depth * haste, is_ready, is_ready * haste),
+        )
+
+    def track_features(self) -> tuple[float, ...]:
+        """For the chance that the track is topped."""
+        return 1, math.log(self.rounds), self.steps, self.steps / self.rounds, self.pages
+
+
+def rounds_left(state: State) -> int:
+    """This one included."""
+    snapshot = state.snapshot
+    return max(1, CHRONICLE_LEAVES + snapshot.plays_last_spread - snapshot.round)
+
+
+def prospects_of(state: State, seat: int, rounds: int = 0) -> list[Prospect]:
+    """`rounds` is for a position in which the round may have moved on."""
+    prospects, rounds = [], rounds or rounds_left(state)
+    for colour, book in enumerate(state.snapshot.players[seat].books):
+        printed = state.components.books[colour]
+        tiles = printed.objectives[book.stack].tiles
+        left = range(book.tiles_gone, len(tiles))
+        points = tuple(tiles[index].points for index in left)
+        missing = tuple(state.pages_missing(seat, colour, index) for index in left)
+        steps = len(printed.track) - book.track
+        prospects.append(Prospect(rounds, points, missing, steps, len(book.leaves)))
+    return prospects
+
+
+def expected_parts(prospects: Sequence[Prospect], expected_score: float) -> list[float]:
+    """In the order of SCORE_SOURCES. The score track gets what the others leave."""
+    parts = [*map(sum, zip(*map(_objective_and_track, prospects), strict=True)), LEFTOVERS]
+    scale = min(1.0, expected_score / sum(parts))
+    return [max(0.0, expected_score - sum(parts)), *(scale * part for part in parts)]
+
+
+@functools.lru_cache(maxsize=256)  # most moves leave most books as they are
+def _objective_and_track(book: Prospect) -> tuple[float, float]:
+    chances = _chances(TILE_WEIGHTS, map(book.tile_features, range(len(book.points))))
+    if book.missing == (0,):  # the last tile is fulfilled, and there is no reason to discard it
+        chances = [1.0]
+    objective = sum(map(mul, chances, book.points))
+    (topped,) = _chances(TRACK_WEIGHTS, [book.track_features()]) if book.steps else [1.0]
+    return objective, topped * _POINTS_A_PAGE * (book.pages + PAGES_A_ROUND * book.rounds)
+
+
+def _chances(weights: Sequence[float], outcomes: Iterable[Sequence[float]]) -> list[float]:
+    """Of outcomes that exclude each other. What is left is the chance of none."""
+    odds = [math.exp(min(sum(map(mul, weights, features)), _SURE)) for features in outcomes]
+    return [each / (1 + sum(odds)) for each in odds]

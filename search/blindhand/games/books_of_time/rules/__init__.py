@@ -1,0 +1,1 @@
+"""The rules, compiled. Start at world.pxd; state.pyx is the way in from Python."""

@@ -1,0 +1,1 @@
+"""The enums of world.pxd, for Python."""

@@ -1,0 +1,1 @@
+"""States and moves to and from their messages."""

@@ -1,0 +1,87 @@
+"""Moves in words that a person can follow at a real table."""
+
+from blindhand.games.books_of_time.components import terms, wording
+from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES, UNKNOWN
+from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, StepKind
+from blindhand.games.books_of_time.wire.moves import Moves, members, notate, split
+from blindhand.v1 import game_pb2
+
+_DECLINED = {
+    StepKind.WRITING: "Write no more",
+    StepKind.ADVANCING: "Advance no further",
+    StepKind.DRAWING: "Draw no more",
+    StepKind.ACTING: "Decline the extra action",
+    StepKind.CHOOSING: "Decline the benefit",
+}
+
+
+def write_move(moves: Moves, move: int) -> game_pb2.Move:
+    structured = moves.structure(move)
+    return game_pb2.Move(
+        notation=notate(structured), label=label(moves, move), books_of_time=structured
+    )
+
+
+def label(moves: Moves, move: int) -> str:
+    """What to do, then what it gives."""
+    effect = moves.components.effects[moves.state.effect_of(move)].text
+    if split(move)[0] == MoveKind.CHOOSE:
+        return effect
+    deed = _deed(moves, move)
+    return f"{deed}: {effect[:1].lower()}{effect[1:]}" if effect else deed
+
+
+def _page(moves: Moves, number: int) -> str:
+    page = moves.components.pages[number]
+    marks = [terms.COLOURS[number // MAX_LEAVES].title(), page.symbol]
+    return f"{page.name or page.id} ({', '.join(filter(None, marks))})"
+
+
+def _deed(moves: Moves, move: int) -> str:
+    kind, argument = split(move)
+    snapshot, books = moves.snapshot, [colour.title() for colour in terms.COLOURS]
+    paid = wording.goods(moves.payment(move)) or "free"
+    match kind:
+        case MoveKind.CHRONICLE:
+            return f"Use the chronicle's {terms.SIDES[argument]} page"
+        case MoveKind.ACTIVATE:
+            return f"Use the {terms.SIDES[argument % 2]} page of the {books[argument // 2]} book"
+        case MoveKind.CLOSE:
+            pages = wording.counted(moves.player.books[argument].turned, "page")
+            return f"Close the {books[argument]} book, for the bonus of {pages}"
+        case MoveKind.DRAW_TOP:
+            known = snapshot.deck and snapshot.deck[0] != UNKNOWN
+            top = f", {_page(moves, snapshot.deck[0])}" if known else ""
+            return f"Draw the top page of the deck{top}"
+        case MoveKind.REFRESH:
+            pages = wording.join(_page(moves, snapshot.offer[i]) for i in members(argument))
+            return f"Pay {paid} to discard {pages} from the offer, before drawing"
+        case MoveKind.ADVANCE:
+            colour, option = divmod(argument, STEP_OPTIONS)
+            return _step(moves, colour, paid, discards_tile=option > 0)
+        case MoveKind.TURN:
+            turned = wording.join(books[colour] for colour in members(argument))
+            return f"Turn a page in {turned}, then take the bonus of each book's right page"
+        case MoveKind.DONE:
+            step = snapshot.steps[-1]
+            unused = f"Leave the other page unused, and turn the {books[step.book]} book's page"
+            return _DECLINED.get(StepKind(step.kind), unused)
+        case MoveKind.END:
+            return "End the turn without using the chronicle"
+    page, place = _page(moves, moves.zone(kind)[0][argument]), argument + 1
+    return {
+        MoveKind.START: f"Write {page}, page {place} of the hand, for free",
+        MoveKind.KEEP: f"Keep {page}, page {place} of the hand, in slot {len(moves.player.chosen)}",
+        MoveKind.WRITE: f"Write {page} from slot {place} for {paid}",
+        MoveKind.DRAW: f"Draw {page} from place {place} of the offer",
+        MoveKind.BONUS: f"Take the bonus of {page}",
+        MoveKind.DISCARD: f"Discard {page} from slot {place}",
+    }[kind]
+
+
+def _step(moves: Moves, colour: int, paid: str, *, discards_tile: bool) -> str:
+    height, name = moves.player.books[colour].track, terms.COLOURS[colour].title()
+    if height == len(moves.components.books[colour].track):
+        return f"Take the benefit above the {name} track for {paid}"
+    step = f"Advance to space {height + 1} of the {name} track for {paid}"
+    return f"{step}, and discard the top {name} objective" if discards_tile else step
