@@ -13,7 +13,7 @@ from blindhand.bench.hints import calibration, cost, habits, sources
 from blindhand.bench.hints.__main__ import app as studies
 from blindhand.cli.main import app
 from blindhand.engine.engine import Engine
-from blindhand.games.books_of_time import sources as shipped_split
+from blindhand.games.books_of_time.hints import score_breakdown as shipped_split
 
 
 def forecasts(bias, repeats=1):
