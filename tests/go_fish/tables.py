@@ -1,13 +1,33 @@
 """Short ways to write a game of Go Fish. In a row of cards, "T" is the ten."""
 
 import random
+from dataclasses import replace
 
-from blindhand.games.go_fish.events import RANKS
+from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.log import events_in
 from blindhand.games.go_fish.game import GoFish, deal
+from blindhand.games.go_fish.ranks import RANKS, setup_for
 from blindhand.v1 import game_pb2
 
 GAME = GoFish()
 LETTERS = "A23456789TJQK"
+ask_move = setup_for(2).ask_move
+
+
+def changed(position, **fields):
+    return replace(position, state=position.state._replace(**fields))
+
+
+def tail(position, start):
+    return changed(position, log=position.state.log[start * EVENT_SIZE :])
+
+
+def log_of(position):
+    return tuple(events_in(position.state.log))
+
+
+def sizes_of(position):
+    return (*position.state.hand_sizes, position.state.deck_size)
 
 
 def ids(cards):

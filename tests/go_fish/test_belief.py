@@ -3,22 +3,25 @@
 import math
 import random
 from collections import Counter
-from dataclasses import replace
 from itertools import islice, pairwise
 
 import pytest
 
+from blindhand.games.asking.log import packed
 from blindhand.games.game import Level
-from blindhand.games.go_fish.events import Ask, ask_move, count_ranks
 from blindhand.games.go_fish.game import deal
 from tests.go_fish.tables import (
     GAME,
     ask,
+    ask_move,
+    changed,
     draw,
     endgame,
+    log_of,
     play,
     play_randomly,
     random_game,
+    sizes_of,
     stacked,
     state,
 )
@@ -29,19 +32,19 @@ SAMPLES = 12_000
 def replay(start, shuffle, log):
     """The position to which a shuffle of `start`'s cards leads, if it gives this very log."""
     cards = iter(shuffle)
-    hands = tuple(count_ranks(islice(cards, size)) for size in start.sizes[:-1])
-    if any(4 in hand for hand in hands):
+    hands = tuple(bytes(sorted(islice(cards, size))) for size in start.state.hand_sizes)
+    if any(hand.count(rank) == 4 for hand in hands for rank in hand):
         return None
-    position = replace(start, hands=hands, deck=tuple(cards), log=())
-    for index, event in enumerate(log):
-        if isinstance(event, Ask):
-            move = ask_move(event.target, event.rank)
+    position = changed(start, hands=hands, deck=bytes(cards), log=b"")
+    for event in log:
+        if event.is_ask:
+            move = ask_move(event.target, event.subject)
             if position.to_move != event.seat or move not in position.legal_moves():
                 return None
             position = position.after(move)
-            if position.log[index:] != log[index : len(position.log)]:
+            if not packed(log).startswith(position.state.log):
                 return None
-    return position if position.log == log else None
+    return position if position.state.log == packed(log) else None
 
 
 def orderings(cards):
@@ -70,10 +73,12 @@ def all_orders():
 
 
 def sampled_hands(belief, start, log):
-    shuffles = shuffles_with_weights(islice(belief.shuffles(seed=1), SAMPLES), start.sizes)
+    shuffles = shuffles_with_weights(
+        islice(belief.by_rules.deals(seed=1), SAMPLES), sizes_of(start)
+    )
     hands = Counter()
     for shuffle, times in shuffles.items():
-        hands[replay(start, shuffle, log).hands] += times
+        hands[replay(start, shuffle, log).state.hands] += times
     return hands
 
 
@@ -87,28 +92,28 @@ def test_with_three_ranks_samples_are_as_frequent_as_enumeration_says(all_orders
     rng = random.Random(str(sizes))
     deals = shuffles_with_weights(all_orders, sizes)
     any_deal = endgame(*["A"] * (len(sizes) - 1), deck="A" * (5 - len(sizes)) + "22223333")
-    start = replace(any_deal, sizes=sizes)
+    start = changed(any_deal, hand_sizes=sizes[:-1], deck_size=sizes[-1])
     uncertain = 0
     for _ in range(2 * depth):
         dealt = next(filter(None, (replay(start, rng.choice(all_orders), ()) for _ in range(99))))
         fitting = deals
         for position in play_randomly(dealt, rng)[:-1][:6]:
-            ends = {shuffle: replay(start, shuffle, position.log) for shuffle in fitting}
+            ends = {shuffle: replay(start, shuffle, log_of(position)) for shuffle in fitting}
             fitting = {shuffle: deals[shuffle] for shuffle, end in ends.items() if end}
             seat = rng.randrange(position.players)
             exact = Counter()
             for shuffle, times in fitting.items():
-                if ends[shuffle].hands[seat] == position.hands[seat]:
-                    exact[ends[shuffle].hands] += times
+                if ends[shuffle].state.hands[seat] == position.state.hands[seat]:
+                    exact[ends[shuffle].state.hands] += times
             belief = position.view(seat).believe()
-            sampled = sampled_hands(belief, start, position.log)
+            sampled = sampled_hands(belief, start, log_of(position))
             assert set(sampled) <= set(exact)
             assert all(is_near(sampled[h] / SAMPLES, exact[h] / exact.total()) for h in exact)
-            chances = belief.holding_chances(SAMPLES, seed=2)
+            chances = belief.tally(SAMPLES, seed=2)
             for holder in range(position.players):
                 for rank in range(3):
-                    held = sum(times for hands, times in exact.items() if hands[holder][rank])
-                    assert is_near(chances[holder][rank], held / exact.total())
+                    held = sum(times for hands, times in exact.items() if rank in hands[holder])
+                    assert is_near(chances[rank][holder], held / exact.total())
             uncertain += len(exact) > 2
     assert uncertain >= 2
 
@@ -120,19 +125,19 @@ def test_the_log_replays_on_every_sampled_shuffle(players, depth):
         positions = random_game(players, seed, books=seed % 2)
         for index in range(0, len(positions) - 1, 4):
             position, start = positions[index], positions[rng.choice([0, rng.randint(0, index)])]
-            log, seat = position.log[len(start.log) :], rng.randrange(players)
-            belief = replace(position, log=log).view(seat).believe()
-            for shuffle in islice(belief.shuffles(seed), 4):
+            log, seat = log_of(position)[len(log_of(start)) :], rng.randrange(players)
+            belief = changed(position, log=packed(log)).view(seat).believe()
+            for shuffle in islice(belief.by_rules.deals(seed), 4):
                 assert replay(start, shuffle, log).hand(seat) == position.hand(seat)
             imagined = belief.imagine(seed)
             imagined.check_full()
-            assert imagined.view(seat) == replace(position, log=log).view(seat)
+            assert imagined.view(seat) == changed(position, log=packed(log)).view(seat)
 
 
 def test_a_miss_says_nothing_of_the_cards_drawn_since():
     log = [ask(0, 1, "A", 0), draw(0), ask(1, 0, "2", 0), draw(1)]
     view = GAME.decode(state("A3456789", 8, log=log)).view(0)
-    ace = view.believe().holding_chances(20_000, seed=1)[1][0]
+    ace = view.believe().tally(20_000, seed=1)[0][1]
     # Three aces lie among the 37 cards that were in the deck, and seat 1 drew one of the 37.
     assert ace == pytest.approx(3 / 37, abs=0.015)
 
@@ -140,12 +145,12 @@ def test_a_miss_says_nothing_of_the_cards_drawn_since():
 def test_passing_up_a_sure_ask_makes_a_rank_less_likely_but_never_impossible():
     position = play(deal(stacked("A3456" + "A789T" + "JJQQK" + "22"), 3), "ask 2 A", "ask 2 7")
     belief = position.view(2).believe()
-    by_rules, by_play = (belief.holding_chances(20_000, 1, each)[1][0] for each in (False, True))
+    by_rules, by_play = (belief.tally(20_000, 1, each)[0][1] for each in (False, True))
     assert 0 < by_play < by_rules - 0.01
 
 
 def test_weaker_levels_forget_sooner():
     for position in random_game(3, seed=1)[25:30]:
         view = position.view(position.to_move)
-        starts = [view.believe(level).reading.course.first_ask for level in Level]
+        starts = [view.believe(level).reading.start for level in Level]
         assert starts[0] > starts[1] > starts[2] > starts[3] >= starts[4] == 0

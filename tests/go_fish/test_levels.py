@@ -1,7 +1,6 @@
 """The levels, the policy and its fit."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -9,13 +8,23 @@ from blindhand.engine.moves import choose
 from blindhand.engine.seat_context import context_of
 from blindhand.games.game import Level
 from blindhand.games.go_fish import weights
-from blindhand.games.go_fish.events import ask_move
 from blindhand.games.go_fish.game import deal
-from blindhand.games.go_fish.order import dealt_size
+from blindhand.games.go_fish.ranks import dealt_size
 from blindhand.games.go_fish.selfplay import play_match
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
-from tests.go_fish.tables import GAME, endgame, play, random_game, shuffled, stacked
+from tests.go_fish.tables import (
+    GAME,
+    ask_move,
+    endgame,
+    log_of,
+    play,
+    random_game,
+    shuffled,
+    sizes_of,
+    stacked,
+    tail,
+)
 
 GREEDY = weights.pack(list(weights.GREEDY.values()))
 
@@ -42,11 +51,11 @@ def test_games_and_playouts_end_even_with_one_seed_for_every_move(level, players
 def test_games_end_with_no_log_and_new_seeds_or_a_short_tail_and_one_seed(events, seeds, depth):
     rng = random.Random(1)
     for seed in range(2 * depth):
-        position = next(each for each in random_game(6, seed) if not each.sizes[-1])
+        position = next(each for each in random_game(6, seed) if not sizes_of(each)[-1])
         for _ in range(GAME.move_cap // 4):
             if position.to_move is not None:
-                tail = replace(position, log=position.log[len(position.log) - events :])
-                position = position.after(choice_of(Level.HARD, tail, rng.randrange(seeds)).move)
+                short = tail(position, len(log_of(position)) - events)
+                position = position.after(choice_of(Level.HARD, short, rng.randrange(seeds)).move)
         assert position.to_move is None
 
 

@@ -1,19 +1,18 @@
 """OpenSpiel as a referee that we did not write, as a host, and as an opponent."""
 
 import random
-from dataclasses import replace
+from collections import Counter
 from itertools import islice
 
 import pyspiel
 import pytest
 
 from blindhand.client import Client
-from blindhand.games.go_fish.events import count_ranks
 from blindhand.games.go_fish.game import deal
 from blindhand.openspiel import BlindhandBot, ismcts
 from blindhand.openspiel.states import Retelling, from_openspiel, load_game, without_drawn_ranks
 from blindhand.v1 import bot_pb2
-from tests.go_fish.tables import random_game, shuffled
+from tests.go_fish.tables import random_game, shuffled, tail
 
 
 def draw_from(cards, state):
@@ -24,11 +23,11 @@ def draw_from(cards, state):
 def as_openspiel_prints(position):
     """Each hand with its books, then the deck: "a2c1:0" is two aces, a three and no book."""
 
-    def cards(counts):
-        return "".join(f"{chr(ord('a') + rank)}{n}" for rank, n in enumerate(counts) if n)
+    def cards(ranks):
+        return "".join(f"{chr(ord('a') + rank)}{n}" for rank, n in sorted(Counter(ranks).items()))
 
-    seats = zip(position.hands, position.scores(), strict=True)
-    return [*(f"{cards(hand)}:{books}" for hand, books in seats), cards(count_ranks(position.deck))]
+    seats = zip(position.state.hands, position.scores(), strict=True)
+    return [*(f"{cards(hand)}:{books}" for hand, books in seats), cards(position.state.deck)]
 
 
 def assert_same_game(players, seed, books):
@@ -106,11 +105,13 @@ def test_resampled_states_look_alike_to_the_mover_and_differ_in_secret(players):
         for position in positions[0], positions[9]:
             view = position.view(position.to_move)
             belief = view.believe()
-            retelling = Retelling(view, belief.reading.course)
-            states = [retelling.state(shuffle) for shuffle in islice(belief.shuffles(seed), 6)]
+            retelling = Retelling(view, belief.reading)
+            states = [
+                retelling.state(shuffle) for shuffle in islice(belief.by_rules.deals(seed), 6)
+            ]
             assert len({without_drawn_ranks(s.information_state_string()) for s in states}) == 1
             assert len({str(state) for state in states}) > 1
-            assert from_openspiel(states[0]).hands[states[0].current_player()] == (
+            assert from_openspiel(states[0]).state.hands[states[0].current_player()] == (
                 position.hand(position.to_move)
             )
             assert states[0].legal_actions() == sorted(map(retelling.action, view.legal_moves()))
@@ -127,6 +128,5 @@ def test_openspiels_search_answers_with_legal_moves(limits):
 
 def test_openspiels_search_refuses_part_of_a_log():
     position = random_game(2, seed=2)[20]
-    tail = replace(position, log=position.log[-5:])
     with pytest.raises(ValueError, match="whole log"):
-        ismcts(bot_pb2.ChooseMoveRequest(state=tail.encode()))
+        ismcts(bot_pb2.ChooseMoveRequest(state=tail(position, -5).encode()))

@@ -13,7 +13,7 @@ from blindhand.openspiel.states import from_openspiel
 def test_both_systems_start_from_the_same_hands():
     for seed in range(20):
         dealt = Deal(3, seed)
-        assert from_openspiel(dealt.state).hands == dealt.position.hands
+        assert from_openspiel(dealt.state).state.hands == dealt.position.state.hands
 
 
 def test_both_systems_count_the_same_batch():

@@ -1,7 +1,6 @@
 """No state that can arise is refused, and one that cannot is refused with its cause."""
 
 import random
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,21 @@ import pytest
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
+from blindhand.games.asking.log import ask_event, draw_event, lay_event, packed
 from blindhand.games.game import Level
-from blindhand.games.go_fish.events import Ask, Draw, Lay
 from blindhand.v1 import bot_pb2, game_pb2
-from tests.go_fish.tables import GAME, ask, draw, endgame, lay, random_game, state
+from tests.go_fish.tables import (
+    GAME,
+    ask,
+    changed,
+    draw,
+    endgame,
+    lay,
+    log_of,
+    random_game,
+    state,
+    tail,
+)
 
 HAND = "AA479JK"
 
@@ -27,27 +37,31 @@ def test_any_tail_of_a_real_log_is_accepted(players, depth):
     rng = random.Random(players)
     for seed in range(3 * depth):
         for position in random_game(players, seed, books=seed % 3)[:-1]:
-            end = len(position.log)
+            end = len(log_of(position))
             for start in {0, rng.randint(0, end), max(0, end - rng.randint(1, 4)), end}:
-                tail = replace(position, log=position.log[start:])
-                tail.check_full()
-                GAME.decode(tail.view(seat := rng.randrange(players)).encode()).view(seat).believe()
+                cut = tail(position, start)
+                cut.check_full()
+                GAME.decode(cut.view(seat := rng.randrange(players)).encode()).view(seat).believe()
 
 
 @pytest.mark.parametrize("players", range(2, 7))
 def test_any_tail_of_a_deal_with_books_is_accepted(players):
     for seed in range(40):
         for position in random_game(players, seed, books=4)[:2]:
-            for start in range(len(position.log)):
-                replace(position, log=position.log[start:]).check_full()
+            for start in range(len(log_of(position))):
+                tail(position, start).check_full()
 
 
-def test_of_an_endless_log_only_the_end_is_read():
+def test_an_endless_log_is_read():
     position = endgame("A", "22", "AAA", "22")
-    log = (Ask(0, 1, 0, 0), Ask(1, 2, 1, 0), Ask(2, 3, 0, 0), Ask(3, 0, 1, 0)) * 1000
-    belief = replace(position, log=log).view(0).believe()
-    assert belief.reading.course.first_ask == 3000
-    assert belief.holding_chances(100, seed=1)[2][0] == 1
+    log = (
+        ask_event(0, 1, 0, 0),
+        ask_event(1, 2, 1, 0),
+        ask_event(2, 3, 0, 0),
+        ask_event(3, 0, 1, 0),
+    ) * 1000
+    belief = changed(position, log=packed(log)).view(0).believe()
+    assert belief.tally(100, seed=1)[0][2] == 1
 
 
 @pytest.mark.parametrize("players", [2, 5])
@@ -70,10 +84,10 @@ def test_a_whole_log_stands_in_for_sizes_books_and_the_turn(players):
         (state(HAND, 7, deck_size=30, to_move=0), "deck_size", "do not add up"),
         (state(HAND, 7), "to_move", "required"),
         (state(7, 7, to_move=0), "players[0].hand", "hidden"),
-        (state("AAAA234", 7, to_move=0), "players[0].hand", "four Aces"),
-        (state(HAND, "AAA", to_move=0), "players[1].hand[2]", "all four Aces"),
+        (state("AAAA234", 7, to_move=0), "players[0].hand", "4 cards of 'A'"),
+        (state(HAND, "AAA", to_move=0), "players[1].hand[2]", "more than 4 times"),
         (state(HAND, 0, to_move=0), "to_move", "nobody to ask"),
-        (state("A", 45, 4, to_move=0), "players", "four of a rank"),
+        (state("A", 45, 4, to_move=0), "players", "a book unlaid"),
     ],
 )
 def test_an_impossible_position_is_refused(message, field, cause):
@@ -93,18 +107,26 @@ ROUND = [ask(0, 1, "A", 0), draw(0), *MISS]
         ([ask(1, 1, "Q", 0)], "log[0].ask.target", "itself"),
         ([ask(1, 0, "Q", 4)], "log[0].ask.received", "0 to 3"),
         ([{"ask": {"seat": 1, "target": 0, "rank": "Q"}}], "log[0].ask.received", "required"),
-        ([ask(1, 0, "Q", 0)], "log[0]", "draw by seat 1 .* is missing"),
-        ([*MISS, *MISS], "log[2]", "the turn of seat 0"),
-        ([ask(1, 0, "Q", 0), draw(1, True)], "log[1]", "seat 1 is to move"),
-        ([ask(1, 0, "A", 0), draw(1)], "log[0]", "does not lead to the hands"),
-        ([ask(0, 1, "2", 0), draw(0), ask(1, 0, "2", 0), draw(1)], "log[2]", "had no Twos"),
+        ([ask(1, 0, "Q", 0)], "log[0]", "a draw is missing: seat 1"),
+        ([*MISS, *MISS], "log[2]", "seat 0's turn"),
+        ([ask(1, 0, "Q", 0), draw(1, True)], "to_move", "leaves seat 1 to move"),
+        ([ask(1, 0, "A", 0), draw(1)], "log[0]", "given the hands .* seat 0 holds no 'A'"),
+        (
+            [ask(0, 1, "2", 0), draw(0), ask(1, 0, "2", 0), draw(1)],
+            "log[2]",
+            "seat 1 holds a card of '2'",
+        ),
         (
             [*ROUND, ask(0, 1, "4", 0), draw(0), ask(1, 0, "A", 0), draw(1)],
             "log[6]",
-            "known to hold",
+            "seat 0 holds no 'A'",
         ),
-        ([ask(1, 0, "Q", 3), *MISS], "log[0]", "four Queens unlaid"),
-        ([ask(1, 0, "Q", 1), lay(1, "2"), ask(1, 0, "3", 0), draw(1)], "log[1]", "no Twos"),
+        ([ask(1, 0, "Q", 3), *MISS], "log[0]", "short of a book of 'Q'"),
+        (
+            [ask(1, 0, "Q", 1), lay(1, "2"), ask(1, 0, "3", 0), draw(1)],
+            "log[1]",
+            "did not just gain",
+        ),
     ],
 )
 def test_an_impossible_log_is_refused_at_its_event_or_cut_short_if_lenient(log, field, cause):
@@ -123,11 +145,15 @@ def test_a_garbled_log_is_refused_or_else_explained_by_some_deal(players, depth)
     for seed in range(150 * depth):
         position = rng.choice(positions)
         seat, other = rng.sample(range(players), 2)
-        rank, at = rng.randrange(13), rng.randrange(len(position.log))
-        events = [Ask(seat, other, rank, seed % 4), Draw(seat, seed % 2 == 0), Lay(seat, rank)]
-        log = list(position.log)
+        rank, at = rng.randrange(13), rng.randrange(len(log_of(position)))
+        events = [
+            ask_event(seat, other, rank, seed % 4),
+            draw_event(seat, seed % 2 == 0),
+            lay_event(seat, rank, 4),
+        ]
+        log = list(log_of(position))
         log[at : at + rng.randrange(2)] = rng.sample(events, rng.randrange(2))
-        view = replace(position, log=tuple(log)).view(position.to_move)
+        view = changed(position, log=packed(log)).view(position.to_move)
         view.believe(Level(1 + seed % 5), lenient_log=True)
         try:
             belief = view.believe()

@@ -3,16 +3,26 @@
 from collections import Counter
 from itertools import combinations
 
-from blindhand.games.quartets.log import Kind, events_in
-from blindhand.games.quartets.state import cards_in, cards_of, full_sets_in
+from blindhand.games.asking.events import Kind
+from blindhand.games.asking.log import events_in
+from blindhand.games.quartets.deduction import cards_in, cards_of
+
+
+def bits(cards):
+    return sum(1 << card for card in cards)
+
+
+def full_sets_in(cards):
+    return [each for each in range(cards.bit_length() // 4) if cards >> 4 * each & 15 == 15]
 
 
 def enumerate_hands(view, seat):
     """How many shuffles lead to each tuple of hands, given a seat's view."""
     log = list(events_in(view.log))
-    sizes, in_play = list(view.hand_sizes), (1 << view.cards) - 1 - sum(view.laid)
-    ever_held = view.hands[seat]  # only to save time: no other card can have been the seat's
-    for kind, actor, target, subject in log:
+    sizes, in_play = list(view.hand_sizes), (1 << view.setup.cards) - 1
+    in_play -= sum(map(cards_of, b"".join(view.laid)))
+    ever_held = bits(view.hands[seat])  # only to save time: no other card can have been the seat's
+    for kind, actor, target, subject, *_ in log:
         if kind == Kind.LAY:
             sizes[actor] += 4
             in_play |= cards_of(subject)
@@ -44,12 +54,12 @@ def enumerate_hands(view, seat):
     return {
         hands: shuffles
         for hands, shuffles in worlds.items()
-        if hands[seat] == view.hands[seat] and not any(map(full_sets_in, hands))
+        if hands[seat] == bits(view.hands[seat]) and not any(map(full_sets_in, hands))
     }
 
 
 def _after(hands, event, in_play):
-    kind, seat, target, subject = event
+    kind, seat, target, subject, *_ = event
     hand = hands[seat]
     if kind == Kind.DRAW:
         for card in () if full_sets_in(hand) else cards_in(in_play - sum(hands)):

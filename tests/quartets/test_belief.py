@@ -2,19 +2,19 @@ import math
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
+from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.reading import read_log
+from blindhand.games.asking.solver import find_deal
 from blindhand.games.game import Level
-from blindhand.games.quartets.audit import audit
-from blindhand.games.quartets.belief import MEMORY, walk_deals
-from blindhand.games.quartets.clues import gather_clues
-from blindhand.games.quartets.log import EVENT_SIZE
-from blindhand.games.quartets.solver import find_deal
+from blindhand.games.quartets.belief import MEMORY
 from blindhand.reference.quartets import QuartetsTwin
 from blindhand.v1 import game_pb2
 from tests.playing import random_game, spread_over
-from tests.quartets.enumeration import enumerate_hands
+from tests.quartets.enumeration import bits, enumerate_hands
 from tests.quartets.tables import QUARTETS, deck_of, hands, log, position, twins_log
 
 SAMPLES = 3000
@@ -38,15 +38,15 @@ def test_on_a_tiny_deck_worlds_come_up_as_often_as_in_full_enumeration(seed, pla
     view = tiny_view(players, seed, share_of_log)
     exact = enumerate_hands(view.state, view.seat)
     shares = {world: shuffles / sum(exact.values()) for world, shuffles in exact.items()}
-    sampler = view.believe().uniform_sampler
+    sampler = view.believe().by_rules
 
-    seen = Counter(sampler.imagine(sample).hands for sample in range(SAMPLES))
+    seen = Counter(tuple(map(bits, sampler.imagine(sample)[0])) for sample in range(SAMPLES))
     assert seen.keys() <= shares.keys()
     chi_squared = sum((seen[w] - SAMPLES * p) ** 2 / (SAMPLES * p) for w, p in shares.items())
     assert chi_squared < len(shares) + 4.5 * math.sqrt(2 * len(shares))
 
     # One long walk, as a search takes it.
-    for card, chances in enumerate(sampler.whereabouts(40_000, seed)):
+    for card, chances in enumerate(sampler.holding_chances(40_000, seed)):
         truth = [sum(p for w, p in shares.items() if w[s] >> card & 1) for s in range(players)]
         assert chances[:players] == pytest.approx(truth, abs=0.03)
 
@@ -55,8 +55,9 @@ def test_on_a_tiny_deck_worlds_come_up_as_often_as_in_full_enumeration(seed, pla
 @pytest.mark.parametrize("reads_players", [False, True])
 def test_the_log_replays_legally_on_every_sampled_deal(players, reads_players):
     for number, truth in enumerate(spread_over(random_game(QUARTETS, players, players)[:250], 4)):
-        view, ids = truth.view(number % players), truth.setup.deck.cards.ids
-        for deal in walk_deals(view.state, reads_players=reads_players).deals(4, number):
+        view, ids = truth.view(number % players), truth.state.setup.faces.ids
+        belief = view.believe()
+        for deal in islice((belief.by_play if reads_players else belief.by_rules).deals(number), 4):
             cards = [ids[card] for card in deal]
             dealt = [{"hand": cards[7 * seat : 7 * seat + 7]} for seat in range(players)]
             start = {"players": dealt, "deck": cards[7 * players :]}
@@ -78,7 +79,7 @@ def test_no_state_of_a_random_game_is_refused_or_even_hard(players, rules):
         view = truth.view(rng.randrange(players)).state
         end = len(view.log) // EVENT_SIZE
         for start in (0, rng.randint(0, end), max(0, end - rng.randrange(6))):
-            deal, branches = find_deal(gather_clues(view, start, audit(view, start), end, False))
+            deal, branches = find_deal(read_log(view, start).constraints)
             assert deal is not None
             assert branches < 10_000  # a tenth of where the solver gives up
 
@@ -89,7 +90,7 @@ def test_a_tail_may_begin_at_any_event():
         for truth in random_game(QUARTETS, 2 + seed % 3, seed, quartets=setup)[:-1]:
             end = len(truth.state.log) // EVENT_SIZE
             for start in range(max(0, end - 7), end + 1):
-                assert walk_deals(truth.view(seed % 2).state, start).deals(1, 0)
+                assert read_log(truth.view(seed % 2).state, start).start >= start
 
 
 def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():
@@ -98,8 +99,7 @@ def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():
     belief = position("a1 a2 b1 b2", 4, deck=8, sets="abcd", log=told).view(0).believe()
     a3 = 2
     by_rules, as_read = (
-        sampler.whereabouts(20_000, 1)[a3][1]
-        for sampler in (belief.uniform_sampler, belief.sampler)
+        sampler.holding_chances(20_000, 1)[a3][1] for sampler in (belief.by_rules, belief.by_play)
     )
     assert 0.1 < as_read < by_rules - 0.05
 
@@ -108,6 +108,6 @@ def test_a_weak_level_forgets_older_events_and_keeps_the_latest():
     view = random_game(QUARTETS, 2, seed=2)[60].view(0)
     for level, remembered in MEMORY.items():
         tail = from_event(view, len(log(view)) - remembered)
-        forgetful = view.believe(level).sampler.whereabouts(50, 1)
-        assert forgetful == tail.believe(Level.EXPERT).sampler.whereabouts(50, 1)
-        assert forgetful != view.believe(Level.EXPERT).sampler.whereabouts(50, 1)
+        forgetful = view.believe(level).by_play.holding_chances(50, 1)
+        assert forgetful == tail.believe(Level.EXPERT).by_play.holding_chances(50, 1)
+        assert forgetful != view.believe(Level.EXPERT).by_play.holding_chances(50, 1)

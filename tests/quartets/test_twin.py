@@ -25,7 +25,7 @@ def test_the_twin_agrees_on_every_hand_and_event_under_every_house_rule(setup, p
     start_seat = rng.randrange(players)
     position = new_game(QUARTETS, players, setup, quartets=SETUPS[setup], start_seat=start_seat)
     twin, opening = QuartetsTwin(position.encode()), len(log(position))
-    cards = position.setup.deck.cards
+    cards = position.state.setup.faces
     while twin.to_move is not None:
         asks = {(t, c): 64 * t + cards.exact[c] for t, c in twin.legal_moves()}
         assert (position.to_move, position.legal_moves()) == (twin.to_move, sorted(asks.values()))
@@ -34,7 +34,7 @@ def test_the_twin_agrees_on_every_hand_and_event_under_every_house_rule(setup, p
         ask = rng.choice(hits if hits and rng.random() < 0.4 else list(asks))
         position = position.after(asks[ask])
         twin.play(ask)
-        held = tuple(sum(1 << cards.exact[card] for card in hand) for hand in twin.hands)
+        held = tuple(bytes(sorted(cards.exact[card] for card in hand)) for hand in twin.hands)
         assert position.state.hands == held
     assert (position.to_move, position.winners()) == (None, twin.winners())
     assert log(position)[opening:] == twins_log(twin)

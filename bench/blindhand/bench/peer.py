@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 import pyspiel
 
 from blindhand.bench.meter import Meter
-from blindhand.games.go_fish.events import BOOK, CARDS
 from blindhand.games.go_fish.game import deal
+from blindhand.games.go_fish.ranks import BOOK, CARDS
 from blindhand.openspiel.states import load_game
 from blindhand.search.limits import StopFlag
 from blindhand.search.mcts import RandomWorker
@@ -49,7 +49,7 @@ class Deal:
         self._moves = self.position.legal_moves()
         self._seat_model = self.position.view(0).believe().model
         # With every hand known, the one world that fits is the state that OpenSpiel has.
-        self._open_model = replace(self.position, viewer=0).believe().model
+        self._open_model = replace(self.position, seat=0).believe().model
 
     def our_playouts(self, seed: int) -> int:
         worker = RandomWorker(self._open_model, self._moves, seed)

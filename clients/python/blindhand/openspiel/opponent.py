@@ -58,9 +58,9 @@ class _Search(ISMCTSBot):  # type: ignore[misc]
             random_state=np.random.RandomState(rng.getrandbits(31)),
         )
         belief = view.believe()
-        self.retelling = Retelling(view, belief.reading.course)
+        self.retelling = Retelling(view, belief.reading)
         self.simulations = 0
-        self._shuffles = belief.shuffles(rng.getrandbits(64))
+        self._shuffles = belief.by_rules.deals(rng.getrandbits(64))
         self._deadline = math.inf
         self.set_resampler(self._resample)
 

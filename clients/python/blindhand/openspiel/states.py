@@ -10,11 +10,12 @@ from functools import cache
 
 import pyspiel
 
-from blindhand.games.go_fish.codec import PLAYER_COUNTS
-from blindhand.games.go_fish.events import BOOK, CARDS, RANKS, Ask, Draw, Lay, ask_move
+from blindhand.games.asking.events import Kind
+from blindhand.games.asking.log import events_in
+from blindhand.games.asking.reading import Reading
 from blindhand.games.go_fish.game import deal
-from blindhand.games.go_fish.order import Course, dealt_size
 from blindhand.games.go_fish.position import GoFishPosition
+from blindhand.games.go_fish.ranks import BOOK, CARDS, PLAYER_COUNTS, RANKS, dealt_size
 
 _DRAWN_RANK = re.compile(r"-\d for \d+")
 
@@ -60,14 +61,15 @@ class Retelling:
     OpenSpiel always starts with seat 0, so seats are renumbered from the one that started.
     """
 
-    def __init__(self, view: GoFishPosition, course: Course) -> None:
-        players, log, first_ask, sizes = view.players, view.log, course.first_ask, course.sizes
-        starter = log[first_ask].seat if first_ask < len(log) else view.mover
+    def __init__(self, view: GoFishPosition, reading: Reading) -> None:
+        players, first_ask, sizes = view.players, reading.start, reading.first_sizes
+        log = list(events_in(view.state.log))
+        starter = log[first_ask].seat if first_ask < len(log) else view.to_move
         assert starter is not None
         self._starter, self._players = starter, players
         self._game = load_game(players)
 
-        if sum(sizes) + BOOK * sum(isinstance(event, Lay) for event in log[:first_ask]) != CARDS:
+        if sum(event.kind == Kind.LAY for event in log) != sum(view.scores()):
             raise ValueError("OpenSpiel needs the whole log")
 
         # The history, and for each card that the shuffle decides, its index there and its place.
@@ -75,7 +77,7 @@ class Retelling:
         self._blanks: list[tuple[int, int]] = []
         for turn in range(players):
             seat = (starter + turn) % players
-            books = [e.rank for e in log[:first_ask] if isinstance(e, Lay) and e.seat == seat]
+            books = [e.subject for e in log[:first_ask] if e.kind == Kind.LAY and e.seat == seat]
             is_short = bool(books) and turn == players - 1 and sizes[seat] < dealt_size(players)
             if sizes[seat] + BOOK * is_short != dealt_size(players):
                 raise ValueError("OpenSpiel needs the whole log")
@@ -83,11 +85,13 @@ class Retelling:
             self._actions += sorted(books * BOOK)
             self._leave_blanks(sum(sizes[:seat]), sizes[seat])
             self._actions += late * BOOK
-        place = sum(sizes[:-1])
+        place = sum(sizes)
         for event in log[first_ask:]:
-            if isinstance(event, Ask):
-                self._actions.append(self.action(ask_move(event.target, event.rank)))
-            elif isinstance(event, Draw):
+            if event.is_ask:
+                self._actions.append(
+                    self.action(view.state.setup.ask_move(event.target, event.subject))
+                )
+            elif event.kind != Kind.LAY:
                 self._leave_blanks(place, 1)
                 place += 1
 

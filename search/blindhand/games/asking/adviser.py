@@ -9,9 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from blindhand.core.names import Names
 from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
 from blindhand.games.asking.opponent_model import OpponentModel, Question
+from blindhand.games.asking.state import Setup
 from blindhand.v1 import bot_pb2
 
 Odds = dict[int, list[float]]
@@ -39,9 +39,10 @@ class AskingAdviser(Adviser, ABC):
     opponents: OpponentModel
 
     def __init__(
-        self, names: Names, unseen: Mapping[int, Unseen], tally: Tally, brief: Brief
+        self, setup: Setup, unseen: Mapping[int, Unseen], tally: Tally, brief: Brief
     ) -> None:
-        self._names = names
+        self._names = setup.faces
+        self._split = setup.split_move
         self._unseen = unseen
         self._tally = tally
         self._brief = brief
@@ -105,10 +106,6 @@ class AskingAdviser(Adviser, ABC):
     @abstractmethod
     def questions(self) -> Iterator[Question]:
         """What the fit of the opponent model learns from."""
-
-    @abstractmethod
-    def _split(self, move: int) -> tuple[int, int]:
-        """The target and the subject."""
 
     @abstractmethod
     def _possible_zones(self, subject: int, /) -> list[int]: ...

@@ -1,12 +1,14 @@
 """Reasons and odds for the asks of Go Fish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
+from blindhand.games.asking.log import numbered
 from blindhand.games.asking.opponent_model import Option, Question
-from blindhand.games.go_fish.deduction import Deductions, SeatView
-from blindhand.games.go_fish.events import BOOK, RANKS, Event, plural, split_move
+from blindhand.games.asking.state import State
+from blindhand.games.go_fish.deduction import Deductions
+from blindhand.games.go_fish.ranks import BOOK, RANKS, plural
 from blindhand.v1 import bot_pb2
 
 # See asking/opponent_model.py. Fitted by `python -m blindhand.bench.hints habits go-fish`.
@@ -26,11 +28,11 @@ HABIT_WEIGHTS = (
 
 
 class GoFishAdviser(AskingAdviser):
-    def __init__(self, view: SeatView, tail: Sequence[Event], tally: Tally, brief: Brief) -> None:
-        """`tail` is the part of the log that is read."""
-        self._seat, self._hand = view.seat, view.hand
-        self._rivals = [seat for seat in range(len(view.laid)) if seat != view.seat]
-        self._known = known = Deductions(view, enumerate(tail, brief.logged - len(tail)))
+    def __init__(self, view: State, seat: int, log: bytes, tally: Tally, brief: Brief) -> None:
+        """`log` is the part of the view's that is read."""
+        self._seat, self._hand = seat, view.hands[seat] or b""
+        self._rivals = [other for other in range(len(view.hands)) if other != seat]
+        self._known = known = Deductions(view, seat, numbered(log, brief.logged))
         self.opponents = known.opponents
         # Nothing tells apart ranks that are held equally often and were never asked for.
         unseen = {
@@ -38,7 +40,7 @@ class GoFishAdviser(AskingAdviser):
             for rank, copies in enumerate(known.unseen)
             if copies
         }
-        super().__init__(RANKS, unseen, tally, brief)
+        super().__init__(view.setup, unseen, tally, brief)
 
     def questions(self) -> Iterator[Question]:
         odds = self._sampled(by_play=True)
@@ -47,9 +49,6 @@ class GoFishAdviser(AskingAdviser):
                 if 0 < (chance := odds[first][seat]) < 1:
                     options = [Option(chance, seat), Option(1 - chance, None)]
                     yield Question(RANKS.ids[rank], rank, options)
-
-    def _split(self, move: int) -> tuple[int, int]:
-        return split_move(move)
 
     def _possible_zones(self, rank: int) -> list[int]:
         return self._known.places(rank)
@@ -110,7 +109,7 @@ class GoFishAdviser(AskingAdviser):
         return fact("lacked_rank", text, seat=seat, rank=RANKS.ids[rank], event=event, draws=draws)
 
     def _gain(self, rank: int, received: int) -> bot_pb2.Fact:
-        held, rank_id = self._hand[rank] + received, RANKS.ids[rank]
+        held, rank_id = self._hand.count(rank) + received, RANKS.ids[rank]
         if held == BOOK:
             return fact("completes_book", f"A hit completes the {plural(rank)}.", rank=rank_id)
         text = f"A hit would give you at least {held} of the 4 {plural(rank)}."

@@ -1,17 +1,13 @@
 """What a careful player can prove from the log, and the event behind each proof."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from blindhand.games.asking.events import Kind
+from blindhand.games.asking.log import Event
 from blindhand.games.asking.opponent_model import OpponentModel
-from blindhand.games.go_fish.events import BOOK, RANKS, Ask, Draw, Event, Hand, list_ranks
-
-
-class SeatView(NamedTuple):
-    seat: int
-    hand: Hand
-    sizes: Sequence[int]  # of each hand, and then of the deck
-    laid: Sequence[Sequence[int]]
+from blindhand.games.asking.state import State
+from blindhand.games.go_fish.ranks import BOOK, RANKS
 
 
 class Holding(NamedTuple):
@@ -24,27 +20,28 @@ class Holding(NamedTuple):
 class Deductions:
     """Keys are a seat and a rank."""
 
-    def __init__(self, view: SeatView, events: Iterable[tuple[int, Event]]) -> None:
+    def __init__(self, view: State, seat: int, events: Iterable[tuple[int, Event]]) -> None:
+        hand, sizes = view.hands[seat] or b"", (*view.hand_sizes, view.deck_size)
         self.holdings: dict[tuple[int, int], Holding] = {}
         self.lacks: dict[tuple[int, int], tuple[int, int]] = {}  # the event, and draws until then
         self.mentioned: set[int] = set()
         self._draws = [0] * len(view.laid)  # of cards that stayed secret
         self._asked = 0
-        self.opponents = OpponentModel(len(view.laid), set(list_ranks(view.hand)))
+        self.opponents = OpponentModel(len(view.laid), set(hand))
         for index, event in events:
             self._note(index, event)
 
         laid = {rank for ranks in view.laid for rank in ranks}
-        self.unseen = [BOOK * (rank not in laid) - own for rank, own in enumerate(view.hand)]
+        self.unseen = [BOOK * (rank not in laid) - hand.count(rank) for rank in range(len(RANKS))]
         self._loose = list(self.unseen)
-        self.unplaced = [0 if zone == view.seat else size for zone, size in enumerate(view.sizes)]
+        self.unplaced = [0 if zone == seat else size for zone, size in enumerate(sizes)]
         """How many cards of each rival, and then of the deck, are not among `holdings`."""
 
         for (holder, rank), holding in self.holdings.items():
-            if holder != view.seat and rank not in laid:
+            if holder != seat and rank not in laid:
                 self._loose[rank] -= holding.cards
                 self.unplaced[holder] -= holding.cards
-        while not view.sizes[-1] and any(map(self._place_by_elimination, range(len(RANKS)))):
+        while not view.deck_size and any(map(self._place_by_elimination, range(len(RANKS)))):
             pass
 
     def draws_since(self, seat: int, rank: int) -> int | None:
@@ -62,25 +59,25 @@ class Deductions:
         return [zone for zone, room in zones if room and self.draws_since(zone, rank) != 0]
 
     def _note(self, index: int, event: Event) -> None:
-        if isinstance(event, Ask):
-            seat, target, self._asked, received = event
-            self.mentioned.add(event.rank)
-            is_sure = (target, event.rank) in self.holdings
-            is_futile = self.draws_since(target, event.rank) == 0
-            self.opponents.note_ask(seat, event.rank, is_sure=is_sure, is_futile=is_futile)
-            self.opponents.note_loss(target, event.rank)
-            self.holdings.setdefault((seat, event.rank), Holding(1, index))
+        if event.is_ask:
+            seat, target, self._asked, received = event[1:5]
+            self.mentioned.add(event.subject)
+            is_sure = (target, event.subject) in self.holdings
+            is_futile = self.draws_since(target, event.subject) == 0
+            self.opponents.note_ask(seat, event.subject, is_sure=is_sure, is_futile=is_futile)
+            self.opponents.note_loss(target, event.subject)
+            self.holdings.setdefault((seat, event.subject), Holding(1, index))
             if received:
-                self._gain(seat, event.rank, received, index)
-            self.holdings.pop((target, event.rank), None)
-            self.lacks[target, event.rank] = index, self._draws[target]
-            self.lacks.pop((seat, event.rank), None)
-        elif isinstance(event, Draw) and event.caught:
+                self._gain(seat, event.subject, received, index)
+            self.holdings.pop((target, event.subject), None)
+            self.lacks[target, event.subject] = index, self._draws[target]
+            self.lacks.pop((seat, event.subject), None)
+        elif event.kind == Kind.CATCH:
             self._gain(event.seat, self._asked, 1, index)
-        elif isinstance(event, Draw):
+        elif event.kind == Kind.DRAW:
             self._draws[event.seat] += 1
         else:
-            self.opponents.note_loss(event.seat, event.rank)
+            self.opponents.note_loss(event.seat, event.subject)
 
     def _gain(self, seat: int, rank: int, cards: int, event: int | None) -> None:
         before = self.holdings.get((seat, rank), Holding(0, None))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.asking.codec import check_players, read_state
+from blindhand.games.asking.log import Event, draw_event, lay_event, packed
+from blindhand.games.asking.state import State
 from blindhand.games.game import Game, Level
 from blindhand.games.go_fish import weights
-from blindhand.games.go_fish.codec import PLAYER_COUNTS, decode
-from blindhand.games.go_fish.events import BOOK, CARDS, Draw, Event, Lay, count_ranks
-from blindhand.games.go_fish.order import dealt_size
 from blindhand.games.go_fish.position import GoFishPosition
+from blindhand.games.go_fish.ranks import BOOK, CARDS, PLAYER_COUNTS, dealt_size, setup_for
 from blindhand.games.training import Trainer
 from blindhand.v1 import game_pb2, referee_pb2
 
@@ -39,7 +40,8 @@ class GoFish(Game):
         return deal(cards, request.players, request.start_seat)
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> GoFishPosition:
-        return decode(state.go_fish, lenient_log)
+        setup = setup_for(check_players(state.go_fish, PLAYER_COUNTS))
+        return GoFishPosition(*read_state(state.go_fish, setup, lenient_log=lenient_log))
 
     def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
         if components:
@@ -63,18 +65,21 @@ def deal(cards: Sequence[int], players: int, start_seat: int = 0) -> GoFishPosit
             is_last_card = turn == players - 1 and hand[-1] == book
             hand[:] = [rank for rank in hand if rank != book]
             laid[seat].append(book)
-            log.append(Lay(seat, book))
+            log.append(lay_event(seat, book, BOOK))
             if not is_last_card:
                 hand += [deck.pop(0) for _ in range(BOOK)]
-                log += [Draw(seat, False)] * BOOK
-    return GoFishPosition(
-        hands=tuple(map(count_ranks, hands)),
-        deck=tuple(deck),
-        sizes=(*map(len, hands), len(deck)),
-        laid=tuple(tuple(sorted(ranks)) for ranks in laid),
-        mover=start_seat,
-        log=tuple(log),
+                log += [draw_event(seat)] * BOOK
+    state = State(
+        setup=setup_for(players),
+        hands=tuple(bytes(sorted(hand)) for hand in hands),
+        hand_sizes=tuple(map(len, hands)),
+        laid=tuple(bytes(sorted(ranks)) for ranks in laid),
+        deck=bytes(deck),
+        deck_size=len(deck),
+        to_move=start_seat,
+        log=packed(log),
     )
+    return GoFishPosition(state)
 
 
 def _first_book(hand: list[int]) -> int | None:

@@ -1,6 +1,6 @@
-from blindhand.games.go_fish.position import GoFishPosition
-from blindhand.games.go_fish.reading import Reading
-from blindhand.games.go_fish.walk import Walk
+from blindhand.games.asking.deal_sampler import DealSampler
+from blindhand.games.asking.reading import Reading
+from blindhand.games.asking.state import State
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.model import SearchSettings
 from blindhand.search.rules import Rules
@@ -16,6 +16,6 @@ class GoFishEvaluator(Evaluator):
 
 class GoFishSampler(Sampler):
     def __init__(
-        self, view: GoFishPosition, reading: Reading, walk: Walk, doubt: float
+        self, view: State, seat: int, reading: Reading, deals: DealSampler, doubt: float
     ) -> None: ...
     def random_books(self, seed: int, plainly: bool) -> list[int]: ...

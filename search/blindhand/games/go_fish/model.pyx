@@ -4,6 +4,8 @@ cimport cython
 from libc.math cimport logf
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from blindhand.games.asking.deal_sampler cimport DECK, ZONES, Deal, DealSampler
+from blindhand.games.asking.events cimport CATCH, LAY, Event, events_of, is_ask, length_of
 from blindhand.games.go_fish.policy cimport (
     SURE_BOOK,
     Outlook,
@@ -25,21 +27,21 @@ from blindhand.games.go_fish.public_knowledge cimport (
 from blindhand.games.go_fish.rules cimport (
     MOVE_CAP,
     NO_RANK,
+    ONE_OF_EACH,
     RANKS,
     AskResult,
+    Hand,
     Table,
     count_of,
     list_asks,
-    one_card,
 )
-from blindhand.games.go_fish.walk cimport Shuffle, Walk
 from blindhand.games.go_fish.world cimport World, is_settled, judge_table, play_move, read_weights
+from blindhand.search.bits cimport Bits
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, random_fraction, random_word, scramble, seeded
-from blindhand.search.rules cimport GAME_OVER, Move, Outcome, Rules
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move, Outcome, Rules
 from blindhand.search.sampler cimport Sampler
 
-from blindhand.games.go_fish.events import Ask, Draw
 from blindhand.search.model import SearchSettings
 
 # The margin is such that a sure book needs no search.
@@ -78,43 +80,44 @@ cdef class GoFishRules(Rules):
 
 @cython.final
 cdef class GoFishSampler(Sampler):
-    cdef Walk walk
-    cdef World known  # without the unseen cards
+    cdef DealSampler deals
+    cdef World known  # all but the hands and the deck
 
-    def __init__(self, view, reading, Walk walk not None, float doubt):
-        """`reading` is of the view's log, and `walk` is over the shuffles that fit it."""
-        cdef int seat, rank
-        if not walk.is_possible:
-            raise ValueError("no shuffle fits the evidence")
-        self.walk, self.seat, self.chain_size = walk, view.viewer, sizeof(Shuffle)
-        self.known.table.players = walk.players
-        self.known.table.mover = GAME_OVER if view.mover is None else view.mover
+    def __init__(self, view, int seat, reading, DealSampler deals not None, float doubt):
+        """`reading` is of the view's log, and `deals` fit it."""
+        self.deals, self.seat, self.chain_size = deals, seat, sizeof(Deal)
+        self.known.table.players = len(view.hands)
+        self.known.table.mover = GAME_OVER if view.to_move is None else view.to_move
         self.known.knowledge.doubt = doubt
-        for seat in range(walk.players):
+        for seat in range(len(view.hands)):
             self.known.table.books[seat] = len(view.laid[seat])
-            for rank, count in enumerate(reading.evidence.shown[seat]):
-                self.known.table.hands[seat] += <int>count * one_card(rank)
-            start_knowledge(&self.known.knowledge, seat, reading.course.sizes[seat])
-        recall(&self.known.knowledge, view.log[reading.course.first_ask:])
+            start_knowledge(&self.known.knowledge, seat, reading.first_sizes[seat])
+        recall(&self.known.knowledge, reading.log)
 
     cdef int start(self, void* chain, Rng* rng) except -1 nogil:
-        self.walk.start(<Shuffle*>chain, rng)
+        self.deals.start(<Deal*>chain, rng)
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
+        cdef Table* table = &(<World*>world).table
+        cdef Bits zones[ZONES]
+        cdef int seat
         (<World*>world)[0] = self.known
-        self.walk.deal(<Shuffle*>chain, <Table*>world, rng)
+        self.deals.sample(<Deal*>chain, zones, rng)
+        for seat in range(MAX_SEATS):
+            table.hands[seat] = count_by_rank(zones[seat])
+        table.deck, table.order = zones[DECK], random_word(rng)
 
     def random_books(self, uint64_t seed, bint plainly):
         """Each seat's books after one random playout, by the fast loops or the plain rules."""
-        cdef Shuffle shuffle = self.walk.first
+        cdef Deal deal = self.deals.first
         cdef World world
         cdef Rng rng = seeded(seed)
-        self.sample(&shuffle, &world, &rng)
+        self.sample(&deal, &world, &rng)
         if plainly:
             play_plainly(&world.table, random_word(&rng))
         else:
             play_randomly(&world.table, random_word(&rng))
-        return [world.table.books[seat] for seat in range(self.walk.players)]
+        return [world.table.books[seat] for seat in range(world.table.players)]
 
 
 @cython.final
@@ -162,14 +165,21 @@ cdef class GoFishEvaluator(Evaluator):
         return moves < MOVE_CAP
 
 
-cdef recall(PublicKnowledge* knowledge, events):
-    cdef int missed = NO_RANK
-    for event in events:
-        if isinstance(event, Ask):
-            note_ask(knowledge, event.seat, event.target, event.rank, event.received)
-            missed = NO_RANK if event.received else event.rank
-        elif isinstance(event, Draw):
-            note_draw(knowledge, event.seat, missed, event.caught)
-            missed = NO_RANK
+cdef inline Hand count_by_rank(Bits cards) noexcept nogil:
+    cards -= cards >> 1 & 5 * ONE_OF_EACH
+    return (cards & 3 * ONE_OF_EACH) + (cards >> 2 & 3 * ONE_OF_EACH)
+
+
+cdef void recall(PublicKnowledge* knowledge, bytes log) noexcept:
+    cdef int index, missed = NO_RANK
+    cdef Event event
+    for index in range(length_of(log)):
+        event = events_of(log)[index]
+        if is_ask(event):
+            note_ask(knowledge, event.seat, event.target, event.subject, event.count)
+            missed = NO_RANK if event.count else event.subject
+        elif event.kind == LAY:
+            note_lay(knowledge, event.seat, event.subject)
         else:
-            note_lay(knowledge, event.seat, event.rank)
+            note_draw(knowledge, event.seat, missed, event.kind == CATCH)
+            missed = NO_RANK

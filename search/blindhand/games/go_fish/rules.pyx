@@ -1,12 +1,16 @@
 """The referee's way into the rules, which are in rules.pxd."""
 
 
-cdef Hand pack(counts) except? 0:
-    return sum(int(count) << 4 * rank for rank, count in enumerate(counts))
+cdef Hand pack(ranks) except? 0:
+    return sum([one_card(rank) for rank in ranks])
+
+
+cdef bytes unpack(Hand hand):
+    return bytes([rank for rank in range(RANKS) for _ in range(count_of(hand, rank))])
 
 
 def play(hands, deck, int mover, int target, int rank):
-    """Plays a legal ask in a checked game. Hands are counts by rank; the deck is top first.
+    """Plays a legal ask in a checked game. Hands and the deck, top first, are lists of ranks.
 
     Returns the new hands, the seat to move or None, and the ask's result.
     """
@@ -27,10 +31,7 @@ def play(hands, deck, int mover, int target, int rank):
         table.deck |= bit(cards[index])
     ask(&table, target, rank, &result)
     return (
-        [
-            tuple([count_of(table.hands[seat], index) for index in range(RANKS)])
-            for seat in range(table.players)
-        ],
+        [unpack(table.hands[seat]) for seat in range(table.players)],
         None if table.mover == GAME_OVER else table.mover,
         (
             result.received,

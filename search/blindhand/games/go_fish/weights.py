@@ -5,7 +5,7 @@ import struct
 from collections.abc import Sequence
 
 from blindhand.games.evolution import Evolution
-from blindhand.games.go_fish.order import dealt_size
+from blindhand.games.go_fish.ranks import dealt_size
 from blindhand.games.go_fish.selfplay import play_match
 from blindhand.games.training import Trainer, shipped_weights
 

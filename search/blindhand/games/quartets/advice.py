@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
+from blindhand.games.asking.log import numbered
 from blindhand.games.asking.opponent_model import Option, Question
-from blindhand.games.quartets.deck import Deck
-from blindhand.games.quartets.deduction import Deductions, Proof
-from blindhand.games.quartets.log import EVENT_SIZE, events_in
-from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in, cards_of, split_move
+from blindhand.games.asking.state import State
+from blindhand.games.quartets.deck import CARDS_A_SET
+from blindhand.games.quartets.deduction import Deductions, Proof, cards_in, cards_of
 from blindhand.v1 import bot_pb2
 
 # See asking/opponent_model.py. Fitted by
@@ -29,14 +29,10 @@ HABIT_WEIGHTS = (
 
 
 class QuartetsAdviser(AskingAdviser):
-    def __init__(
-        self, view: State, deck: Deck, seat: int, start: int, tally: Tally, brief: Brief
-    ) -> None:
-        """The log is read from event `start` on."""
-        self._state, self._sets, self._seat = view, deck.sets, seat
-        tail = view.log[start * EVENT_SIZE :]
-        events = enumerate(events_in(tail), brief.logged - len(tail) // EVENT_SIZE)
-        self._known = known = Deductions(view, seat, events)
+    def __init__(self, view: State, seat: int, log: bytes, tally: Tally, brief: Brief) -> None:
+        """`log` is the part of the view's that is read."""
+        self._state, self._sets, self._seat = view, view.setup.sets, seat
+        self._known = known = Deductions(view, seat, numbered(log, brief.logged))
         self.opponents = known.opponents
         self._stakes_by_set: dict[int, Stakes] = {}
         self._clues_by_kind: dict[tuple[int, int], list[bot_pb2.Fact]] = {}
@@ -45,7 +41,7 @@ class QuartetsAdviser(AskingAdviser):
             card: Unseen(1, (card // CARDS_A_SET, known.mentioned & 1 << card))
             for card in cards_in(known.unseen)
         }
-        super().__init__(deck.cards, unseen, tally, brief)
+        super().__init__(view.setup, unseen, tally, brief)
 
     def questions(self) -> Iterator[Question]:
         places = [*range(len(self._state.hands)), None]
@@ -53,9 +49,6 @@ class QuartetsAdviser(AskingAdviser):
             options = [Option(*each) for each in zip(chances, places, strict=True) if each[0]]
             for card in self._alike[first] if len(options) > 1 else ():
                 yield Question(self._names.ids[card], card // CARDS_A_SET, options)
-
-    def _split(self, move: int) -> tuple[int, int]:
-        return split_move(move)
 
     def _possible_zones(self, card: int) -> list[int]:
         return self._known.places(card)

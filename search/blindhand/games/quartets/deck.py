@@ -8,10 +8,12 @@ from importlib.resources import files
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.games.asking.events import MOST_CARDS
 from blindhand.games.component_library import digest_of
-from blindhand.games.quartets.state import CARDS_A_SET, MAX_SETS
 from blindhand.v1 import quartets_pb2
 
+CARDS_A_SET = 4
+MAX_SETS = MOST_CARDS // CARDS_A_SET
 _MIN_SETS = 2
 _MAX_NOTE_LENGTH = 10_000
 

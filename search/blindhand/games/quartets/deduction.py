@@ -3,13 +3,15 @@
 The sampler knows more, but cannot say why. Whatever is found here is certain.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from blindhand.games.asking.events import Kind
+from blindhand.games.asking.log import Event
 from blindhand.games.asking.opponent_model import OpponentModel
-from blindhand.games.quartets.log import Event, Kind
-from blindhand.games.quartets.state import CARDS_A_SET, State, cards_in
+from blindhand.games.asking.state import State
+from blindhand.games.quartets.deck import CARDS_A_SET
 
 
 class Proof(Enum):
@@ -48,13 +50,14 @@ class Deductions:
         self.lacks: dict[tuple[int, int], Lack] = {}  # by seat and card
         self.claims: dict[tuple[int, int], Claim] = {}  # by seat and set
         self.mentioned = 0  # the cards that have been asked for
-        self.hand = view.hands[seat] or 0
+        self.hand = sum(1 << card for card in view.hands[seat] or b"")
         sets_held = {card // CARDS_A_SET for card in cards_in(self.hand)}
         self.opponents = OpponentModel(len(view.hands), sets_held)
         for index, event in events:
             self._note(index, event)
 
-        self.unseen = (1 << view.cards) - 1 & ~self.hand & ~sum(view.laid)
+        laid = sum(map(cards_of, b"".join(view.laid)))
+        self.unseen = (1 << view.setup.cards) - 1 & ~self.hand & ~laid
         self.unplaced = list(view.hand_sizes)
         """How many of each rival's cards are not among `holders`."""
 
@@ -94,7 +97,7 @@ class Deductions:
         return claim.event if claim else None
 
     def _note(self, index: int, event: Event) -> None:
-        kind, seat, target, card = event
+        kind, seat, target, card, *_ = event
         if kind == Kind.DRAW:
             self._draws[seat] += 1
         elif kind == Kind.LAY:  # what is proven of a laid set is never looked up
@@ -154,6 +157,16 @@ class Deductions:
     def _place(self, card: int, holding: Holding) -> None:
         self.holders[card] = holding
         self.unplaced[holding.seat] -= 1
+
+
+def cards_of(card_set: int) -> int:
+    return sum(1 << card for card in _members(card_set))
+
+
+def cards_in(cards: int) -> Iterator[int]:
+    while cards:
+        yield (cards & -cards).bit_length() - 1
+        cards &= cards - 1
 
 
 def _members(card_set: int) -> range:

@@ -7,15 +7,18 @@ from types import MappingProxyType
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.asking.codec import check_players, read_state
+from blindhand.games.asking.state import State
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
 from blindhand.games.quartets import referee
-from blindhand.games.quartets.codec import PLAYER_COUNTS, read_setup, read_state
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
-from blindhand.games.quartets.state import State
+from blindhand.games.quartets.setup import read_setup
 from blindhand.games.training import Trainer
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
+
+PLAYER_COUNTS = range(2, 9)
 
 
 class Quartets(Game):
@@ -42,29 +45,28 @@ class Quartets(Game):
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: random.Random) -> QuartetsPosition:
         setup = read_setup(request.quartets, self._decks)
-        cards = len(setup.deck.cards)
+        cards = setup.cards
         sizes = setup.dealt_sizes(request.players, request.start_seat)
         if sum(sizes) > cards:
             cause = f"{cards} cards do not deal {request.players} hands of {sizes[0]}"
             raise InvalidArgumentError("rules.hand_size", f"{cause}; choose a smaller size")
         shuffled = iter(rng.sample(range(cards), cards))
         dealt = State(
-            hands=tuple(sum(1 << card for card in islice(shuffled, size)) for size in sizes),
+            setup=setup,
+            hands=tuple(bytes(sorted(islice(shuffled, size))) for size in sizes),
             hand_sizes=tuple(sizes),
-            laid=(0,) * request.players,
+            laid=(b"",) * request.players,
             deck=bytes(shuffled),
             deck_size=cards - sum(sizes),
             to_move=request.start_seat,
             log=b"",
-            cards=cards,
-            turn_to_asked=request.quartets.rules.turn_to_asked,
         )
-        return QuartetsPosition(referee.opened(dealt), setup)
+        return QuartetsPosition(referee.opened(dealt))
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> QuartetsPosition:
         setup = read_setup(state.quartets, self._decks)
-        decoded, warnings = read_state(state.quartets, setup, lenient_log=lenient_log)
-        return QuartetsPosition(decoded, setup, tuple(warnings))
+        check_players(state.quartets, PLAYER_COUNTS)
+        return QuartetsPosition(*read_state(state.quartets, setup, lenient_log=lenient_log))
 
     def load_components(self, components: Message) -> referee_pb2.NamedComponents:
         assert isinstance(components, quartets_pb2.QuartetsDeck)

@@ -2,9 +2,11 @@
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
+from blindhand.games.asking.deal_sampler cimport DECK, ZONES, Deal, DealSampler
+from blindhand.games.asking.events cimport MAX_CARDS, events_of, length_of
 from blindhand.games.quartets.policy cimport (
     FORBIDDEN,
     SURE_SET,
@@ -17,11 +19,9 @@ from blindhand.games.quartets.policy cimport (
     survey,
 )
 from blindhand.games.quartets.public_knowledge cimport clear_knowledge, observe
-from blindhand.games.quartets.referee cimport read_table, set_table
+from blindhand.games.quartets.referee cimport set_table
 from blindhand.games.quartets.rules cimport (
-    MAX_CARDS,
     MAX_SETS,
-    Event,
     Table,
     askable_seats,
     card_of,
@@ -30,7 +30,6 @@ from blindhand.games.quartets.rules cimport (
     target_of,
 )
 from blindhand.games.quartets.value cimport Network, estimate_outcome, network_size
-from blindhand.games.quartets.walk cimport Deal, Walk
 from blindhand.games.quartets.world cimport (
     TO_THE_END,
     Policies,
@@ -53,7 +52,7 @@ from blindhand.search.bits cimport (
 )
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.lanes cimport lane, spread
-from blindhand.search.rng cimport Rng, random_fraction, random_word, seeded
+from blindhand.search.rng cimport Rng, random_fraction, random_word, shuffle
 from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move, Outcome, Rules
 from blindhand.search.sampler cimport Sampler
 
@@ -71,7 +70,7 @@ cdef float TWIN_PENALTY = 0.5
 
 
 cdef struct Census:
-    int counts[MAX_CARDS][MAX_SEATS + 1]  # the worlds with it in each hand, or in the deck (last)
+    int counts[MAX_CARDS][MAX_SEATS]  # the worlds with it in each hand
     Bits certain[MAX_SEATS]  # the cards that the seat held in all of them
 
 
@@ -80,7 +79,7 @@ cdef class QuartetsRules(Rules):
     cdef int sets
 
     def __init__(self, view):
-        self.sets = view.cards // 4
+        self.sets = len(view.setup.sets)
         self.players = len(view.hands)
         self.max_moves = self.move_codes = self.players * MAX_CARDS
         self.world_size = sizeof(World)
@@ -113,68 +112,46 @@ cdef class QuartetsRules(Rules):
 
 @cython.final
 cdef class QuartetsSampler(Sampler):
-    cdef object view
     cdef int players
-    cdef Walk walk
+    cdef DealSampler deals
     # All but the hands and the deck. In the first, the rivals play as we do. In the second they
     # ask for the likeliest card and read nothing into our passes, so that no bluff is relied on.
     cdef World known[2]
 
-    def __init__(self, view, int seat, int start, Walk walk not None):
-        """`walk` is over the deals that fit the view's log from event `start` on."""
-        self.view, self.players, self.walk = view, len(view.hands), walk
+    def __init__(self, view, int seat, bytes log, DealSampler deals not None):
+        """`deals` fit `log`, which is the part of the view's that is read."""
+        self.players, self.deals = len(view.hands), deals
         self.seat, self.chain_size = seat, sizeof(Deal)
-        recall(&self.known[0], view, start, 0)
-        recall(&self.known[1], view, start, bit(seat))
+        recall(&self.known[0], view, log, 0)
+        recall(&self.known[1], view, log, bit(seat))
 
     cdef int start(self, void* chain, Rng* rng) except -1 nogil:
-        self.walk.start(<Deal*>chain, rng)
+        self.deals.start(<Deal*>chain, rng)
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
+        cdef Table* table = &(<World*>world).table
+        cdef Bits zones[ZONES]
+        cdef int i
         (<World*>world)[0] = self.known[random_word(rng) & 1]
-        self.walk.sweep(<Deal*>chain, rng)
-        self.walk.lay_out(<Deal*>chain, &(<World*>world).table, rng)
+        self.deals.sample(<Deal*>chain, zones, rng)
+        for i in range(MAX_SEATS):
+            table.hands[i] = zones[i]
+        for i in range(table.deck_size):
+            table.deck[i] = pop_lowest_bit(&zones[DECK])
+        shuffle(rng, table.deck, table.deck_size)
 
     cdef void take_census(self, Deal* deal, int worlds, Census* census, Rng* rng) noexcept nogil:
-        cdef Bits cards
+        cdef Bits zones[ZONES]
         cdef int seat, card
         memset(census, 0, sizeof(Census))
-        for seat in range(self.players):
-            cards = self.walk.clues.shown[seat]
-            while cards:
-                census.counts[pop_lowest_bit(&cards)][seat] = worlds
         for _ in range(worlds):
-            self.walk.sweep(deal, rng)
-            cards = self.walk.clues.unshown
-            while cards:
-                card = pop_lowest_bit(&cards)
-                census.counts[card][self.walk.holder(deal, card)] += 1
+            self.deals.sample(deal, zones, rng)
+            for seat in range(self.players):
+                while zones[seat]:
+                    census.counts[pop_lowest_bit(&zones[seat])][seat] += 1
         for seat in range(self.players):
             for card in range(MAX_CARDS):
                 census.certain[seat] |= <Bits>(census.counts[card][seat] == worlds) << card
-
-    def whereabouts(self, int worlds, uint64_t seed):
-        """For each card, the share of sampled worlds with it in each hand, then in the deck."""
-        cdef Rng rng = seeded(seed)
-        cdef Deal deal
-        cdef Census census
-        with nogil:
-            self.walk.start(&deal, &rng)
-            self.take_census(&deal, worlds, &census, &rng)
-        zones = [*range(self.players), MAX_SEATS]
-        return [
-            [census.counts[card][zone] / <double>worlds for zone in zones]
-            for card in range(self.view.cards)
-        ]
-
-    def imagine(self, uint64_t seed):
-        """The view's state, with every secret filled in from one sampled world."""
-        cdef Rng rng = seeded(seed)
-        cdef Deal deal
-        cdef World world
-        self.start(&deal, &rng)
-        self.sample(&deal, &world, &rng)
-        return read_table(&world.table, self.view, b"")
 
 
 @cython.final
@@ -186,13 +163,13 @@ cdef class QuartetsEvaluator(Evaluator):
     cdef int last_deck_size  # at which a rollout stops, and the value takes over
 
     def __init__(self, view, QuartetsSampler sampler not None, fit):
-        self.sampler, self.sets = sampler, view.cards // 4
+        self.sampler, self.sets = sampler, len(view.setup.sets)
         unpack(&self.weights, sizeof(Weights), fit.policy)
         unpack(&self.plain_weights, sizeof(Weights), PLAIN_POLICY)
         unpack(&self.network, network_size(sampler.players), fit.value)
         self.last_deck_size = view.deck_size - TURNS_TO_PLAY_OUT
         # The value was fitted with turns that go round the table.
-        goes_round = sampler.players == 2 or not view.turn_to_asked
+        goes_round = sampler.players == 2 or not view.setup.rules.turn_to_asked
         if self.last_deck_size < SMALLEST_DECK_TO_VALUE or not goes_round:
             self.last_deck_size = TO_THE_END
 
@@ -253,13 +230,12 @@ cdef class QuartetsEvaluator(Evaluator):
                 ratings[i] = FORBIDDEN  # everyone has seen that another seat has it
 
 
-cdef int recall(World* world, view, int start, Bits unread) except -1:
-    cdef bytes log = view.log
+cdef int recall(World* world, view, bytes log, Bits unread) except -1:
     cdef int index
     set_table(&world.table, view)
     clear_knowledge(&world.knowledge, unread)
-    for index in range(start, len(log) // sizeof(Event)):
-        observe(&world.knowledge, (<const Event*><const char*>log)[index])
+    for index in range(length_of(log)):
+        observe(&world.knowledge, events_of(log)[index])
     return 0
 
 

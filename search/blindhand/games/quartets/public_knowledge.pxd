@@ -4,16 +4,8 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from blindhand.games.quartets.rules cimport (
-    DRAW,
-    HIT,
-    LAY,
-    MAX_CARDS,
-    Event,
-    cards_of,
-    set_of,
-    sets_touched,
-)
+from blindhand.games.asking.events cimport DRAW, HIT, LAY, MAX_CARDS, Event
+from blindhand.games.quartets.rules cimport cards_of, set_of, sets_touched
 from blindhand.search.bits cimport Bits, bit, has_bit, pop_lowest_bit
 from blindhand.search.rules cimport MAX_SEATS
 

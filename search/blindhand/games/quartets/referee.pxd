@@ -2,4 +2,3 @@ from blindhand.games.quartets.rules cimport Table
 
 
 cdef int set_table(Table* table, object state) except -1
-cdef object read_table(const Table* table, object before, bytes events)

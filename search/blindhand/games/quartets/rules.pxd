@@ -3,25 +3,12 @@
 
 from libc.stdint cimport uint8_t
 
+from blindhand.games.asking.events cimport DRAW, HIT, LAY, MAX_CARDS, MISS, Event, Kind
 from blindhand.search.bits cimport Bits, bit, count_bits, has_bit, lowest_bit, pop_lowest_bit
 from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
 
 cdef enum:
     MAX_SETS = 16
-    MAX_CARDS = 64
-
-cdef enum EventKind:  # as in log.py
-    HIT
-    MISS
-    DRAW
-    LAY
-
-
-cdef struct Event:  # what the whole table sees
-    uint8_t kind
-    uint8_t seat
-    uint8_t target  # of an ask
-    uint8_t subject  # the card asked for, or the set laid
 
 
 cdef struct Journal:  # the events of one ask, or of the deal
@@ -97,10 +84,12 @@ cdef inline int list_asks(Bits hand, Bits targets, Move* moves) noexcept nogil:
 
 
 cdef inline void note(
-    Journal* journal, EventKind kind, int seat, int target, int subject
+    Journal* journal, Kind kind, int seat, int target, int subject
 ) noexcept nogil:
     if journal != NULL:
-        journal.events[journal.length] = Event(kind, seat, target, subject)
+        journal.events[journal.length] = Event(
+            kind, seat, target, subject, 4 if kind == LAY else kind != MISS, 0
+        )
         journal.length += 1
 
 

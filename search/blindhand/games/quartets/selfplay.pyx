@@ -3,10 +3,10 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
+from blindhand.games.asking.events cimport MAX_CARDS
 from blindhand.games.quartets.policy cimport Weights
 from blindhand.games.quartets.public_knowledge cimport clear_knowledge
 from blindhand.games.quartets.rules cimport (
-    MAX_CARDS,
     MAX_SETS,
     Journal,
     Table,

@@ -1,19 +1,19 @@
-"""Finds one deal that fits the clues, or shows that there is none.
+"""Finds one deal that fits the constraints, or shows that there is none.
 
-A bipartite matching puts every card in an allowed place. If that leaves a rule unmet, the
-search branches on which card is to meet it. Rules that have caused dead ends are branched on
+A bipartite matching puts every card in an allowed place. If that leaves a bound unmet, the
+search branches on which card is to help meet it. Bounds that have caused dead ends are branched on
 first, and the search restarts with more patience each time, so that an unlucky early choice
 is not explored for long.
 """
 
 cimport cython
 from libc.stdint cimport int8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from blindhand.games.quartets.clues cimport MAX_CLAUSES, Clause, Clues, is_met
-from blindhand.games.quartets.rules cimport MAX_CARDS, MAX_SETS
+from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound, Constraints, enforce
+from blindhand.games.asking.events cimport MAX_CARDS, cards_of_set
 from blindhand.search.bits cimport Bits, bit, first_bits, lowest_bit, pop_lowest_bit
-from blindhand.search.rng cimport Rng, random_below, seeded
+from blindhand.search.rng cimport Rng, random_bit, seeded
 
 cdef int FIRST_PATIENCE = 100  # branches
 cdef int MOST_BRANCHES = 100_000  # bounds the time that a made-up log can take
@@ -27,18 +27,20 @@ cdef struct Attempt:
 
 
 cdef struct Rule:
-    const Clause* clause
-    int first_card  # of its set
+    const Bound* bound
+    Bits cards  # of its set
     int dead_ends
 
 
-def find_deal(Clues clues not None):
+def find_deal(Constraints constraints not None):
     """The card in each place, or None. Also how many branches that took."""
-    cdef Solver solver = Solver(clues)
+    if constraints.is_contradictory:
+        return None, 0
+    cdef Solver solver = Solver(constraints)
     cdef bint is_found
     with nogil:
         is_found = solver.run()
-    deal = (<char*>solver.solution.card_in)[:clues.place_count] if is_found else None
+    deal = (<char*>solver.solution.card_in)[:constraints.facts.place_count] if is_found else None
     return deal, solver.branches
 
 
@@ -46,25 +48,23 @@ def find_deal(Clues clues not None):
 cdef class Solver:
     cdef Bits cards
     cdef Attempt blank, solution
-    cdef Rule rules[MAX_SETS * MAX_CLAUSES]
+    cdef Rule rules[MAX_BOUNDS]
     cdef int rule_count
     cdef int branches, give_up_at
     cdef Rng rng
 
-    def __init__(self, Clues clues):
+    def __init__(self, Constraints constraints):
         cdef int card_set, i
-        cdef const Clause* clause
-        self.cards = clues.cards
+        cdef Bits cards
+        self.cards = constraints.facts.cards
         self.rng = seeded(0)
-        memset(&self.blank, 0, sizeof(Attempt))
-        memcpy(self.blank.allowed, clues.allowed, sizeof(clues.allowed))
-        self.blank.free_places = first_bits(clues.place_count)
-        for card_set in range(MAX_SETS):
-            for i in range(clues.clauses[card_set].count):
-                clause = &clues.clauses[card_set].items[i]
-                if clause.if_unmet == 0:
-                    self.rules[self.rule_count] = Rule(clause, 4 * card_set, 0)
-                    self.rule_count += 1
+        memcpy(self.blank.allowed, constraints.allowed, sizeof(constraints.allowed))
+        self.blank.free_places = first_bits(constraints.facts.place_count)
+        for card_set in range(constraints.facts.shape.sets):
+            cards = self.cards & cards_of_set(&constraints.facts.shape, card_set)
+            self.rule_count = constraints.first_bound[card_set + 1]
+            for i in range(constraints.first_bound[card_set], self.rule_count):
+                self.rules[i] = Rule(&constraints.bounds[i], cards, 0)
 
     cdef bint run(self) noexcept nogil:
         cdef int patience = FIRST_PATIENCE
@@ -86,48 +86,48 @@ cdef class Solver:
             self.solution = attempt
             return True
 
-        cdef int turn, card, first = random_below(&self.rng, 4)
-        cdef Bits allowed, places
-        for turn in range(first, first + 4):
-            card, places = rule.first_card + turn % 4, rule.clause.places[turn % 4]
+        cdef Bits allowed, others, places = rule.bound.places, outside = 0, cards = rule.cards
+        cdef int card, other
+        while cards:
+            card = pop_lowest_bit(&cards)
+            outside |= 0 if attempt.place_of[card] & places else bit(card)
+        while outside and self.branches < self.give_up_at:
+            card = random_bit(&self.rng, outside)
+            outside ^= bit(card)
             allowed = attempt.allowed[card]
-            if allowed & places and self.branches < self.give_up_at:
+            if allowed & places:
                 attempt.allowed[card] = allowed & places
                 if self.solve(attempt):
                     return True
-                attempt.allowed[card] = allowed & ~places
+                attempt.allowed[card], others = allowed, rule.cards
+                while others:  # a card with the same choices would fare no better
+                    other = pop_lowest_bit(&others)
+                    if attempt.allowed[other] == allowed:
+                        attempt.allowed[other] &= ~places
         rule.dead_ends += self.branches < self.give_up_at
         return False
 
     cdef bint apply_forced_choices(self, Attempt* attempt) noexcept nogil:
-        """Where only one card can meet a rule, it must. False if none can."""
-        cdef int i, k, able, last_able = 0
-        cdef Bits* allowed
-        cdef const Bits* places
-        cdef bint is_changed = True
-        while is_changed:
-            is_changed = False
+        cdef int i, news = 1
+        while news:
+            news = 0
             for i in range(self.rule_count):
-                allowed = &attempt.allowed[self.rules[i].first_card]
-                places = &self.rules[i].clause.places[0]
-                able = 0
-                for k in range(4):
-                    if allowed[k] & places[k]:
-                        able, last_able = able + 1, k
-                if able == 0:
+                news |= enforce(self.rules[i].bound, self.rules[i].cards, attempt.allowed)
+                if news < 0:
                     self.rules[i].dead_ends += 1
                     return False
-                if able == 1 and allowed[last_able] & ~places[last_able]:
-                    allowed[last_able] &= places[last_able]
-                    is_changed = True
         return True
 
     cdef Rule* worst_unmet_rule(self, const Attempt* attempt) noexcept nogil:
         cdef Rule* worst = NULL
-        cdef int i
+        cdef Bits cards, places
+        cdef int i, inside
         for i in range(self.rule_count):
-            if not is_met(self.rules[i].clause, &attempt.place_of[self.rules[i].first_card]):
-                if worst == NULL or self.rules[i].dead_ends > worst.dead_ends:
+            if worst == NULL or self.rules[i].dead_ends > worst.dead_ends:
+                cards, places, inside = self.rules[i].cards, self.rules[i].bound.places, 0
+                while cards:
+                    inside += attempt.place_of[pop_lowest_bit(&cards)] & places != 0
+                if inside < self.rules[i].bound.least:
                     worst = &self.rules[i]
         return worst
 

@@ -1,0 +1,63 @@
+# A random walk over the deals that fit the constraints, which visits each in proportion to its
+# weight: uniformly, unless there are hunches.
+#
+# A step proposes to rotate some cards through each other's places. A proposal is exactly as
+# likely as its reverse, so the Metropolis rule gives the right frequencies. Most proposals swap
+# two cards, but any number of rotations of any length can come up, so every deal is within
+# reach of every other. Swaps alone would not be enough.
+
+cimport cython
+from libc.stdint cimport uint8_t
+
+from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound
+from blindhand.games.asking.events cimport MAX_CARDS, MAX_SETS
+from blindhand.games.asking.facts cimport Facts
+from blindhand.games.asking.hunches cimport Hunches
+from blindhand.search.bits cimport Bits
+from blindhand.search.rng cimport Rng
+from blindhand.search.rules cimport MAX_SEATS
+
+cdef enum:  # the zones where a card can be, after the hands
+    DECK = MAX_SEATS
+    LAID
+    ZONES
+
+
+cdef struct Deal:  # where one thread's walk has got to
+    Bits place_of[MAX_CARDS]  # one bit
+    uint8_t card_in[MAX_CARDS]  # by place
+    Bits places[MAX_SETS]  # those of each set's cards
+    float weights[MAX_SETS]  # each set's factor in the deal's weight
+
+
+cdef struct Handover:  # one of these cards went from one zone to another
+    Bits cards
+    uint8_t source, destination
+
+
+@cython.final
+cdef class DealSampler:
+    cdef Facts facts
+    cdef Hunches hunches
+    cdef Bits allowed[MAX_CARDS]
+    cdef Bound bounds[MAX_BOUNDS]
+    cdef int first_bound[MAX_SETS + 1]  # by set
+    cdef uint8_t set_of[MAX_CARDS]
+    cdef uint8_t zone_of[MAX_CARDS]  # by place: who was dealt or drew it
+    cdef Bits undrawn  # places
+
+    cdef Deal first
+    cdef uint8_t movable[MAX_CARDS]  # the cards whose place is in doubt, and matters
+    cdef int movable_count
+    cdef int steps  # from one sample to the next
+
+    cdef Bits certain[ZONES]  # the cards that are in each zone whatever the deal
+    cdef Bits unseen  # all others
+    cdef Handover handovers[MAX_CARDS]  # those in which it depends on the deal which copy went
+    cdef int handover_count
+    cdef bint is_fresh  # nobody has asked yet, so the unseen cards can simply be dealt
+    cdef int to_deal[ZONES]
+
+    cdef void start(self, Deal* deal, Rng* rng) noexcept nogil
+    # Walks on, and gives the cards that are now in each of the ZONES.
+    cdef void sample(self, Deal* deal, Bits* zones, Rng* rng) noexcept nogil

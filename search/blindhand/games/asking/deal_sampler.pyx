@@ -1,0 +1,352 @@
+"""Sampling deals. The method is described in deal_sampler.pxd."""
+
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from blindhand.games.asking.constraints cimport Constraints, is_settled, straddles
+from blindhand.games.asking.events cimport cards_of_face, cards_of_set
+from blindhand.search.bits cimport (
+    bit,
+    count_bits,
+    first_bits,
+    has_bit,
+    isolate_nth_bit,
+    lowest_bit,
+    pop_lowest_bit,
+)
+from blindhand.search.rng cimport random_fraction, random_word, scale_below, seeded, shuffle
+
+# To forget the first deal. Late in a game, where a card lies is still correlated by 0.01 after
+# 32 sweeps with two players, and by 0.14 with eight.
+cdef int FIRST_SWEEPS_A_PLAYER = 16
+cdef int TRIES_AT_DEALING = 8
+
+
+cdef struct Proposal:
+    Bits cards
+    Bits places
+    Bits place_of[MAX_CARDS]  # for those cards only
+
+
+@cython.final
+cdef class DealSampler:
+    def __init__(self, Constraints constraints not None, bytes first_deal, Hunches hunches=None):
+        cdef Facts facts = constraints.facts
+        cdef int place, card, seat
+        if len(first_deal) != facts.place_count:
+            raise ValueError("the deal is not for these constraints")
+        self.facts, self.hunches = facts, hunches or Hunches.__new__(Hunches)
+        self.is_fresh = not facts.log
+        memcpy(self.allowed, constraints.allowed, sizeof(self.allowed))
+        for place, card in enumerate(first_deal):
+            self.set_of[card] = card // facts.shape.set_size
+            self.first.card_in[place], self.first.place_of[card] = card, bit(place)
+            self.first.places[self.set_of[card]] |= bit(place)
+            self.zone_of[place] = DECK
+            for seat in range(facts.players):
+                if has_bit(facts.places_of[seat], place):
+                    self.zone_of[place] = seat
+            self.undrawn |= bit(place) if self.zone_of[place] == DECK else 0
+        cdef Bits circles[MAX_CARDS]
+        drop_unreachable_places(self, circles)
+        copy_open_bounds(self, constraints)
+        find_movable_cards(self, circles)
+        follow_handovers(self)
+
+    cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
+        deal[0] = self.first
+        for _ in range(FIRST_SWEEPS_A_PLAYER * self.facts.players // steps_a_card(self)):
+            sweep(self, deal, rng)
+
+    cdef void sample(self, Deal* deal, Bits* zones, Rng* rng) noexcept nogil:
+        cdef Bits moved, cards = self.unseen
+        cdef int card, i
+        if self.is_fresh and deal_afresh(self, zones, rng):
+            return
+        sweep(self, deal, rng)
+        memcpy(zones, self.certain, sizeof(self.certain))
+        while cards:
+            card = pop_lowest_bit(&cards)
+            zones[self.zone_of[lowest_bit(deal.place_of[card])]] |= bit(card)
+        for i in range(self.handover_count):
+            moved = zones[self.handovers[i].source] & self.handovers[i].cards
+            moved &= -moved
+            zones[self.handovers[i].source] ^= moved
+            zones[self.handovers[i].destination] |= moved
+
+    def holding_chances(self, int worlds, uint64_t seed):
+        """For each face, the share of sampled worlds with it in each hand, then in the deck."""
+        cdef int counts[MAX_CARDS][ZONES]
+        cdef Bits zones[ZONES]
+        cdef Rng rng = seeded(seed)
+        cdef Deal deal
+        cdef int zone, face, copies = self.facts.shape.copies
+        with nogil:
+            memset(counts, 0, sizeof(counts))
+            self.start(&deal, &rng)
+            for _ in range(worlds):
+                self.sample(&deal, zones, &rng)
+                for zone in range(LAID):
+                    while zones[zone]:
+                        face = lowest_bit(zones[zone])
+                        face = face if copies == 1 else face // copies
+                        zones[zone] &= ~cards_of_face(&self.facts.shape, face)
+                        counts[face][zone] += 1
+        return [
+            [counts[face][zone] / <double>worlds for zone in [*range(self.facts.players), DECK]]
+            for face in range(self.facts.shape.faces)
+        ]
+
+    def imagine(self, uint64_t seed):
+        """The faces in each hand of one sampled world, and those in its deck from the top."""
+        cdef Bits zones[ZONES]
+        cdef Rng rng = seeded(seed)
+        cdef Deal deal
+        self.start(&deal, &rng)
+        self.sample(&deal, zones, &rng)
+        cdef bytearray deck = faces_in(zones[DECK], self.facts.shape.copies)
+        shuffle(&rng, <uint8_t*><char*>deck, len(deck))
+        hands = [
+            bytes(faces_in(zones[seat], self.facts.shape.copies))
+            for seat in range(self.facts.players)
+        ]
+        return tuple(hands), bytes(deck)
+
+    def deals(self, uint64_t seed):
+        """Walks without end, and gives the face in each place."""
+        cdef Rng rng = seeded(seed)
+        cdef Deal deal
+        cdef int place, copies = self.facts.shape.copies
+        self.start(&deal, &rng)
+        while True:
+            sweep(self, &deal, &rng)
+            yield [deal.card_in[place] // copies for place in range(self.facts.place_count)]
+
+
+cdef bytearray faces_in(Bits cards, int copies):
+    cdef bytearray faces = bytearray()
+    while cards:
+        faces.append(pop_lowest_bit(&cards) // copies)
+    return faces
+
+
+# Getting ready.
+
+
+cdef void drop_unreachable_places(DealSampler self, Bits* circles) noexcept:
+    """A card can go to a place only if a chain of moves leads from there back to its own.
+
+    Gives each card's circle: the places on such chains.
+    """
+    cdef Bits reach[MAX_CARDS]
+    cdef Bits circle
+    cdef int place, via, places = self.facts.place_count
+    for place in range(places):
+        reach[place] = self.allowed[self.first.card_in[place]]
+    for via in range(places):
+        circle = reach[via]
+        for place in range(places):
+            reach[place] |= circle & -<Bits>has_bit(reach[place], via)
+    for place in range(places):
+        circle = 0
+        for via in range(places):
+            circle |= <Bits>(reach[via] == reach[place]) << via
+        self.allowed[self.first.card_in[place]] &= circle
+        circles[self.first.card_in[place]] = circle
+
+
+cdef void copy_open_bounds(DealSampler self, Constraints constraints) noexcept:
+    cdef int card_set, i, count = 0
+    cdef Bits cards
+    for card_set in range(self.facts.shape.sets):
+        cards = self.facts.cards & cards_of_set(&self.facts.shape, card_set)
+        for i in range(constraints.first_bound[card_set], constraints.first_bound[card_set + 1]):
+            self.bounds[count] = constraints.bounds[i]
+            count += not is_settled(&self.bounds[count], cards, self.allowed)
+        for i in range(self.facts.players):
+            self.bounds[count] = self.hunches.bounds[card_set][i]
+            if not has_bit(self.facts.open_seats, i):
+                count += not is_settled(&self.bounds[count], cards, self.allowed)
+        self.first_bound[card_set + 1] = count
+        self.first.weights[card_set] = weigh(self, card_set, self.first.places[card_set])
+
+
+cdef void find_movable_cards(DealSampler self, const Bits* circles) noexcept:
+    """A circle within one hand bears on the others only through a bound, if at all."""
+    cdef Bits home, cards = self.facts.cards, in_doubt = 0, bounded = 0
+    cdef int card, zone, i, card_set
+    while cards:
+        card = pop_lowest_bit(&cards)
+        zone, card_set = self.zone_of[lowest_bit(self.first.place_of[card])], self.set_of[card]
+        home = self.undrawn if zone == DECK else self.facts.places_of[zone]
+        if self.allowed[card] & ~home:
+            self.unseen |= bit(card)
+            self.to_deal[zone] += 1
+            in_doubt |= circles[card]
+        else:
+            self.certain[zone] |= bit(card)
+        for i in range(self.first_bound[card_set], self.first_bound[card_set + 1]):
+            if straddles(self.allowed[card], self.bounds[i].places):
+                bounded |= circles[card]
+    for zone in range(self.facts.players):
+        if self.facts.places_of[zone] & in_doubt:
+            in_doubt |= self.facts.places_of[zone] & bounded
+    while in_doubt:
+        self.movable[self.movable_count] = self.first.card_in[pop_lowest_bit(&in_doubt)]
+        self.movable_count += 1
+    self.steps = self.movable_count * steps_a_card(self)
+
+
+cdef inline int steps_a_card(DealSampler self) noexcept nogil:
+    """An ask for any of several copies turns on more cards, so its odds need a longer walk."""
+    return 2 if self.facts.shape.copies > 1 else 1
+
+
+cdef void follow_handovers(DealSampler self) noexcept:
+    """Takes the cards from the seats that were dealt or drew them to where they are now."""
+    cdef int owed[MAX_SEATS]
+    cdef int face, giver, taker, players = self.facts.players
+    cdef Bits card, cards
+    for face in range(self.facts.shape.faces):
+        cards, taker = cards_of_face(&self.facts.shape, face), 0
+        for giver in range(players):
+            owed[giver] = self.facts.gains[giver][face]
+        for giver in range(players):
+            for _ in range(min(-owed[giver], self.facts.shape.copies)):
+                while taker < players and owed[taker] <= 0:
+                    taker += 1
+                card = self.certain[giver] & cards
+                card &= -card
+                self.certain[giver] ^= card
+                self.certain[taker if taker < players else LAID] |= card
+                if not card and self.handover_count < MAX_CARDS:
+                    self.handovers[self.handover_count] = Handover(
+                        cards, giver, taker if taker < players else LAID
+                    )
+                    self.handover_count += 1
+                if taker < players:
+                    owed[taker] -= 1
+
+
+# Walking.
+
+
+cdef void sweep(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
+    """An odd step at random keeps tiny walks from going round in time."""
+    cdef Rng own = rng[0]
+    if self.steps:
+        for _ in range(self.steps + (random_word(&own) & 1)):
+            step(self, deal, &own)
+    rng[0] = own
+
+
+cdef inline void step(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
+    cdef Proposal proposal
+    cdef uint64_t noise
+    proposal.cards = proposal.places = 0
+    while True:
+        noise = random_word(rng)
+        if not add_rotation(
+            &proposal, deal, self.allowed,
+            self.movable[scale_below(noise >> 32, self.movable_count)], rng,
+        ):
+            return
+        if noise & 15:
+            break
+    if proposal.places & ~self.undrawn:  # the deck's order is left to chance later
+        accept_or_reject(self, &proposal, deal, rng)
+
+
+cdef inline bint add_rotation(
+    Proposal* proposal, const Deal* deal, const Bits* allowed, int card, Rng* rng
+) noexcept nogil:
+    """Each card takes a random allowed place, and the last one put out takes the first's."""
+    cdef Bits place, vacated = deal.place_of[card]
+    cdef uint64_t noise = 0
+    while not noise & 3:
+        if has_bit(proposal.cards, card):
+            return False
+        noise = random_word(rng)
+        place = pick(allowed[card], <uint32_t>(noise >> 32))
+        proposal.cards |= bit(card)
+        proposal.places |= place
+        proposal.place_of[card] = place
+        card = deal.card_in[lowest_bit(place)]
+    if has_bit(proposal.cards, card) or not allowed[card] & vacated:
+        return False
+    proposal.cards |= bit(card)
+    proposal.places |= vacated
+    proposal.place_of[card] = vacated
+    return True
+
+
+cdef inline void accept_or_reject(
+    DealSampler self, const Proposal* proposal, Deal* deal, Rng* rng
+) noexcept nogil:
+    cdef float weights[MAX_SETS]
+    cdef double before = 1, after = 1
+    cdef int card_set, card
+    cdef Bits cards = proposal.cards, sets = toggle(self, proposal, deal)
+    while sets:
+        card_set = pop_lowest_bit(&sets)
+        weights[card_set] = weigh(self, card_set, deal.places[card_set])
+        before *= deal.weights[card_set]
+        after *= weights[card_set]
+    if after < before and after <= before * random_fraction(rng):
+        toggle(self, proposal, deal)
+        return
+    while cards:
+        card = pop_lowest_bit(&cards)
+        deal.place_of[card] = proposal.place_of[card]
+        deal.card_in[lowest_bit(proposal.place_of[card])] = card
+        deal.weights[self.set_of[card]] = weights[self.set_of[card]]
+
+
+cdef inline Bits toggle(DealSampler self, const Proposal* proposal, Deal* deal) noexcept nogil:
+    """Moves the sets to their proposed places, or back if it is called again. Gives those sets."""
+    cdef Bits cards = proposal.cards, sets = 0
+    cdef int card
+    while cards:
+        card = pop_lowest_bit(&cards)
+        deal.places[self.set_of[card]] ^= deal.place_of[card] | proposal.place_of[card]
+        sets |= bit(self.set_of[card])
+    return sets
+
+
+cdef inline float weigh(DealSampler self, int card_set, Bits places) noexcept nogil:
+    cdef float weight = 1
+    cdef int i
+    for i in range(self.first_bound[card_set], self.first_bound[card_set + 1]):
+        if count_bits(places & self.bounds[i].places) < self.bounds[i].least:
+            weight *= self.bounds[i].if_unmet
+    places &= self.hunches.doubted[card_set]
+    while places:
+        weight *= self.hunches.likelihood[card_set][pop_lowest_bit(&places)]
+    return weight
+
+
+cdef inline Bits pick(Bits bits, uint32_t noise) noexcept nogil:
+    return isolate_nth_bit(bits, scale_below(noise, count_bits(bits)))
+
+
+cdef inline bint deal_afresh(DealSampler self, Bits* zones, Rng* rng) noexcept nogil:
+    """Deals until no hand holds a book, or gives up."""
+    cdef Bits card, deck, hand, first_set = first_bits(self.facts.shape.set_size)
+    cdef int seat, most, set_size = self.facts.shape.set_size
+    for _ in range(TRIES_AT_DEALING):
+        memcpy(zones, self.certain, sizeof(self.certain))
+        deck, most = self.unseen, 0
+        for seat in range(self.facts.players):
+            hand = zones[seat]
+            for _ in range(self.to_deal[seat]):
+                card = pick(deck, <uint32_t>random_word(rng))
+                deck, hand = deck ^ card, hand | card
+                most = max(
+                    most, count_bits(hand & first_set << set_size * self.set_of[lowest_bit(card)])
+                )
+            zones[seat] = hand
+        zones[DECK] |= deck
+        if most < self.facts.shape.book_size:
+            return True
+    return False

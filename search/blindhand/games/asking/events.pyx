@@ -1,0 +1,5 @@
+"""The constants of events.pxd, for Python."""
+
+EVENT_SIZE = sizeof(Event)
+MOST_CARDS = MAX_CARDS
+MOST_SETS = MAX_SETS

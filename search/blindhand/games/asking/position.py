@@ -1,0 +1,96 @@
+"""A game of asking for cards, as the engine sees it."""
+
+from abc import abstractmethod
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.games.asking.codec import write_state
+from blindhand.games.asking.reading import read_log
+from blindhand.games.asking.state import State
+from blindhand.games.game import Position
+from blindhand.games.state_fields import read_ask
+from blindhand.v1 import game_pb2
+
+
+@dataclass(frozen=True)
+class AskingPosition(Position):
+    state: State
+    warnings: tuple[str, ...] = ()
+    seat: int | None = None
+    """Whose view this is, if it is a seat's."""
+
+    @abstractmethod
+    def describe_face(self, face: int) -> str:
+        """What an ask is for, in a move's label."""
+
+    @abstractmethod
+    def objection(self, seat: int, face: int) -> str:
+        """Why a seat's hand does not let it ask for a face; nothing if it does."""
+
+    @property
+    def players(self) -> int:
+        return len(self.state.hands)
+
+    @property
+    def to_move(self) -> int | None:
+        return self.state.to_move
+
+    def scores(self) -> list[int]:
+        return [len(laid) for laid in self.state.laid]
+
+    def encode(self) -> game_pb2.GameState:
+        message = game_pb2.GameState()
+        write_state(self.state, getattr(message, self.state.setup.dialect.game_field))
+        return message
+
+    def view(self, seat: int | None) -> Self:
+        hands = [None if size else b"" for size in self.state.hand_sizes]
+        if seat is not None:
+            hands[seat] = self.hand(seat, f"seat {seat} must see its own hand")
+        deck = None if self.state.deck_size else b""
+        return replace(self, state=self.state._replace(hands=tuple(hands), deck=deck), seat=seat)
+
+    def hand(self, seat: int, why_needed: str = "this seat is to move") -> bytes:
+        hand, setup, field = self.state.hands[seat], self.state.setup, f"players[{seat}].hand"
+        if hand is None:
+            raise InvalidArgumentError(field, f"hidden, but {why_needed}")
+        for card_set, cards in Counter(map(setup.set_of, hand)).items():
+            if cards >= setup.book_size:
+                name = quote(setup.sets.ids[card_set])
+                cause = f"holds {cards} cards of {name}, which would have been laid"
+                raise InvalidArgumentError(field, cause)
+        return hand
+
+    def check_full(self) -> None:
+        for seat in range(self.players):
+            self.hand(seat, "the referee needs every hand")
+        if self.state.deck is None:
+            raise InvalidArgumentError("deck", "hidden, but the referee needs it")
+        read_log(self.state)
+
+    def write_move(self, move: int) -> game_pb2.Move:
+        setup = self.state.setup
+        target, face = setup.split_move(move)
+        ask = {"target": target, setup.faces.kind: setup.faces.ids[face]}
+        form: dict[str, Any] = {setup.dialect.game_field: ask}
+        return game_pb2.Move(
+            notation=f"ask {target} {setup.faces.ids[face]}",
+            label=f"Ask seat {target} for {self.describe_face(face)}",
+            **form,
+        )
+
+    def read_move(self, move: game_pb2.Move) -> int:
+        setup = self.state.setup
+        game_field = setup.dialect.game_field
+        target, face = read_ask(move, game_field, setup.faces.kind, setup.faces, self.players)
+        if (seat := self.to_move) is None:
+            raise InvalidArgumentError("", "the game is over")
+        if target == seat:
+            raise InvalidArgumentError("", f"seat {seat} is to move, and cannot ask itself")
+        if not self.state.hand_sizes[target]:
+            raise InvalidArgumentError("", f"seat {target} holds no cards")
+        if objection := self.objection(seat, face):
+            raise InvalidArgumentError("", objection)
+        return setup.ask_move(target, face)

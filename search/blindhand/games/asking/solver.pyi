@@ -1,0 +1,3 @@
+from blindhand.games.asking.constraints import Constraints
+
+def find_deal(constraints: Constraints) -> tuple[bytes | None, int]: ...

@@ -1,0 +1,82 @@
+"""A game as plain values, for the codec to fill and the compiled code to read.
+
+A face is what an ask names: a card in Quartets, a rank in Go Fish. A set is what gets laid.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from blindhand.core.names import Names
+from blindhand.games.asking.house_rules import HouseRules
+from blindhand.v1 import go_fish_pb2, quartets_pb2
+
+StateMessage = quartets_pb2.QuartetsState | go_fish_pb2.GoFishState
+
+
+class Dialect(NamedTuple):
+    """How one game writes what both have."""
+
+    game_field: str  # in the oneofs of GameState and Move
+    answer_field: str  # of an ask in the log
+    moves_a_target: int  # a move is its target times this, plus its face
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What stays the same all game. The `kind` of the names is also their field on the wire."""
+
+    dialect: Dialect
+    faces: Names
+    sets: Names
+    copies: int
+    """How many cards there are of each face."""
+
+    rules: HouseRules
+    fields: StateMessage = field(compare=False)
+    """A state with only the fields that chose the deck and the rules."""
+
+    @property
+    def cards(self) -> int:
+        return len(self.faces) * self.copies
+
+    @property
+    def set_size(self) -> int:
+        return self.cards // len(self.sets)
+
+    @property
+    def book_size(self) -> int:
+        """How many cards are laid at once."""
+        return self.set_size
+
+    def set_of(self, face: int) -> int:
+        return face * len(self.sets) // len(self.faces)
+
+    def faces_of(self, card_set: int) -> range:
+        faces = len(self.faces) // len(self.sets)
+        return range(card_set * faces, (card_set + 1) * faces)
+
+    def dealt_sizes(self, players: int, starter: int) -> list[int]:
+        if not self.rules.deal_all:
+            return [self.rules.hand_size] * players
+        firsts = ((seat - starter) % players for seat in range(players))
+        return [len(range(first, self.cards, players)) for first in firsts]
+
+    def ask_move(self, target: int, face: int) -> int:
+        return target * self.dialect.moves_a_target + face
+
+    def split_move(self, move: int) -> tuple[int, int]:
+        """The target and the face."""
+        return divmod(move, self.dialect.moves_a_target)
+
+
+class State(NamedTuple):
+    """A secret that is not known is None."""
+
+    setup: Setup
+    hands: tuple[bytes | None, ...]  # the face of each card, in order
+    hand_sizes: tuple[int, ...]
+    laid: tuple[bytes, ...]  # each seat's sets, in order
+    deck: bytes | None  # faces, top first
+    deck_size: int
+    to_move: int | None
+    log: bytes  # see log.py

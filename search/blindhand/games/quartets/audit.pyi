@@ -1,3 +1,0 @@
-from blindhand.games.quartets.state import State
-
-def audit(state: State, start: int) -> list[int]: ...

@@ -1,3 +1,0 @@
-from blindhand.games.quartets.clues import Clues
-
-def find_deal(clues: Clues) -> tuple[bytes | None, int]: ...
