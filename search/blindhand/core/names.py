@@ -44,15 +44,18 @@ class Names:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def find(self, text: str, field: str) -> int:
-        """The number of the thing that `text` names. `field` is where the text stands."""
+    def find(self, text: str, field: str, help: str = "") -> int:
+        """The number of the thing that `text` names. `field` is where the text stands.
+
+        `help` ends the error for an unknown name that is near to none.
+        """
         if (index := self.exact.get(text)) is not None:
             return index
         if not text.strip():
-            raise InvalidArgumentError(field, f"a {self.kind} is required")
+            raise InvalidArgumentError(field, f"a {self.kind} is required{help}")
         matches = self._folded.get(fold(text), [])
         if not matches:
-            hint = suggest(text, self.ids + self.names)
+            hint = suggest(text, self.ids + self.names) or help
             raise InvalidArgumentError(field, f"unknown {self.kind} {quote(text)}{hint}")
         if len(matches) > 1:
             ids = ", ".join(quote(self.ids[match]) for match in matches[:4])

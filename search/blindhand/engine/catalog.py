@@ -20,13 +20,8 @@ class Catalog:
         return iter(self._games)
 
     def find(self, name: str, field: str = "game") -> Game:
-        try:
-            return self._games[self._names.find(name, field)]
-        except InvalidArgumentError as error:
-            if error.cause.endswith("?"):  # it suggests the nearest
-                raise
-            cause = f"{error.cause}; the games are {', '.join(self._names.ids)}"
-            raise InvalidArgumentError(field, cause) from None
+        games = f"; the games are {', '.join(self._names.ids)}"
+        return self._games[self._names.find(name, field, games)]
 
     def game_of(self, state: game_pb2.GameState, field: str = "state") -> Game:
         if (game := self._by_field.get(state.WhichOneof("game") or "")) is None:
