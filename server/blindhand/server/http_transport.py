@@ -162,20 +162,19 @@ class _Body(NamedTuple):
     is_json: bool
 
 
-class _Unread:
+class _Unread(NamedTuple):
     """A codec that leaves reading and writing to the service, which does them on its workers."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    form: str
 
     def name(self) -> str:
-        return self._name
+        return self.form
 
     def encode(self, message: bytes) -> bytes:
         return message
 
     def decode(self, data: bytes | bytearray, message_class: type[Any]) -> _Body:
-        return _Body(bytes(data), self._name == "json")
+        return _Body(bytes(data), self.form == "json")
 
 
 class _Calls(ConnectASGIApplication[Service]):

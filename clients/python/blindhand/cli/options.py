@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 from google.protobuf.message import Message
 
+from blindhand.client import Client
+from blindhand.core.documents import read_document, read_request
 from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.messages import from_tree
 from blindhand.v1 import game_pb2
 
 if TYPE_CHECKING:
-    from blindhand.client import Client
     from blindhand.engine.engine import Engine
 
 M = TypeVar("M", bound=Message)
@@ -84,9 +86,6 @@ def request_from(
     name: str, request_type: type[M], parts: Sequence[str] = ("state",), **flags: object
 ) -> M:
     """Reads a file that holds a request, or one of its `parts`. Flags that are set outrank it."""
-    from blindhand.core.documents import read_request
-    from blindhand.core.messages import from_tree
-
     data = read_file(name)
     with naming_file(name):
         try:
@@ -101,8 +100,6 @@ def request_from(
 
 
 def _is_record(data: bytes) -> bool:
-    from blindhand.core.documents import read_document
-
     try:
         record = read_document(data, game_pb2.GameRecord)
     except InvalidArgumentError:
@@ -129,10 +126,8 @@ def open_engine(load: Sequence[str] | None = None) -> "Engine":
     return engine
 
 
-def open_client(server: str | None, load: Sequence[str] | None = None) -> "Client":
+def open_client(server: str | None, load: Sequence[str] | None = None) -> Client:
     """A client of `--server`, or else of an engine in this process."""
-    from blindhand.client import Client
-
     if not server:
         return Client(open_engine(load))
     if load:

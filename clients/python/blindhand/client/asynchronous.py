@@ -86,14 +86,10 @@ class AsyncClient:
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    def _attempts(self, name: str, request: Request, fields: dict[str, Any]) -> Attempts:
-        timeout = fields.pop("timeout", self._timeout)
-        return Attempts(name, request, fields, timeout, self._retries)
-
     async def _call(
         self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
     ) -> R:
-        attempts = self._attempts(name, request, fields)
+        attempts = Attempts(name, request, fields, self._timeout, self._retries)
         while True:
             try:
                 left = attempts.seconds_left()
@@ -105,7 +101,7 @@ class AsyncClient:
     async def _stream(
         self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
     ) -> AsyncGenerator[R]:
-        attempts = self._attempts(name, request, fields)
+        attempts = Attempts(name, request, fields, self._timeout, self._retries)
         while True:
             left = attempts.seconds_left()
             responses = self._transport.stream(attempts.method, attempts.request, left)

@@ -30,6 +30,7 @@ class Attempts:
         timeout: float | None,
         retries: int,
     ) -> None:
+        timeout = fields.pop("timeout", timeout)
         self.method = METHODS[name]
         self.request = _build(self.method.request_type, request, fields)
         self._deadline = None if timeout is None else time.monotonic() + timeout

@@ -100,12 +100,8 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _attempts(self, name: str, request: Request, fields: dict[str, Any]) -> Attempts:
-        timeout = fields.pop("timeout", self._timeout)
-        return Attempts(name, request, fields, timeout, self._retries)
-
     def _call(self, name: str, request: Request, fields: dict[str, Any], answer: type[R]) -> R:
-        attempts = self._attempts(name, request, fields)
+        attempts = Attempts(name, request, fields, self._timeout, self._retries)
         while True:
             try:
                 left = attempts.seconds_left()
@@ -117,7 +113,7 @@ class Client:
     def _stream(
         self, name: str, request: Request, fields: dict[str, Any], answer: type[R]
     ) -> Generator[R]:
-        attempts = self._attempts(name, request, fields)
+        attempts = Attempts(name, request, fields, self._timeout, self._retries)
         while True:
             left = attempts.seconds_left()
             responses = self._transport.stream(attempts.method, attempts.request, left)
