@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.names import Names
-from blindhand.games.game import Game
+from blindhand.games.game import Game, Position
 from blindhand.games.registry import GAMES
 from blindhand.v1 import game_pb2
 
@@ -27,3 +27,14 @@ class Catalog:
         if (game := self._by_field.get(state.WhichOneof("game") or "")) is None:
             raise InvalidArgumentError(field, f"must hold one of {', '.join(self._by_field)}")
         return game
+
+    def unfinished(
+        self, state: game_pb2.GameState, field: str = "state", *, lenient_log: bool = False
+    ) -> tuple[Game, Position]:
+        """A position in which someone is to move."""
+        game = self.game_of(state, field)
+        with within(f"{field}.{game.field}"):
+            position = game.decode(state, lenient_log=lenient_log)
+            if position.to_move is None:
+                raise InvalidArgumentError("", "the game is over")
+        return game, position

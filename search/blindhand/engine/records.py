@@ -73,12 +73,9 @@ def _reader(
     if record.decisions:
         seat = _read_seat(request, _read_decision(catalog, request, 0).view)
         return seat, lambda: _decisions(catalog, request, seat)
-    game = catalog.game_of(record.start, "record.start")
+    game, start = catalog.unfinished(record.start, "record.start")
     _check_length(game, len(record.moves), "record.moves")
     with within(f"record.start.{game.field}"):
-        start = game.decode(record.start)
-        if start.to_move is None:
-            raise InvalidArgumentError("", "the game is over")
         start.check_full()
     seat = _read_seat(request, start)
     return seat, lambda: _replay(game, start, record, seat)
@@ -135,12 +132,9 @@ def _read_one(
     path: str,
 ) -> Played:
     state_field = f"{path}view" if path else "state"
-    game = catalog.game_of(state, state_field)
+    game, position = catalog.unfinished(state, state_field, lenient_log=lenient_log)
     field = f"{state_field}.{game.field}"
     with within(field):
-        position = game.decode(state, lenient_log=lenient_log)
-        if position.to_move is None:
-            raise InvalidArgumentError("", "the game is over")
         view = position.view(position.to_move)
     with within(f"{path}move"):
         return Played(number, game, view, view.read_move(move), state, field)

@@ -52,11 +52,8 @@ def list_moves(
 def apply_move(
     catalog: Catalog, request: referee_pb2.ApplyMoveRequest
 ) -> referee_pb2.ApplyMoveResponse:
-    game = catalog.game_of(request.state)
+    game, position = catalog.unfinished(request.state)
     with within(f"state.{game.field}"):
-        position = game.decode(request.state)
-        if position.to_move is None:
-            raise InvalidArgumentError("", "the game is over")
         position.check_full()
     with within("move"):
         move = position.read_move(request.move)

@@ -42,11 +42,8 @@ def read_context(
     if request.level not in bot_pb2.Level.values():
         raise InvalidArgumentError("level", f"unknown level {request.level}")
     level = Level(request.level or Level.EXPERT)
-    game = catalog.game_of(request.state)
-    with within(f"state.{game.field}"):
-        position = game.decode(request.state, lenient_log=request.lenient_log)
-        if position.to_move is None:
-            raise InvalidArgumentError("", "the game is over")
+    game, position = catalog.unfinished(request.state, lenient_log=request.lenient_log)
+    assert position.to_move is not None
     seat = request.seat if request.HasField("seat") else position.to_move
     check_seat(seat, position.players, "seat")
     with within(f"state.{game.field}"):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -85,8 +86,7 @@ def _first_with_same_front(
     first: dict[bytes, int] = {}
     fronts = {}
     for number, leaf in leaves.items():
-        front = type(leaf)()
-        front.MergeFromString(leaf.SerializeToString())
+        front = copy(leaf)
         front.ClearField("id")
         front.ClearField("back")
         fronts[number] = first.setdefault(front.SerializeToString(), number)
@@ -97,9 +97,8 @@ class ComponentSet:
     """Pages, chronicle leaves and effects go by number. Effect 0 is the lack of one."""
 
     def __init__(self, source: pb.BooksOfTimeComponents) -> None:
-        self.message = pb.BooksOfTimeComponents()
+        self.message = copy(source)
         """With one spelling of each word, and English for each effect and tile."""
-        self.message.CopyFrom(source)
         self.name = source.name
         self.effects = [pb.BooksOfTimeEffect()]
         self.effect_at = {"": 0}

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Protocol
 
 from blindhand.v1 import books_of_time_pb2 as pb
@@ -19,10 +18,8 @@ CHRONICLE_LEAVES: int
 HAND_SIZE: int
 
 class _CheckedSet(Protocol):
-    @property
-    def effects(self) -> Sequence[pb.BooksOfTimeEffect]: ...
-    @property
-    def message(self) -> pb.BooksOfTimeComponents: ...
+    effects: list[pb.BooksOfTimeEffect]
+    message: pb.BooksOfTimeComponents
 
 class ComponentTables:
     def __init__(self, components: _CheckedSet) -> None: ...

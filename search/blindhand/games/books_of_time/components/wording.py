@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms
 from blindhand.v1 import books_of_time_pb2 as pb
 
@@ -17,10 +18,6 @@ def join(phrases: Iterable[str], last: str = "and") -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def goods(amounts: Sequence[int]) -> str:

@@ -7,21 +7,16 @@ from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES, HAND_SIZE
 from blindhand.games.books_of_time.rules.snapshot import BookSnapshot, PlayerSnapshot, Snapshot
 from blindhand.games.books_of_time.rules.state import State
-from blindhand.games.books_of_time.rules.world import MAX_PLAYERS, Phase
+from blindhand.games.books_of_time.rules.world import Phase
 from blindhand.v1 import books_of_time_pb2 as pb
 
 _STARTING_POINTS = 10
 _STARTING_TOKENS = 2  # pens, and as much paper
 
 
-def most_players(components: ComponentSet) -> int:
-    """How many the set has pages and objectives for."""
-    stacks = min(len(book.objectives) for book in components.books)
-    return min(len(components.common_pages) // HAND_SIZE, stacks, MAX_PLAYERS)
-
-
 def check_enough(components: ComponentSet, players: int, field: str) -> None:
-    if players > (most := most_players(components)):
+    stacks = min(len(book.objectives) for book in components.books)
+    if players > (most := min(len(components.common_pages) // HAND_SIZE, stacks)):
         cause = (
             f"these components are enough for {most} players, not {players}: each needs "
             f"{HAND_SIZE} pages and a stack of objectives in every colour"

@@ -1,5 +1,6 @@
 """Writes a state to the wire in its one canonical form, with the fields that are derived."""
 
+from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES, UNKNOWN
@@ -140,7 +141,7 @@ def _prompt(snapshot: Snapshot, components: ComponentSet) -> str:
 
 def _step_prompt(step: StepSnapshot, components: ComponentSet) -> str:
     effect = components.effects[step.effect]
-    pages = wording.counted(step.remaining, "page")
+    pages = counted(step.remaining, "page")
     match step.kind:
         case StepKind.ACTIVATING:
             return f"Use the other page of your {terms.COLOURS[step.book].title()} book, or not."
@@ -149,7 +150,7 @@ def _step_prompt(step: StepSnapshot, components: ComponentSet) -> str:
         case StepKind.WRITING:
             return "Write another page, or stop."
         case StepKind.ADVANCING if step.effect:
-            steps = wording.counted(step.remaining, "step")
+            steps = counted(step.remaining, "step")
             return f"You may advance {steps} {wording.grant_price(effect.advance)}."
         case StepKind.ADVANCING:
             return "Advance another step, or stop."

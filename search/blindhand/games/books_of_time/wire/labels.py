@@ -1,5 +1,6 @@
 """Moves in words that a person can follow at a real table."""
 
+from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES, UNKNOWN
 from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, StepKind
@@ -47,7 +48,7 @@ def _deed(moves: Moves, move: int) -> str:
         case MoveKind.ACTIVATE:
             return f"Use the {terms.SIDES[argument % 2]} page of the {books[argument // 2]} book"
         case MoveKind.CLOSE:
-            pages = wording.counted(moves.player.books[argument].turned, "page")
+            pages = counted(moves.player.books[argument].turned, "page")
             return f"Close the {books[argument]} book, for the bonus of {pages}"
         case MoveKind.DRAW_TOP:
             known = snapshot.deck and snapshot.deck[0] != UNKNOWN
