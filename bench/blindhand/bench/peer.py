@@ -28,13 +28,13 @@ _MEMORY_MB = 1000
 class Comparison:
     """Playouts a second of the thread's CPU time."""
 
+    game: str
+    players: int
     kind: str
-    per_second: float
-    peer_per_second: float
-
-    @property
-    def ratio(self) -> float:
-        return self.per_second / self.peer_per_second
+    threads: int
+    per_second: int
+    peer_per_second: int
+    ratio: float
 
 
 class Deal:
@@ -88,7 +88,11 @@ def compare(players: int, seconds: float) -> list[Comparison]:
             _time(theirs, their_batch, seed)
             while ours.seconds < theirs.seconds:
                 _time(ours, our_batch, seed + ours.done)
-    return [Comparison(kind, ours.rate(), theirs.rate()) for kind, (ours, theirs) in meters.items()]
+    rates = {kind: (ours.rate(), theirs.rate()) for kind, (ours, theirs) in meters.items()}
+    return [
+        Comparison("go-fish", players, kind, 1, round(ours), round(theirs), round(ours / theirs, 1))
+        for kind, (ours, theirs) in rates.items()
+    ]
 
 
 def _time(meter: Meter, batch: Callable[[int], int], seed: int) -> None:

@@ -1,16 +1,18 @@
 """`blindhand bench`."""
 
-import dataclasses
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from blindhand.cli import options
-from blindhand.cli.output import print_json, say
+from blindhand.cli.grid import print_grid
+from blindhand.cli.output import print_json
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
-if TYPE_CHECKING:
-    from blindhand.bench.speed import Speed
+_PEERS_GAME = "go-fish"
 
 
 def bench(
@@ -32,17 +34,13 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory. Run it with nothing else running."""
-    if peer:
-        from blindhand.cli.bench_peer import bench_peer
-
-        bench_peer(game, players, seconds, as_json)
-        return
-    from blindhand.bench.speed import measure
+    from blindhand.bench import builds, speed
+    from blindhand.bench.hints import cost
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
 
     catalog = Catalog()
-    games = [catalog.find(game)] if game else list(catalog)
+    games = [catalog.find(game)] if game else [catalog.find(_PEERS_GAME)] if peer else list(catalog)
     if service or soak:
         from blindhand.cli.bench_service import bench_service
 
@@ -50,35 +48,33 @@ def bench(
         return
     for each in games:
         check_players(each, players)
-    if release:
-        from blindhand.cli.bench_release import bench_release
+    if peer:
+        _print_rows(_beside_peer(games[0].id, players, seconds), as_json)
+    elif release:
+        _print_rows(builds.compare(release, games, players, seconds), as_json)
+    elif hints:
+        _print_rows((cost.measure(each, players) for each in games), as_json)
+    else:
+        _print_rows((r for each in games for r in speed.measure(each, players, seconds)), as_json)
 
-        bench_release(release, games, players, seconds, as_json)
-        return
-    if hints:
-        from blindhand.cli.bench_hints import print_hint_costs
 
-        print_hint_costs(games, players, as_json)
-        return
-    speeds = (speed for each in games for speed in measure(each, players, seconds))
+def _beside_peer(game: str, players: int, seconds: float) -> Iterable[Any]:
+    if game != _PEERS_GAME:
+        raise InvalidArgumentError("game", f"only {_PEERS_GAME} has a peer")
+    try:
+        from blindhand.bench.peer import compare
+    except ModuleNotFoundError as error:
+        cause = f"--peer needs {error.name}: install blindhand with its [openspiel] extra"
+        raise FailedPreconditionError(cause) from None
+    return compare(players, seconds)
+
+
+def _print_rows(figures: Iterable[Any], as_json: bool) -> None:
+    """Each is a dataclass, and each field that is set a column."""
+    rows = [{k: v for k, v in asdict(each).items() if v is not None} for each in figures]
     if as_json:
-        print_json([_without_blanks(speed) for speed in speeds])
+        print_json(rows)
         return
-    say(f"{'game':<15}{'players':<9}{'kind':<16}{'threads':<9}{'a second':>10}")
-    for speed in speeds:
-        work = f"{speed.game:<15}{speed.players:<9}{speed.kind:<16}{speed.threads:<9}"
-        say(f"{work}{speed.per_second:>10,}  {_remark(speed)}")
-
-
-def _without_blanks(speed: "Speed") -> dict[str, object]:
-    return {name: value for name, value in dataclasses.asdict(speed).items() if value is not None}
-
-
-def _remark(speed: "Speed") -> str:
-    if speed.twin_per_second:
-        return f"{speed.per_second / speed.twin_per_second:,.0f} times the Python twin"
-    if speed.processes_per_second:
-        return f"{speed.per_second / speed.processes_per_second:.2f} times two processes"
-    if speed.full_tree_mb is not None:
-        return f"{speed.full_tree_mb:.0f} MB with a full tree"
-    return f"fingerprint {speed.fingerprint}"
+    columns = {name: isinstance(value, str) for row in rows for name, value in row.items()}
+    cells = ([str(row.get(name, "")) for name in columns] for row in rows)
+    print_grid({name.replace("_", "\n"): is_words for name, is_words in columns.items()}, cells)
