@@ -101,8 +101,9 @@ class _Stock:
 
     def lay_set(self, card_set: int, field: str, index: int) -> int:
         faces = self._setup.faces_of(card_set)
+        cards = self._setup.book_size // len(faces)
         for face in faces:
-            self._claim(face, self._setup.book_size // len(faces), field, index)
+            self._claim(face, cards, field, index)
         return card_set
 
     def _claim(self, face: int, cards: int, field: str, index: int) -> None:

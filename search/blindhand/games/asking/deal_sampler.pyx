@@ -235,13 +235,40 @@ cdef void follow_handovers(DealSampler self) noexcept:
 cdef void sweep(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
     """An odd step at random keeps tiny walks from going round in time."""
     cdef Rng own = rng[0]
+    cdef uint64_t noise
     if self.steps:
         for _ in range(self.steps + (random_word(&own) & 1)):
-            step(self, deal, &own)
+            noise = random_word(&own)
+            if noise & 7:
+                try_swap(self, deal, noise, &own)
+            else:
+                try_rotations(self, deal, &own)
     rng[0] = own
 
 
-cdef inline void step(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
+cdef inline void try_swap(DealSampler self, Deal* deal, uint64_t noise, Rng* rng) noexcept nogil:
+    cdef int card = self.movable[scale_below(noise >> 32, self.movable_count)]
+    cdef Bits here = deal.place_of[card], there = pick(self.allowed[card], <uint32_t>noise)
+    cdef int other = deal.card_in[lowest_bit(there)]
+    cdef int ours = self.set_of[card], theirs = self.set_of[other]
+    cdef Bits both = here | there
+    cdef float our_weight, their_weight, before
+    if not (self.allowed[other] & here != 0) & (both & ~self.undrawn != 0):
+        return
+    if ours != theirs:
+        our_weight = weigh(self, ours, deal.places[ours] ^ both)
+        their_weight = weigh(self, theirs, deal.places[theirs] ^ both)
+        before = deal.weights[ours] * deal.weights[theirs]
+        if our_weight * their_weight <= before * random_fraction(rng):
+            return
+        deal.places[ours] ^= both
+        deal.places[theirs] ^= both
+        deal.weights[ours], deal.weights[theirs] = our_weight, their_weight
+    deal.place_of[card], deal.place_of[other] = there, here
+    deal.card_in[lowest_bit(there)], deal.card_in[lowest_bit(here)] = card, other
+
+
+cdef inline void try_rotations(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
     cdef Proposal proposal
     cdef uint64_t noise
     proposal.cards = proposal.places = 0
@@ -252,7 +279,7 @@ cdef inline void step(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
             self.movable[scale_below(noise >> 32, self.movable_count)], rng,
         ):
             return
-        if noise & 15:
+        if noise & 7:
             break
     if proposal.places & ~self.undrawn:  # the deck's order is left to chance later
         accept_or_reject(self, &proposal, deal, rng)
@@ -264,7 +291,7 @@ cdef inline bint add_rotation(
     """Each card takes a random allowed place, and the last one put out takes the first's."""
     cdef Bits place, vacated = deal.place_of[card]
     cdef uint64_t noise = 0
-    while not noise & 3:
+    while noise & 7 < 5:
         if has_bit(proposal.cards, card):
             return False
         noise = random_word(rng)

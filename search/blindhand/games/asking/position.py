@@ -1,7 +1,6 @@
 """A game of asking for cards, as the engine sees it."""
 
 from abc import abstractmethod
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -56,10 +55,10 @@ class AskingPosition(Position):
         hand, setup, field = self.state.hands[seat], self.state.setup, f"players[{seat}].hand"
         if hand is None:
             raise InvalidArgumentError(field, f"hidden, but {why_needed}")
-        for card_set, cards in Counter(map(setup.set_of, hand)).items():
-            if cards >= setup.book_size:
-                name = quote(setup.sets.ids[card_set])
-                cause = f"holds {cards} cards of {name}, which would have been laid"
+        for first, last in zip(hand, hand[setup.book_size - 1 :], strict=False):
+            if last - first < setup.set_size and setup.set_of(first) == setup.set_of(last):
+                name = quote(setup.sets.ids[setup.set_of(first)])
+                cause = f"holds {setup.book_size} cards of {name}, which would have been laid"
                 raise InvalidArgumentError(field, cause)
         return hand
 

@@ -4,6 +4,7 @@ A face is what an ask names: a card in Quartets, a rank in Go Fish. A set is wha
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from blindhand.core.names import Names
@@ -35,11 +36,11 @@ class Setup:
     fields: StateMessage = field(compare=False)
     """A state with only the fields that chose the deck and the rules."""
 
-    @property
+    @cached_property
     def cards(self) -> int:
         return len(self.faces) * self.copies
 
-    @property
+    @cached_property
     def set_size(self) -> int:
         return self.cards // len(self.sets)
 
@@ -49,10 +50,10 @@ class Setup:
         return self.set_size
 
     def set_of(self, face: int) -> int:
-        return face * len(self.sets) // len(self.faces)
+        return face * self.copies // self.set_size
 
     def faces_of(self, card_set: int) -> range:
-        faces = len(self.faces) // len(self.sets)
+        faces = self.set_size // self.copies
         return range(card_set * faces, (card_set + 1) * faces)
 
     def dealt_sizes(self, players: int, starter: int) -> list[int]:
