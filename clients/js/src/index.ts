@@ -9,6 +9,7 @@ export { fromJson, toJson } from "@bufbuild/protobuf";
 export { Code, ConnectError } from "@connectrpc/connect";
 export * from "./generated/blindhand/v1/books_of_time_pb.js";
 export * from "./generated/blindhand/v1/bot_pb.js";
+export * from "./generated/blindhand/v1/custom_pb.js";
 export * from "./generated/blindhand/v1/game_pb.js";
 export * from "./generated/blindhand/v1/go_fish_pb.js";
 export * from "./generated/blindhand/v1/quartets_pb.js";

@@ -23,25 +23,26 @@ _sym_db = _symbol_database.Default()
 
 
 from blindhand.v1 import books_of_time_pb2 as blindhand_dot_v1_dot_books__of__time__pb2
+from blindhand.v1 import custom_pb2 as blindhand_dot_v1_dot_custom__pb2
 from blindhand.v1 import go_fish_pb2 as blindhand_dot_v1_dot_go__fish__pb2
 from blindhand.v1 import quartets_pb2 as blindhand_dot_v1_dot_quartets__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62lindhand/v1/game.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x1a\x62lindhand/v1/go_fish.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\xab\x01\n\tGameState\x12/\n\x08quartets\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsStateH\x00\x12\x37\n\rbooks_of_time\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeStateH\x00\x12,\n\x07go_fish\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.GoFishStateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04Move\x12\x10\n\x08notation\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsMoveH\x00\x12\x36\n\rbooks_of_time\x18\x04 \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeMoveH\x00\x12+\n\x07go_fish\x18\x05 \x01(\x0b\x32\x18.blindhand.v1.GoFishMoveH\x00\x42\x06\n\x04game\"O\n\x04Plan\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x16\n\tends_turn\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x0c\n\n_ends_turn\"\xc0\x01\n\nGameRecord\x12\x14\n\x07version\x18\x01 \x01(\rH\x00\x88\x01\x01\x12&\n\x05start\x18\x02 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12!\n\x05moves\x18\x03 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12)\n\tdecisions\x18\x05 \x03(\x0b\x32\x16.blindhand.v1.DecisionB\n\n\x08_versionB\x07\n\x05_seat\"S\n\x08\x44\x65\x63ision\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Moveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62lindhand/v1/game.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x19\x62lindhand/v1/custom.proto\x1a\x1a\x62lindhand/v1/go_fish.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\xd8\x01\n\tGameState\x12/\n\x08quartets\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsStateH\x00\x12\x37\n\rbooks_of_time\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeStateH\x00\x12,\n\x07go_fish\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.GoFishStateH\x00\x12+\n\x06\x63ustom\x18\x04 \x01(\x0b\x32\x19.blindhand.v1.CustomStateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04Move\x12\x10\n\x08notation\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsMoveH\x00\x12\x36\n\rbooks_of_time\x18\x04 \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeMoveH\x00\x12+\n\x07go_fish\x18\x05 \x01(\x0b\x32\x18.blindhand.v1.GoFishMoveH\x00\x42\x06\n\x04game\"O\n\x04Plan\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x16\n\tends_turn\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x0c\n\n_ends_turn\"\xc0\x01\n\nGameRecord\x12\x14\n\x07version\x18\x01 \x01(\rH\x00\x88\x01\x01\x12&\n\x05start\x18\x02 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12!\n\x05moves\x18\x03 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12)\n\tdecisions\x18\x05 \x03(\x0b\x32\x16.blindhand.v1.DecisionB\n\n\x08_versionB\x07\n\x05_seat\"S\n\x08\x44\x65\x63ision\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Moveb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.game_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GAMESTATE']._serialized_start=133
-  _globals['_GAMESTATE']._serialized_end=304
-  _globals['_MOVE']._serialized_start=307
-  _globals['_MOVE']._serialized_end=503
-  _globals['_PLAN']._serialized_start=505
-  _globals['_PLAN']._serialized_end=584
-  _globals['_GAMERECORD']._serialized_start=587
-  _globals['_GAMERECORD']._serialized_end=779
-  _globals['_DECISION']._serialized_start=781
-  _globals['_DECISION']._serialized_end=864
+  _globals['_GAMESTATE']._serialized_start=160
+  _globals['_GAMESTATE']._serialized_end=376
+  _globals['_MOVE']._serialized_start=379
+  _globals['_MOVE']._serialized_end=575
+  _globals['_PLAN']._serialized_start=577
+  _globals['_PLAN']._serialized_end=656
+  _globals['_GAMERECORD']._serialized_start=659
+  _globals['_GAMERECORD']._serialized_end=851
+  _globals['_DECISION']._serialized_start=853
+  _globals['_DECISION']._serialized_end=936
 # @@protoc_insertion_point(module_scope)

@@ -13,6 +13,7 @@ Conventions for the whole package:
 """
 
 from blindhand.v1 import books_of_time_pb2 as _books_of_time_pb2
+from blindhand.v1 import custom_pb2 as _custom_pb2
 from blindhand.v1 import go_fish_pb2 as _go_fish_pb2
 from blindhand.v1 import quartets_pb2 as _quartets_pb2
 from collections import abc as _abc
@@ -44,6 +45,7 @@ class GameState(_message.Message):
     QUARTETS_FIELD_NUMBER: _builtins.int
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
     GO_FISH_FIELD_NUMBER: _builtins.int
+    CUSTOM_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def quartets(self) -> _quartets_pb2.QuartetsState:
         """QUARTETnary, or Quartets with another deck."""
@@ -56,18 +58,23 @@ class GameState(_message.Message):
     def go_fish(self) -> _go_fish_pb2.GoFishState:
         """Go Fish."""
 
+    @_builtins.property
+    def custom(self) -> _custom_pb2.CustomState:
+        """A game that the operator wrote in Python."""
+
     def __init__(
         self,
         *,
         quartets: _quartets_pb2.QuartetsState | None = ...,
         books_of_time: _books_of_time_pb2.BooksOfTimeState | None = ...,
         go_fish: _go_fish_pb2.GoFishState | None = ...,
+        custom: _custom_pb2.CustomState | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "quartets", b"quartets"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "go_fish", b"go_fish", "quartets", b"quartets"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "quartets", b"quartets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "go_fish", b"go_fish", "quartets", b"quartets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish", "custom"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 

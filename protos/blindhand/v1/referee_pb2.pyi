@@ -4,6 +4,7 @@ isort:skip_file
 The rules as a service. The conventions are in game.proto."""
 
 from blindhand.v1 import books_of_time_pb2 as _books_of_time_pb2
+from blindhand.v1 import custom_pb2 as _custom_pb2
 from blindhand.v1 import game_pb2 as _game_pb2
 from blindhand.v1 import quartets_pb2 as _quartets_pb2
 from collections import abc as _abc
@@ -74,6 +75,7 @@ class GameInfo(_message.Message):
     MIN_PLAYERS_FIELD_NUMBER: _builtins.int
     MAX_PLAYERS_FIELD_NUMBER: _builtins.int
     COMPONENTS_FIELD_NUMBER: _builtins.int
+    CUSTOM_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """What NewGame calls it: "quartetnary", "books-of-time" or "go-fish"."""
     name: _builtins.str
@@ -88,6 +90,10 @@ class GameInfo(_message.Message):
     def components(self) -> _containers.RepeatedCompositeFieldContainer[Global___NamedComponents]:
         """The decks or component sets that a state may name, the default first."""
 
+    @_builtins.property
+    def custom(self) -> _custom_pb2.CustomInfo:
+        """Set for a game that the operator wrote in Python, whose states are `custom`."""
+
     def __init__(
         self,
         *,
@@ -97,10 +103,11 @@ class GameInfo(_message.Message):
         min_players: _builtins.int = ...,
         max_players: _builtins.int = ...,
         components: _abc.Iterable[Global___NamedComponents] | None = ...,
+        custom: _custom_pb2.CustomInfo | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["custom", b"custom"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "description", b"description", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "custom", b"custom", "description", b"description", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -160,10 +167,11 @@ class NewGameRequest(_message.Message):
     START_SEAT_FIELD_NUMBER: _builtins.int
     QUARTETS_FIELD_NUMBER: _builtins.int
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
+    CUSTOM_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """A game's id from ListGames. Required."""
     players: _builtins.int
-    """How many seats. Default: 2."""
+    """How many seats. Default: the fewest that the game takes."""
     seed: _builtins.str
     """Any text. The same seed deals the same game, so whoever can guess it knows every
     hand. Default: randomness from the operating system.
@@ -178,6 +186,10 @@ class NewGameRequest(_message.Message):
     def books_of_time(self) -> _books_of_time_pb2.BooksOfTimeSetup:
         """Options and components, for Books of Time."""
 
+    @_builtins.property
+    def custom(self) -> _custom_pb2.CustomSetup:
+        """Options, for a custom game."""
+
     def __init__(
         self,
         *,
@@ -187,10 +199,11 @@ class NewGameRequest(_message.Message):
         start_seat: _builtins.int | None = ...,
         quartets: _quartets_pb2.QuartetsSetup | None = ...,
         books_of_time: _books_of_time_pb2.BooksOfTimeSetup | None = ...,
+        custom: _custom_pb2.CustomSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "game", b"game", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
@@ -198,7 +211,7 @@ class NewGameRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__start_seat: _TypeAlias = _typing.Literal["start_seat"]  # noqa: Y015
     _WhichOneofArgType__start_seat: _TypeAlias = _typing.Literal["_start_seat", b"_start_seat"]  # noqa: Y015
-    _WhichOneofReturnType_setup: _TypeAlias = _typing.Literal["quartets", "books_of_time"]  # noqa: Y015
+    _WhichOneofReturnType_setup: _TypeAlias = _typing.Literal["quartets", "books_of_time", "custom"]  # noqa: Y015
     _WhichOneofArgType_setup: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
@@ -222,6 +235,7 @@ class NewGameResponse(_message.Message):
     OVER_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    EXACT_SCORES_FIELD_NUMBER: _builtins.int
     to_move: _builtins.int
     """The seat to move. Unset if the game is over."""
     over: _builtins.bool
@@ -238,6 +252,10 @@ class NewGameResponse(_message.Message):
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that share the win. Empty until the game is over."""
 
+    @_builtins.property
+    def exact_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Set only if a custom game gives a score that `scores` had to round."""
+
     def __init__(
         self,
         *,
@@ -246,10 +264,11 @@ class NewGameResponse(_message.Message):
         over: _builtins.bool | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
+        exact_scores: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "over", b"over", "state", b"state", "to_move", b"to_move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "exact_scores", b"exact_scores", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__over: _TypeAlias = _typing.Literal["over"]  # noqa: Y015
     _WhichOneofArgType__over: _TypeAlias = _typing.Literal["_over", b"_over"]  # noqa: Y015
@@ -352,6 +371,7 @@ class ApplyMoveResponse(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    EXACT_SCORES_FIELD_NUMBER: _builtins.int
     to_move: _builtins.int
     """The seat to move. Unset if the game is over."""
     over: _builtins.bool
@@ -372,6 +392,10 @@ class ApplyMoveResponse(_message.Message):
     def move(self) -> _game_pb2.Move:
         """The move that was played, in all its forms. It can be secret, as a set-up choice is."""
 
+    @_builtins.property
+    def exact_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Set only if a custom game gives a score that `scores` had to round."""
+
     def __init__(
         self,
         *,
@@ -381,10 +405,11 @@ class ApplyMoveResponse(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
         move: _game_pb2.Move | None = ...,
+        exact_scores: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "move", b"move", "over", b"over", "state", b"state", "to_move", b"to_move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "move", b"move", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "exact_scores", b"exact_scores", "move", b"move", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__over: _TypeAlias = _typing.Literal["over"]  # noqa: Y015
     _WhichOneofArgType__over: _TypeAlias = _typing.Literal["_over", b"_over"]  # noqa: Y015
