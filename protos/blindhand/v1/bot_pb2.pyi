@@ -270,7 +270,7 @@ class ChooseMoveRequest(_message.Message):
     seed: _builtins.int
     """Makes the answer repeatable, in any process. Default: random."""
     lenient_log: _builtins.bool
-    """If the log cannot have happened, use its longest tail that can, and warn."""
+    """If the log cannot have happened, give up as little of it as it takes, and warn."""
     baseline: _builtins.str
     """A yardstick in place of a level: "random", "counter", "textbook" or "policy"."""
     @_builtins.property
@@ -322,6 +322,7 @@ class ChooseMoveResponse(_message.Message):
     STATS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
+    LOG_WARNINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move, in all its forms."""
@@ -338,6 +339,10 @@ class ChooseMoveResponse(_message.Message):
     def plan(self) -> _game_pb2.Plan:
         """The rest of the bot's turn, in games where a turn is several decisions."""
 
+    @_builtins.property
+    def log_warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogWarning]:
+        """The `warnings` about the log, with codes for a frontend to word."""
+
     def __init__(
         self,
         *,
@@ -345,10 +350,11 @@ class ChooseMoveResponse(_message.Message):
         stats: Global___SearchStats | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         plan: _game_pb2.Plan | None = ...,
+        log_warnings: _abc.Iterable[Global___LogWarning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "plan", b"plan", "stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "plan", b"plan", "stats", b"stats", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_warnings", b"log_warnings", "move", b"move", "plan", b"plan", "stats", b"stats", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -375,7 +381,7 @@ class HintRequest(_message.Message):
     seed: _builtins.int
     """Makes the answer repeatable, in any process. Default: random."""
     lenient_log: _builtins.bool
-    """If the log cannot have happened, use its longest tail that can, and warn."""
+    """If the log cannot have happened, give up as little of it as it takes, and warn."""
     max_candidates: _builtins.int
     """The most candidates to return. Default: every legal move."""
     @_builtins.property
@@ -434,6 +440,9 @@ class HintResponse(_message.Message):
     FINAL_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     SURVEY_PLAYOUTS_FIELD_NUMBER: _builtins.int
+    LOG_WARNINGS_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    DECK_SIZE_FIELD_NUMBER: _builtins.int
     final: _builtins.bool
     """False while StreamHint has more to send."""
     seat: _builtins.int
@@ -443,6 +452,8 @@ class HintResponse(_message.Message):
     about one for every 32 of those, and a few for each move at least. A best move that
     needed no search gets a sixteenth of the budget, for its win chance.
     """
+    deck_size: _builtins.int
+    """The same for the deck."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Best first. The first is what ChooseMove answers for the same seed and playouts."""
@@ -459,6 +470,14 @@ class HintResponse(_message.Message):
     def belief(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardBelief]:
         """Where each unseen card may be. Levels that forget use only the events they remember."""
 
+    @_builtins.property
+    def log_warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogWarning]:
+        """The `warnings` about the log, with codes for a frontend to word."""
+
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In Quartets and Go Fish: each hand's size, as it was given or worked out."""
+
     def __init__(
         self,
         *,
@@ -469,17 +488,24 @@ class HintResponse(_message.Message):
         final: _builtins.bool | None = ...,
         seat: _builtins.int | None = ...,
         survey_playouts: _builtins.int | None = ...,
+        log_warnings: _abc.Iterable[Global___LogWarning] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        deck_size: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "final", b"final", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deck_size", b"_deck_size", "_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "deck_size", b"deck_size", "final", b"final", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "belief", b"belief", "candidates", b"candidates", "final", b"final", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deck_size", b"_deck_size", "_final", b"_final", "_seat", b"_seat", "_survey_playouts", b"_survey_playouts", "belief", b"belief", "candidates", b"candidates", "deck_size", b"deck_size", "final", b"final", "hand_sizes", b"hand_sizes", "log_warnings", b"log_warnings", "seat", b"seat", "stats", b"stats", "survey_playouts", b"survey_playouts", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__deck_size: _TypeAlias = _typing.Literal["deck_size"]  # noqa: Y015
+    _WhichOneofArgType__deck_size: _TypeAlias = _typing.Literal["_deck_size", b"_deck_size"]  # noqa: Y015
     _WhichOneofReturnType__final: _TypeAlias = _typing.Literal["final"]  # noqa: Y015
     _WhichOneofArgType__final: _TypeAlias = _typing.Literal["_final", b"_final"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
     _WhichOneofReturnType__survey_playouts: _TypeAlias = _typing.Literal["survey_playouts"]  # noqa: Y015
     _WhichOneofArgType__survey_playouts: _TypeAlias = _typing.Literal["_survey_playouts", b"_survey_playouts"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deck_size) -> _WhichOneofReturnType__deck_size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__final) -> _WhichOneofReturnType__final | None: ...
     @_typing.overload
@@ -663,6 +689,73 @@ class Fact(_message.Message):
 Global___Fact: _TypeAlias = Fact  # noqa: Y015
 
 @_typing.final
+class LogWarning(_message.Message):
+    """Something in a log that cannot have happened, and what `lenient_log` made of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ArgsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CODE_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    ARGS_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    DECISION_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Which kind, such as "denied_card"; docs/reference/logs.md lists them. More may be added."""
+    event: _builtins.int
+    """The index in the log of the event at which it shows. Unset if it is about no one event."""
+    text: _builtins.str
+    """A sentence or two for a player, in English. The wording may change."""
+    decision: _builtins.int
+    """In a review of a record: the index of the decision whose view has that log."""
+    @_builtins.property
+    def args(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What the text mentions: "seat", "other" (a seat), "card", "set", "cards" and "rules"."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        event: _builtins.int | None = ...,
+        args: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        text: _builtins.str = ...,
+        decision: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "_event", b"_event", "decision", b"decision", "event", b"event"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "_event", b"_event", "args", b"args", "code", b"code", "decision", b"decision", "event", b"event", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__decision: _TypeAlias = _typing.Literal["decision"]  # noqa: Y015
+    _WhichOneofArgType__decision: _TypeAlias = _typing.Literal["_decision", b"_decision"]  # noqa: Y015
+    _WhichOneofReturnType__event: _TypeAlias = _typing.Literal["event"]  # noqa: Y015
+    _WhichOneofArgType__event: _TypeAlias = _typing.Literal["_event", b"_event"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decision) -> _WhichOneofReturnType__decision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__event) -> _WhichOneofReturnType__event | None: ...
+
+Global___LogWarning: _TypeAlias = LogWarning  # noqa: Y015
+
+@_typing.final
 class CardBelief(_message.Message):
     """Where one unseen card may be."""
 
@@ -754,7 +847,7 @@ class ReviewRequest(_message.Message):
     seed: _builtins.int
     """Makes the answer repeatable, in any process. Default: random."""
     lenient_log: _builtins.bool
-    """If a log cannot have happened, use its longest tail that can, and warn."""
+    """If a log cannot have happened, give up as little of it as it takes, and warn."""
     @_builtins.property
     def state(self) -> _game_pb2.GameState:
         """The game just before the one move to grade."""
@@ -813,6 +906,7 @@ class ReviewResponse(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TOTAL_MOVES_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
+    LOG_WARNINGS_FIELD_NUMBER: _builtins.int
     mean_loss: _builtins.float
     """The win chance lost by an average move, forced ones aside: lower is better. Moves that did
     better than the best count against the others, so that noise cancels out: good play
@@ -838,6 +932,10 @@ class ReviewResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was wrong with the request but could be worked around."""
 
+    @_builtins.property
+    def log_warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogWarning]:
+        """The `warnings` about logs, with codes for a frontend to word."""
+
     def __init__(
         self,
         *,
@@ -849,10 +947,11 @@ class ReviewResponse(_message.Message):
         seat: _builtins.int | None = ...,
         total_moves: _builtins.int | None = ...,
         final: _builtins.bool | None = ...,
+        log_warnings: _abc.Iterable[Global___LogWarning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "moves", b"moves", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "log_warnings", b"log_warnings", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "moves", b"moves", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__final: _TypeAlias = _typing.Literal["final"]  # noqa: Y015
     _WhichOneofArgType__final: _TypeAlias = _typing.Literal["_final", b"_final"]  # noqa: Y015

@@ -11,10 +11,10 @@ import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 10):
-    from typing import TypeAlias as _TypeAlias
+if sys.version_info >= (3, 11):
+    from typing import TypeAlias as _TypeAlias, Never as _Never
 else:
-    from typing_extensions import TypeAlias as _TypeAlias
+    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -52,7 +52,7 @@ class GoFishState(_message.Message):
 
     @_builtins.property
     def log(self) -> _containers.RepeatedCompositeFieldContainer[Global___GoFishEvent]:
-        """Public events, oldest first: the whole game, a gapless tail that may begin at any
+        """Public events, oldest first: the whole game, a tail that may begin at any
         event, or nothing. The more of it the bot gets, the better it plays.
 
         A book in the deal is a lay and then four draws by that seat; there are no draws if
@@ -132,6 +132,7 @@ class GoFishEvent(_message.Message):
     ASK_FIELD_NUMBER: _builtins.int
     DRAW_FIELD_NUMBER: _builtins.int
     LAY_FIELD_NUMBER: _builtins.int
+    GAP_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ask(self) -> Global___GoFishAsk:
         """A seat asked for a rank."""
@@ -144,18 +145,23 @@ class GoFishEvent(_message.Message):
     def lay(self) -> Global___GoFishLay:
         """A seat laid four of a rank."""
 
+    @_builtins.property
+    def gap(self) -> Global___GoFishGap:
+        """Some events were missed."""
+
     def __init__(
         self,
         *,
         ask: Global___GoFishAsk | None = ...,
         draw: Global___GoFishDraw | None = ...,
         lay: Global___GoFishLay | None = ...,
+        gap: Global___GoFishGap | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "lay", b"lay"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "gap", b"gap", "lay", b"lay"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "lay", b"lay"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "gap", b"gap", "lay", b"lay"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ask", "draw", "lay"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ask", "draw", "lay", "gap"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -163,7 +169,7 @@ Global___GoFishEvent: _TypeAlias = GoFishEvent  # noqa: Y015
 
 @_typing.final
 class GoFishAsk(_message.Message):
-    """An ask and its answer. All fields are required."""
+    """An ask and its answer. The first four fields are required, but for an unheard `rank`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -171,6 +177,7 @@ class GoFishAsk(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     RANK_FIELD_NUMBER: _builtins.int
     RECEIVED_FIELD_NUMBER: _builtins.int
+    UNHEARD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Who asked."""
     target: _builtins.int
@@ -179,6 +186,8 @@ class GoFishAsk(_message.Message):
     """The rank asked for."""
     received: _builtins.int
     """How many cards were handed over: 0 for "go fish", or up to 3."""
+    unheard: _builtins.bool
+    """Nobody heard which rank it was. Leave `rank` out."""
     def __init__(
         self,
         *,
@@ -186,10 +195,11 @@ class GoFishAsk(_message.Message):
         target: _builtins.int | None = ...,
         rank: _builtins.str = ...,
         received: _builtins.int | None = ...,
+        unheard: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_received", b"_received", "_seat", b"_seat", "_target", b"_target", "received", b"received", "seat", b"seat", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_received", b"_received", "_seat", b"_seat", "_target", b"_target", "rank", b"rank", "received", b"received", "seat", b"seat", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_received", b"_received", "_seat", b"_seat", "_target", b"_target", "rank", b"rank", "received", b"received", "seat", b"seat", "target", b"target", "unheard", b"unheard"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__received: _TypeAlias = _typing.Literal["received"]  # noqa: Y015
     _WhichOneofArgType__received: _TypeAlias = _typing.Literal["_received", b"_received"]  # noqa: Y015
@@ -266,6 +276,25 @@ class GoFishLay(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___GoFishLay: _TypeAlias = GoFishLay  # noqa: Y015
+
+@_typing.final
+class GoFishGap(_message.Message):
+    """Says that something happened here which the log lacks. What was known before it is kept,
+    until a later event or a hand shows otherwise. Give the hand sizes with such a log.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GoFishGap: _TypeAlias = GoFishGap  # noqa: Y015
 
 @_typing.final
 class GoFishMove(_message.Message):

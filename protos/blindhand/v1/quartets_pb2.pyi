@@ -61,7 +61,7 @@ class QuartetsState(_message.Message):
 
     @_builtins.property
     def log(self) -> _containers.RepeatedCompositeFieldContainer[Global___QuartetsEvent]:
-        """Public events, oldest first: the whole game, a gapless tail that may begin at any
+        """Public events, oldest first: the whole game, a tail that may begin at any
         event, or nothing. The more of it the bot gets, the better it plays.
 
         After the deal come any lays, then a draw by each seat that they left with no cards.
@@ -154,6 +154,7 @@ class QuartetsEvent(_message.Message):
     ASK_FIELD_NUMBER: _builtins.int
     DRAW_FIELD_NUMBER: _builtins.int
     LAY_FIELD_NUMBER: _builtins.int
+    GAP_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ask(self) -> Global___QuartetsAsk:
         """A seat asked for a card."""
@@ -166,18 +167,23 @@ class QuartetsEvent(_message.Message):
     def lay(self) -> Global___QuartetsLay:
         """A seat laid four of a set."""
 
+    @_builtins.property
+    def gap(self) -> Global___QuartetsGap:
+        """Some events were missed."""
+
     def __init__(
         self,
         *,
         ask: Global___QuartetsAsk | None = ...,
         draw: Global___QuartetsDraw | None = ...,
         lay: Global___QuartetsLay | None = ...,
+        gap: Global___QuartetsGap | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "lay", b"lay"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "gap", b"gap", "lay", b"lay"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "lay", b"lay"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask", b"ask", "draw", b"draw", "event", b"event", "gap", b"gap", "lay", b"lay"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ask", "draw", "lay"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["ask", "draw", "lay", "gap"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -185,7 +191,7 @@ Global___QuartetsEvent: _TypeAlias = QuartetsEvent  # noqa: Y015
 
 @_typing.final
 class QuartetsAsk(_message.Message):
-    """An ask and its answer. All fields are required."""
+    """An ask and its answer. The first four fields are required, but for an unheard `card`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -193,6 +199,8 @@ class QuartetsAsk(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     CARD_FIELD_NUMBER: _builtins.int
     HIT_FIELD_NUMBER: _builtins.int
+    UNHEARD_FIELD_NUMBER: _builtins.int
+    SET_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Who asked."""
     target: _builtins.int
@@ -201,6 +209,10 @@ class QuartetsAsk(_message.Message):
     """The card's id."""
     hit: _builtins.bool
     """Whether the card was handed over."""
+    unheard: _builtins.bool
+    """Nobody heard which card it was. Leave `card` out."""
+    set: _builtins.str
+    """Of an unheard card: its set's id, if that much was heard."""
     def __init__(
         self,
         *,
@@ -208,10 +220,12 @@ class QuartetsAsk(_message.Message):
         target: _builtins.int | None = ...,
         card: _builtins.str = ...,
         hit: _builtins.bool | None = ...,
+        unheard: _builtins.bool = ...,
+        set: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_hit", b"_hit", "_seat", b"_seat", "_target", b"_target", "hit", b"hit", "seat", b"seat", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hit", b"_hit", "_seat", b"_seat", "_target", b"_target", "card", b"card", "hit", b"hit", "seat", b"seat", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hit", b"_hit", "_seat", b"_seat", "_target", b"_target", "card", b"card", "hit", b"hit", "seat", b"seat", "set", b"set", "target", b"target", "unheard", b"unheard"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hit: _TypeAlias = _typing.Literal["hit"]  # noqa: Y015
     _WhichOneofArgType__hit: _TypeAlias = _typing.Literal["_hit", b"_hit"]  # noqa: Y015
@@ -279,6 +293,25 @@ class QuartetsLay(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___QuartetsLay: _TypeAlias = QuartetsLay  # noqa: Y015
+
+@_typing.final
+class QuartetsGap(_message.Message):
+    """Says that something happened here which the log lacks. What was known before it is kept,
+    until a later event or a hand shows otherwise. Give the hand sizes with such a log.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QuartetsGap: _TypeAlias = QuartetsGap  # noqa: Y015
 
 @_typing.final
 class QuartetsMove(_message.Message):
