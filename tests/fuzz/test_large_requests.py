@@ -1,16 +1,15 @@
 """Ways in which a request within the size limit once cost far more than its size."""
 
-import difflib
 import tracemalloc
 
 import pytest
 
 from blindhand.client import Client, InvalidArgumentError
-from blindhand.core.names import Names
+from blindhand.core import names
 
 
 def test_a_huge_name_is_refused_without_being_expanded():
-    text, names = "\ufdfa" * 600_000, Names("card", ["a"])  # each of these normalizes to 18 letters
+    text = "\ufdfa" * 600_000  # each of these normalizes to 18 letters
     tracemalloc.start()
     try:
         with pytest.raises(InvalidArgumentError), Client() as client:
@@ -20,7 +19,7 @@ def test_a_huge_name_is_refused_without_being_expanded():
         tracemalloc.stop()
     assert peak < 20 * len(text)
     with pytest.raises(InvalidArgumentError):
-        names.find("a" + " " * 1000 + "and more", "card")
+        names.Names("card", ["a"]).find("a" + " " * 1000 + "and more", "card")
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_a_huge_name_is_refused_without_being_expanded():
 )
 def test_a_lenient_log_of_misspelt_events_is_spell_checked_once(game, field, lay, monkeypatch):
     checks = []
-    monkeypatch.setattr(difflib, "get_close_matches", lambda *asked, n: checks.append(asked))
+    monkeypatch.setattr(names, "suggest", lambda *asked: checks.append(asked) or "")
     with Client() as client:
         state = client.new_game(game=game, seed="1").state
         for _ in range(100):

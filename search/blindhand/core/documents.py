@@ -11,12 +11,15 @@ import yaml
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError, quote
-from blindhand.core.messages import fields_by_spelling, from_tree, read_binary, squash
+from blindhand.core.messages import Unquoted, fields_by_spelling, from_tree, read_binary, squash
 from blindhand.core.names import suggest
 
 M = TypeVar("M", bound=Message)
 
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
+# Comments that are more likely a value, as in `colour: #ff0000`, or the end of one: `Card #1`.
+_LOST_VALUE = re.compile(r"[ \t]+(#[^\s#]+)(?=[ \t]*(?:[,}\]#\r\n\0]))")
+_LOST_END = re.compile(r"[ \t]+(#[0-9]+)\b")
 
 
 def read_document(data: bytes, message_type: type[M]) -> M:
@@ -78,8 +81,7 @@ def read_tree(data: bytes, *, json_only: bool = False) -> object:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        problem = ", ".join(filter(None, (error.context, error.problem)))
-        cause = f"not valid YAML{where}: {problem:.200}"
+        cause = f"not valid YAML{where}: {_yaml_problem(error):.200}"
     except yaml.YAMLError as error:
         cause = f"not valid YAML: {' '.join(str(error).split())}"
     except RecursionError:
@@ -124,11 +126,31 @@ def _read_yaml(data: bytes, not_json: json.JSONDecodeError) -> object:
     return _from_yaml(root)
 
 
+def _yaml_problem(error: yaml.MarkedYAMLError) -> str:
+    mark = error.problem_mark
+    text, at = (mark.buffer or "", mark.pointer) if mark else ("", 0)
+    if text.startswith("\t", at):
+        return "it has a tab here, and YAML allows only spaces"
+    if fence := re.search(r"(?m)^\ufeff?[ \t]*(```|~~~)", text):
+        return f"it is inside a code fence; delete the lines that start with {fence[1]}"
+    return ", ".join(filter(None, (error.context, error.problem)))
+
+
 def _from_yaml(node: yaml.Node) -> object:
-    """Leaves every scalar as text, for the field's type to read: `no` and `010` may be names."""
     if isinstance(node, yaml.MappingNode):
-        pairs = ((str(_from_yaml(key)), _from_yaml(item)) for key, item in node.value)
+        pairs = ((_key(key), _from_yaml(item)) for key, item in node.value)
         return _unique_keys(pairs, f" in the entry at line {node.start_mark.line + 1}")
     if isinstance(node, yaml.SequenceNode):
         return [_from_yaml(item) for item in node.value]
-    return None if node.tag.endswith(":null") else node.value
+    if not isinstance(node, yaml.ScalarNode) or node.style or node.end_mark.buffer is None:
+        return node.value
+    text = Unquoted(node.value)
+    if lost := (_LOST_END if text else _LOST_VALUE).match(
+        node.end_mark.buffer, node.end_mark.pointer
+    ):
+        text.comment = lost[1]
+    return None if text in ("", "~", "null") and not lost else text
+
+
+def _key(node: yaml.Node) -> str:
+    return str(node.value if isinstance(node, yaml.ScalarNode) else _from_yaml(node))

@@ -5,9 +5,11 @@ Nothing is dropped silently: a field that the message lacks is an error, which n
 
 import functools
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from google.protobuf import struct_pb2
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
@@ -25,6 +27,22 @@ _INTEGER_RANGES = {
     FieldDescriptor.CPPTYPE_UINT64: range(2**64),
 }
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+_NULLS = ("", "~", "null", "Null", "NULL")
+_JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_FREE_TYPES = {
+    struct_pb2.Value.DESCRIPTOR: "",
+    struct_pb2.Struct.DESCRIPTOR: "struct_value",
+    struct_pb2.ListValue.DESCRIPTOR: "list_value",
+}
+_MAX_FREE_DEPTH = 25  # each level is three messages, and protobuf parses a hundred
+
+
+class Unquoted(str):
+    """A YAML scalar, for the field's type to read: `no`, `010` and `Null` may be names."""
+
+    comment = ""
+    """What followed it as a comment and looks like more of it, as in `colour: #ff0000`."""
 
 
 def read_binary(data: bytes, message_type: type[M]) -> M:
@@ -88,27 +106,41 @@ def fields_by_spelling(descriptor: Descriptor) -> dict[str, FieldDescriptor]:
     }
 
 
+def find_field(descriptor: Descriptor, key: object) -> FieldDescriptor:
+    """The field that a key names, in any case style."""
+    if (field := fields_by_spelling(descriptor).get(squash(str(key)))) is None:
+        names = [known.name for known in descriptor.fields]
+        hint = suggest(str(key), names) or f"; the fields are {', '.join(names)}"
+        raise InvalidArgumentError("", f"unknown field {quote(str(key))}{hint}")
+    return field
+
+
+def _is_left_out(field: FieldDescriptor, value: Unquoted) -> bool:
+    is_text = field.type == FieldDescriptor.TYPE_STRING and not field.is_repeated
+    return value in _NULLS and not is_text
+
+
 def _is_map(field: FieldDescriptor) -> bool:
     return field.message_type is not None and field.message_type.GetOptions().map_entry
 
 
 def _fill(message: Message, tree: object, depth: int) -> None:
-    if not isinstance(tree, dict):
-        if type(tree) is type(message):  # a Python caller may mix messages into a tree
-            message.CopyFrom(tree)
-            return
+    if type(tree) is type(message):  # a Python caller may mix messages into a tree
+        message.CopyFrom(tree)
+        return
+    descriptor = message.DESCRIPTOR
+    if descriptor in _FREE_TYPES:
+        _fill_free(message, tree)
+        return
+    if not isinstance(tree, dict | Mapping):
         raise InvalidArgumentError("", f"expected fields with names, not {_describe(tree)}")
     if depth == 0:
         raise InvalidArgumentError("", "nested too deeply")
-    fields = fields_by_spelling(message.DESCRIPTOR)
+    fields = fields_by_spelling(descriptor)
     given: dict[object, str] = {}
     for key, value in tree.items():
-        field = fields.get(key) or fields.get(squash(key))
-        if field is None:
-            names = [known.name for known in message.DESCRIPTOR.fields]
-            hint = suggest(key, names) or f"; the fields are {', '.join(names)}"
-            raise InvalidArgumentError("", f"unknown field {quote(key)}{hint}")
-        if value is None:
+        field = fields.get(key) or find_field(descriptor, key)
+        if value is None or (type(value) is Unquoted and _is_left_out(field, value)):
             continue
         slot = field.containing_oneof or field
         if slot in given:
@@ -130,7 +162,7 @@ def _set_field(message: Message, field: FieldDescriptor, value: object, depth: i
                 _fill(getattr(message, path), value, depth)
         elif _is_map(field):
             _fill_map(getattr(message, path), field, value, depth)
-        elif isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        elif isinstance(value := _native(value), Sequence) and not isinstance(value, str | bytes):
             items = getattr(message, path)
             for index, item in enumerate(value):
                 path = f"{field.name}[{index}]"
@@ -146,18 +178,77 @@ def _set_field(message: Message, field: FieldDescriptor, value: object, depth: i
 
 
 def _fill_map(entries: Any, field: FieldDescriptor, tree: object, depth: int) -> None:
-    if not isinstance(tree, dict) or field.message_type is None:
+    if not isinstance(tree, Mapping) or field.message_type is None:
         raise InvalidArgumentError("", f"expected names with values, not {_describe(tree)}")
     key_field, value_field = field.message_type.fields
     for key, value in tree.items():
-        with within(quote(key)):
+        with within(quote(str(key))):
             if value_field.message_type is None:
                 entries[_scalar(key_field, key)] = _scalar(value_field, value)
             else:
                 _fill(entries[_scalar(key_field, key)], value, depth)
 
 
+def _fill_free(message: Message, tree: object) -> None:
+    """Fills a Value, Struct or ListValue: any JSON data, with its keys as they are."""
+    value = struct_pb2.Value()
+    _fill_value(value, tree, _MAX_FREE_DEPTH)
+    kind = _FREE_TYPES[message.DESCRIPTOR]
+    if kind and value.WhichOneof("kind") != kind:
+        wanted = "a list" if kind == "list_value" else "fields with names"
+        raise InvalidArgumentError("", f"expected {wanted}, not {_describe(tree)}")
+    message.CopyFrom(getattr(value, kind) if kind else value)
+
+
+def _fill_value(value: struct_pb2.Value, tree: object, depth: int) -> None:
+    tree = _typed(tree) if type(tree) is Unquoted else _native(tree)
+    if isinstance(tree, str):
+        value.string_value = _text(tree)
+    elif isinstance(tree, bool):
+        value.bool_value = tree
+    elif isinstance(tree, int | float):
+        if isinstance(tree, int) and abs(tree) > 2**53:
+            raise InvalidArgumentError(
+                "", "a whole number past 2**53 loses digits; send it as text"
+            )
+        value.number_value = _number(tree)
+    elif tree is None:
+        value.null_value = struct_pb2.NULL_VALUE
+    elif depth == 0:
+        raise InvalidArgumentError("", "nested too deeply")
+    elif isinstance(tree, list | tuple):
+        value.list_value.SetInParent()
+        for item in tree:
+            _fill_value(value.list_value.values.add(), item, depth - 1)
+    elif isinstance(tree, Mapping):
+        value.struct_value.SetInParent()
+        for key, item in tree.items():
+            if not isinstance(key, str):
+                raise InvalidArgumentError("", f"a key must be text, not {_describe(key)}")
+            _fill_value(value.struct_value.fields[_text(key)], item, depth - 1)
+    else:
+        raise InvalidArgumentError("", f"expected JSON data, not a {type(tree).__name__}")
+
+
+def _typed(text: Unquoted) -> object:
+    """Where no field gives a type, what JSON would make of it."""
+    if _text(text) in _NULLS:
+        return None
+    if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
+        return _TRUTHS[text.lower()]
+    if len(text) < 400 and (number := _JSON_NUMBER.fullmatch(text)):
+        return float(text) if number[2] or number[3] else int(text)
+    return str(text)
+
+
+def _native(value: Any) -> object:
+    """Python's own value for a scalar or array of numpy's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _scalar(field: FieldDescriptor, value: object) -> object:
+    if type(value) is not str and type(value) is not int:
+        value = _native(value)
     if field.cpp_type == FieldDescriptor.CPPTYPE_STRING:
         return _text(value)
     if field.cpp_type in _INTEGER_RANGES:
@@ -177,7 +268,10 @@ def _text(value: object) -> str:
         return str(value)
     if not isinstance(value, str):
         raise InvalidArgumentError("", f"expected text, not {_describe(value)}")
-    if not value.isascii() and any("\ud800" <= letter <= "\udfff" for letter in value):
+    if type(value) is Unquoted and value.comment:
+        cause = f"YAML reads {quote(value.comment)} as a comment; put the whole value in quotes"
+        raise InvalidArgumentError("", f"{cause}, or a space after the # if it is one")
+    if not value.isascii() and _SURROGATE.search(value):
         raise InvalidArgumentError("", "the text holds half of a surrogate pair")
     return value
 
@@ -203,13 +297,17 @@ def _integer(value: object, allowed: range) -> int:
 
 def _enum(enum: EnumDescriptor, value: object) -> int:
     """Takes a value's number or name, with or without the prefix: LEVEL_HARD, or hard."""
-    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    prefix, text = enum.values[0].name.removesuffix("UNSPECIFIED"), _describe(value)
+    if type(value) is int or isinstance(value, str):
+        text = str(value).strip()
+    if (known := enum.values_by_name.get(text)) is not None:
+        return int(known.number)
     for choice in enum.values:
         spellings = (squash(choice.name), squash(choice.name.removeprefix(prefix)))
-        if squash(str(value)) in (*spellings, str(choice.number)):
+        if text == str(choice.number) or squash(text) in spellings:
             return int(choice.number)
     names = [choice.name.removeprefix(prefix).lower() for choice in enum.values if choice.number]
-    hint = suggest(str(value).removeprefix(prefix), names) or f"; choose from {', '.join(names)}"
+    hint = suggest(text.removeprefix(prefix), names) or f"; choose from {', '.join(names)}"
     raise InvalidArgumentError("", f"unknown value {_describe(value)}{hint}")
 
 

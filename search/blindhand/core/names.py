@@ -1,12 +1,13 @@
 """Finding things by id or display name, however a person typed it."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from blindhand.core.errors import InvalidArgumentError, quote
 
 MAX_NAME_LENGTH = 200
+_LEAST_LIKENESS = 60  # of 100
+_NO_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
 def fold(text: str) -> str:
@@ -14,16 +15,18 @@ def fold(text: str) -> str:
     if len(text) > 4 * MAX_NAME_LENGTH:
         return text  # it names nothing, and normalizing can make a text 18 times as long
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
+        text = unicodedata.normalize("NFKD", text).translate(_NO_ACCENTS)
     return " ".join(text.casefold().split())
 
 
 def suggest(text: str, choices: Iterable[str]) -> str:
     """The end of an error message that offers the nearest choice, or nothing if none is near."""
-    folded = {fold(choice): choice for choice in choices}
-    nearest = difflib.get_close_matches(fold(text[:MAX_NAME_LENGTH]), folded, n=1)
-    return f"; did you mean {quote(folded[nearest[0]])}?" if nearest else ""
+    from rapidfuzz import fuzz  # a client of a server seldom needs it
+
+    typed = fold(text[:MAX_NAME_LENGTH])
+    rated = ((fuzz.ratio(typed, folded := fold(choice)), folded, choice) for choice in choices)
+    likeness, _, nearest = max(rated, default=(0.0, "", ""))
+    return f"; did you mean {quote(nearest)}?" if likeness >= _LEAST_LIKENESS else ""
 
 
 class Names:

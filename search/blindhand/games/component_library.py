@@ -53,7 +53,9 @@ class ComponentLibrary(Generic[T]):
         if not name:
             return self.default
         if (item := self._items.get(fold(name))) is None:
-            hint = suggest(name, (item.name for item in self)) or "; ListGames names those it has"
+            hint = suggest(name, (item.name for item in self)) or (
+                "; load its file with --load GAME=FILE (on `serve`, if a server answers)"
+            )
             raise InvalidArgumentError(field, f"no {self._kind} is called {quote(name)}{hint}")
         return item
 

@@ -9,7 +9,7 @@ import grpc
 from google.protobuf.message import Message
 from google.rpc import status_pb2
 
-from blindhand.client.transport import Remote
+from blindhand.client.transport import Remote, is_loopback
 from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.methods import METHODS, Method
 
@@ -26,8 +26,7 @@ _BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.INTERNAL, grpc.StatusCod
 
 def _open(flavour: Any, remote: Remote) -> tuple[Any, dict[str, Any]]:
     """A channel of `grpc` or of `grpc.aio`, and a stub for each method."""
-    is_local = remote.host.startswith(("127.", "localhost:", "[::1]"))
-    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_local)))
+    options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(remote.host))))
     if remote.is_tls:
         credentials = grpc.ssl_channel_credentials(remote.trusted)
         channel = flavour.secure_channel(f"dns:///{remote.host}", credentials, options)

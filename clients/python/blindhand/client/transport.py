@@ -1,5 +1,6 @@
 """What carries a call, and the choice of one by its address."""
 
+import ipaddress
 import os
 import re
 from collections.abc import AsyncGenerator, Generator
@@ -15,6 +16,16 @@ from blindhand.engine.methods import Method
 _ADDRESS = re.compile(
     r"(?:(grpcs?|https?)://)?((?:\[[0-9a-f:.]+\]|[\w.-]+)(?::\d{1,5})?)(/\S*)?", re.I
 )
+
+
+def is_loopback(address: str) -> bool:
+    """Whether a host, with or without its port, is this machine, and so is not for a proxy."""
+    host = re.sub(r":\d+$", "", address).strip("[]").lower().removesuffix(".")
+    try:
+        ip = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return ip.is_loopback or ip.is_unspecified
 
 
 class Transport(Protocol):

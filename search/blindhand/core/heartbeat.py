@@ -1,0 +1,56 @@
+"""Which of a user's functions is running, in memory that a supervising process can read.
+
+A worker that hangs or dies in one cannot say so itself.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+R = TypeVar("R")
+Arguments = TypeVarTuple("Arguments")
+
+SIZE = 16
+"""In bytes: the running function's label, then a count of calls that tells one from the next."""
+
+_names = [""]
+_marks = memoryview(bytearray(SIZE)).cast("Q")
+
+
+def register(name: str) -> int:
+    """A label for `enter`. Register before workers are forked, so that the server knows it."""
+    if name not in _names:
+        _names.append(name)
+    return _names.index(name)
+
+
+def enter(label: int) -> None:
+    """Marks the start of a call, or with 0 its end."""
+    _marks[0] = label
+    _marks[1] += 1
+
+
+def watched(function: Callable[[*Arguments], R], name: str) -> Callable[[*Arguments], R]:
+    label = register(name)
+
+    def marked(*arguments: *Arguments) -> R:
+        _marks[0] = label
+        _marks[1] += 1
+        try:
+            return function(*arguments)
+        finally:
+            _marks[0] = 0
+
+    return marked
+
+
+def publish(memory: memoryview) -> None:
+    """From now on this process keeps its marks in those SIZE bytes."""
+    global _marks
+    _marks = memory.cast("Q")
+    enter(0)
+
+
+def read(memory: memoryview) -> tuple[str, int]:
+    """The name of the function that is running, or nothing, and the number of that call."""
+    label, count = memory.cast("Q")
+    return _names[label] if label < len(_names) else "a game's method", count
