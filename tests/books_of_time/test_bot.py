@@ -20,7 +20,7 @@ from blindhand.games.books_of_time.rules.world import MoveKind
 from blindhand.games.books_of_time.wire.moves import split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
-from blindhand.search.search import Budget, rate_moves
+from blindhand.search.search import Budget, root_prior
 from tests.books_of_time.tables import GAME, LEAVES, Table, decode, new_game, plain_set, state_tree
 
 GAMES = int(os.environ.get("BLINDHAND_GAMES", "2"))
@@ -94,7 +94,7 @@ def test_the_policy_in_a_playout_cannot_see_the_deck_or_the_chronicle():
 
 def ratings_of(position):
     model = position.view(0).believe().model
-    rated = rate_moves(model, position.legal_moves(), 0)
+    rated = root_prior(model, position.legal_moves(), 0).logits
     return {position.write_move(move).notation: rating for move, rating in rated.items()}, model
 
 

@@ -12,8 +12,15 @@ import pytest
 from blindhand.bench.workloads import Opening
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import Limit, StopFlag
-from blindhand.search.mcts import Worker
-from blindhand.search.search import Budget, Estimate, GuidedSearch, TextbookSearch, rate_moves
+from blindhand.search.search import (
+    Budget,
+    Estimate,
+    GuidedSearch,
+    Prior,
+    TextbookSearch,
+    root_prior,
+)
+from blindhand.search.worker import Worker
 from blindhand.v1.game_pb2 import Move
 from tests.playing import ENGINE
 from tests.quartets.tables import position
@@ -27,9 +34,12 @@ def context(request):
 @pytest.fixture(params=[GuidedSearch, TextbookSearch])
 def start(request, context):
     model, moves = context.belief.model, context.moves
+    model = model._replace(settings=model.settings._replace(max_depth=64))
     if request.param is TextbookSearch:
-        return lambda **limits: TextbookSearch(model, moves, 1, Budget(**limits))
-    return lambda **limits: GuidedSearch(model, rate_moves(model, moves, 1), 1, Budget(**limits))
+        return lambda **limits: TextbookSearch(
+            context.belief.plain_model, moves, 1, Budget(**limits)
+        )
+    return lambda **limits: GuidedSearch(model, root_prior(model, moves, 1), 1, Budget(**limits))
 
 
 @pytest.mark.parametrize(("playouts", "threads"), [(1, 1), (101, 1), (101, 2), (2, 3)])
@@ -54,7 +64,8 @@ def test_the_node_limit_ends_a_search_within_it(start, threads):
 def test_without_a_node_limit_a_full_tree_stops_growing_and_the_search_goes_on(start, monkeypatch):
     monkeypatch.setattr("blindhand.search.search.MAX_NODES", 2)
     search = start(playouts=50)
-    assert (search.run(), search.playouts, search.nodes) == (Limit.PLAYOUTS, 50, 2)
+    assert (search.run(), search.playouts) == (Limit.PLAYOUTS, 50)
+    assert 0 < search.nodes <= 2
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -83,7 +94,7 @@ def test_neither_pauses_nor_scheduling_change_where_a_search_ends(start, threads
 def test_a_survey_tries_every_move_on_the_same_worlds(context):
     model, moves = context.belief.model, context.moves[:3]
     budget = Budget(playouts=len(moves) * 40, threads=2)
-    search = GuidedSearch(model, rate_moves(model, moves, 1), 1, budget, survey=True)
+    search = GuidedSearch(model, root_prior(model, moves, 1), 1, budget, survey=True)
     search.run()
     first, second = (search.win_chance(move) for move in moves[:2])
     assert first.playouts == second.playouts == 40
@@ -97,9 +108,11 @@ def test_a_deeper_tree_learns_how_the_turn_goes_on():
     first, second = (view.read_move(Move(notation=ask)) for ask in ("ask 1 a4", "ask 2 a3"))
     model = view.believe().model
     model = model._replace(settings=model.settings._replace(max_depth=1))
-    search = GuidedSearch(model, {first: 0}, 1, Budget(playouts=300))
+    search = GuidedSearch(model, Prior.of_moves({first: 0}), 1, Budget(playouts=300))
     search.run()
-    assert search.line(first) == [first, second]
+    visits = search._workers[0].tree.root_visits()
+    assert max(visits, key=visits.get) == second
+    assert search.mean_depth > 1.9
 
 
 def test_an_estimate_has_the_textbook_standard_error():
@@ -109,11 +122,11 @@ def test_an_estimate_has_the_textbook_standard_error():
 
 def test_compiled_code_refuses_moves_that_no_model_lists(context):
     model = context.belief.model
-    for moves in ([], [-1], [model.rules.move_codes]):
+    for moves in ([], [-1], [0] * (model.rules.max_moves + 1)):
         with pytest.raises(ValueError, match="move"):
             Worker(model, moves, 1, 10)
     with pytest.raises(NotImplementedError):
-        Worker(model._replace(evaluator=Evaluator()), context.moves, 1, 10).rate()
+        Worker(model._replace(evaluator=Evaluator()), context.moves, 1, 10).root_prior()
 
 
 def test_a_processor_without_bmi2_gets_the_same_results():

@@ -15,8 +15,8 @@ from blindhand.bench.meter import Meter
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.ranks import BOOK, CARDS
 from blindhand.openspiel.states import load_game
+from blindhand.search.baselines import RandomWorker
 from blindhand.search.limits import StopFlag
-from blindhand.search.mcts import RandomWorker
 from blindhand.search.search import Budget, TextbookSearch
 
 _BATCH = 5000  # playouts in one call, and so the size of each tree
@@ -47,9 +47,9 @@ class Deal:
         while self.state.is_chance_node():
             self.state.apply_action(cards.pop(0))
         self._moves = self.position.legal_moves()
-        self._seat_model = self.position.view(0).believe().model
+        self._seat_model = self.position.view(0).believe().plain_model
         # With every hand known, the one world that fits is the state that OpenSpiel has.
-        self._open_model = replace(self.position, seat=0).believe().model
+        self._open_model = replace(self.position, seat=0).believe().plain_model
 
     def our_playouts(self, seed: int) -> int:
         worker = RandomWorker(self._open_model, self._moves, seed)

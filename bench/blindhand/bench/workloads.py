@@ -9,8 +9,8 @@ from blindhand.engine.referee import deal
 from blindhand.engine.seat_context import SeatContext, context_of
 from blindhand.games.game import Game, Level, Position
 from blindhand.reference.registry import TWINS
+from blindhand.search.baselines import RandomWorker
 from blindhand.search.limits import StopFlag
-from blindhand.search.mcts import RandomWorker
 from blindhand.search.search import Budget, TextbookSearch
 from blindhand.v1 import referee_pb2
 
@@ -52,19 +52,19 @@ class Opening:
 
     def served_search(self, seconds: float, threads: int = 1) -> int:
         budget = Budget(deadline=time.monotonic() + seconds, threads=threads)
-        search = start_search(self.context, budget)
+        search = start_search(self.context, budget, StopFlag())
         search.run()
         return search.playouts
 
     def textbook(self, budget: Budget) -> TextbookSearch:
         context = self.context
-        return TextbookSearch(context.belief.model, context.moves, context.seed, budget)
+        return TextbookSearch(context.belief.plain_model, context.moves, context.seed, budget)
 
     def fingerprint(self) -> str:
         """Sums up a fixed amount of each kind of work. A mere speed-up leaves it as it was."""
         budget = Budget(playouts=_FINGERPRINT_PLAYOUTS)
         worker, plain = self._random_worker(), self.textbook(budget)
-        served = start_search(self.context, budget)
+        served = start_search(self.context, budget, StopFlag())
         worker.run(_FINGERPRINT_PLAYOUTS, float("inf"), False, StopFlag())
         plain.run()
         served.run()
@@ -79,4 +79,4 @@ class Opening:
 
     def _random_worker(self) -> RandomWorker:
         context = self.context
-        return RandomWorker(context.belief.model, context.moves, context.seed)
+        return RandomWorker(context.belief.plain_model, context.moves, context.seed)

@@ -10,7 +10,8 @@ from blindhand.engine.move_ranking import RankedMove
 from blindhand.engine.seat_context import SeatContext
 from blindhand.games.advice import Adviser, Brief
 from blindhand.games.game import Belief, Level
-from blindhand.search.search import Budget, GuidedSearch, rate_moves
+from blindhand.search.limits import StopFlag
+from blindhand.search.search import Budget, GuidedSearch
 from blindhand.v1 import bot_pb2, game_pb2
 
 UNOPPOSED_SHARE = 1 / 16
@@ -51,11 +52,14 @@ def share_of_time(budget: Budget, share: float) -> Budget:
 class Analysis:
     """For a seat that is to move."""
 
-    def __init__(self, context: SeatContext, adviser: Adviser) -> None:
+    def __init__(
+        self, context: SeatContext, adviser: Adviser, budget: Budget, stop: StopFlag
+    ) -> None:
         self.context = context
         self.adviser = adviser
         self._model, self._seed = context.belief.model, context.search_seed
-        self.ratings = rate_moves(self._model, context.moves, self._seed)
+        self.prior = context.belief.prior(context.moves, self._seed, budget, stop)
+        self.ratings = self.prior.logits
 
     def prior_bonuses(self) -> dict[int, float]:
         """As in the race, but for the leaps by which a policy forces or forbids a move."""
@@ -73,12 +77,12 @@ class Analysis:
 
     def search(self, budget: Budget) -> GuidedSearch:
         """With only one candidate there is nothing to choose, and no need to run it."""
-        return GuidedSearch(self._model, self.ratings, self._seed, budget)
+        return GuidedSearch(self._model, self.prior, self._seed, budget)
 
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
-        model, ratings = self._belief(quick).model, dict.fromkeys(moves, 0.0)
-        return GuidedSearch(model, ratings, self._seed ^ _SECOND_LOOK, budget, survey=True)
+        model, prior = self._belief(quick).model, self.prior.restricted_to(moves)
+        return GuidedSearch(model, prior, self._seed ^ _SECOND_LOOK, budget, survey=True)
 
     def _belief(self, quick: bool) -> Belief:
         return (quick and self.context.belief.fast_belief) or self.context.belief

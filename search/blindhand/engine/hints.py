@@ -59,7 +59,7 @@ def stream_hint(
         yield outline
         return
 
-    analysis = Analysis(context, adviser)
+    analysis = Analysis(context, adviser, budget, call.stop)
     search = analysis.search(share_of_time(budget, _SEARCH_TIME))
     limit, reported = Limit.NONE, 0
     while limit == Limit.NONE:

@@ -1,7 +1,7 @@
 """ChooseMove: the levels and the baselines."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
@@ -11,50 +11,58 @@ from blindhand.engine.catalog import Catalog
 from blindhand.engine.seat_context import SeatContext, read_context
 from blindhand.engine.stats import count_in, new_stats
 from blindhand.search.limits import Limit, StopFlag
-from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch, rate_moves
+from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch
 from blindhand.v1 import bot_pb2
 
 
 @dataclass(frozen=True)
 class Choice:
-    move: int
+    line: Sequence[int]
+    """The move, and the rest of the turn as far as it has been planned."""
+
     search: Search | None = None
     limit: Limit = Limit.NONE
+
+    @property
+    def move(self) -> int:
+        return self.line[0]
 
 
 Chooser = Callable[[SeatContext, Budget, StopFlag], Choice]
 
 
-def start_search(context: SeatContext, budget: Budget) -> GuidedSearch:
-    model, seed = context.belief.model, context.search_seed
-    return GuidedSearch(model, rate_moves(model, context.moves, seed), seed, budget)
+def start_search(context: SeatContext, budget: Budget, stop: StopFlag) -> GuidedSearch:
+    belief, seed = context.belief, context.search_seed
+    return GuidedSearch(belief.model, belief.prior(context.moves, seed, budget, stop), seed, budget)
 
 
 def _finish(search: Search, stop: StopFlag) -> Choice:
     limit = search.run(stop)
-    return Choice(search.best_move(), search, limit)
+    return Choice(search.line(search.best_move()), search, limit)
 
 
 def _guided(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    search = start_search(context, budget)
-    return Choice(search.candidates[0]) if len(search.candidates) == 1 else _finish(search, stop)
+    search = start_search(context, budget, stop)
+    if len(search.candidates) == 1:
+        return Choice(search.line(search.best_move()))
+    return _finish(search, stop)
 
 
 def _textbook(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    model = context.belief.model
+    model = context.belief.plain_model
     return _finish(TextbookSearch(model, context.moves, context.search_seed, budget), stop)
 
 
 def _policy(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    return Choice(context.belief.policy_move(context.moves, context.search_seed))
+    return Choice([context.belief.policy_move(context.moves, context.search_seed)])
 
 
 def _counter(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    return Choice(context.belief.counter_move(context.moves, context.search_seed))
+    return Choice([context.belief.counter_move(context.moves, context.search_seed)])
 
 
 def _random(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    return Choice(random.Random(context.search_seed).choice(context.moves))
+    return Choice([random.Random(context.search_seed).choice(context.moves)])
 
 
 BASELINES: dict[str, Chooser] = {
@@ -69,7 +77,7 @@ _BASELINE_NAMES = Names("baseline", list(BASELINES))
 def choose(context: SeatContext, budget: Budget, stop: StopFlag, baseline: str = "") -> Choice:
     """The move of the context's level, or of one of BASELINES."""
     if len(context.moves) == 1:
-        return Choice(context.moves[0])
+        return Choice(context.moves)
     return (BASELINES[baseline] if baseline else _guided)(context, budget, stop)
 
 
@@ -84,9 +92,8 @@ def choose_move(
     budget = call.budget(request.limits, context.game.playouts[context.level])
     choice = choose(context, budget, call.stop, baseline)
 
-    line = choice.search.line(choice.move) if choice.search else [choice.move]
-    plan = context.belief.plan(line, context.search_seed)
-    stats = new_stats(context.seed, budget.threads if choice.search else 1)
+    plan = context.belief.plan(choice.line, context.search_seed)
+    stats = new_stats(context.seed, choice.search.threads if choice.search else 1)
     if choice.search:
         count_in(stats, choice.search)
         stats.stop_reason = call.stop_reason(choice.limit, request.limits)

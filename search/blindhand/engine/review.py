@@ -100,7 +100,7 @@ class _Reviewer:
             self._stats.stop_reason = bot_pb2.STOP_REASON_DEADLINE
             return None
         budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)
-        analysis = self._analysis(played, seat)
+        analysis = self._analysis(played, seat, budget)
         search = analysis.search(share_of_time(budget, _SEARCH_TIME))
         if len(search.candidates) == 1:  # nothing to choose, but its chances are still wanted
             playouts = usual_playouts(analysis.context, self._request.limits)
@@ -153,13 +153,14 @@ class _Reviewer:
             return replace(own, deadline=shared.deadline), bot_pb2.STOP_REASON_DEADLINE
         return own, own_call.stop_reason(Limit.TIME, limits)
 
-    def _analysis(self, played: Played, seat: int) -> Analysis:
+    def _analysis(self, played: Played, seat: int, budget: Budget) -> Analysis:
         view, belief = played.view, played.believe(self._request.lenient_log)
         self.warnings += [f"{played.field}: {warning}" for warning in belief.warnings]
         moves = view.legal_moves()
         context = SeatContext(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)
         state = view.encode() if played.state is None else played.state
-        return Analysis(context, advise(context, state, self._request.limits))
+        adviser = advise(context, state, self._request.limits)
+        return Analysis(context, adviser, budget, self._call.stop)
 
     def _run(self, search: GuidedSearch, if_late: _StopReason) -> None:
         limit = search.run(self._call.stop)

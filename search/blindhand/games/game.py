@@ -15,8 +15,9 @@ from google.protobuf.message import Message
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.advice import Adviser, Brief
 from blindhand.games.training import Trainer
+from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model
-from blindhand.search.search import rate_moves
+from blindhand.search.search import Budget, Prior, root_prior
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
 
@@ -98,6 +99,15 @@ class Belief(ABC):
     """Mixed into the seed. It grows as play goes on, so that a fixed seed cannot make a loop."""
 
     @property
+    def plain_model(self) -> Model:
+        """For searches that use no evaluator, whose worlds need hold nothing for one."""
+        return self.model
+
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        """What the search starts from. A game of long turns may spend budget on planning them."""
+        return root_prior(self.model, moves, seed)
+
+    @property
     def fast_belief(self) -> "Belief | None":
         """For games whose playouts are dear: a belief whose own are quick, and vary so little that
         two will do. It weighs and plans the moves that the search passed over."""
@@ -117,7 +127,7 @@ class Belief(ABC):
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
         """The choice of the `policy` baseline: the prior's favourite, with no search."""
-        return next(iter(rate_moves(self.model, moves, seed)))
+        return next(iter(root_prior(self.model, moves, seed).logits))
 
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan | None:
         """The turn that starts with the search's best line, where a turn is several decisions."""

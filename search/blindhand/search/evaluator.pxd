@@ -4,6 +4,8 @@
 # value may use all of it. Scratch is a struct of the game's own, which starts out as zeros. Each
 # thread owns its scratch and all share the Evaluator, so no method may change it.
 
+from libc.stdint cimport int64_t
+
 from blindhand.search.rng cimport Rng
 from blindhand.search.rules cimport Move, Outcome
 from blindhand.search.sampler cimport Sampler
@@ -25,6 +27,11 @@ cdef class Evaluator:
         self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
         int count, float* logits, Rng* rng,
     ) except -1 nogil
+
+    # Moves for the rivals, by their policy, until the searching seat is to move. Gives a positive
+    # number for all that it saw meanwhile, or 0 if the tree should end here: at the end of the
+    # game, or beyond the horizon of a rollout.
+    cdef int64_t play_rivals(self, void* scratch, void* world, Rng* rng) except -1 nogil
 
     # By a rollout, a value or both. It may use the world up, and the game may be over already.
     # Gives 0 if the move cap stopped a rollout.

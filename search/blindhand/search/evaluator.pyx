@@ -20,5 +20,8 @@ cdef class Evaluator:
         sampler.sample(chain, world, rng)
         return self.prior(scratch, world, moves, count, logits)
 
+    cdef int64_t play_rivals(self, void* scratch, void* world, Rng* rng) except -1 nogil:
+        return 0
+
     cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
         raise NotImplementedError

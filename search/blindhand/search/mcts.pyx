@@ -1,298 +1,242 @@
-"""One thread's share of a search: the loop, with no Python object and no allocation in it."""
+"""Information-set Monte Carlo tree search: determinize, select, expand, evaluate, back up."""
 
 cimport cython
-from libc.math cimport INFINITY, logf, sqrtf
-from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free
+from libc.math cimport INFINITY, sqrtf
+from libc.stdint cimport uint64_t
 
-from blindhand.search.evaluator cimport Evaluator
-from blindhand.search.limits cimport Limit, StopFlag, now, read_flag
-from blindhand.search.memory cimport allocate, allocate_zeros
-from blindhand.search.rng cimport Rng, random_below, random_word, seeded
-from blindhand.search.root_selection cimport Result, RootSelection
-from blindhand.search.rules cimport GAME_OVER, Move, Outcome, Rules
-from blindhand.search.sampler cimport Sampler
-from blindhand.search.softmax cimport softmax
-from blindhand.search.tree cimport NO_NODE, ROOT, Node, Tree
-
-cdef float UCB_EXPLORATION = 0.7  # as in Cowling, Powley and Whitehouse (2012)
-cdef int PLAYOUTS_BETWEEN_CLOCK_READS = 4
+from blindhand.search.functions cimport exp_of, log_softmax
+from blindhand.search.rng cimport Rng, random_word, scramble, seeded
+from blindhand.search.root_selection cimport Candidate, Result, RootSelection
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome
+from blindhand.search.tree cimport ABSENT, MAX_DEPTH, Edge, Node, Step
+from blindhand.search.worker cimport Worker
 
 
-@cython.no_gc_clear
-cdef class Worker:
-    """Owns what one thread changes: a chain, scratch, worlds, a tree and random numbers."""
+cdef struct Settings:  # see SearchSettings
+    float prior_weight
+    float exploration
+    float tree_margin
+    int max_depth
+    bint rivals_have_nodes
+    bint expands_whole_line
+    bint is_deterministic
 
-    cdef Rules rules
-    cdef Sampler sampler
-    cdef Evaluator evaluator
-    cdef readonly Tree tree
-    cdef readonly int64_t playouts
-    cdef readonly int64_t capped_playouts
-    cdef Rng rng
-    cdef bint is_sampling
-    cdef void* chain
-    cdef void* scratch
-    cdef void* world
-    cdef Move* first_moves
-    cdef int first_count
-    cdef Move* moves  # the legal moves at a node
-    cdef int* children  # their nodes
-    cdef float* ratings
 
-    def __init__(self, model, first_moves, uint64_t seed, int nodes):
-        self.rules, self.sampler, self.evaluator = model.rules, model.sampler, model.evaluator
-        self.first_count = len(first_moves)
-        if not 0 < self.first_count <= self.rules.max_moves:
-            raise ValueError(f"cannot search {self.first_count} moves")
-        if not 0 <= min(first_moves) <= max(first_moves) < self.rules.move_codes:
-            raise ValueError("a move is not one that the rules list")
-        self.tree = Tree(nodes, self.rules.move_codes)
-        self.rng = seeded(seed)
-        self.chain = allocate(self.sampler.chain_size)
-        self.scratch = allocate_zeros(self.evaluator.scratch_size)
-        self.evaluator.start(self.scratch)
-        self.world = allocate_zeros(self.rules.world_size)
-        self.first_moves = <Move*>allocate(self.first_count * sizeof(Move))
-        self.moves = <Move*>allocate(self.rules.max_moves * sizeof(Move))
-        self.children = <int*>allocate(self.rules.max_moves * sizeof(int))
-        self.ratings = <float*>allocate(self.rules.max_moves * sizeof(float))
-        for i in range(self.first_count):
-            self.first_moves[i] = first_moves[i]
-
-    def __dealloc__(self):
-        if self.scratch != NULL:
-            self.evaluator.free_scratch(self.scratch)
-        free(self.scratch)
-        free(self.chain)
-        self.free_world(self.world)
-        free(self.first_moves)
-        free(self.moves)
-        free(self.children)
-        free(self.ratings)
-
-    cdef void free_world(self, void* world) noexcept:
-        if world != NULL:
-            self.rules.free_world(world)
-        free(world)
-
-    def rate(self):
-        """The prior's rating of each first move."""
-        with nogil:
-            self.start_sampling()
-            self.evaluator.root_prior(
-                self.scratch, self.sampler, self.chain, self.world, self.first_moves,
-                self.first_count, self.ratings, &self.rng,
-            )
-        return [self.ratings[i] for i in range(self.first_count)]
-
-    def run(self, int64_t playouts, double seconds, bint until_full, StopFlag stop not None):
-        """Searches on until a limit, and says which. `playouts` counts from the very start."""
-        cdef Limit limit
-        cdef double deadline = now() + seconds
-        with nogil:
-            while True:
-                limit = self.limit_reached(playouts, deadline, until_full, &stop.flag)
-                if limit != Limit.NONE:
-                    break
-                self.start_sampling()
-                self.iterate()
-                self.playouts += 1
-        return limit
-
-    cdef inline Limit limit_reached(
-        self, int64_t playouts, double deadline, bint until_full, int* stop
-    ) noexcept nogil:
-        if self.playouts >= playouts:
-            return Limit.PLAYOUTS
-        if read_flag(stop):
-            return Limit.STOP_FLAG
-        if until_full and self.playouts > 0 and self.tree.is_full():
-            return Limit.NODES
-        if self.playouts % PLAYOUTS_BETWEEN_CLOCK_READS == 0 and now() >= deadline:
-            return Limit.TIME
-        return Limit.NONE
-
-    cdef inline int start_sampling(self) except -1 nogil:
-        if not self.is_sampling:
-            self.sampler.start(self.chain, &self.rng)
-            self.is_sampling = True
-
-    cdef inline int step(self, int node, Move move, int seat, Rng* rng) except -2 nogil:
-        """Plays a move, in the world and down the tree. Gives the next decision if it is known."""
-        cdef uint32_t observation = self.rules.play(self.world, move, self.sampler.seat, rng)
-        if self.tree.extend_path(node, move, seat) == NO_NODE:
-            return NO_NODE
-        node = self.tree.follow(observation, seat)
-        return node if node != NO_NODE and self.tree.nodes[node].visits > 0 else NO_NODE
-
-    cdef int iterate(self) except -1 nogil:
-        """One playout. A plain Worker only rates."""
+cdef inline uint64_t extended(uint64_t key, uint64_t seen) noexcept nogil:
+    """The key of a history with one more thing seen. Only the root's is 0."""
+    return scramble(key + scramble(seen)) | 1ULL << 63
 
 
 @cython.final
-cdef class GuidedWorker(Worker):
-    """Races first moves on shared worlds, with the game's policy in the tree and the playouts.
+cdef class Mcts(Worker):
+    """The root's candidates take turns on shared worlds, and a tree grows below them."""
 
-    Only the searching seat's own turn gets nodes. Statistics kept for a rival would be
-    gathered in worlds that all hold our real hand, and so would teach the rival what it is.
-    """
+    cdef Settings settings
+    cdef readonly RootSelection root
+    cdef Rng round_rng  # the common random numbers of this round
+    cdef uint64_t key  # of the node for the world as it stands
+    cdef int leaf  # the node at which the descent ended, or ABSENT
 
-    cdef readonly RootSelection race
-    cdef int candidate  # who plays next in this round
-    cdef void* shared_world
-    cdef Rng shared_rng
-    cdef int max_depth
-    cdef float exploration
-
-    def __init__(self, model, first_moves, uint64_t seed, int nodes, RootSelection race not None):
+    def __init__(self, model, first_moves, uint64_t seed, int nodes, RootSelection root not None):
+        """A candidate with no moves leaves the choice among `first_moves` to the tree."""
         super().__init__(model, first_moves, seed, nodes)
-        if race.size != self.first_count:
-            raise ValueError("the race needs one candidate a move")
-        self.race = race
-        self.max_depth, self.exploration = model.settings.max_depth, model.settings.exploration
-        self.candidate = race.size
-        self.shared_world = allocate_zeros(self.rules.world_size)
+        self.root, self.settings = root, model.settings._asdict()
+        self.settings.max_depth = min(self.settings.max_depth, MAX_DEPTH)
 
-    def __dealloc__(self):
-        self.free_world(self.shared_world)
-
-    cdef int iterate(self) except -1 nogil:
+    cdef int playout(self) except -1 nogil:
         cdef Outcome outcome
-        cdef int seat = self.sampler.seat
-        if self.candidate == self.race.size:
-            self.start_round()
-        cdef Rng rng = self.shared_rng
-        self.rules.copy_world(self.world, self.shared_world)
+        cdef Rng rng
+        self.determinize(&rng)
+        self.play_candidate(self.root.next_candidate(), &rng)
+        self.descend(&rng)
+        if self.leaf == ABSENT or not self.tree.nodes[self.leaf].is_solved:
+            self.capped_playouts += not self.evaluator.evaluate(
+                self.scratch, self.world, &outcome, &rng
+            )
+        self.back_up(&outcome)
 
-        self.descend(self.first_moves[self.candidate], &rng)
-        self.capped_playouts += not self.evaluator.evaluate(
-            self.scratch, self.world, &outcome, &rng
-        )
+    cdef int determinize(self, Rng* rng) except -1 nogil:
+        """In one round, every candidate gets the same world and the same random numbers."""
+        if self.root.is_between_rounds():
+            self.sampler.sample(self.chain, self.sampled, &self.rng)
+            self.round_rng = seeded(random_word(&self.rng))
+        self.rules.copy_world(self.world, self.sampled)
+        rng[0] = self.round_rng
 
-        self.tree.back_up(outcome.rewards)
-        cdef Result result = Result(outcome.rewards[seat], outcome.wins[seat], outcome.scores[seat])
-        self.race.record(self.candidate, result)
-        self.candidate = self.race.next_candidate(self.candidate)
-        if self.candidate == self.race.size:
-            self.race.finish_round()
+    cdef int play_candidate(self, const Candidate* candidate, Rng* rng) except -1 nogil:
+        cdef int i
+        self.key = 0
+        for i in range(candidate.length):
+            self.play(candidate.moves[i], self.sampler.seat, rng)
+        self.total_depth += candidate.length
 
-    cdef int start_round(self) except -1 nogil:
-        self.sampler.sample(self.chain, self.shared_world, &self.rng)
-        self.shared_rng = seeded(random_word(&self.rng))
-        self.candidate = self.race.next_candidate(-1)
+    cdef int descend(self, Rng* rng) except -1 nogil:
+        """Goes down until it adds a node, or comes to where the tree may not go."""
+        cdef int seat, count, choice
+        cdef const Move* moves
+        self.tree.depth, self.leaf = 0, ABSENT
+        while self.tree.depth < self.settings.max_depth:
+            seat = self.next_decision(rng)
+            if seat == GAME_OVER and not self.settings.is_deterministic:
+                break
+            if not self.enter_node() or seat == GAME_OVER:
+                break
+            moves, count = self.first_moves, self.first_count
+            if self.key:
+                moves, count = self.moves, self.rules.list_moves(self.world, self.moves)
+            if not self.expand(self.leaf, seat, moves, count):
+                break
+            choice = self.select(self.leaf, count)
+            if choice == ABSENT:
+                self.tree.nodes[self.leaf].is_solved = True
+                break
+            self.tree.path[self.tree.depth] = Step(self.leaf, self.edges[choice], seat)
+            self.tree.depth, self.leaf = self.tree.depth + 1, ABSENT
+            self.play(moves[choice], seat, rng)
+        self.total_depth += self.tree.depth
 
-    cdef int descend(self, Move first_move, Rng* rng) except -1 nogil:
-        cdef int choice, seat = self.sampler.seat
-        self.tree.start_path(seat)
-        cdef int node = self.step(self.tree.find(ROOT, first_move), first_move, seat, rng)
-        for _ in range(self.max_depth):
-            if node == NO_NODE or self.rules.to_move(self.world) != seat:
-                return 0
-            choice = self.select(node)
-            node = self.step(self.children[choice], self.moves[choice], seat, rng)
+    cdef int next_decision(self, Rng* rng) except -2 nogil:
+        """Who chooses at the next node. Rivals with no nodes move by their policy, as chance does.
 
-    cdef int select(self, int parent) except -1 nogil:
-        """PUCT. A move not yet tried is taken to be worth the parent's mean."""
-        cdef int i, best = 0, count = self.rules.list_moves(self.world, self.moves)
-        cdef float* priors = self.ratings
-        self.tree.match(parent, self.moves, count, self.children)
-        self.evaluator.prior(self.scratch, self.world, self.moves, count, priors)
-        softmax(priors, count)
+        Their statistics would come from worlds that all hold our hand, and so would teach it them.
+        """
+        cdef int seat = self.rules.to_move(self.world)
+        if self.settings.rivals_have_nodes or seat == self.sampler.seat or seat == GAME_OVER:
+            return seat
+        cdef uint64_t seen = self.evaluator.play_rivals(self.scratch, self.world, rng)
+        self.key = extended(self.key, seen)
+        return self.sampler.seat if seen else GAME_OVER
 
-        cdef const Node* nodes = self.tree.nodes
-        cdef float urgency = self.exploration * sqrtf(nodes[parent].visits)
+    cdef int play(self, Move move, int seat, Rng* rng) except -1 nogil:
+        cdef uint64_t seen = self.rules.play(self.world, move, self.sampler.seat, rng)
+        if self.settings.is_deterministic:
+            self.key = 0  # so that orders of moves which reach one position share its node
+        elif seat == self.sampler.seat:
+            self.key = extended(self.key, move)
+        self.key = extended(self.key, seen)
+
+    cdef int enter_node(self) except -1 nogil:
+        """Makes the present node the leaf. Gives whether to go on below it."""
+        cdef bint is_new = False
+        self.leaf = self.tree.find(self.key)
+        if self.leaf == ABSENT:
+            self.leaf, is_new = self.tree.add_node(self.key), True
+        if self.tree.depth:
+            self.tree.edges[self.tree.path[self.tree.depth - 1].edge].child = self.leaf
+        if self.leaf == ABSENT or self.tree.nodes[self.leaf].is_solved:
+            return False
+        return self.settings.expands_whole_line or not is_new
+
+    cdef int expand(self, int node, int seat, const Move* moves, int count) except -1 nogil:
+        """Gives each legal move an edge with its prior, or gives 0 if there is no room.
+
+        Our own prior is the same in every world that reaches a node, and a rival's is not.
+        """
+        cdef int i, missing = self.tree.match(node, moves, count, self.edges)
+        if not missing and seat == self.sampler.seat:
+            return True
+        if not self.tree.has_room(missing):
+            return False
+        self.logits[0] = 0
+        if count > 1:
+            self.evaluator.prior(self.scratch, self.world, moves, count, self.logits)
+            log_softmax(self.logits, count)
+        for i in range(count - 1, -1, -1):
+            if self.edges[i] == ABSENT:
+                self.edges[i] = self.tree.add_edge(node, moves[i])
+            self.tree.edges[self.edges[i]].log_prior = self.logits[i]
+        return True
+
+    cdef int select(self, int node, int count) noexcept nogil:
+        """PUCT, among the moves that `expand` matched. Gives ABSENT if none is left to try.
+
+        A move is first taken to be worth what the node is, less what it lacks of the best prior.
+        That guess then counts as one playout, so the tree follows the policy until it knows better.
+        """
+        cdef Edge* edge
+        cdef int i, best = ABSENT
+        cdef float visits = 0, total = 0, top_prior = -INFINITY
+        for i in range(count):
+            edge = &self.tree.edges[self.edges[i]]
+            edge.offers += 1
+            visits += edge.visits
+            total += edge.visits * edge.mean
+            top_prior = max(top_prior, edge.log_prior)
+
         cdef float value, best_value = -INFINITY
         for i in range(count):
-            if self.children[i] == NO_NODE:
-                value = nodes[parent].mean + urgency * priors[i]
+            edge = &self.tree.edges[self.edges[i]]
+            if self.settings.is_deterministic:
+                value = self.open_value(&self.tree.nodes[node], edge, top_prior)
+            elif edge.log_prior < top_prior - self.settings.tree_margin:
+                continue
             else:
-                value = nodes[self.children[i]].mean
-                value += urgency * priors[i] / (1 + nodes[self.children[i]].visits)
+                value = total / max(visits, 1)
+                value += self.settings.prior_weight * (edge.log_prior - top_prior)
+                value = (value + edge.visits * edge.mean) / (1 + edge.visits)
+            if value > -INFINITY:
+                value += (
+                    self.settings.exploration * exp_of(edge.log_prior) * sqrtf(edge.offers - 1)
+                    / (1 + edge.visits)
+                )
             if value > best_value:
                 best, best_value = i, value
         return best
 
+    cdef float open_value(self, const Node* node, const Edge* edge, float top_prior) noexcept nogil:
+        """With no chance, a move is worth the best line after it: -infinity if it needs no more."""
+        cdef const Node* nodes = self.tree.nodes
+        if edge.child != ABSENT:
+            return -INFINITY if nodes[edge.child].is_solved else nodes[edge.child].best
+        cdef float value = self.settings.prior_weight * (edge.log_prior - top_prior)
+        if node.best == -INFINITY:
+            return value
+        value += node.best
+        cdef float lowest = nodes[0].best - self.settings.prior_weight * self.settings.tree_margin
+        return value if value >= lowest else -INFINITY
 
-@cython.final
-cdef class TextbookWorker(Worker):
-    """Single-observer IS-MCTS: a new world each time, UCB for every seat, random playouts."""
+    cdef void back_up(self, const Outcome* outcome) noexcept nogil:
+        cdef int seat = self.sampler.seat
+        if self.settings.is_deterministic:
+            self.back_up_best(outcome.rewards[seat])
+        else:
+            self.tree.back_up_means(outcome.rewards)
+            self.root.record(
+                Result(outcome.rewards[seat], outcome.wins[seat], outcome.scores[seat])
+            )
 
-    cdef int iterate(self) except -1 nogil:
-        cdef Outcome outcome
-        cdef Rng rng = self.rng
-        self.sampler.sample(self.chain, self.world, &rng)
-        self.descend(&rng)
-        self.capped_playouts += not self.rules.play_out_randomly(self.world, &rng)
-        self.rules.score(self.world, &outcome)
-        self.tree.back_up(outcome.wins)
-        self.rng = rng
+    cdef void back_up_best(self, float reward) noexcept nogil:
+        cdef Node* node
+        cdef Edge* edge
+        cdef int i
+        if self.leaf == ABSENT:  # out of room, or of depth
+            self.is_finished = True
+            return
+        node = &self.tree.nodes[self.leaf]
+        if not node.is_solved:
+            node.best, node.is_solved = max(node.best, reward), True
+        reward = node.best
+        for i in range(self.tree.depth):
+            edge = &self.tree.edges[self.tree.path[i].edge]
+            edge.visits += 1
+            node = &self.tree.nodes[self.tree.path[i].node]
+            node.best = max(node.best, reward)
+        for i in range(self.tree.depth - 1, -1, -1):
+            if not self.solve(&self.tree.nodes[self.tree.path[i].node]):
+                break
+        self.is_finished = self.tree.nodes[0].is_solved
 
-    cdef int descend(self, Rng* rng) except -1 nogil:
-        cdef int choice, node = ROOT, seat = self.sampler.seat, count = self.first_count
-        cdef const Move* moves = self.first_moves
-        self.tree.start_path(seat)
-        while True:
-            choice = self.select(node, moves, count, rng)
-            node = self.step(self.children[choice], moves[choice], seat, rng)
-            seat = self.rules.to_move(self.world)
-            if node == NO_NODE or seat == GAME_OVER:
-                return 0
-            moves = self.moves
-            count = self.rules.list_moves(self.world, self.moves)
-
-    cdef int select(self, int parent, const Move* moves, int count, Rng* rng) noexcept nogil:
-        """A move not yet tried, or else the one with the highest upper confidence bound."""
-        cdef int i, best = 0, untried = 0
-        cdef Node* nodes = self.tree.nodes
-        self.tree.match(parent, moves, count, self.children)
-        for i in range(count):
-            if self.children[i] == NO_NODE:
-                untried += 1
-            else:
-                nodes[self.children[i]].offers += 1
-        if untried:
-            return nth_untried(self.children, random_below(rng, untried))
-
-        cdef const Node* child
-        cdef float bound, best_bound = -INFINITY
-        for i in range(count):
-            child = &nodes[self.children[i]]
-            bound = child.mean + UCB_EXPLORATION * sqrtf(logf(child.offers) / child.visits)
-            if bound > best_bound:
-                best, best_bound = i, bound
-        return best
-
-
-cdef inline int nth_untried(const int* children, int n) noexcept nogil:
-    cdef int i = -1
-    while n >= 0:
-        i += 1
-        n -= children[i] == NO_NODE
-    return i
-
-
-@cython.final
-cdef class RandomWorker(Worker):
-    """Random playouts from one world, with no tree: the speed of the rules alone."""
-
-    cdef void* start
-    cdef readonly double total_score  # of seat 0, as a fingerprint of the games played
-
-    def __init__(self, model, first_moves, uint64_t seed):
-        super().__init__(model, first_moves, seed, 1)
-        self.start = allocate_zeros(self.rules.world_size)
-        self.start_sampling()
-        self.sampler.sample(self.chain, self.start, &self.rng)
-
-    def __dealloc__(self):
-        self.free_world(self.start)
-
-    cdef int iterate(self) except -1 nogil:
-        cdef Outcome outcome
-        cdef Rng rng = self.rng
-        self.rules.copy_world(self.world, self.start)
-        self.capped_playouts += not self.rules.play_out_randomly(self.world, &rng)
-        self.rules.score(self.world, &outcome)
-        self.total_score += outcome.scores[0]
-        self.rng = rng
+    cdef bint solve(self, Node* node) noexcept nogil:
+        """Marks a node as solved if no move of it needs another playout."""
+        cdef float top_prior = -INFINITY
+        cdef int edge = node.first_edge
+        while edge != ABSENT:
+            top_prior = max(top_prior, self.tree.edges[edge].log_prior)
+            edge = self.tree.edges[edge].next_sibling
+        edge = node.first_edge
+        while edge != ABSENT:
+            if self.open_value(node, &self.tree.edges[edge], top_prior) > -INFINITY:
+                return False
+            edge = self.tree.edges[edge].next_sibling
+        node.is_solved = True
+        return True

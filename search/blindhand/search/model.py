@@ -10,19 +10,34 @@ from blindhand.search.sampler import Sampler
 
 class SearchSettings(NamedTuple):
     root_width: int = 6
-    """How many first moves are candidates: those with the highest priors."""
+    """How many candidates are raced: those with the highest priors."""
 
     root_margin: float = math.inf
-    """A first move whose logit is further than this below the best is no candidate."""
+    """What is further than this below the best logit is no candidate."""
 
     prior_weight: float = 1
-    """The total reward that a logit of 1 is worth to a candidate."""
+    """The total reward that a logit of 1 is worth to a move."""
 
-    max_depth: int = 0
-    """How many decisions after the first get tree nodes."""
+    max_depth: int = 64
+    """How many decisions after the candidate's get tree nodes. With 0 it is flat Monte Carlo."""
 
     exploration: float = 1
-    """The weight of the prior inside the tree."""
+    """PUCT's constant, in rewards."""
+
+    tree_margin: float = 20
+    """A move in the tree is never tried if its logit is further than this below the best."""
+
+    rivals_have_nodes: bool = False
+    """If they have none, the evaluator's `play_rivals` moves for them."""
+
+    expands_whole_line: bool = False
+    """Whether a playout adds a node at every decision, and not only at the first new one. It
+    costs nothing where a rollout would work out the same priors."""
+
+    is_deterministic: bool = False
+    """For one seat's moves with no chance between them. `play` must then give a number that names
+    the position. A move is worth its best line, and the search ends when no line is left that
+    looks to be within `tree_margin` of the best."""
 
 
 class Model(NamedTuple):

@@ -1,9 +1,11 @@
-# The scoreboard of a race between first moves.
+# The choice at the root: a race between candidates, each a move or a planned line of moves.
 #
 # In each round every candidate is played on the same world with the same random numbers. Most of
 # the luck then cancels in the gap between two candidates, so gaps are what the race compares.
 
 cimport cython
+
+from blindhand.search.rules cimport Move
 
 
 cdef struct Tally:  # of one quantity
@@ -18,32 +20,42 @@ cdef struct Result:  # of one playout, for the searching seat
     float score
 
 
+cdef struct Tallies:
+    Tally reward
+    Tally win
+    Tally score
+
+
 cdef struct Candidate:
+    const Move* moves
+    int length
     double prior_bonus  # total reward granted by the prior
     bint is_running
     Result latest
-    Tally wins
-    Tally scores
-
-
-cdef struct Gap:  # one candidate's results less another's, over the rounds that both ran
-    Tally reward
-    Tally win
+    Tallies results
 
 
 @cython.final
 cdef class RootSelection:
     cdef readonly int size
+    cdef object lines
+    cdef Move* moves  # of all the lines, end to end
+    cdef Candidate* candidates
+    # Size by size: one candidate's results less a later one's, over the rounds that both ran.
+    cdef Tallies* gaps
+    cdef bint drops_candidates
     cdef int running  # how many candidates are left
     cdef int rounds
-    cdef bint drops_candidates
-    cdef Candidate* candidates
-    cdef Gap* gaps  # size by size; only gaps[i][j] with i < j are kept
+    cdef int current  # whose playout is next, or `size` between rounds
 
-    cdef void record(self, int candidate, Result result) noexcept nogil
-    cdef int next_candidate(self, int after) noexcept nogil
+    cdef bint is_between_rounds(self) noexcept nogil
+    # The candidate whose playout is next, and then the result of that playout.
+    cdef const Candidate* next_candidate(self) noexcept nogil
+    cdef void record(self, Result result) noexcept nogil
+
+    cdef int running_after(self, int candidate) noexcept nogil
     cdef void finish_round(self) noexcept nogil
     cdef void drop_stragglers(self) noexcept nogil
-    cdef Gap gap(self, int candidate, int other) noexcept nogil
-    cpdef double lead(self, int candidate, int other) noexcept nogil
+    cdef Tallies gap_between(self, int candidate, int other) noexcept nogil
+    cdef double lead(self, int candidate, int other) noexcept nogil
     cpdef int leader(self) noexcept nogil

@@ -1,10 +1,12 @@
-"""Root selection: a race between first moves. Its layout is described in root_selection.pxd."""
+"""The choice at the root. It is described in root_selection.pxd."""
 
 cimport cython
 from libc.math cimport sqrt
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
-cdef int ROUNDS_BETWEEN_DROPS = 16
+from blindhand.search.memory cimport allocate, allocate_zeros
+
+cdef int ROUNDS_BETWEEN_DROPS = 8
 cdef double STANDARD_ERRORS_TO_DROP = 2.5
 cdef int FINALISTS = 2
 
@@ -15,130 +17,151 @@ cdef inline void count_in(Tally* tally, double value) noexcept nogil:
     tally.squares += value * value
 
 
-cdef inline void merge(Tally* tally, Tally other) noexcept nogil:
-    tally.count += other.count
-    tally.total += other.total
-    tally.squares += other.squares
+cdef inline void count_gap(Tallies* tallies, Result result, Result other) noexcept nogil:
+    count_in(&tallies.reward, result.reward - other.reward)
+    count_in(&tallies.win, result.win - other.win)
+    count_in(&tallies.score, result.score - other.score)
+
+
+cdef inline Tally sum_of(Tally one, Tally other) noexcept nogil:
+    return Tally(one.count + other.count, one.total + other.total, one.squares + other.squares)
+
+
+cdef inline void merge(Tallies* tallies, Tallies other) noexcept nogil:
+    tallies.reward = sum_of(tallies.reward, other.reward)
+    tallies.win = sum_of(tallies.win, other.win)
+    tallies.score = sum_of(tallies.score, other.score)
 
 
 cdef inline double error_of_total(Tally tally) noexcept nogil:
     return sqrt(max(0.0, tally.squares - tally.total * tally.total / tally.count))
 
 
-cdef tuple as_tuple(Tally tally):
-    return int(tally.count), tally.total, tally.squares
+cdef tuple as_tuples(Tallies all):
+    return (
+        (int(all.reward.count), all.reward.total, all.reward.squares),
+        (int(all.win.count), all.win.total, all.win.squares),
+        (int(all.score.count), all.score.total, all.score.squares),
+    )
 
 
 @cython.final
 cdef class RootSelection:
-    def __cinit__(self, prior_bonuses, bint drops_candidates):
-        self.size = self.running = len(prior_bonuses)
-        self.drops_candidates = drops_candidates
-        self.candidates = <Candidate*>calloc(self.size, sizeof(Candidate))
-        self.gaps = <Gap*>calloc(<size_t>self.size * self.size, sizeof(Gap))
-        if self.candidates == NULL or self.gaps == NULL:
-            raise MemoryError()
+    def __cinit__(self, lines, prior_bonuses, bint drops_candidates):
+        """Each line must be legal in every world."""
+        cdef int i, used = 0
+        self.size = self.running = self.current = len(lines)
+        if not self.size:
+            raise ValueError("a search needs a move")
+        self.lines, self.drops_candidates = lines, drops_candidates
+        self.moves = <Move*>allocate(sum(map(len, lines)) * sizeof(Move))
+        self.candidates = <Candidate*>allocate_zeros(self.size * sizeof(Candidate))
+        self.gaps = <Tallies*>allocate_zeros(<size_t>self.size * self.size * sizeof(Tallies))
         for i in range(self.size):
-            self.candidates[i].prior_bonus = prior_bonuses[i]
-            self.candidates[i].is_running = True
+            self.candidates[i].moves, self.candidates[i].length = &self.moves[used], len(lines[i])
+            self.candidates[i].prior_bonus, self.candidates[i].is_running = prior_bonuses[i], True
+            for move in lines[i]:
+                self.moves[used] = move
+                used += 1
 
     def __dealloc__(self):
+        free(self.moves)
         free(self.candidates)
         free(self.gaps)
 
-    cdef void record(self, int candidate, Result result) noexcept nogil:
-        self.candidates[candidate].latest = result
-        count_in(&self.candidates[candidate].wins, result.win)
-        count_in(&self.candidates[candidate].scores, result.score)
+    cdef bint is_between_rounds(self) noexcept nogil:
+        return self.current == self.size
 
-    cdef int next_candidate(self, int after) noexcept nogil:
-        """The next one still running, or `size` at the end of the round. -1 gives the first."""
-        cdef int candidate = after + 1
+    cdef const Candidate* next_candidate(self) noexcept nogil:
+        if self.is_between_rounds():
+            self.current = self.running_after(-1)
+        return &self.candidates[self.current]
+
+    cdef void record(self, Result result) noexcept nogil:
+        self.candidates[self.current].latest = result
+        count_gap(&self.candidates[self.current].results, result, Result(0, 0, 0))
+        self.current = self.running_after(self.current)
+        if self.is_between_rounds():
+            self.finish_round()
+
+    cdef int running_after(self, int candidate) noexcept nogil:
+        """The next one still running, or `size` if there is none. -1 gives the first."""
+        candidate += 1
         while candidate < self.size and not self.candidates[candidate].is_running:
             candidate += 1
         return candidate
 
     cdef void finish_round(self) noexcept nogil:
-        cdef Gap* gap
-        cdef Result first, second
-        cdef int j, i = self.next_candidate(-1)
+        cdef const Candidate* each = self.candidates
+        cdef int j, i = self.running_after(-1)
         while i < self.size:
-            j = self.next_candidate(i)
+            j = self.running_after(i)
             while j < self.size:
-                gap = &self.gaps[i * self.size + j]
-                first, second = self.candidates[i].latest, self.candidates[j].latest
-                count_in(&gap.reward, first.reward - second.reward)
-                count_in(&gap.win, first.win - second.win)
-                j = self.next_candidate(j)
-            i = self.next_candidate(i)
+                count_gap(&self.gaps[i * self.size + j], each[i].latest, each[j].latest)
+                j = self.running_after(j)
+            i = self.running_after(i)
         self.rounds += 1
-        if self.drops_candidates and self.rounds % ROUNDS_BETWEEN_DROPS == 0:
-            self.drop_stragglers()
+        if self.drops_candidates and self.rounds > ROUNDS_BETWEEN_DROPS:
+            if self.rounds % ROUNDS_BETWEEN_DROPS == 0:
+                self.drop_stragglers()
 
     cdef void drop_stragglers(self) noexcept nogil:
-        cdef int candidate, leader = self.leader()
+        cdef int i, leader = self.leader()
         cdef double noise
-        for candidate in range(self.size - 1, -1, -1):
-            if candidate == leader or self.running <= FINALISTS:
-                continue
-            if self.candidates[candidate].is_running:
-                noise = error_of_total(self.gap(leader, candidate).reward)
-                if self.lead(leader, candidate) >= STANDARD_ERRORS_TO_DROP * noise:
-                    self.candidates[candidate].is_running = False
+        for i in range(self.size - 1, -1, -1):
+            if self.running > FINALISTS and self.candidates[i].is_running and i != leader:
+                noise = error_of_total(self.gap_between(leader, i).reward)
+                if self.lead(leader, i) >= STANDARD_ERRORS_TO_DROP * noise:
+                    self.candidates[i].is_running = False
                     self.running -= 1
 
-    cdef Gap gap(self, int candidate, int other) noexcept nogil:
-        cdef Gap gap = self.gaps[min(candidate, other) * self.size + max(candidate, other)]
+    cdef Tallies gap_between(self, int candidate, int other) noexcept nogil:
+        cdef Tallies gap = self.gaps[min(candidate, other) * self.size + max(candidate, other)]
         if candidate > other:
-            gap.reward.total = -gap.reward.total
-            gap.win.total = -gap.win.total
+            gap.reward.total *= -1
+            gap.win.total *= -1
+            gap.score.total *= -1
         return gap
 
-    cpdef double lead(self, int candidate, int other) noexcept nogil:
+    cdef double lead(self, int candidate, int other) noexcept nogil:
         """How far `candidate` is ahead in total reward, priors included."""
-        cdef double prior_bonus = self.candidates[candidate].prior_bonus
-        prior_bonus -= self.candidates[other].prior_bonus
-        return self.gap(candidate, other).reward.total + prior_bonus
+        return (
+            self.gap_between(candidate, other).reward.total
+            + (self.candidates[candidate].prior_bonus - self.candidates[other].prior_bonus)
+        )
 
     cpdef int leader(self) noexcept nogil:
         """The winner of a knockout in the prior's order, in which a tie changes nothing."""
-        cdef int leader = self.next_candidate(-1)
-        cdef int challenger = self.next_candidate(leader)
+        cdef int leader = self.running_after(-1)
+        cdef int challenger = self.running_after(leader)
         while challenger < self.size:
             if self.lead(challenger, leader) > 0:
                 leader = challenger
-            challenger = self.next_candidate(challenger)
+            challenger = self.running_after(challenger)
         return leader
 
-    def absorb(self, RootSelection other not None):
-        """Adds in another thread's race between the same candidates."""
-        if other.size != self.size:
-            raise ValueError("the races have different candidates")
-        cdef int i
-        for i in range(self.size):
-            merge(&self.candidates[i].wins, other.candidates[i].wins)
-            merge(&self.candidates[i].scores, other.candidates[i].scores)
-            self.candidates[i].is_running |= other.candidates[i].is_running
-        for i in range(self.size * self.size):
-            merge(&self.gaps[i].reward, other.gaps[i].reward)
-            merge(&self.gaps[i].win, other.gaps[i].win)
+    def mean_lead(self, int candidate, int other):
+        return self.lead(candidate, other) / max(self.gap_between(candidate, other).reward.count, 1)
 
-    def copy(self):
+    def merged(self, others):
+        """The sum of several threads' races between the same candidates."""
         bonuses = [self.candidates[i].prior_bonus for i in range(self.size)]
-        cdef RootSelection race = RootSelection(bonuses, False)
+        cdef RootSelection part, whole = RootSelection(self.lines, bonuses, False)
         for i in range(self.size):
-            race.candidates[i].is_running = False
-        race.absorb(self)
-        return race
+            whole.candidates[i].is_running = False
+        for part in [self, *others]:
+            if part.size != self.size:
+                raise ValueError("the races have different candidates")
+            for i in range(self.size):
+                merge(&whole.candidates[i].results, part.candidates[i].results)
+                whole.candidates[i].is_running |= part.candidates[i].is_running
+            for i in range(self.size * self.size):
+                merge(&whole.gaps[i], part.gaps[i])
+        return whole
 
-    def wins(self, int candidate):
-        return as_tuple(self.candidates[candidate].wins)
+    def results(self, int candidate):
+        """Tallies of the reward, the win and the score."""
+        return as_tuples(self.candidates[candidate].results)
 
-    def scores(self, int candidate):
-        return as_tuple(self.candidates[candidate].scores)
-
-    def reward_gap(self, int candidate, int other):
-        return as_tuple(self.gap(candidate, other).reward)
-
-    def win_gap(self, int candidate, int other):
-        return as_tuple(self.gap(candidate, other).win)
+    def gap(self, int candidate, int other):
+        return as_tuples(self.gap_between(candidate, other))

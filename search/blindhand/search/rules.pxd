@@ -11,7 +11,7 @@ cpdef enum:
     MAX_SEATS = 8
     GAME_OVER = -1  # in place of a seat to move
 
-# A small number that names the same decision in every world.
+# A number, never negative, that names the same decision in every world.
 ctypedef int Move
 
 
@@ -24,8 +24,8 @@ cdef struct Outcome:
 cdef class Rules:
     cdef readonly int players
     cdef readonly int max_moves  # the most legal moves that a world can have
-    cdef readonly int move_codes  # every listed Move is below this
     cdef readonly size_t world_size  # in bytes
+    cdef readonly bint holds_gil  # its parts call Python, so the search keeps the GIL
 
     # A flat world needs neither of these. `target` may hold an earlier world.
     cdef int copy_world(self, void* target, const void* source) except -1 nogil
@@ -34,8 +34,8 @@ cdef class Rules:
     cdef int to_move(self, const void* world) except -2 nogil
     cdef int list_moves(self, const void* world, Move* moves) except -1 nogil
 
-    # Gives a number, never negative, for what `observer` saw happen: worlds that give the same
-    # numbers for the same moves share a tree node.
+    # Gives a number, never negative, for all that `observer` saw happen, a rival's open move
+    # included. Worlds that give the same numbers for the observer's same moves share a node.
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil
 
     # The outcome if the game ended here.

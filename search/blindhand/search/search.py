@@ -7,20 +7,25 @@ does not depend on how the threads are scheduled.
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from blindhand.search.baselines import TextbookWorker
+from blindhand.search.best_lines import BestLines
 from blindhand.search.limits import Limit, StopFlag
-from blindhand.search.mcts import GuidedWorker, TextbookWorker, Worker
+from blindhand.search.mcts import Mcts
 from blindhand.search.model import Model
 from blindhand.search.root_selection import RootSelection
+from blindhand.search.worker import Worker
 
-MAX_NODES = 1_000_000  # 24 MB
+Line = tuple[int, ...]
+"""Moves of one seat, one after another."""
+
+MAX_NODES = 1_000_000  # nodes and edges together, in at most 30 MB
 _ENDLESS = 2**31 - 1  # playouts; visits are counted in 32 bits
-_NODES_A_PLAYOUT = 2
-_VISITS_TO_TRUST = 8  # below this, the policy plans better than the tree
+_PLANNING_NODES = 300_000
 
 
 @dataclass(frozen=True)
@@ -48,19 +53,43 @@ class Estimate(NamedTuple):
         return cls(total / count, math.sqrt(variance / count), count)
 
 
-def rate_moves(model: Model, moves: Sequence[int], seed: int) -> dict[int, float]:
-    """The prior's ratings, best first. The seed orders moves that are rated alike."""
-    ratings = Worker(model, moves, _stream(seed, 0), nodes=1).rate()
-    rated = sorted(zip(moves, ratings, strict=True), key=lambda m: (-m[1], hash((seed, m[0]))))
-    return dict(rated)
+@dataclass(frozen=True)
+class Prior:
+    """What is made of a position before any playout."""
+
+    logits: dict[int, float]
+    """Of every move that may be chosen, best first."""
+
+    lines: dict[Line, float]
+    """What may be raced, with its logit, best first. Each is legal in every world."""
+
+    plans: Mapping[Line, Line] = field(default_factory=dict)
+    """For some lines, how the turn would go on to its end if nothing new came to light."""
+
+    @classmethod
+    def of_moves(cls, logits: dict[int, float]) -> "Prior":
+        return cls(logits, {(move,): logit for move, logit in logits.items()})
+
+    def restricted_to(self, moves: Sequence[int]) -> "Prior":
+        """With one line for each of some moves, its best, and no favourite among them."""
+        best = {line[0]: line for line in reversed(self.lines)}
+        lines = {best.get(move, (move,)): 0.0 for move in moves}
+        return Prior(dict.fromkeys(moves, 0.0), lines, self.plans)
 
 
-def contenders(model: Model, ratings: dict[int, float]) -> list[int]:
-    """The moves that are worth racing, out of what `rate_moves` gives."""
-    lowest = max(ratings.values()) - model.settings.root_margin
-    return [move for move, rating in ratings.items() if rating >= lowest][
-        : model.settings.root_width
-    ]
+def root_prior(model: Model, moves: Sequence[int], seed: int) -> Prior:
+    """The evaluator's. The seed orders moves that it rates alike."""
+    logits = Worker(model, moves, _stream(seed, 0), nodes=0).root_prior()
+    rated = sorted(zip(moves, logits, strict=True), key=lambda m: (-m[1], hash((seed, m[0]))))
+    return Prior.of_moves(dict(rated))
+
+
+def plan(model: Model, moves: Sequence[int], budget: Budget, stop: StopFlag) -> BestLines:
+    """Searches a deterministic model, on one thread. One line is found whatever the limits."""
+    worker = Mcts(model, moves, 0, _PLANNING_NODES, RootSelection([()], [0], False))
+    worker.run(1, math.inf, False, StopFlag())
+    worker.run(budget.playouts, budget.deadline - time.monotonic(), True, stop)
+    return BestLines(worker.tree)
 
 
 def _stream(seed: int, number: int) -> int:
@@ -86,21 +115,30 @@ class Search(ABC):
     def nodes(self) -> int:
         return sum(worker.tree.size for worker in self._workers)
 
+    @property
+    def threads(self) -> int:
+        return len(self._workers)
+
+    @property
+    def mean_depth(self) -> float:
+        """How many decisions of a playout were made in the tree, its first included."""
+        return sum(worker.total_depth for worker in self._workers) / max(self.playouts, 1)
+
     def run(self, stop: StopFlag | None = None, pause_at: float = math.inf) -> Limit:
         """Searches until a limit, and says which: Limit.NONE if it only paused."""
         budget, flag = self._budget, stop or StopFlag()
         deadline = min(budget.deadline, pause_at)
 
         def work(number: int) -> Limit:
-            playouts = (budget.playouts + budget.threads - 1 - number) // budget.threads
+            playouts = (budget.playouts + self.threads - 1 - number) // self.threads
             seconds = deadline - time.monotonic()
             return self._workers[number].run(playouts, seconds, budget.nodes is not None, flag)
 
-        if budget.threads == 1:
+        if self.threads == 1:
             limits = {work(0)}
         else:
-            with ThreadPoolExecutor(budget.threads - 1, "search") as pool:
-                others = pool.map(work, range(1, budget.threads))
+            with ThreadPoolExecutor(self.threads - 1, "search") as pool:
+                others = pool.map(work, range(1, self.threads))
                 limits = {work(0), *others}
         limit = next(each for each in _TELLING_FIRST if each in limits)
         return Limit.NONE if limit == Limit.TIME and pause_at < budget.deadline else limit
@@ -109,90 +147,107 @@ class Search(ABC):
     def best_move(self) -> int: ...
 
     def line(self, move: int) -> list[int]:
-        """A first move, and what the tree would play next while nothing is left to chance."""
+        """A first move, and the rest of the turn as far as it has been planned."""
         return [move]
 
 
+_REWARD, _WIN, _SCORE = range(3)
 _TELLING_FIRST = (Limit.STOP_FLAG, Limit.TIME, Limit.NODES, Limit.PLAYOUTS)
 
 
-def _nodes_a_thread(budget: Budget, first_moves: int) -> int:
-    allowed = (budget.nodes or MAX_NODES) // budget.threads
-    # One more playout's worth than can be used, so that only a real limit makes the tree full.
-    return min(allowed, 1 + _NODES_A_PLAYOUT * (budget.playouts + first_moves))
+def _shares(model: Model, seed: int, budget: Budget) -> list[tuple[int, int]]:
+    """Each thread's seed and nodes. More threads would only take turns at the GIL."""
+    threads = 1 if model.rules.holds_gil else budget.threads
+    nodes = (budget.nodes or MAX_NODES) // threads
+    return [(_stream(seed, 1 + number), nodes) for number in range(threads)]
 
 
 class TextbookSearch(Search):
     """Plain IS-MCTS with random playouts: a baseline, and a measure of raw speed."""
 
     def __init__(self, model: Model, moves: Sequence[int], seed: int, budget: Budget) -> None:
-        nodes = _nodes_a_thread(budget, len(moves))
-        seeds = [_stream(seed, 1 + number) for number in range(budget.threads)]
-        super().__init__(budget, [TextbookWorker(model, moves, each, nodes) for each in seeds])
+        shares = _shares(model, seed, budget)
+        super().__init__(budget, [TextbookWorker(model, moves, *share) for share in shares])
         self._moves = sorted(moves, key=lambda move: hash((seed, move)))
 
     def best_move(self) -> int:
-        return max(self._moves, key=lambda m: sum(w.tree.visits(m) for w in self._workers))
+        visits = [worker.tree.root_visits() for worker in self._workers]
+        return max(self._moves, key=lambda move: sum(each.get(move, 0) for each in visits))
 
 
 class GuidedSearch(Search):
-    """The search that is served: the best-rated moves, raced on shared worlds.
+    """The search that is served. With `survey`, all of the prior's lines run to the end.
 
-    `ratings` is from `rate_moves`. With `survey`, every move in it runs to the end of the budget.
+    An estimate is asked for by a raced line, or by a move, which stands for its best line.
     """
 
     def __init__(
-        self,
-        model: Model,
-        ratings: dict[int, float],
-        seed: int,
-        budget: Budget,
-        *,
-        survey: bool = False,
+        self, model: Model, prior: Prior, seed: int, budget: Budget, *, survey: bool = False
     ) -> None:
-        self.candidates = list(ratings) if survey else contenders(model, ratings)
-        bonuses = [model.settings.prior_weight * ratings[move] for move in self.candidates]
-        nodes = _nodes_a_thread(budget, len(self.candidates))
-        self._racers = [
-            GuidedWorker(
-                model,
-                self.candidates,
-                _stream(seed, 1 + number),
-                nodes,
-                RootSelection(bonuses, not survey),
-            )
-            for number in range(budget.threads)
+        settings, self._prior = model.settings, prior
+        self._lines = list(prior.lines)
+        if not survey:
+            lowest = prior.lines[self._lines[0]] - settings.root_margin
+            widest = self._lines[: settings.root_width]
+            self._lines = [line for line in widest if prior.lines[line] >= lowest]
+        self.candidates = list(dict.fromkeys(line[0] for line in self._lines))
+        """The first moves in the race. With only one, there is nothing to choose."""
+
+        bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
+        self._threads = [
+            Mcts(model, self.candidates, *share, RootSelection(self._lines, bonuses, not survey))
+            for share in _shares(model, seed, budget)
         ]
-        super().__init__(budget, self._racers)
-        self._race = self._racers[0].race
+        super().__init__(budget, self._threads)
+        self._root = self._threads[0].root
 
     def run(self, stop: StopFlag | None = None, pause_at: float = math.inf) -> Limit:
         limit = super().run(stop, pause_at)
-        if len(self._racers) > 1:
-            self._race = self._racers[0].race.copy()
-            for racer in self._racers[1:]:
-                self._race.absorb(racer.race)
+        first, *others = (thread.root for thread in self._threads)
+        self._root = first.merged(others) if others else first
         return limit
 
-    def best_move(self) -> int:
-        return self.candidates[self._race.leader()]
-
-    def line(self, move: int) -> list[int]:
-        tree = max((racer.tree for racer in self._racers), key=lambda tree: tree.visits(move))
-        return [move, *tree.line_after(move, _VISITS_TO_TRUST)]
-
-    def win_chance(self, move: int) -> Estimate:
-        return Estimate.from_tally(*self._race.wins(self.candidates.index(move)))
-
-    def score(self, move: int) -> Estimate:
-        return Estimate.from_tally(*self._race.scores(self.candidates.index(move)))
-
-    def win_gap(self, move: int, other: int) -> Estimate:
-        """How much more `move` wins than `other`, on the worlds that both were played on."""
-        return Estimate.from_tally(*self._race.win_gap(*map(self.candidates.index, (move, other))))
-
-    def reward_gap(self, move: int, other: int) -> Estimate:
-        """The same for the reward, which the race goes by, and which is less noisy."""
-        return Estimate.from_tally(
-            *self._race.reward_gap(*map(self.candidates.index, (move, other)))
+    @property
+    def lines(self) -> list[Line]:
+        """The raced lines, best first."""
+        best = self._root.leader()
+        order = sorted(
+            range(len(self._lines)), key=lambda i: (i != best, self._root.mean_lead(best, i), i)
         )
+        return [self._lines[i] for i in order]
+
+    def best_move(self) -> int:
+        return self._lines[self._root.leader()][0]
+
+    def line(self, move: int | Line) -> list[int]:
+        line = self._lines[self._number(move)] if move in self.candidates else move
+        line = (line,) if isinstance(line, int) else line
+        return list(self._prior.plans.get(line, line))
+
+    def win_chance(self, move: int | Line) -> Estimate:
+        return Estimate.from_tally(*self._root.results(self._number(move))[_WIN])
+
+    def score(self, move: int | Line) -> Estimate:
+        return Estimate.from_tally(*self._root.results(self._number(move))[_SCORE])
+
+    def win_gap(self, move: int | Line, other: int | Line) -> Estimate:
+        """How much more `move` wins than `other`, on the worlds that both were played on."""
+        return self._gap(move, other, _WIN)
+
+    def score_gap(self, move: int | Line, other: int | Line) -> Estimate:
+        return self._gap(move, other, _SCORE)
+
+    def reward_gap(self, move: int | Line, other: int | Line) -> Estimate:
+        """The race goes by the reward, which is less noisy than the win."""
+        return self._gap(move, other, _REWARD)
+
+    def _gap(self, move: int | Line, other: int | Line, quantity: int) -> Estimate:
+        gap = self._root.gap(self._number(move), self._number(other))
+        return Estimate.from_tally(*gap[quantity])
+
+    def _number(self, move: int | Line) -> int:
+        if isinstance(move, tuple):
+            return self._lines.index(move)
+        if len(self._lines) == len(self.candidates):
+            return self.candidates.index(move)
+        return self._lines.index(next(line for line in self.lines if line[0] == move))

@@ -1,47 +1,65 @@
-# An information-set tree, in one array that is allocated once.
+# An information-set tree, in two arrays that are allocated once.
 #
-# Levels alternate. A decision's children are moves; a move's children are the decisions that
-# follow it, one for each thing that the searching seat may see happen.
+# A node is a decision as the searching seat knows it, and is found by a key: a hash of all that
+# the seat has seen on the way, or of the position where orders of moves may be merged. So chance
+# needs no nodes of its own. An edge holds what is known of one move at one node.
 
 cimport cython
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from blindhand.search.rules cimport Move
 
 cdef enum:
-    ROOT = 0
-    NO_NODE = -1
-    MAX_DEPTH = 256  # moves in one descent
+    ABSENT = -1  # in place of a node or an edge
+    MAX_DEPTH = 256  # edges in one descent
+    SLOTS = 1024  # a power of two
 
 
 cdef struct Node:
-    uint32_t key  # the move, or the observation
-    int32_t first_child
+    uint64_t key
+    int32_t next_in_bucket
+    int32_t first_edge
+    float best  # the highest reward found below it; only a deterministic search keeps this
+    bint is_solved  # and this: nothing below it is left to try
+
+
+cdef struct Edge:
+    Move move
     int32_t next_sibling
+    int32_t child  # where it led last
     uint32_t visits
-    uint32_t offers  # visits to the parent in which this move was legal
+    uint32_t offers  # visits to the node in which this move was legal
     float mean  # the reward, for the seat that made the move
+    float log_prior
 
 
-cdef struct Step:  # one node on the way down
+cdef struct Step:  # on the way down
     int32_t node
-    int32_t seat  # whose reward it keeps
+    int32_t edge
+    int32_t seat  # who chose
 
 
 @cython.final
 cdef class Tree:
     cdef Node* nodes
-    cdef readonly int size
-    cdef int capacity
-    cdef int32_t* node_of_move  # by move code; all NO_NODE between calls
-    cdef Step path[2 * MAX_DEPTH + 1]
-    cdef int path_length
+    cdef Edge* edges
+    cdef int node_count
+    cdef int edge_count
+    cdef int capacity  # for nodes and edges together
+    cdef readonly bint is_full  # something has been left out for want of room
+    cdef int32_t* buckets  # the first node of each
+    cdef uint64_t bucket_mask
+    cdef int32_t edge_in_slot[SLOTS]  # by a move's last bits; all ABSENT between calls
+    cdef Step path[MAX_DEPTH]
+    cdef int depth
 
-    cdef bint is_full(self) noexcept nogil
-    cdef void match(self, int parent, const Move* moves, int count, int* children) noexcept nogil
-    cdef void start_path(self, int seat) noexcept nogil
-    cdef int extend_path(self, int node, uint32_t key, int seat) noexcept nogil
-    cdef int follow(self, uint32_t key, int seat) noexcept nogil
-    cdef void back_up(self, const float* rewards) noexcept nogil
-    cdef int find(self, int parent, uint32_t key) noexcept nogil
-    cdef int most_visited(self, int parent) noexcept nogil
+    cdef int find(self, uint64_t key) noexcept nogil
+    # These two give ABSENT if there is no room.
+    cdef int add_node(self, uint64_t key) except -2 nogil
+    cdef int add_edge(self, int node, Move move) noexcept nogil
+    cdef bint has_room(self, int count) noexcept nogil
+    cdef int double_buckets(self) except -1 nogil
+
+    # Finds the edge of each move, or ABSENT. Gives how many are absent.
+    cdef int match(self, int node, const Move* moves, int count, int* edges) noexcept nogil
+    cdef void back_up_means(self, const float* rewards) noexcept nogil

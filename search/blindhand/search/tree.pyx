@@ -1,105 +1,110 @@
 """The search tree. Its layout is described in tree.pxd."""
 
 cimport cython
-from libc.stdlib cimport free
+from libc.math cimport INFINITY
+from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from blindhand.search.memory cimport allocate
 
+cdef int FIRST_BUCKETS = 128
+
 
 @cython.final
 cdef class Tree:
-    def __cinit__(self, int capacity, int move_codes):
-        self.capacity = max(capacity, 1)
-        self.nodes = <Node*>allocate(self.capacity * sizeof(Node))
-        self.node_of_move = <int32_t*>allocate(move_codes * sizeof(int32_t))
-        memset(self.node_of_move, 0xFF, move_codes * sizeof(int32_t))
-        self.nodes[ROOT] = Node(0, NO_NODE, NO_NODE, 0, 0, 0)
-        self.size = 1
+    def __cinit__(self, int capacity):
+        self.capacity = capacity
+        self.nodes = <Node*>allocate(capacity * sizeof(Node))
+        self.edges = <Edge*>allocate(capacity * sizeof(Edge))
+        memset(self.edge_in_slot, 0xFF, sizeof(self.edge_in_slot))
+        self.bucket_mask = FIRST_BUCKETS // 2 - 1
+        self.double_buckets()
 
     def __dealloc__(self):
         free(self.nodes)
-        free(self.node_of_move)
+        free(self.edges)
+        free(self.buckets)
 
-    cdef bint is_full(self) noexcept nogil:
-        """Whether there is no room for another move and its observation."""
-        return self.size + 2 > self.capacity
+    @property
+    def size(self):
+        return self.node_count + self.edge_count
 
-    cdef void match(self, int parent, const Move* moves, int count, int* children) noexcept nogil:
-        """Finds the node of each move, or NO_NODE, in time linear in their number."""
-        cdef int i, child = self.nodes[parent].first_child
-        while child != NO_NODE:
-            self.node_of_move[self.nodes[child].key] = child
-            child = self.nodes[child].next_sibling
-        for i in range(count):
-            children[i] = self.node_of_move[moves[i]]
-        child = self.nodes[parent].first_child
-        while child != NO_NODE:
-            self.node_of_move[self.nodes[child].key] = NO_NODE
-            child = self.nodes[child].next_sibling
-
-    cdef void start_path(self, int seat) noexcept nogil:
-        self.path[0] = Step(ROOT, seat)
-        self.path_length = 1
-
-    cdef int extend_path(self, int node, uint32_t key, int seat) noexcept nogil:
-        """Steps down to `node`, or to a new child for NO_NODE. Gives NO_NODE if out of room."""
-        cdef Node* parent = &self.nodes[self.path[self.path_length - 1].node]
-        if self.path_length == 2 * MAX_DEPTH + 1:
-            return NO_NODE
-        if node == NO_NODE:
-            if self.size == self.capacity:
-                return NO_NODE
-            node = self.size
-            self.size += 1
-            self.nodes[node] = Node(key, NO_NODE, parent.first_child, 0, 1, 0)
-            parent.first_child = node
-        self.path[self.path_length] = Step(node, seat)
-        self.path_length += 1
+    cdef int find(self, uint64_t key) noexcept nogil:
+        cdef int node = self.buckets[key & self.bucket_mask]
+        while node != ABSENT and self.nodes[node].key != key:
+            node = self.nodes[node].next_in_bucket
         return node
 
-    cdef int follow(self, uint32_t key, int seat) noexcept nogil:
-        """Steps down to the child with this key, making it if need be."""
-        return self.extend_path(self.find(self.path[self.path_length - 1].node, key), key, seat)
+    cdef inline bint has_room(self, int count) noexcept nogil:
+        cdef bint fits = self.node_count + self.edge_count + count <= self.capacity
+        self.is_full |= not fits
+        return fits
 
-    cdef void back_up(self, const float* rewards) noexcept nogil:
-        cdef Node* node
+    cdef int add_node(self, uint64_t key) except -2 nogil:
+        if not self.has_room(1):
+            return ABSENT
+        if <uint64_t>self.node_count > self.bucket_mask:
+            self.double_buckets()
+        cdef int32_t* bucket = &self.buckets[key & self.bucket_mask]
+        self.nodes[self.node_count] = Node(key, bucket[0], ABSENT, -INFINITY, False)
+        bucket[0] = self.node_count
+        self.node_count += 1
+        return bucket[0]
+
+    cdef int add_edge(self, int node, Move move) noexcept nogil:
+        if not self.has_room(1):
+            return ABSENT
+        self.edges[self.edge_count] = Edge(move, self.nodes[node].first_edge, ABSENT, 0, 0, 0, 0)
+        self.nodes[node].first_edge = self.edge_count
+        self.edge_count += 1
+        return self.edge_count - 1
+
+    cdef int double_buckets(self) except -1 nogil:
+        """They start few, or a short search would spend its time clearing them."""
+        cdef size_t count = 2 * (self.bucket_mask + 1)
+        cdef int32_t* buckets = <int32_t*>malloc(count * sizeof(int32_t))
+        cdef int node
+        if buckets == NULL:
+            raise MemoryError
+        free(self.buckets)
+        memset(buckets, 0xFF, count * sizeof(int32_t))
+        self.buckets, self.bucket_mask = buckets, count - 1
+        for node in range(self.node_count):
+            self.nodes[node].next_in_bucket = buckets[self.nodes[node].key & self.bucket_mask]
+            buckets[self.nodes[node].key & self.bucket_mask] = node
+
+    cdef int match(self, int node, const Move* moves, int count, int* edges) noexcept nogil:
+        cdef int i, missing = 0, first = self.nodes[node].first_edge, edge = first
+        while edge != ABSENT:
+            self.edge_in_slot[self.edges[edge].move & (SLOTS - 1)] = edge
+            edge = self.edges[edge].next_sibling
+        for i in range(count):
+            edge = self.edge_in_slot[moves[i] & (SLOTS - 1)]
+            if edge != ABSENT and self.edges[edge].move != moves[i]:  # two share the slot
+                edge = first
+                while edge != ABSENT and self.edges[edge].move != moves[i]:
+                    edge = self.edges[edge].next_sibling
+            edges[i] = edge
+            missing += edge == ABSENT
+        edge = first
+        while edge != ABSENT:
+            self.edge_in_slot[self.edges[edge].move & (SLOTS - 1)] = ABSENT
+            edge = self.edges[edge].next_sibling
+        return missing
+
+    cdef void back_up_means(self, const float* rewards) noexcept nogil:
+        cdef Edge* edge
         cdef int i
-        for i in range(self.path_length):
-            node = &self.nodes[self.path[i].node]
-            node.visits += 1
-            node.mean += (rewards[self.path[i].seat] - node.mean) / node.visits
+        for i in range(self.depth):
+            edge = &self.edges[self.path[i].edge]
+            edge.visits += 1
+            edge.mean += (rewards[self.path[i].seat] - edge.mean) / edge.visits
 
-    cdef int find(self, int parent, uint32_t key) noexcept nogil:
-        cdef int child = self.nodes[parent].first_child
-        while child != NO_NODE and self.nodes[child].key != key:
-            child = self.nodes[child].next_sibling
-        return child
-
-    cdef int most_visited(self, int parent) noexcept nogil:
-        cdef int best = self.nodes[parent].first_child
-        cdef int child = best
-        while child != NO_NODE:
-            if self.nodes[child].visits > self.nodes[best].visits:
-                best = child
-            child = self.nodes[child].next_sibling
-        return best
-
-    def visits(self, Move move):
-        """How often a first move was tried."""
-        cdef int node = self.find(ROOT, move)
-        return 0 if node == NO_NODE else self.nodes[node].visits
-
-    def line_after(self, Move move, int min_visits):
-        """The most tried moves that follow a first move, for as long as chance plays no part."""
-        line = []
-        cdef int decision, node = self.find(ROOT, move)
-        while node != NO_NODE:
-            decision = self.nodes[node].first_child
-            if decision == NO_NODE or self.nodes[decision].next_sibling != NO_NODE:
-                break
-            node = self.most_visited(decision)
-            if node == NO_NODE or self.nodes[node].visits < <uint32_t>min_visits:
-                break
-            line.append(self.nodes[node].key)
-        return line
+    def root_visits(self):
+        """How often each move was tried at the first node."""
+        visits = {}
+        cdef int edge = self.nodes[0].first_edge if self.node_count else ABSENT
+        while edge != ABSENT:
+            visits[self.edges[edge].move] = self.edges[edge].visits
+            edge = self.edges[edge].next_sibling
+        return visits

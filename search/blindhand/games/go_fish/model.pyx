@@ -45,14 +45,13 @@ from blindhand.search.sampler cimport Sampler
 from blindhand.search.model import SearchSettings
 
 # The margin is such that a sure book needs no search.
-SETTINGS = SearchSettings(root_width=10, root_margin=SURE_BOOK // 2, prior_weight=0.7)
+SETTINGS = SearchSettings(root_width=10, root_margin=SURE_BOOK // 2, prior_weight=0.7, max_depth=0)
 
 
 @cython.final
 cdef class GoFishRules(Rules):
     def __init__(self, int players):
         self.players = players
-        self.move_codes = players * RANKS
         self.max_moves = (players - 1) * RANKS
         self.world_size = sizeof(World)
 

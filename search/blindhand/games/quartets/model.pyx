@@ -60,7 +60,7 @@ from blindhand.games.quartets.weights import PLAIN_POLICY
 from blindhand.search.model import SearchSettings
 
 # The margin is such that a sure set is taken, and a stall is never tried.
-SETTINGS = SearchSettings(root_width=8, root_margin=SURE_SET / 2.0, prior_weight=1.2)
+SETTINGS = SearchSettings(root_width=8, root_margin=SURE_SET / 2.0, prior_weight=1.2, max_depth=0)
 
 cdef int TURNS_TO_PLAY_OUT = 10
 cdef int SMALLEST_DECK_TO_VALUE = 4  # below this, the end is as near as the estimate
@@ -81,7 +81,7 @@ cdef class QuartetsRules(Rules):
     def __init__(self, view):
         self.sets = len(view.setup.sets)
         self.players = len(view.hands)
-        self.max_moves = self.move_codes = self.players * MAX_CARDS
+        self.max_moves = self.players * MAX_CARDS
         self.world_size = sizeof(World)
 
     cdef int to_move(self, const void* world) except -2 nogil:

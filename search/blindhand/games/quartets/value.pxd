@@ -11,7 +11,7 @@ from blindhand.games.quartets.public_knowledge cimport ONE_SLOT, PublicKnowledge
 from blindhand.games.quartets.rules cimport Table, cards_of, set_of, sets_laid, sets_touched
 from blindhand.search.bits cimport Bits, count_bits, lowest_bit, pop_lowest_bit
 from blindhand.search.rules cimport MAX_SEATS, Outcome
-from blindhand.search.softmax cimport softmax
+from blindhand.search.functions cimport softmax
 
 cdef enum:
     WIDTH = 16  # of the hidden layer

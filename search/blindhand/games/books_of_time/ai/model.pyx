@@ -22,7 +22,7 @@ from blindhand.games.books_of_time.rules.play cimport (
 from blindhand.games.books_of_time.rules.scoring cimport Score, final_score, find_winners
 from blindhand.games.books_of_time.rules.state cimport State
 from blindhand.games.books_of_time.rules.world cimport (
-    ARGUMENT_BITS, MAX_MOVES, MAX_PLAYERS, MOVE_KINDS, OFFER_SIZE, OVER, PLAY, SETUP, World,
+    MAX_MOVES, MAX_PLAYERS, OFFER_SIZE, OVER, PLAY, SETUP, World,
     copy_world, turns_after_this, turns_to_begin,
 )
 from blindhand.search.bits cimport count_bits
@@ -69,7 +69,6 @@ cdef class BooksOfTimeRules(Rules):
         self.view, self.tables = view, view.tables
         self.players = view.world.seats
         self.max_moves = MAX_MOVES
-        self.move_codes = MOVE_KINDS << ARGUMENT_BITS
         self.world_size = sizeof(Scene)
 
     cdef int to_move(self, const void* world) except -2 nogil:
@@ -148,7 +147,7 @@ cdef class BooksOfTimeEvaluator(Evaluator):
         self.root_margin = 2
         # The plan for a last turn is scored exactly, which leaves playouts nothing to add.
         width = 4 if turns_played_out and turns_after_this(&view.world) else 1
-        self.settings = SearchSettings(width, self.root_margin, prior_weight=0.3)
+        self.settings = SearchSettings(width, self.root_margin, prior_weight=0.3, max_depth=0)
 
     cdef int start(self, void* scratch) except -1 nogil:
         start_planner(<Planner*>scratch, &self.network.net, self.foresight)

@@ -1,0 +1,100 @@
+"""Reads the best lines off the tree of a deterministic search."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdlib cimport free
+
+from blindhand.search.memory cimport allocate_zeros
+from blindhand.search.tree cimport ABSENT, Edge, Tree
+
+
+cdef struct Mark:  # on a node
+    bint is_rated
+    float value  # of its best line
+    int length  # of that line, the shortest among equals
+    int best_edge
+    bint is_reached
+    int parent  # on the shortest way from the root
+    int edge_in
+
+
+@cython.final
+cdef class BestLines:
+    cdef Tree tree
+    cdef Mark* marks
+
+    def __init__(self, Tree tree not None):
+        if not tree.node_count:
+            raise ValueError("the search has not run")
+        self.tree = tree
+        self.marks = <Mark*>allocate_zeros(tree.node_count * sizeof(Mark))
+        self.rate(0)
+
+    def __dealloc__(self):
+        free(self.marks)
+
+    cdef void rate(self, int node) noexcept nogil:
+        """A playout updates only its own way to a node, so the others are brought up to date."""
+        cdef Mark* mark = &self.marks[node]
+        cdef Mark best = Mark(True, -INFINITY, 0, ABSENT, False, 0, 0)
+        cdef const Mark* child
+        cdef int edge = self.tree.nodes[node].first_edge
+        if edge == ABSENT:
+            best.value = self.tree.nodes[node].best
+        mark[0] = best
+        while edge != ABSENT:
+            if self.tree.edges[edge].child != ABSENT:
+                child = &self.marks[self.tree.edges[edge].child]
+                if not child.is_rated:
+                    self.rate(self.tree.edges[edge].child)
+                if child.value > best.value or (
+                    child.value == best.value and child.length + 1 < best.length
+                ):
+                    best.value, best.length, best.best_edge = child.value, child.length + 1, edge
+            edge = self.tree.edges[edge].next_sibling
+        mark[0] = best
+
+    def by_first_move(self):
+        """For each first move that was tried, the reward of its best line, and that line."""
+        cdef const Edge* step
+        cdef int edge = self.tree.nodes[0].first_edge
+        lines = {}
+        while edge != ABSENT:
+            step = &self.tree.edges[edge]
+            edge = step.next_sibling
+            if step.child != ABSENT and self.marks[step.child].value > -INFINITY:
+                line = [step.move]
+                value = self.marks[step.child].value
+                while self.marks[step.child].best_edge != ABSENT:
+                    step = &self.tree.edges[self.marks[step.child].best_edge]
+                    line.append(step.move)
+                lines[line[0]] = value, tuple(line)
+        return lines
+
+    def by_ending(self, float margin, int most):
+        """The shortest way to each of the best endings, best first, with its reward."""
+        cdef int node, child, edge
+        cdef float lowest = self.marks[0].value - margin
+        for node in range(self.tree.node_count):
+            self.marks[node].is_reached = node == 0
+        queue, endings = [0], []
+        for node in queue:
+            edge = self.tree.nodes[node].first_edge
+            if edge == ABSENT:
+                endings.append((-self.marks[node].value, len(endings), node))
+            while edge != ABSENT:
+                child = self.tree.edges[edge].child
+                if child != ABSENT and not self.marks[child].is_reached:
+                    if self.marks[child].value >= lowest:
+                        self.marks[child].is_reached = True
+                        self.marks[child].parent, self.marks[child].edge_in = node, edge
+                        queue.append(child)
+                edge = self.tree.edges[edge].next_sibling
+        return [(-lack, self.way_to(node)) for lack, _, node in sorted(endings)[:most]]
+
+    cdef tuple way_to(self, int node):
+        moves = []
+        while node:
+            moves.append(self.tree.edges[self.marks[node].edge_in].move)
+            node = self.marks[node].parent
+        return tuple(reversed(moves))
