@@ -1,47 +1,22 @@
-"""The driver, with a Trainer that costs nothing. Each game tests its own Trainer."""
+"""The command, with self-play that costs nothing. Each game tests its own."""
 
-import functools
 import json
-import random
 import shlex
 from pathlib import Path
 
-import numpy as np
 import pytest
-from google.protobuf.json_format import MessageToJson
 
-from blindhand.games.books_of_time.ai import weights
-from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.quartets.game import Quartets
-from blindhand.games.training import Trainer
-from tests.arena.helpers import SMALL_DECK, deals_in, run, run_json
-
-
-class Dice(Trainer):
-    """Its weights are what it was told, and all that its jobs answered."""
-
-    rounds = 3
-
-    def __init__(self, players, seed, effort, components=""):
-        self.told = [players, seed, effort, components]
-        self.rng = random.Random(seed)
-        self.results = []
-
-    def jobs(self):
-        return [functools.partial(pow, self.rng.randrange(1000), 2) for _ in range(5)]
-
-    def learn(self, results):
-        self.results += results
-        return f"{len(self.results)} results"
-
-    def weights(self):
-        return {"told": self.told, "results": self.results}
+from blindhand.learning.weights_file import unpack
+from tests.arena.helpers import SMALL_DECK, run, run_json
+from tests.learning.lessons import Sums
 
 
 @pytest.fixture(autouse=True)
-def with_dice(tmp_path, monkeypatch):
+def with_sums(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Quartets, "trainer", Dice)
+    monkeypatch.setattr(Quartets, "self_play", Sums)
+    monkeypatch.setattr(Quartets, "tables_fitted_together", ((2,), (3, 4)))
 
 
 def tune(*words):
@@ -58,11 +33,14 @@ def assert_its_command_makes_it_again():
     assert file.read_text() == text
 
 
-def test_every_player_count_is_fitted_by_a_command_that_the_file_holds():
-    fitted = tune("--seed", 5, "--effort", 0.25)["players"]
-    assert [each["told"] for each in fitted.values()] == [
-        [players, 5, 0.25, ""] for players in Quartets.player_counts
-    ]
+def tables(document):
+    return [fit["players"] for fit in document["fits"]]
+
+
+def test_every_group_of_tables_is_fitted_by_a_command_that_the_file_holds():
+    document = tune("--seed", 5, "--effort", 2)
+    assert tables(document) == [[2], [3, 4]]
+    assert [fit["curve"]["6"]["seats"] for fit in document["fits"]] == [2, 7]
     assert_its_command_makes_it_again()
 
 
@@ -70,58 +48,55 @@ def test_the_weights_depend_on_the_seed_and_not_on_the_workers():
     assert tune("--seed", 1) == tune("--seed", 1, "--workers", 2) != tune("--seed", 2)
 
 
-def test_each_round_is_reported():
-    result = run("tune", "quartetnary", "--players", 3, "--workers", 1)
-    assert "3 players, round 2 of 3: 10 results" in result.stderr
+def test_the_learning_curve_is_reported_and_drawn():
+    result = run("tune", "quartetnary", "--players", 3, "--workers", 1, "--plot", "curve.png")
+    assert "3 players, round 2 of 3: seats 3, name 0, sum error 0." in result.stderr
+    assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_an_owners_components_reach_the_trainer():
+def test_an_owners_components_reach_the_game():
     Path("my deck.json").write_text(json.dumps(SMALL_DECK))
-    assert (
-        tune("--players", 2, "--components", "my deck.json")["players"]["2"]["told"][3] == "small"
-    )
+    [fit] = tune("--players", 2, "--components", "my deck.json")["fits"]
+    assert fit["curve"]["1"]["name"] == len("small")
     assert_its_command_makes_it_again()
 
 
-def test_a_set_that_carries_weights_is_written_again_with_its_fit(monkeypatch):
-    class Zeros(Dice):
-        def weights(self):
-            return weights.write_weights(np.zeros(weights.COUNT))
-
-    monkeypatch.setattr(BooksOfTime, "trainer", Zeros)
-    mine = BooksOfTime().describe().components[0].books_of_time
-    mine.name = "mine"
-    Path("mine.json").write_text(MessageToJson(mine))
-    result = run_json("tune", "books-of-time", "--components", "mine.json", "--workers", 1)
-    assert (result["players"], result["components"]) == ([2], "mine.fitted.json")
-
-    match = "arena", "books-of-time", "policy", "random", "--deals", 1, "--move-cap", 30
-    for name in ("mine", "mine.fitted"):
-        run_json(*match, "--load", f"books-of-time={name}.json", "--out", name, "--workers", 1)
-    [before], [after] = deals_in(Path("mine")), deals_in(Path("mine.fitted"))
-    assert before["start"] == after["start"]
-    assert before["games"] != after["games"]
+def test_a_fit_goes_on_from_an_earlier_one():
+    [first] = tune("--players", 2, "--effort", 10)["fits"]
+    Path("weights.json").rename("first.json")
+    [second] = tune("--players", 2, "--start", "first.json")["fits"]
+    assert second["curve"]["3"]["sum error"] < first["curve"]["3"]["sum error"] / 2
+    assert unpack(second["weights"], Sums.architectures).keys() == {"sum"}
+    assert_its_command_makes_it_again()
 
 
 def test_counts_may_be_refitted_one_at_a_time():
-    tune("--players", "2,3", "--seed", 1)
+    [_, three] = tune("--players", "2,3", "--seed", 1)["fits"]
     tune("--players", 4, "--seed", 2, "--keep")
     tune("--players", 4, "--seed", 3, "--keep")
     document = tune("--players", 2, "--seed", 4, "--keep")
-    assert [each["told"][:2] for each in document["players"].values()] == [[2, 4], [3, 1], [4, 3]]
+    assert (tables(document), document["fits"][1]) == ([[2], [3], [4]], three)
     assert "--seed 2" not in document["command"]
     assert_its_command_makes_it_again()
 
 
-def test_a_broken_fit_keeps_the_counts_that_it_finished(monkeypatch):
-    def trainer(game, players, *told):
-        if players == 3:
-            raise KeyboardInterrupt
-        return Dice(players, *told)
+def test_a_file_of_the_first_version_is_replaced_but_not_added_to():
+    old = {"version": 1, "game": "quartetnary", "command": "blindhand tune", "players": {"2": {}}}
+    Path("weights.json").write_text(json.dumps(old))
+    assert "holds version 1 weights" in run("tune", "quartetnary", "--keep").stderr
+    assert tune()["version"] == 2
 
-    monkeypatch.setattr(Quartets, "trainer", trainer)
+
+def test_a_broken_run_keeps_the_fits_that_it_finished(monkeypatch):
+    class Broken(Sums):
+        def play(self, networks, progress, seed):
+            if 3 in self.players:
+                raise KeyboardInterrupt
+            return super().play(networks, progress, seed)
+
+    monkeypatch.setattr(Quartets, "self_play", Broken)
     assert run("tune", "quartetnary", "--workers", 1).exit_code != 0
-    assert list(json.loads(Path("weights.json").read_text())["players"]) == ["2"]
+    assert tables(json.loads(Path("weights.json").read_text())) == [[2]]
     assert_its_command_makes_it_again()
 
 
@@ -134,6 +109,7 @@ def test_a_broken_fit_keeps_the_counts_that_it_finished(monkeypatch):
         ("--seed -1", "must be 0 or more"),
         ("--components absent.yaml", "absent.yaml: No such file"),
         ("--components notes.txt", "components: expected fields"),
+        ("--start notes.txt", "start: not a weights file"),
         ("--out notes.txt", "not a weights file"),
         ("--out no/weights.json", "there is no folder no"),
     ],

@@ -1,1 +1,1 @@
-"""Fitting a game's policy by self-play. What is learnt, and how, is up to the game's Trainer."""
+"""`blindhand tune`: runs the self-play loop of `blindhand.learning` on a pool of workers."""

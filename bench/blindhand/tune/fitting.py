@@ -1,4 +1,4 @@
-"""Driving a Trainer, round by round, for each number of players."""
+"""Running a fit, round by round, for each group of table sizes."""
 
 import json
 import math
@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -15,22 +14,11 @@ from blindhand.arena.pool import Pool
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
+from blindhand.learning.self_play import Fit
+from blindhand.learning.weights_file import read_weights_file, unpack
 
 # A game's component sets may have a field of this name, for one fit that serves any table.
 _WEIGHTS = "weights"
-
-
-class Step(NamedTuple):
-    """How far the fit for one number of players has come."""
-
-    players: int
-    rounds_done: float
-    rounds: int
-    news: str = ""
-    """The Trainer's words, when a round has just ended."""
-
-    weights: Any = None
-    """Set in the last step."""
 
 
 @dataclass(frozen=True)
@@ -41,23 +29,26 @@ class Recipe:
     seed: int
     effort: float
     components: Path | None
+    start: Path | None
 
     def command(self, players: Sequence[int]) -> str:
         words = ["blindhand", "tune", self.game, "--players", ",".join(map(str, players))]
         words += ["--seed", str(self.seed), "--effort", str(self.effort).removesuffix(".0")]
-        return shlex.join(
-            words + (["--components", self.components.name] if self.components else [])
-        )
+        for flag, file in (("--components", self.components), ("--start", self.start)):
+            words += [flag, file.name] if file else []
+        return shlex.join(words)
 
 
 class Fitter:
-    def __init__(self, game: str, seed: int, effort: float, components: Path | None) -> None:
+    def __init__(
+        self, game: str, seed: int, effort: float, components: Path | None, start: Path | None
+    ) -> None:
         if seed < 0:
             raise InvalidArgumentError("seed", f"must be 0 or more, not {seed}")
         if not 0 < effort < math.inf:
             raise InvalidArgumentError("effort", f"must be more than 0, not {effort}")
         self.game = Catalog().find(game)
-        self.recipe = Recipe(self.game.id, seed, effort, components)
+        self.recipe = Recipe(self.game.id, seed, effort, components, start)
         kind = self.game.components_type
         self._sets_carry_weights = kind is not None and _WEIGHTS in kind.DESCRIPTOR.fields_by_name
         self._components: Message | None = None
@@ -69,28 +60,45 @@ class Fitter:
                 self._components = read_document(components.read_bytes(), kind)
                 self._components_name = self.game.load_components(self._components).name
 
-    def read_player_counts(self, text: str | None) -> list[int]:
-        """Takes a list such as "2,4". None means every count that the game has weights for."""
-        allowed = {str(count): count for count in self.game.player_counts}
-        usual = list(allowed)[: 1 if self._sets_carry_weights else None]
-        counts = usual if text is None else [word.strip() for word in text.split(",")]
-        if not set(counts) <= set(allowed):
+    def plan(self, players: str | None) -> list[tuple[list[int], Fit]]:
+        """Takes a list such as "2,4", or None for all. Gives each fit with its table sizes.
+
+        Each starts afresh from the seed, so it may be run alone to the same result.
+        """
+        groups = self.game.tables_fitted_together
+        if not groups:
+            raise InvalidArgumentError("game", f"{self.game.id} has no policy to fit")
+        allowed = [str(count) for count in self.game.player_counts]
+        wanted = {str(count) for group in groups for count in group}
+        if players is not None:
+            wanted = {word.strip() for word in players.split(",")}
+        if not wanted <= set(allowed):
             raise InvalidArgumentError("players", f"expected some of {','.join(allowed)}")
-        return sorted({allowed[count] for count in counts})
+        tables: dict[int, list[int]] = {}  # by the smallest of their group
+        for count in sorted(map(int, wanted)):
+            first = next((group[0] for group in groups if count in group), count)
+            tables.setdefault(first, []).append(count)
+        return [(counts, self._fit(counts)) for counts in tables.values()]
 
-    def fit(self, players: int, pool: Pool) -> Iterator[Step]:
-        """Each count starts afresh from the seed, so it may be fitted alone to the same result."""
-        recipe = self.recipe
-        trainer = self.game.trainer(players, recipe.seed, recipe.effort, self._components_name)
-        for done in range(trainer.rounds):
-            jobs, results = trainer.jobs(), []
-            for result in pool.map(jobs):
-                results.append(result)
-                yield Step(players, done + len(results) / len(jobs), trainer.rounds)
-            yield Step(players, done + 1, trainer.rounds, trainer.learn(results))
-        yield Step(players, trainer.rounds, trainer.rounds, weights=trainer.weights())
+    def _fit(self, players: list[int]) -> Fit:
+        self_play, start = self.game.self_play(players, self._components_name), None
+        if self.recipe.start:
+            with within("start"):
+                weights = self._read_start(self.recipe.start.read_bytes(), players[0])
+                start = unpack(weights, self_play.architectures)
+        return Fit(self_play, self.recipe.seed, self.recipe.effort, start)
 
-    def write_fitted_set(self, weights: Any, folder: Path) -> Path | None:
+    def _read_start(self, content: bytes, players: int) -> str:
+        """From a weights file, or else from a set that carries weights."""
+        try:
+            file = read_weights_file(content)
+        except InvalidArgumentError:
+            if not (self._sets_carry_weights and self.game.components_type):
+                raise
+            return str(getattr(read_document(content, self.game.components_type), _WEIGHTS))
+        return file.weights_for(players)
+
+    def write_fitted_set(self, weights: str, folder: Path) -> Path | None:
         """Where a set carries its own weights, writes a copy that does, ready to be loaded."""
         if not (self._sets_carry_weights and self._components and self.recipe.components):
             return None
@@ -98,3 +106,14 @@ class Fitter:
         path = folder / f"{self.recipe.components.stem}.fitted.json"
         path.write_text(json.dumps({**tree, _WEIGHTS: weights}, indent=1) + "\n")
         return path
+
+
+def run(fit: Fit, pool: Pool) -> Iterator[float]:
+    """Gives the rounds done so far, after each job. A whole number follows the round's learning."""
+    while fit.rounds_done < fit.rounds:
+        jobs, results = fit.jobs(), []
+        for result in pool.map(jobs):
+            results.append(result)
+            if len(results) == len(jobs):
+                fit.learn(results)
+            yield fit.rounds_done + len(results) % len(jobs) / len(jobs)

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.advice import Adviser, Brief
-from blindhand.games.training import Trainer
+from blindhand.learning.self_play import SelfPlay
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model
 from blindhand.search.search import Budget, Prior, root_prior
@@ -151,6 +151,9 @@ class Game(ABC):
     components_type: ClassVar[type[Message] | None] = None
     """The message that its deck or component files hold, if it has such files."""
 
+    tables_fitted_together: ClassVar[Sequence[Sequence[int]]] = ()
+    """The player counts of each fit that `blindhand tune` makes. None: it has no `self_play`."""
+
     @abstractmethod
     def describe(self) -> referee_pb2.GameInfo: ...
 
@@ -166,8 +169,8 @@ class Game(ABC):
         """Checks a message of `components_type`, and makes it known by its name."""
         raise InvalidArgumentError("", f"{self.id} has no decks or components to load")
 
-    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
-        """Fits the policy from scratch. `effort` scales the games played; 1 is what ships.
+    def self_play(self, players: Sequence[int], components: str = "") -> SelfPlay:
+        """The games from which its networks learn, at tables of these sizes.
 
         `components` names a loaded set to fit to, where the weights depend on one.
         """

@@ -28,31 +28,44 @@ def tune(
     keep: Annotated[
         bool, typer.Option("--keep", help="Keep the file's weights for other player counts.")
     ] = False,
+    start: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Go on from a weights file, or a set with weights."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the learning curve in this picture.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Fit a game's policy by self-play."""
+    """Fit a game's networks by self-play."""
     from blindhand.arena.workers import open_pool
     from blindhand.cli.progress import progress_bar
-    from blindhand.tune.fitting import Fitter
-    from blindhand.tune.weights_file import WeightsFile
+    from blindhand.tune.fitting import Fitter, run
+    from blindhand.tune.output import Output
 
-    fitter = Fitter(game, seed, effort, components)
-    counts = fitter.read_player_counts(players)
-    file = WeightsFile(out, fitter.recipe, keep=keep)
+    if plot:  # a missing extra is better found before the fit
+        from blindhand.tune.plot import plot_curves
+
+    fitter = Fitter(game, seed, effort, components, start)
+    fits = fitter.plan(players)
+    file = Output(out, fitter.recipe, keep=keep)
     with open_pool(workers, scheduler) as pool, progress_bar() as show:
-        for fitted, count in enumerate(counts):
-            for step in fitter.fit(count, pool):
-                where = f"{count} players, round {int(step.rounds_done)} of {step.rounds}"
-                show(fitted + step.rounds_done / (step.rounds or 1), len(counts), where)
-                if step.news:
-                    print(f"{where}: {plain(step.news)}", file=sys.stderr)
-            file.add(count, step.weights)
-    fitted_set = fitter.write_fitted_set(file.fitted[counts[0]], out.parent)
+        for fitted, (counts, fit) in enumerate(fits):
+            for done in run(fit, pool):
+                where = f"{','.join(map(str, counts))} players, round {int(done)} of {fit.rounds}"
+                show(fitted + done / fit.rounds, len(fits), where)
+                if done == fit.rounds_done and (point := fit.curve.get(fit.rounds_done)):
+                    figures = ", ".join(f"{name} {value:.4g}" for name, value in point.items())
+                    print(f"{where}: {plain(figures)}", file=sys.stderr)
+            file.add(counts, fit)
+    fitted_set = fitter.write_fitted_set(file.fits[0].weights, out.parent)
+    if plot:
+        plot_curves(file.fits, plot)
     if as_json:
         paths = {"out": str(out), "components": fitted_set and str(fitted_set)}
-        print_json({**paths, "players": counts, "command": file.command()})
+        print_json({**paths, "players": file.players, "command": file.command()})
         return
     say(f"Wrote {out}. To make it again: {file.command()}")
     if fitted_set:

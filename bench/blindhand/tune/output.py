@@ -1,0 +1,64 @@
+"""The file that a fit writes, with the commands that make it again."""
+
+import shlex
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.learning.self_play import Fit
+from blindhand.learning.weights_file import VERSION, StoredFit, WeightsFile, pack, read_weights_file
+from blindhand.tune.fitting import Recipe
+
+_THEN = " && "
+
+
+class Output:
+    """Saved after each fit, so that a killed run keeps those that it finished."""
+
+    def __init__(self, path: Path, recipe: Recipe, *, keep: bool) -> None:
+        """With `keep`, the file's weights for other numbers of players stay."""
+        self._path = path
+        self._recipe = recipe
+        self.fits: list[StoredFit] = []
+        self.players: list[int] = []
+        stored = self._read(keep) if path.exists() else None  # never overwrite some other file
+        self._kept = stored if keep else None
+        if not path.parent.is_dir():
+            raise InvalidArgumentError("out", f"there is no folder {path.parent}")
+        self._draft = path.with_name(f".{path.name}.part")
+        self._draft.touch()  # better to find out now than after the fit
+        self._draft.unlink()
+
+    def add(self, players: list[int], fit: Fit) -> None:
+        self.fits.append(StoredFit(players, fit.curve, pack(fit.networks)))
+        self.players = sorted(self.players + players)
+        kept = [
+            replace(each, players=rest)
+            for each in (self._kept.fits if self._kept else ())
+            if (rest := [count for count in each.players if count not in self.players])
+        ]
+        fits = sorted(kept + self.fits, key=lambda each: each.players)
+        self._draft.write_text(WeightsFile(VERSION, self._recipe.game, self.command(), fits).text())
+        self._draft.replace(self._path)
+
+    def command(self) -> str:
+        earlier = self._kept.command.split(_THEN) if self._kept else []
+        earlier = [each for each in earlier if not self._supersedes(each)]
+        ours = f"{self._recipe.command(self.players)} --out {shlex.quote(self._path.name)}"
+        return _THEN.join([*earlier, f"{ours} --keep" if earlier else ours])
+
+    def _supersedes(self, command: str) -> bool:
+        counts = command.partition("--players ")[2].partition(" ")[0]
+        return set(counts.split(",")) <= set(map(str, self.players))
+
+    def _read(self, keep: bool) -> WeightsFile:
+        try:
+            stored = read_weights_file(self._path.read_bytes())
+        except InvalidArgumentError as error:
+            raise InvalidArgumentError("out", f"{self._path} is {error}; choose another") from None
+        is_usable = stored.version == VERSION if keep else stored.version <= VERSION
+        if stored.game != self._recipe.game or not is_usable:
+            cause = f"{self._path} holds version {stored.version} weights for {stored.game}"
+            raise InvalidArgumentError("out", f"{cause}; choose another")
+        return stored

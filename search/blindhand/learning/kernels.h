@@ -1,0 +1,46 @@
+/* The arithmetic of the networks. kernel_bodies.h is compiled twice, for baseline processors and
+ * for AVX2, and one is chosen at run time; BLINDHAND_PORTABLE=1 forces the first. Each lane does
+ * the same sums in the same order in both, so their results are the same to the last bit. */
+#ifndef BLINDHAND_KERNELS_H
+#define BLINDHAND_KERNELS_H
+
+#include <string.h>
+
+#include "blindhand/search/bits.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+/* Fixed point: an input or a hidden unit has 10 binary places, and a weight 12. */
+enum { BH_UNIT_BITS = 10, BH_WEIGHT_BITS = 12 };
+
+#define BH_UNROLLED _Pragma("GCC unroll 8")
+
+#define BH_LANES 4
+#define BH_NAME(name) bh_##name##_portable
+#define BH_TARGET
+#include "kernel_bodies.h"
+#undef BH_LANES
+#undef BH_NAME
+#undef BH_TARGET
+
+#if defined(__x86_64__)
+#define BH_LANES 8
+#define BH_NAME(name) bh_##name##_avx2
+#define BH_TARGET __attribute__((target("avx2")))
+#include "kernel_bodies.h"
+
+static int bh_use_avx2;
+
+__attribute__((constructor)) static void bh_choose_kernels(void) {
+    const char *portable = getenv("BLINDHAND_PORTABLE");
+    __builtin_cpu_init();
+    bh_use_avx2 = __builtin_cpu_supports("avx2") && !(portable && portable[0] == '1');
+}
+#define BH_KERNEL(name) (bh_use_avx2 ? bh_##name##_avx2 : bh_##name##_portable)
+#else
+#define BH_KERNEL(name) bh_##name##_portable
+#endif
+
+#endif

@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from blindhand.learning.architecture import Architecture, Floats
+
+FIXED_ONE: int
+MAX_WEIGHT: int
+
+class Network:
+    architecture: Architecture
+    parameters: Floats
+    inputs: int
+    width: int
+    outputs: int
+    def __init__(self, architecture: Architecture, parameters: Floats) -> None: ...
+    def predict(self, features: Floats) -> Floats: ...
+    def predict_fixed(self, rows: NDArray[np.int16], batch: int) -> Floats: ...

@@ -1,0 +1,28 @@
+"""Adam (Kingma and Ba, 2015)."""
+
+import math
+
+import numpy as np
+
+from blindhand.learning.architecture import Floats
+from blindhand.learning.network import MAX_WEIGHT, Network
+
+_FAST, _SLOW = 0.9, 0.995  # how much of each average survives a step
+
+
+class Adam:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._mean = np.zeros_like(network.parameters)
+        self._square = np.zeros_like(network.parameters)
+        self._fast_decay = self._slow_decay = 1.0
+
+    def step(self, gradient: Floats, rate: float) -> None:
+        self._fast_decay *= _FAST
+        self._slow_decay *= _SLOW
+        # The small terms keep an unused weight's averages off denormal numbers, which are slow.
+        self._mean += (1 - _FAST) * (gradient + 1e-20 - self._mean)
+        self._square += (1 - _SLOW) * (gradient * gradient + 1e-16 - self._square)
+        rate *= math.sqrt(1 - self._slow_decay) / (1 - self._fast_decay)
+        parameters = self.network.parameters - rate * self._mean / np.sqrt(self._square)
+        self.network = Network(self.network.architecture, parameters.clip(-MAX_WEIGHT, MAX_WEIGHT))

@@ -1,0 +1,141 @@
+"""The self-play loop, and what a game supplies to it."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from blindhand.learning.architecture import Architecture, Floats
+from blindhand.learning.gradient import Gradient
+from blindhand.learning.network import Network
+from blindhand.learning.optimizer import Adam
+
+Networks = Mapping[str, Network]
+
+_CURVE_POINTS = 40
+
+
+class Schedule(NamedTuple):
+    rounds: int
+    """At an effort of 1."""
+
+    jobs: int
+    """In each round. It does not follow the number of workers, so the weights do not either."""
+
+    rates: tuple[float, float]
+    """The learning rate in the first round and in the last."""
+
+    batch: int = 256
+    reuse: float = 2.5
+    """How often an example is learned from."""
+
+    rounds_remembered: int = 8
+
+
+class Examples(NamedTuple):
+    features: Floats
+    targets: Floats
+
+
+@dataclass(frozen=True)
+class Experience:
+    """What one job found. Examples and gradients are by the network's name."""
+
+    examples: Mapping[str, Examples] = field(default_factory=dict)
+    """Replayed for some rounds, and fitted by squared error."""
+
+    gradients: Mapping[str, Floats] = field(default_factory=dict)
+    """Of a loss that holds only for the networks that played. A round's sum makes one step."""
+
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """For the learning curve."""
+
+
+class SelfPlay(ABC):
+    """A game's part in a fit. It is pickled with each job."""
+
+    architectures: Mapping[str, Architecture]
+    schedule: Schedule
+
+    initial: Networks | None = None
+    """Where a fit starts, if not from random weights."""
+
+    @abstractmethod
+    def play(self, networks: Networks, progress: float, seed: int) -> Experience:
+        """Gives the same in any process. `progress` runs from 0 in the first round to 1."""
+
+
+class Fit:
+    """A fit in rounds. The caller runs each round's jobs wherever it likes."""
+
+    def __init__(
+        self, self_play: SelfPlay, seed: int, effort: float = 1, start: Networks | None = None
+    ) -> None:
+        self._self_play, self._schedule = self_play, self_play.schedule
+        self._rng = np.random.Generator(np.random.PCG64(seed))
+        start = start or self_play.initial
+        self._optimizers = {
+            name: Adam(start[name] if start else Network(each, each.random_parameters(self._rng)))
+            for name, each in self_play.architectures.items()
+        }
+        remembered = self._schedule.rounds_remembered * self._schedule.jobs
+        self._replay: dict[str, deque[Examples]] = {
+            name: deque(maxlen=remembered) for name in self._optimizers
+        }
+        self._figures: defaultdict[str, list[float]] = defaultdict(list)
+        self.rounds = max(1, round(self._schedule.rounds * effort))
+        self.rounds_done = 0
+        self.curve: dict[int, dict[str, float]] = {}
+        """By the rounds done: the mean of each figure since the point before."""
+
+    @property
+    def networks(self) -> Networks:
+        return {name: optimizer.network for name, optimizer in self._optimizers.items()}
+
+    def jobs(self) -> list[Callable[[], Experience]]:
+        play = functools.partial(self._self_play.play, self.networks, self._progress())
+        seeds = self._rng.integers(2**63, size=self._schedule.jobs).tolist()
+        return [functools.partial(play, seed) for seed in seeds]
+
+    def learn(self, results: Sequence[Experience]) -> None:
+        """Takes the jobs' results, in order."""
+        first, last = self._schedule.rates
+        rate = first + (last - first) * self._progress()
+        for result in results:
+            for figure, value in result.figures.items():
+                self._figures[figure].append(value)
+        for name, optimizer in self._optimizers.items():
+            if gradients := [each.gradients[name] for each in results if name in each.gradients]:
+                optimizer.step(functools.reduce(np.add, gradients), rate)
+            fresh = [each.examples[name] for each in results if name in each.examples]
+            if count := sum(len(each.targets) for each in fresh):
+                self._replay[name].extend(each for each in fresh if len(each.targets))
+                self._figures[f"{name} error"].append(self._regress(name, count, rate))
+
+        self.rounds_done += 1
+        if self.rounds_done * _CURVE_POINTS % self.rounds < _CURVE_POINTS:
+            point = {figure: round(fmean(values), 4) for figure, values in self._figures.items()}
+            self.curve[self.rounds_done] = point
+            self._figures.clear()
+
+    def _progress(self) -> float:
+        return self.rounds_done / max(self.rounds - 1, 1)
+
+    def _regress(self, name: str, fresh: int, rate: float) -> float:
+        """Gives the root mean squared error."""
+        optimizer, replay = self._optimizers[name], self._replay[name]
+        size = max(1, int(self._schedule.reuse * fresh / len(replay)))
+        drawn = [(each, self._rng.integers(len(each.targets), size=size)) for each in replay]
+        features = np.concatenate([each.features[rows] for each, rows in drawn])
+        targets = np.concatenate([each.targets[rows] for each, rows in drawn])
+        order, squares = self._rng.permutation(len(targets)), 0.0
+        for batch in np.array_split(order, max(1, len(order) // self._schedule.batch)):
+            gradient = Gradient(optimizer.network)
+            squares += gradient.add_squared_error(features[batch], targets[batch])
+            optimizer.step(gradient.total() / len(batch), rate)
+        return float(np.sqrt(squares / targets.size))
