@@ -6,12 +6,13 @@ from dataclasses import replace
 from blindhand.games.asking.events import EVENT_SIZE
 from blindhand.games.asking.log import events_in
 from blindhand.games.go_fish.game import GoFish, deal
-from blindhand.games.go_fish.ranks import RANKS, setup_for
+from blindhand.games.go_fish.ranks import RANKS
+from blindhand.games.go_fish.setup import default_setup
 from blindhand.v1 import game_pb2
 
 GAME = GoFish()
 LETTERS = "A23456789TJQK"
-ask_move = setup_for(2).ask_move
+ask_move = default_setup(2).ask_move
 
 
 def changed(position, **fields):

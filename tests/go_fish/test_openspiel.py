@@ -10,7 +10,13 @@ import pytest
 from blindhand.client import Client
 from blindhand.games.go_fish.game import deal
 from blindhand.openspiel import BlindhandBot, ismcts
-from blindhand.openspiel.states import Retelling, from_openspiel, load_game, without_drawn_ranks
+from blindhand.openspiel.states import (
+    Retelling,
+    from_openspiel,
+    load_game,
+    to_action,
+    without_drawn_ranks,
+)
 from blindhand.v1 import bot_pb2
 from tests.go_fish.tables import random_game, shuffled, tail
 
@@ -37,12 +43,12 @@ def assert_same_game(players, seed, books):
     while True:
         draw_from(cards, theirs)
         assert str(theirs).split("\n")[2:] == as_openspiel_prints(ours)
-        assert theirs.legal_actions() == ours.legal_moves()
+        assert theirs.legal_actions() == [to_action(ours, move) for move in ours.legal_moves()]
         if theirs.is_terminal():
             break
         assert theirs.current_player() == ours.to_move
         move = rng.choice(ours.legal_moves())
-        theirs.apply_action(move)
+        theirs.apply_action(to_action(ours, move))
         ours = ours.after(move)
     assert ours.winners() == [seat for seat, gain in enumerate(theirs.returns()) if gain > 0]
     return ours, theirs

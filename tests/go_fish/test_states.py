@@ -80,7 +80,7 @@ def test_a_whole_log_stands_in_for_sizes_books_and_the_turn(players):
 @pytest.mark.parametrize(
     ("message", "field", "cause"),
     [
-        (state(HAND), "players", "2 to 6 players"),
+        (state(HAND), "players", "2 to 8 players"),
         (state(HAND, 7, deck_size=30, to_move=0), "deck_size", "do not add up"),
         (state(HAND, 7), "to_move", "required"),
         (state(7, 7, to_move=0), "players[0].hand", "hidden"),

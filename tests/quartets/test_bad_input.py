@@ -50,13 +50,17 @@ MISTAKES = [
     (logged("0 hits 1 a2", "0 hits 1 a2"), "log[1]", "seat 0 holds that card, since log[0]"),
     (logged("0 hits 1 a2", "0 hits 1 b1"), "log[1]", "holds a card of 'b' to ask with"),
     (logged("0 hits 1 a2", "0 lays c"), "log[1]", "players[0].laid does not list that set"),
-    (with_deck(deck_of("a")), "custom_deck.sets", "2 to 16 sets, not 1"),
-    (with_deck(deck_of("abcdefghijklmnopq")), "custom_deck.sets", "2 to 16 sets, not 17"),
+    (with_deck(deck_of("a")), "custom_deck.sets", "2 to 16 sets of 4 cards, not 1"),
+    (
+        with_deck(deck_of("abcdefghijklmnopq")),
+        "custom_deck.sets",
+        "2 to 16 sets of 4 cards, not 17",
+    ),
     (with_deck(deck_of("aA")), "custom_deck.sets[1].id", "used twice"),
     (
         with_deck({"sets": [{"id": "a", "cards": [{}]}, {"id": "b"}]}),
         "custom_deck.sets[0].cards",
-        "four cards, not 1",
+        "2 to 8 cards, not 1",
     ),
 ]
 

@@ -13,7 +13,7 @@ import pyspiel
 
 from blindhand.bench.meter import Meter
 from blindhand.games.go_fish.game import deal
-from blindhand.games.go_fish.ranks import BOOK, CARDS
+from blindhand.games.go_fish.ranks import CARDS, COPIES
 from blindhand.openspiel.states import load_game
 from blindhand.search.baselines import RandomWorker
 from blindhand.search.limits import StopFlag
@@ -41,7 +41,7 @@ class Deal:
     """One deal in both systems. Each method runs a batch, and counts its playouts."""
 
     def __init__(self, players: int, seed: int) -> None:
-        cards = [card // BOOK for card in random.Random(seed).sample(range(CARDS), CARDS)]
+        cards = [card // COPIES for card in random.Random(seed).sample(range(CARDS), CARDS)]
         self.position = deal(cards, players)
         self.state = load_game(players).new_initial_state()
         while self.state.is_chance_node():

@@ -12,6 +12,7 @@ export * from "./generated/blindhand/v1/bot_pb.js";
 export * from "./generated/blindhand/v1/custom_pb.js";
 export * from "./generated/blindhand/v1/game_pb.js";
 export * from "./generated/blindhand/v1/go_fish_pb.js";
+export * from "./generated/blindhand/v1/house_rules_pb.js";
 export * from "./generated/blindhand/v1/quartets_pb.js";
 export * from "./generated/blindhand/v1/referee_pb.js";
 

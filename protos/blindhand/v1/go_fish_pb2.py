@@ -22,29 +22,34 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from blindhand.v1 import house_rules_pb2 as blindhand_dot_v1_dot_house__rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62lindhand/v1/go_fish.proto\x12\x0c\x62lindhand.v1\"\xb8\x01\n\x0bGoFishState\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.blindhand.v1.GoFishPlayer\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tdeck_size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x64\x65\x63k\x18\x04 \x03(\t\x12&\n\x03log\x18\x05 \x03(\x0b\x32\x19.blindhand.v1.GoFishEventB\n\n\x08_to_moveB\x0c\n\n_deck_size\"P\n\x0cGoFishPlayer\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04laid\x18\x03 \x03(\tB\x0c\n\n_hand_size\"\xb8\x01\n\x0bGoFishEvent\x12&\n\x03\x61sk\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GoFishAskH\x00\x12(\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x18.blindhand.v1.GoFishDrawH\x00\x12&\n\x03lay\x18\x03 \x01(\x0b\x32\x17.blindhand.v1.GoFishLayH\x00\x12&\n\x03gap\x18\x04 \x01(\x0b\x32\x17.blindhand.v1.GoFishGapH\x00\x42\x07\n\x05\x65vent\"\x8a\x01\n\tGoFishAsk\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06target\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04rank\x18\x03 \x01(\t\x12\x15\n\x08received\x18\x04 \x01(\x05H\x02\x88\x01\x01\x12\x0f\n\x07unheard\x18\x05 \x01(\x08\x42\x07\n\x05_seatB\t\n\x07_targetB\x0b\n\t_received\"H\n\nGoFishDraw\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x63\x61ught\x18\x02 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_seatB\t\n\x07_caught\"5\n\tGoFishLay\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x02 \x01(\tB\x07\n\x05_seat\"\x0b\n\tGoFishGap\":\n\nGoFishMove\x12\x13\n\x06target\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x02 \x01(\tB\t\n\x07_targetb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62lindhand/v1/go_fish.proto\x12\x0c\x62lindhand.v1\x1a\x1e\x62lindhand/v1/house_rules.proto\"\xf1\x01\n\x0bGoFishState\x12+\n\x07players\x18\x01 \x03(\x0b\x32\x1a.blindhand.v1.GoFishPlayer\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tdeck_size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x64\x65\x63k\x18\x04 \x03(\t\x12&\n\x03log\x18\x05 \x03(\x0b\x32\x19.blindhand.v1.GoFishEvent\x12(\n\x05rules\x18\x06 \x01(\x0b\x32\x19.blindhand.v1.GoFishRules\x12\r\n\x05ranks\x18\x07 \x03(\tB\n\n\x08_to_moveB\x0c\n\n_deck_size\"P\n\x0cGoFishPlayer\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04laid\x18\x03 \x03(\tB\x0c\n\n_hand_size\"\xb8\x01\n\x0bGoFishEvent\x12&\n\x03\x61sk\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GoFishAskH\x00\x12(\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x18.blindhand.v1.GoFishDrawH\x00\x12&\n\x03lay\x18\x03 \x01(\x0b\x32\x17.blindhand.v1.GoFishLayH\x00\x12&\n\x03gap\x18\x04 \x01(\x0b\x32\x17.blindhand.v1.GoFishGapH\x00\x42\x07\n\x05\x65vent\"\x8a\x01\n\tGoFishAsk\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06target\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04rank\x18\x03 \x01(\t\x12\x15\n\x08received\x18\x04 \x01(\x05H\x02\x88\x01\x01\x12\x0f\n\x07unheard\x18\x05 \x01(\x08\x42\x07\n\x05_seatB\t\n\x07_targetB\x0b\n\t_received\"H\n\nGoFishDraw\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x63\x61ught\x18\x02 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_seatB\t\n\x07_caught\"5\n\tGoFishLay\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x02 \x01(\tB\x07\n\x05_seat\"\x0b\n\tGoFishGap\":\n\nGoFishMove\x12\x13\n\x06target\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x02 \x01(\tB\t\n\x07_target\"\xdd\x04\n\x0bGoFishRules\x12\x15\n\rturn_to_asked\x18\x01 \x01(\x08\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x64\x65\x61l_all\x18\x03 \x01(\x08\x12\x1d\n\x10\x63\x61tch_keeps_turn\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12\x1d\n\x10one_ask_per_turn\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x18\n\x0brefill_size\x18\x06 \x01(\x05H\x03\x88\x01\x01\x12\x1b\n\x0erefill_at_once\x18\x07 \x01(\x08H\x04\x88\x01\x01\x12 \n\x13replace_dealt_books\x18\x08 \x01(\x08H\x05\x88\x01\x01\x12\x1c\n\x0f\x61sk_empty_hands\x18\t \x01(\x08H\x06\x88\x01\x01\x12\x18\n\x0b\x61sk_any_set\x18\n \x01(\x08H\x07\x88\x01\x01\x12\x1d\n\x10host_passes_turn\x18\x0b \x01(\x08H\x08\x88\x01\x01\x12)\n\tends_when\x18\x0c \x01(\x0e\x32\x16.blindhand.v1.EndsWhen\x12\x16\n\tbook_size\x18\r \x01(\x05H\t\x88\x01\x01\x12\x15\n\x08give_one\x18\x0e \x01(\x08H\n\x88\x01\x01\x42\x0c\n\n_hand_sizeB\x13\n\x11_catch_keeps_turnB\x13\n\x11_one_ask_per_turnB\x0e\n\x0c_refill_sizeB\x11\n\x0f_refill_at_onceB\x16\n\x14_replace_dealt_booksB\x12\n\x10_ask_empty_handsB\x0e\n\x0c_ask_any_setB\x13\n\x11_host_passes_turnB\x0c\n\n_book_sizeB\x0b\n\t_give_one\"F\n\x0bGoFishSetup\x12(\n\x05rules\x18\x01 \x01(\x0b\x32\x19.blindhand.v1.GoFishRules\x12\r\n\x05ranks\x18\x02 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.go_fish_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GOFISHSTATE']._serialized_start=45
-  _globals['_GOFISHSTATE']._serialized_end=229
-  _globals['_GOFISHPLAYER']._serialized_start=231
-  _globals['_GOFISHPLAYER']._serialized_end=311
-  _globals['_GOFISHEVENT']._serialized_start=314
-  _globals['_GOFISHEVENT']._serialized_end=498
-  _globals['_GOFISHASK']._serialized_start=501
-  _globals['_GOFISHASK']._serialized_end=639
-  _globals['_GOFISHDRAW']._serialized_start=641
-  _globals['_GOFISHDRAW']._serialized_end=713
-  _globals['_GOFISHLAY']._serialized_start=715
-  _globals['_GOFISHLAY']._serialized_end=768
-  _globals['_GOFISHGAP']._serialized_start=770
-  _globals['_GOFISHGAP']._serialized_end=781
-  _globals['_GOFISHMOVE']._serialized_start=783
-  _globals['_GOFISHMOVE']._serialized_end=841
+  _globals['_GOFISHSTATE']._serialized_start=77
+  _globals['_GOFISHSTATE']._serialized_end=318
+  _globals['_GOFISHPLAYER']._serialized_start=320
+  _globals['_GOFISHPLAYER']._serialized_end=400
+  _globals['_GOFISHEVENT']._serialized_start=403
+  _globals['_GOFISHEVENT']._serialized_end=587
+  _globals['_GOFISHASK']._serialized_start=590
+  _globals['_GOFISHASK']._serialized_end=728
+  _globals['_GOFISHDRAW']._serialized_start=730
+  _globals['_GOFISHDRAW']._serialized_end=802
+  _globals['_GOFISHLAY']._serialized_start=804
+  _globals['_GOFISHLAY']._serialized_end=857
+  _globals['_GOFISHGAP']._serialized_start=859
+  _globals['_GOFISHGAP']._serialized_end=870
+  _globals['_GOFISHMOVE']._serialized_start=872
+  _globals['_GOFISHMOVE']._serialized_end=930
+  _globals['_GOFISHRULES']._serialized_start=933
+  _globals['_GOFISHRULES']._serialized_end=1538
+  _globals['_GOFISHSETUP']._serialized_start=1540
+  _globals['_GOFISHSETUP']._serialized_end=1610
 # @@protoc_insertion_point(module_scope)

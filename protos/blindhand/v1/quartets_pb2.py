@@ -22,39 +22,40 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from blindhand.v1 import house_rules_pb2 as blindhand_dot_v1_dot_house__rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62lindhand/v1/quartets.proto\x12\x0c\x62lindhand.v1\"\xc3\x02\n\rQuartetsState\x12-\n\x07players\x18\x01 \x03(\x0b\x32\x1c.blindhand.v1.QuartetsPlayer\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tdeck_size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x64\x65\x63k\x18\x04 \x03(\t\x12(\n\x03log\x18\x05 \x03(\x0b\x32\x1b.blindhand.v1.QuartetsEvent\x12*\n\x05rules\x18\x06 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsRules\x12\x11\n\tdeck_name\x18\x07 \x01(\t\x12\x13\n\x0b\x64\x65\x63k_digest\x18\x08 \x01(\t\x12/\n\x0b\x63ustom_deck\x18\t \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeckB\n\n\x08_to_moveB\x0c\n\n_deck_size\"R\n\x0eQuartetsPlayer\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04laid\x18\x03 \x03(\tB\x0c\n\n_hand_size\"\xc2\x01\n\rQuartetsEvent\x12(\n\x03\x61sk\x18\x01 \x01(\x0b\x32\x19.blindhand.v1.QuartetsAskH\x00\x12*\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDrawH\x00\x12(\n\x03lay\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.QuartetsLayH\x00\x12(\n\x03gap\x18\x04 \x01(\x0b\x32\x19.blindhand.v1.QuartetsGapH\x00\x42\x07\n\x05\x65vent\"\x8f\x01\n\x0bQuartetsAsk\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06target\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12\x10\n\x03hit\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x0f\n\x07unheard\x18\x05 \x01(\x08\x12\x0b\n\x03set\x18\x06 \x01(\tB\x07\n\x05_seatB\t\n\x07_targetB\x06\n\x04_hit\"*\n\x0cQuartetsDraw\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"6\n\x0bQuartetsLay\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0b\n\x03set\x18\x02 \x01(\tB\x07\n\x05_seat\"\r\n\x0bQuartetsGap\"<\n\x0cQuartetsMove\x12\x13\n\x06target\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\tB\t\n\x07_target\"^\n\rQuartetsRules\x12\x15\n\rturn_to_asked\x18\x01 \x01(\x08\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x64\x65\x61l_all\x18\x03 \x01(\x08\x42\x0c\n\n_hand_size\"\x94\x01\n\rQuartetsSetup\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsRules\x12\x11\n\tdeck_name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65\x63k_digest\x18\x03 \x01(\t\x12/\n\x0b\x63ustom_deck\x18\x04 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeck\"S\n\x0cQuartetsDeck\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\'\n\x04sets\x18\x03 \x03(\x0b\x32\x19.blindhand.v1.QuartetsSet\"\xa6\x01\n\x0bQuartetsSet\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12)\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x1a.blindhand.v1.QuartetsCard\x12\x0e\n\x06\x63olour\x18\x04 \x01(\t\x12\x15\n\x08\x66rom_mya\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06to_mya\x18\x06 \x01(\x01H\x01\x88\x01\x01\x42\x0b\n\t_from_myaB\t\n\x07_to_mya\"(\n\x0cQuartetsCard\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62lindhand/v1/quartets.proto\x12\x0c\x62lindhand.v1\x1a\x1e\x62lindhand/v1/house_rules.proto\"\xc3\x02\n\rQuartetsState\x12-\n\x07players\x18\x01 \x03(\x0b\x32\x1c.blindhand.v1.QuartetsPlayer\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x16\n\tdeck_size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x64\x65\x63k\x18\x04 \x03(\t\x12(\n\x03log\x18\x05 \x03(\x0b\x32\x1b.blindhand.v1.QuartetsEvent\x12*\n\x05rules\x18\x06 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsRules\x12\x11\n\tdeck_name\x18\x07 \x01(\t\x12\x13\n\x0b\x64\x65\x63k_digest\x18\x08 \x01(\t\x12/\n\x0b\x63ustom_deck\x18\t \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeckB\n\n\x08_to_moveB\x0c\n\n_deck_size\"R\n\x0eQuartetsPlayer\x12\x0c\n\x04hand\x18\x01 \x03(\t\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04laid\x18\x03 \x03(\tB\x0c\n\n_hand_size\"\xc2\x01\n\rQuartetsEvent\x12(\n\x03\x61sk\x18\x01 \x01(\x0b\x32\x19.blindhand.v1.QuartetsAskH\x00\x12*\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDrawH\x00\x12(\n\x03lay\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.QuartetsLayH\x00\x12(\n\x03gap\x18\x04 \x01(\x0b\x32\x19.blindhand.v1.QuartetsGapH\x00\x42\x07\n\x05\x65vent\"\x8f\x01\n\x0bQuartetsAsk\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06target\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\t\x12\x10\n\x03hit\x18\x04 \x01(\x08H\x02\x88\x01\x01\x12\x0f\n\x07unheard\x18\x05 \x01(\x08\x12\x0b\n\x03set\x18\x06 \x01(\tB\x07\n\x05_seatB\t\n\x07_targetB\x06\n\x04_hit\"J\n\x0cQuartetsDraw\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x63\x61ught\x18\x02 \x01(\x08H\x01\x88\x01\x01\x42\x07\n\x05_seatB\t\n\x07_caught\"6\n\x0bQuartetsLay\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0b\n\x03set\x18\x02 \x01(\tB\x07\n\x05_seat\"\r\n\x0bQuartetsGap\"<\n\x0cQuartetsMove\x12\x13\n\x06target\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\tB\t\n\x07_target\"\xc5\x04\n\rQuartetsRules\x12\x15\n\rturn_to_asked\x18\x01 \x01(\x08\x12\x16\n\thand_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x64\x65\x61l_all\x18\x03 \x01(\x08\x12\x1d\n\x10\x63\x61tch_keeps_turn\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12\x1d\n\x10one_ask_per_turn\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x18\n\x0brefill_size\x18\x06 \x01(\x05H\x03\x88\x01\x01\x12\x1b\n\x0erefill_at_once\x18\x07 \x01(\x08H\x04\x88\x01\x01\x12 \n\x13replace_dealt_books\x18\x08 \x01(\x08H\x05\x88\x01\x01\x12\x1c\n\x0f\x61sk_empty_hands\x18\t \x01(\x08H\x06\x88\x01\x01\x12\x18\n\x0b\x61sk_any_set\x18\n \x01(\x08H\x07\x88\x01\x01\x12\x1d\n\x10host_passes_turn\x18\x0b \x01(\x08H\x08\x88\x01\x01\x12)\n\tends_when\x18\x0c \x01(\x0e\x32\x16.blindhand.v1.EndsWhen\x12\x1b\n\x0e\x61sk_held_cards\x18\r \x01(\x08H\t\x88\x01\x01\x42\x0c\n\n_hand_sizeB\x13\n\x11_catch_keeps_turnB\x13\n\x11_one_ask_per_turnB\x0e\n\x0c_refill_sizeB\x11\n\x0f_refill_at_onceB\x16\n\x14_replace_dealt_booksB\x12\n\x10_ask_empty_handsB\x0e\n\x0c_ask_any_setB\x13\n\x11_host_passes_turnB\x11\n\x0f_ask_held_cards\"\x94\x01\n\rQuartetsSetup\x12*\n\x05rules\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsRules\x12\x11\n\tdeck_name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65\x63k_digest\x18\x03 \x01(\t\x12/\n\x0b\x63ustom_deck\x18\x04 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeck\"S\n\x0cQuartetsDeck\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\'\n\x04sets\x18\x03 \x03(\x0b\x32\x19.blindhand.v1.QuartetsSet\"\xa6\x01\n\x0bQuartetsSet\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12)\n\x05\x63\x61rds\x18\x03 \x03(\x0b\x32\x1a.blindhand.v1.QuartetsCard\x12\x0e\n\x06\x63olour\x18\x04 \x01(\t\x12\x15\n\x08\x66rom_mya\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06to_mya\x18\x06 \x01(\x01H\x01\x88\x01\x01\x42\x0b\n\t_from_myaB\t\n\x07_to_mya\"(\n\x0cQuartetsCard\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.quartets_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_QUARTETSSTATE']._serialized_start=46
-  _globals['_QUARTETSSTATE']._serialized_end=369
-  _globals['_QUARTETSPLAYER']._serialized_start=371
-  _globals['_QUARTETSPLAYER']._serialized_end=453
-  _globals['_QUARTETSEVENT']._serialized_start=456
-  _globals['_QUARTETSEVENT']._serialized_end=650
-  _globals['_QUARTETSASK']._serialized_start=653
-  _globals['_QUARTETSASK']._serialized_end=796
-  _globals['_QUARTETSDRAW']._serialized_start=798
-  _globals['_QUARTETSDRAW']._serialized_end=840
-  _globals['_QUARTETSLAY']._serialized_start=842
-  _globals['_QUARTETSLAY']._serialized_end=896
-  _globals['_QUARTETSGAP']._serialized_start=898
-  _globals['_QUARTETSGAP']._serialized_end=911
-  _globals['_QUARTETSMOVE']._serialized_start=913
-  _globals['_QUARTETSMOVE']._serialized_end=973
-  _globals['_QUARTETSRULES']._serialized_start=975
-  _globals['_QUARTETSRULES']._serialized_end=1069
-  _globals['_QUARTETSSETUP']._serialized_start=1072
-  _globals['_QUARTETSSETUP']._serialized_end=1220
-  _globals['_QUARTETSDECK']._serialized_start=1222
-  _globals['_QUARTETSDECK']._serialized_end=1305
-  _globals['_QUARTETSSET']._serialized_start=1308
-  _globals['_QUARTETSSET']._serialized_end=1474
-  _globals['_QUARTETSCARD']._serialized_start=1476
-  _globals['_QUARTETSCARD']._serialized_end=1516
+  _globals['_QUARTETSSTATE']._serialized_start=78
+  _globals['_QUARTETSSTATE']._serialized_end=401
+  _globals['_QUARTETSPLAYER']._serialized_start=403
+  _globals['_QUARTETSPLAYER']._serialized_end=485
+  _globals['_QUARTETSEVENT']._serialized_start=488
+  _globals['_QUARTETSEVENT']._serialized_end=682
+  _globals['_QUARTETSASK']._serialized_start=685
+  _globals['_QUARTETSASK']._serialized_end=828
+  _globals['_QUARTETSDRAW']._serialized_start=830
+  _globals['_QUARTETSDRAW']._serialized_end=904
+  _globals['_QUARTETSLAY']._serialized_start=906
+  _globals['_QUARTETSLAY']._serialized_end=960
+  _globals['_QUARTETSGAP']._serialized_start=962
+  _globals['_QUARTETSGAP']._serialized_end=975
+  _globals['_QUARTETSMOVE']._serialized_start=977
+  _globals['_QUARTETSMOVE']._serialized_end=1037
+  _globals['_QUARTETSRULES']._serialized_start=1040
+  _globals['_QUARTETSRULES']._serialized_end=1621
+  _globals['_QUARTETSSETUP']._serialized_start=1624
+  _globals['_QUARTETSSETUP']._serialized_end=1772
+  _globals['_QUARTETSDECK']._serialized_start=1774
+  _globals['_QUARTETSDECK']._serialized_end=1857
+  _globals['_QUARTETSSET']._serialized_start=1860
+  _globals['_QUARTETSSET']._serialized_end=2026
+  _globals['_QUARTETSCARD']._serialized_start=2028
+  _globals['_QUARTETSCARD']._serialized_end=2068
 # @@protoc_insertion_point(module_scope)

@@ -25,40 +25,42 @@ _sym_db = _symbol_database.Default()
 from blindhand.v1 import books_of_time_pb2 as blindhand_dot_v1_dot_books__of__time__pb2
 from blindhand.v1 import custom_pb2 as blindhand_dot_v1_dot_custom__pb2
 from blindhand.v1 import game_pb2 as blindhand_dot_v1_dot_game__pb2
+from blindhand.v1 import go_fish_pb2 as blindhand_dot_v1_dot_go__fish__pb2
+from blindhand.v1 import house_rules_pb2 as blindhand_dot_v1_dot_house__rules__pb2
 from blindhand.v1 import quartets_pb2 as blindhand_dot_v1_dot_quartets__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62lindhand/v1/referee.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x19\x62lindhand/v1/custom.proto\x1a\x17\x62lindhand/v1/game.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\x12\n\x10ListGamesRequest\":\n\x11ListGamesResponse\x12%\n\x05games\x18\x01 \x03(\x0b\x32\x16.blindhand.v1.GameInfo\"\xc0\x01\n\x08GameInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x13\n\x0bmin_players\x18\x04 \x01(\x05\x12\x13\n\x0bmax_players\x18\x05 \x01(\x05\x12\x31\n\ncomponents\x18\x06 \x03(\x0b\x32\x1d.blindhand.v1.NamedComponents\x12(\n\x06\x63ustom\x18\t \x01(\x0b\x32\x18.blindhand.v1.CustomInfo\"\xa9\x01\n\x0fNamedComponents\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeckH\x00\x12<\n\rbooks_of_time\x18\x04 \x01(\x0b\x32#.blindhand.v1.BooksOfTimeComponentsH\x00\x42\n\n\x08\x63ontents\"\xa4\x02\n\x0eNewGameRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x14\n\x07players\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x17\n\nstart_seat\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12/\n\x08quartets\x18\x05 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsSetupH\x00\x12\x37\n\rbooks_of_time\x18\x06 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeSetupH\x00\x12+\n\x06\x63ustom\x18\t \x01(\x0b\x32\x19.blindhand.v1.CustomSetupH\x00\x42\x07\n\x05setupB\n\n\x08_playersB\x07\n\x05_seedB\r\n\x0b_start_seat\"\xae\x01\n\x0fNewGameResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04over\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x0e\n\x06scores\x18\x04 \x03(\x05\x12\x0f\n\x07winners\x18\x05 \x03(\x05\x12\x14\n\x0c\x65xact_scores\x18\x0f \x03(\x01\x42\n\n\x08_to_moveB\x07\n\x05_over\":\n\x10ListMovesRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\"6\n\x11ListMovesResponse\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\"\\\n\x10\x41pplyMoveRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Move\"\xd2\x01\n\x11\x41pplyMoveResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04over\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x0e\n\x06scores\x18\x04 \x03(\x05\x12\x0f\n\x07winners\x18\x05 \x03(\x05\x12 \n\x04move\x18\x06 \x01(\x0b\x32\x12.blindhand.v1.Move\x12\x14\n\x0c\x65xact_scores\x18\x0f \x03(\x01\x42\n\n\x08_to_moveB\x07\n\x05_over\"Q\n\x0bViewRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"6\n\x0cViewResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState2\x81\x03\n\x0eRefereeService\x12L\n\tListGames\x12\x1e.blindhand.v1.ListGamesRequest\x1a\x1f.blindhand.v1.ListGamesResponse\x12\x46\n\x07NewGame\x12\x1c.blindhand.v1.NewGameRequest\x1a\x1d.blindhand.v1.NewGameResponse\x12L\n\tListMoves\x12\x1e.blindhand.v1.ListMovesRequest\x1a\x1f.blindhand.v1.ListMovesResponse\x12L\n\tApplyMove\x12\x1e.blindhand.v1.ApplyMoveRequest\x1a\x1f.blindhand.v1.ApplyMoveResponse\x12=\n\x04View\x12\x19.blindhand.v1.ViewRequest\x1a\x1a.blindhand.v1.ViewResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x62lindhand/v1/referee.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x19\x62lindhand/v1/custom.proto\x1a\x17\x62lindhand/v1/game.proto\x1a\x1a\x62lindhand/v1/go_fish.proto\x1a\x1e\x62lindhand/v1/house_rules.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\x12\n\x10ListGamesRequest\":\n\x11ListGamesResponse\x12%\n\x05games\x18\x01 \x03(\x0b\x32\x16.blindhand.v1.GameInfo\"\xee\x01\n\x08GameInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x13\n\x0bmin_players\x18\x04 \x01(\x05\x12\x13\n\x0bmax_players\x18\x05 \x01(\x05\x12\x31\n\ncomponents\x18\x06 \x03(\x0b\x32\x1d.blindhand.v1.NamedComponents\x12,\n\x0bhouse_rules\x18\x07 \x03(\x0b\x32\x17.blindhand.v1.HouseRule\x12(\n\x06\x63ustom\x18\t \x01(\x0b\x32\x18.blindhand.v1.CustomInfo\"\xa9\x01\n\x0fNamedComponents\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06\x64igest\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsDeckH\x00\x12<\n\rbooks_of_time\x18\x04 \x01(\x0b\x32#.blindhand.v1.BooksOfTimeComponentsH\x00\x42\n\n\x08\x63ontents\"\xd2\x02\n\x0eNewGameRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x14\n\x07players\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x03 \x01(\tH\x02\x88\x01\x01\x12\x17\n\nstart_seat\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12/\n\x08quartets\x18\x05 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsSetupH\x00\x12\x37\n\rbooks_of_time\x18\x06 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeSetupH\x00\x12,\n\x07go_fish\x18\x07 \x01(\x0b\x32\x19.blindhand.v1.GoFishSetupH\x00\x12+\n\x06\x63ustom\x18\t \x01(\x0b\x32\x19.blindhand.v1.CustomSetupH\x00\x42\x07\n\x05setupB\n\n\x08_playersB\x07\n\x05_seedB\r\n\x0b_start_seat\"\xae\x01\n\x0fNewGameResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04over\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x0e\n\x06scores\x18\x04 \x03(\x05\x12\x0f\n\x07winners\x18\x05 \x03(\x05\x12\x14\n\x0c\x65xact_scores\x18\x0f \x03(\x01\x42\n\n\x08_to_moveB\x07\n\x05_over\":\n\x10ListMovesRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\"6\n\x11ListMovesResponse\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\"\\\n\x10\x41pplyMoveRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Move\"\xd2\x01\n\x11\x41pplyMoveResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x14\n\x07to_move\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04over\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x0e\n\x06scores\x18\x04 \x03(\x05\x12\x0f\n\x07winners\x18\x05 \x03(\x05\x12 \n\x04move\x18\x06 \x01(\x0b\x32\x12.blindhand.v1.Move\x12\x14\n\x0c\x65xact_scores\x18\x0f \x03(\x01\x42\n\n\x08_to_moveB\x07\n\x05_over\"Q\n\x0bViewRequest\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_seat\"6\n\x0cViewResponse\x12&\n\x05state\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState2\x81\x03\n\x0eRefereeService\x12L\n\tListGames\x12\x1e.blindhand.v1.ListGamesRequest\x1a\x1f.blindhand.v1.ListGamesResponse\x12\x46\n\x07NewGame\x12\x1c.blindhand.v1.NewGameRequest\x1a\x1d.blindhand.v1.NewGameResponse\x12L\n\tListMoves\x12\x1e.blindhand.v1.ListMovesRequest\x1a\x1f.blindhand.v1.ListMovesResponse\x12L\n\tApplyMove\x12\x1e.blindhand.v1.ApplyMoveRequest\x1a\x1f.blindhand.v1.ApplyMoveResponse\x12=\n\x04View\x12\x19.blindhand.v1.ViewRequest\x1a\x1a.blindhand.v1.ViewResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.referee_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LISTGAMESREQUEST']._serialized_start=159
-  _globals['_LISTGAMESREQUEST']._serialized_end=177
-  _globals['_LISTGAMESRESPONSE']._serialized_start=179
-  _globals['_LISTGAMESRESPONSE']._serialized_end=237
-  _globals['_GAMEINFO']._serialized_start=240
-  _globals['_GAMEINFO']._serialized_end=432
-  _globals['_NAMEDCOMPONENTS']._serialized_start=435
-  _globals['_NAMEDCOMPONENTS']._serialized_end=604
-  _globals['_NEWGAMEREQUEST']._serialized_start=607
-  _globals['_NEWGAMEREQUEST']._serialized_end=899
-  _globals['_NEWGAMERESPONSE']._serialized_start=902
-  _globals['_NEWGAMERESPONSE']._serialized_end=1076
-  _globals['_LISTMOVESREQUEST']._serialized_start=1078
-  _globals['_LISTMOVESREQUEST']._serialized_end=1136
-  _globals['_LISTMOVESRESPONSE']._serialized_start=1138
-  _globals['_LISTMOVESRESPONSE']._serialized_end=1192
-  _globals['_APPLYMOVEREQUEST']._serialized_start=1194
-  _globals['_APPLYMOVEREQUEST']._serialized_end=1286
-  _globals['_APPLYMOVERESPONSE']._serialized_start=1289
-  _globals['_APPLYMOVERESPONSE']._serialized_end=1499
-  _globals['_VIEWREQUEST']._serialized_start=1501
-  _globals['_VIEWREQUEST']._serialized_end=1582
-  _globals['_VIEWRESPONSE']._serialized_start=1584
-  _globals['_VIEWRESPONSE']._serialized_end=1638
-  _globals['_REFEREESERVICE']._serialized_start=1641
-  _globals['_REFEREESERVICE']._serialized_end=2026
+  _globals['_LISTGAMESREQUEST']._serialized_start=219
+  _globals['_LISTGAMESREQUEST']._serialized_end=237
+  _globals['_LISTGAMESRESPONSE']._serialized_start=239
+  _globals['_LISTGAMESRESPONSE']._serialized_end=297
+  _globals['_GAMEINFO']._serialized_start=300
+  _globals['_GAMEINFO']._serialized_end=538
+  _globals['_NAMEDCOMPONENTS']._serialized_start=541
+  _globals['_NAMEDCOMPONENTS']._serialized_end=710
+  _globals['_NEWGAMEREQUEST']._serialized_start=713
+  _globals['_NEWGAMEREQUEST']._serialized_end=1051
+  _globals['_NEWGAMERESPONSE']._serialized_start=1054
+  _globals['_NEWGAMERESPONSE']._serialized_end=1228
+  _globals['_LISTMOVESREQUEST']._serialized_start=1230
+  _globals['_LISTMOVESREQUEST']._serialized_end=1288
+  _globals['_LISTMOVESRESPONSE']._serialized_start=1290
+  _globals['_LISTMOVESRESPONSE']._serialized_end=1344
+  _globals['_APPLYMOVEREQUEST']._serialized_start=1346
+  _globals['_APPLYMOVEREQUEST']._serialized_end=1438
+  _globals['_APPLYMOVERESPONSE']._serialized_start=1441
+  _globals['_APPLYMOVERESPONSE']._serialized_end=1651
+  _globals['_VIEWREQUEST']._serialized_start=1653
+  _globals['_VIEWREQUEST']._serialized_end=1734
+  _globals['_VIEWRESPONSE']._serialized_start=1736
+  _globals['_VIEWRESPONSE']._serialized_end=1790
+  _globals['_REFEREESERVICE']._serialized_start=1793
+  _globals['_REFEREESERVICE']._serialized_end=2178
 # @@protoc_insertion_point(module_scope)

@@ -6,6 +6,8 @@ The rules as a service. The conventions are in game.proto."""
 from blindhand.v1 import books_of_time_pb2 as _books_of_time_pb2
 from blindhand.v1 import custom_pb2 as _custom_pb2
 from blindhand.v1 import game_pb2 as _game_pb2
+from blindhand.v1 import go_fish_pb2 as _go_fish_pb2
+from blindhand.v1 import house_rules_pb2 as _house_rules_pb2
 from blindhand.v1 import quartets_pb2 as _quartets_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -75,6 +77,7 @@ class GameInfo(_message.Message):
     MIN_PLAYERS_FIELD_NUMBER: _builtins.int
     MAX_PLAYERS_FIELD_NUMBER: _builtins.int
     COMPONENTS_FIELD_NUMBER: _builtins.int
+    HOUSE_RULES_FIELD_NUMBER: _builtins.int
     CUSTOM_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """What NewGame calls it: "quartetnary", "books-of-time" or "go-fish"."""
@@ -91,6 +94,10 @@ class GameInfo(_message.Message):
         """The decks or component sets that a state may name, the default first."""
 
     @_builtins.property
+    def house_rules(self) -> _containers.RepeatedCompositeFieldContainer[_house_rules_pb2.HouseRule]:
+        """The fields of `rules`, in its states and in NewGame's set-up, in an order fit for a form."""
+
+    @_builtins.property
     def custom(self) -> _custom_pb2.CustomInfo:
         """Set for a game that the operator wrote in Python, whose states are `custom`."""
 
@@ -103,11 +110,12 @@ class GameInfo(_message.Message):
         min_players: _builtins.int = ...,
         max_players: _builtins.int = ...,
         components: _abc.Iterable[Global___NamedComponents] | None = ...,
+        house_rules: _abc.Iterable[_house_rules_pb2.HouseRule] | None = ...,
         custom: _custom_pb2.CustomInfo | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["custom", b"custom"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "custom", b"custom", "description", b"description", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "custom", b"custom", "description", b"description", "house_rules", b"house_rules", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -167,6 +175,7 @@ class NewGameRequest(_message.Message):
     START_SEAT_FIELD_NUMBER: _builtins.int
     QUARTETS_FIELD_NUMBER: _builtins.int
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
+    GO_FISH_FIELD_NUMBER: _builtins.int
     CUSTOM_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """A game's id from ListGames. Required."""
@@ -187,6 +196,10 @@ class NewGameRequest(_message.Message):
         """Options and components, for Books of Time."""
 
     @_builtins.property
+    def go_fish(self) -> _go_fish_pb2.GoFishSetup:
+        """House rules and ranks, for Go Fish."""
+
+    @_builtins.property
     def custom(self) -> _custom_pb2.CustomSetup:
         """Options, for a custom game."""
 
@@ -199,11 +212,12 @@ class NewGameRequest(_message.Message):
         start_seat: _builtins.int | None = ...,
         quartets: _quartets_pb2.QuartetsSetup | None = ...,
         books_of_time: _books_of_time_pb2.BooksOfTimeSetup | None = ...,
+        go_fish: _go_fish_pb2.GoFishSetup | None = ...,
         custom: _custom_pb2.CustomSetup | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
@@ -211,7 +225,7 @@ class NewGameRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__start_seat: _TypeAlias = _typing.Literal["start_seat"]  # noqa: Y015
     _WhichOneofArgType__start_seat: _TypeAlias = _typing.Literal["_start_seat", b"_start_seat"]  # noqa: Y015
-    _WhichOneofReturnType_setup: _TypeAlias = _typing.Literal["quartets", "books_of_time", "custom"]  # noqa: Y015
+    _WhichOneofReturnType_setup: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish", "custom"]  # noqa: Y015
     _WhichOneofArgType_setup: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...

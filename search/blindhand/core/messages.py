@@ -26,6 +26,8 @@ _INTEGER_RANGES = {
     FieldDescriptor.CPPTYPE_INT64: range(-(2**63), 2**63),
     FieldDescriptor.CPPTYPE_UINT64: range(2**64),
 }
+# Messages that may be written as just the text of one field.
+_SHORTHANDS = {"blindhand.v1.QuartetsCard": "name", "blindhand.v1.QuartetsSet": "id"}
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _NULLS = ("", "~", "null", "Null", "NULL")
 _JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -133,6 +135,9 @@ def _fill(message: Message, tree: object, depth: int) -> None:
         _fill_free(message, tree)
         return
     if not isinstance(tree, dict | Mapping):
+        if isinstance(tree, str | int) and message.DESCRIPTOR.full_name in _SHORTHANDS:
+            setattr(message, _SHORTHANDS[message.DESCRIPTOR.full_name], _text(tree))
+            return
         raise InvalidArgumentError("", f"expected fields with names, not {_describe(tree)}")
     if depth == 0:
         raise InvalidArgumentError("", "nested too deeply")

@@ -30,19 +30,33 @@ def suggest(text: str, choices: Iterable[str]) -> str:
 
 
 class Names:
-    """Numbers the things of one kind, such as "card". Ids outrank display names."""
+    """Numbers the things of one kind, such as "card". Ids outrank display names and plurals.
+
+    `aliases` are further spellings, each with its thing's number, which count where no other does.
+    """
 
     def __init__(
-        self, kind: str, ids: Sequence[str], names: Sequence[str] = (), plurals: Sequence[str] = ()
+        self,
+        kind: str,
+        ids: Sequence[str],
+        names: Sequence[str] = (),
+        plurals: Sequence[str] = (),
+        aliases: Iterable[tuple[str, int]] = (),
     ) -> None:
         self.kind = kind
         self.ids = tuple(ids)
         self.names = tuple(names or ids)
+        self.plurals = tuple(plurals or self.names)
         self.exact = {id_: index for index, id_ in enumerate(self.ids)}
         self._folded: dict[str, list[int]] = {fold(name): [i] for i, name in enumerate(plurals)}
         for index, name in enumerate(self.names):
             self._folded.setdefault(fold(name), []).append(index)
         self._folded.update({fold(id_): [index] for index, id_ in enumerate(self.ids)})
+        further: dict[str, list[int]] = {}
+        for alias, index in aliases:
+            if index not in (matches := further.setdefault(fold(alias), [])):
+                matches.append(index)
+        self._folded = further | self._folded
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -14,6 +14,11 @@ from blindhand.v1 import game_pb2
 T = TypeVar("T")
 
 MAX_LOG_EVENTS = 20_000
+# The notation, or the words of a label: "ask 1 Q", or "Ask seat 1 for Queens".
+_ASK = re.compile(
+    r"\s*ask\s+(seat\s+)?(?P<target>[0-9]{1,3})(?(1)\s+for)\s(?P<subject>.+)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def check_seat(seat: int, players: int, field: str) -> int:
@@ -85,15 +90,12 @@ def read_ask(
                 (read_seat(ask, "target", players), names.find(getattr(ask, subject), subject))
             )
     if move.notation:
-        parts = re.fullmatch(
-            r"\s*ask\s+([0-9]{1,3})\s(.+)", move.notation, re.IGNORECASE | re.DOTALL
-        )
+        parts = _ASK.fullmatch(move.notation)
         if parts is None:
             cause = f"expected 'ask <seat> <{subject}>', not {quote(move.notation)}"
             raise InvalidArgumentError("notation", cause)
-        forms.add(
-            (check_seat(int(parts[1]), players, "notation"), names.find(parts[2], "notation"))
-        )
+        target = check_seat(int(parts["target"]), players, "notation")
+        forms.add((target, names.find(parts["subject"], "notation")))
     if not forms:
         raise InvalidArgumentError("", f"needs a notation, or its {game_field} form")
     if len(forms) > 1:

@@ -5,7 +5,7 @@ from typing import Any
 import pyspiel
 
 from blindhand.client import Client
-from blindhand.openspiel.states import check_game, from_openspiel
+from blindhand.openspiel.states import check_game, from_openspiel, to_action
 
 
 class BlindhandBot(pyspiel.Bot):  # type: ignore[misc]
@@ -26,7 +26,8 @@ class BlindhandBot(pyspiel.Bot):  # type: ignore[misc]
         if seat < 0:
             raise ValueError("no seat is to move: the game is over, or a card is to be drawn")
         view = from_openspiel(state).view(seat)
-        return view.read_move(self._client.choose_move(state=view.encode(), **self._fields).move)
+        move = self._client.choose_move(state=view.encode(), **self._fields).move
+        return to_action(view, view.read_move(move))
 
     def restart_at(self, state: pyspiel.State) -> None:
         """Nothing is kept between moves."""

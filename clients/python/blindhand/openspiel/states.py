@@ -1,6 +1,6 @@
 """Between OpenSpiel's `go_fish` and ours.
 
-Both number ranks from 0 and an ask as 13 * target + rank. OpenSpiel's chance actions are ranks.
+Both number ranks from 0. OpenSpiel's asks are 13 * target + rank, and its chance actions are ranks.
 """
 
 import re
@@ -15,8 +15,10 @@ from blindhand.games.asking.log import events_in
 from blindhand.games.asking.reading import Reading
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.position import GoFishPosition
-from blindhand.games.go_fish.ranks import BOOK, CARDS, PLAYER_COUNTS, RANKS, dealt_size
+from blindhand.games.go_fish.ranks import CARDS, COPIES, RANKS
+from blindhand.games.go_fish.setup import default_rules, default_setup
 
+_PLAYER_COUNTS = range(2, 7)  # those that the two have been compared at
 _DRAWN_RANK = re.compile(r"-\d for \d+")
 
 
@@ -29,10 +31,10 @@ def check_game(game: pyspiel.Game) -> None:
     if (name := game.get_type().short_name) != "go_fish":
         raise ValueError(f"blindhand plays OpenSpiel's go_fish, not {name}")
     players = game.num_players()
-    if players not in PLAYER_COUNTS:
+    if players not in _PLAYER_COUNTS:
         raise ValueError(f"blindhand plays Go Fish with 2 to 6 players, not {players}")
     given, defaults = game.get_parameters(), load_game(players).get_parameters()
-    if given["initial_cards"] == dealt_size(players):
+    if given["initial_cards"] == default_rules(players).hand_size:
         given["initial_cards"] = defaults["initial_cards"]
     if changed := [name for name in defaults if given[name] != defaults[name]]:
         raise ValueError(f"blindhand plays go_fish by its default rules, but {changed[0]} is set")
@@ -42,12 +44,20 @@ def from_openspiel(state: pyspiel.State) -> GoFishPosition:
     """The same game at a decision or at its end. The order of the undrawn cards is arbitrary."""
     history = state.full_history()
     cards = [step.action for step in history if step.player == pyspiel.PlayerId.CHANCE]
-    undrawn = Counter(card // BOOK for card in range(CARDS)) - Counter(cards)
+    undrawn = Counter(card // COPIES for card in range(CARDS)) - Counter(cards)
     position = deal([*cards, *undrawn.elements()], state.num_players())
     for step in history:
         if step.player != pyspiel.PlayerId.CHANCE:
-            position = position.after(step.action)
+            position = position.after(
+                position.state.setup.ask_move(*divmod(step.action, len(RANKS)))
+            )
     return position
+
+
+def to_action(position: GoFishPosition, move: int, starter: int = 0) -> int:
+    """OpenSpiel's action for one of our moves, with seats renumbered from `starter`."""
+    target, rank = position.state.setup.split_move(move)
+    return (target - starter) % position.players * len(RANKS) + rank
 
 
 def without_drawn_ranks(information_state: str) -> str:
@@ -66,7 +76,9 @@ class Retelling:
         log = list(events_in(view.state.log))
         starter = log[first_ask].seat if first_ask < len(log) else view.to_move
         assert starter is not None
-        self._starter, self._players = starter, players
+        if players not in _PLAYER_COUNTS or view.state.setup != default_setup(players):
+            raise ValueError("OpenSpiel plays the default rules and ranks, with 2 to 6 players")
+        self._view, self._starter, hand_size = view, starter, default_rules(players).hand_size
         self._game = load_game(players)
 
         if sum(event.kind == Kind.LAY for event in log) != sum(view.scores()):
@@ -78,13 +90,13 @@ class Retelling:
         for turn in range(players):
             seat = (starter + turn) % players
             books = [e.subject for e in log[:first_ask] if e.kind == Kind.LAY and e.seat == seat]
-            is_short = bool(books) and turn == players - 1 and sizes[seat] < dealt_size(players)
-            if sizes[seat] + BOOK * is_short != dealt_size(players):
+            is_short = bool(books) and turn == players - 1 and sizes[seat] < hand_size
+            if sizes[seat] + COPIES * is_short != hand_size:
                 raise ValueError("OpenSpiel needs the whole log")
             late = [books.pop()] if is_short else []
-            self._actions += sorted(books * BOOK)
+            self._actions += sorted(books * COPIES)
             self._leave_blanks(sum(sizes[:seat]), sizes[seat])
-            self._actions += late * BOOK
+            self._actions += late * COPIES
         place = sum(sizes)
         for event in log[first_ask:]:
             if event.is_ask:
@@ -102,7 +114,7 @@ class Retelling:
 
     def action(self, move: int) -> int:
         """OpenSpiel's action for one of our moves."""
-        return (move - len(RANKS) * self._starter) % (len(RANKS) * self._players)
+        return to_action(self._view, move, self._starter)
 
     def state(self, shuffle: Sequence[int]) -> pyspiel.State:
         for index, place in self._blanks:

@@ -126,7 +126,9 @@ class LogCodec:
             setattr(message.lay, sets.kind, sets.ids[event.subject])
         else:
             message.draw.seat = event.seat
-            if hasattr(message.draw, "caught"):
+            # Quartets had no such field once, and its states stay as they were.
+            is_shown = self._setup.rules.catch_keeps_turn or self._setup.copies > 1
+            if is_shown or event.kind == Kind.CATCH:
                 message.draw.caught = event.kind == Kind.CATCH
         return state
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.games.asking import referee
 from blindhand.games.asking.codec import write_state
 from blindhand.games.asking.reading import read_log
 from blindhand.games.asking.state import State
@@ -25,8 +26,8 @@ class AskingPosition(Position):
         """What an ask is for, in a move's label."""
 
     @abstractmethod
-    def objection(self, seat: int, face: int) -> str:
-        """Why a seat's hand does not let it ask for a face; nothing if it does."""
+    def describe_lack(self, face: int) -> str:
+        """What a seat holds, if it holds nothing of a face's set."""
 
     @property
     def players(self) -> int:
@@ -69,6 +70,14 @@ class AskingPosition(Position):
             raise InvalidArgumentError("deck", "hidden, but the referee needs it")
         read_log(self.state)
 
+    def legal_moves(self) -> list[int]:
+        if self.to_move is not None:
+            self.hand(self.to_move)
+        return referee.legal_moves(self.state)
+
+    def after(self, move: int) -> Self:
+        return type(self)(referee.after(self.state, move))
+
     def write_move(self, move: int) -> game_pb2.Move:
         setup = self.state.setup
         target, face = setup.split_move(move)
@@ -86,10 +95,20 @@ class AskingPosition(Position):
         target, face = read_ask(move, game_field, setup.faces.kind, setup.faces, self.players)
         if (seat := self.to_move) is None:
             raise InvalidArgumentError("", "the game is over")
+        if (ask := setup.ask_move(target, face)) not in self.legal_moves():
+            raise InvalidArgumentError("", self._objection(seat, target, face))
+        return ask
+
+    def _objection(self, seat: int, target: int, face: int) -> str:
+        """Why an ask is not legal, and the house rule that would allow it."""
+        state, setup = self.state, self.state.setup
+        name = quote(setup.faces.ids[face])
         if target == seat:
-            raise InvalidArgumentError("", f"seat {seat} is to move, and cannot ask itself")
-        if not self.state.hand_sizes[target]:
-            raise InvalidArgumentError("", f"seat {target} holds no cards")
-        if objection := self.objection(seat, face):
-            raise InvalidArgumentError("", objection)
-        return setup.ask_move(target, face)
+            return f"seat {seat} is to move, and cannot ask itself"
+        if not state.hand_sizes[target] and not setup.rules.ask_empty_hands:
+            return f"seat {target} holds no cards; rules.ask_empty_hands allows asking it"
+        if face in self.hand(seat):
+            return f"seat {seat} already holds {name}; rules.ask_held_cards allows such a bluff"
+        if b"".join(state.laid).count(setup.set_of(face)) * setup.book_size == setup.set_size:
+            return f"seat {seat} holds {self.describe_lack(face)}, and {name} is already laid"
+        return f"seat {seat} holds {self.describe_lack(face)}; rules.ask_any_set allows the ask"

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from blindhand.core.names import Names
+from blindhand.games.asking.events import MOST_CARDS
 from blindhand.games.asking.house_rules import HouseRules
 from blindhand.v1 import go_fish_pb2, quartets_pb2
 
@@ -19,7 +20,6 @@ class Dialect(NamedTuple):
 
     game_field: str  # in the oneofs of GameState and Move
     answer_field: str  # of an ask in the log
-    moves_a_target: int  # a move is its target times this, plus its face
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Setup:
     @property
     def book_size(self) -> int:
         """How many cards are laid at once."""
-        return self.set_size
+        return self.rules.book_size
 
     def set_of(self, face: int) -> int:
         return face * self.copies // self.set_size
@@ -57,17 +57,14 @@ class Setup:
         return range(card_set * faces, (card_set + 1) * faces)
 
     def dealt_sizes(self, players: int, starter: int) -> list[int]:
-        if not self.rules.deal_all:
-            return [self.rules.hand_size] * players
-        firsts = ((seat - starter) % players for seat in range(players))
-        return [len(range(first, self.cards, players)) for first in firsts]
+        return self.rules.dealt_sizes(self.cards, players, starter)
 
     def ask_move(self, target: int, face: int) -> int:
-        return target * self.dialect.moves_a_target + face
+        return target * MOST_CARDS + face
 
     def split_move(self, move: int) -> tuple[int, int]:
         """The target and the face."""
-        return divmod(move, self.dialect.moves_a_target)
+        return divmod(move, MOST_CARDS)
 
 
 class State(NamedTuple):

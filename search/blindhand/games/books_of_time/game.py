@@ -20,7 +20,23 @@ from blindhand.games.books_of_time.wire.replay import replay
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
 from blindhand.v1 import books_of_time_pb2 as pb
-from blindhand.v1 import game_pb2, referee_pb2
+from blindhand.v1 import game_pb2, house_rules_pb2, referee_pb2
+
+_HOUSE_RULES = (
+    house_rules_pb2.HouseRule(
+        name="playLastSpread",
+        label="Play the last spread",
+        meaning="The spread after the last leaf is played before a book closes or the game ends, "
+        "which makes 16 rounds.",
+        default_value={"bool_value": False},
+    ),
+    house_rules_pb2.HouseRule(
+        name="rotateStartPlayer",
+        label="Rotate the start player",
+        meaning="The first seat of a round moves one to the left each round.",
+        default_value={"bool_value": False},
+    ),
+)
 
 
 class BooksOfTime(Game):
@@ -44,6 +60,7 @@ class BooksOfTime(Game):
             min_players=self.player_counts[0],
             max_players=self.player_counts[-1],
             components=[_describe_set(components) for components in self._sets],
+            house_rules=_HOUSE_RULES,
         )
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: random.Random) -> BooksOfTimePosition:

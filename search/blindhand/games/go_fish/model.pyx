@@ -138,7 +138,7 @@ cdef class GoFishEvaluator(Evaluator):
         cdef int i, target, rank
         survey(table, knowledge, &self.weights, &outlook)
         for i in range(count):
-            target, rank = moves[i] // RANKS, moves[i] % RANKS
+            target, rank = moves[i] // 64, moves[i] % 64
             prospect = prospect_of(table, knowledge, &self.weights, &outlook, rank)
             logits[i] = rate_ask(knowledge, &outlook, &prospect, target, rank)
 
@@ -150,7 +150,7 @@ cdef class GoFishEvaluator(Evaluator):
         sampler.sample(chain, world, rng)
         self.prior(scratch, world, moves, count, logits)
         for i in range(count):
-            if not count_of((<World*>world).knowledge.shown[moves[i] // RANKS], moves[i] % RANKS):
+            if not count_of((<World*>world).knowledge.shown[moves[i] // 64], moves[i] % 64):
                 logits[i] += self.noise * logf(1 - random_fraction(rng))
 
     cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:

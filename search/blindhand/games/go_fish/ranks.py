@@ -1,35 +1,64 @@
-"""The deck and the rules of Go Fish."""
+"""The deck of Go Fish: the standard ranks, or a host's own."""
 
 import functools
 
-from blindhand.core.names import Names
-from blindhand.games.asking.house_rules import HouseRules
-from blindhand.games.asking.state import Dialect, Setup
-from blindhand.v1 import go_fish_pb2
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
+from blindhand.games.asking.events import MOST_CARDS
 
-_NAMES = (
-    *("Ace", "Two", "Three", "Four", "Five", "Six", "Seven"),
-    *("Eight", "Nine", "Ten", "Jack", "Queen", "King"),
-)
-_PLURALS = tuple(name + ("es" if name.endswith("x") else "s") for name in _NAMES)
-RANKS = Names(
-    "rank", ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"), _NAMES, _PLURALS
-)
-BOOK = 4
-CARDS = BOOK * len(RANKS)
-PLAYER_COUNTS = range(2, 7)
+COPIES = 4
+RANK_COUNTS = range(2, MOST_CARDS // COPIES + 1)
+_STANDARD = {
+    "A": "Ace",
+    "2": "Two",
+    "3": "Three",
+    "4": "Four",
+    "5": "Five",
+    "6": "Six",
+    "7": "Seven",
+    "8": "Eight",
+    "9": "Nine",
+    "10": "Ten",
+    "J": "Jack",
+    "Q": "Queen",
+    "K": "King",
+}
+
+
+@functools.lru_cache(maxsize=16)  # they arrive again with every request of a game
+def read_ranks(ids: tuple[str, ...]) -> Names:
+    """No ids mean the standard ranks. Some of those, in any order, keep their English names."""
+    ids = ids or tuple(_STANDARD)
+    _check(ids)
+    if not _STANDARD.keys() >= set(ids):
+        return Names("rank", ids)
+    names = [_STANDARD[id_] for id_ in ids]
+    plurals = [name + ("es" if name.endswith("x") else "s") for name in names]
+    return Names("rank", ids, names, plurals, [("1", ids.index("A"))] if "A" in ids else [])
+
+
+def _check(ids: tuple[str, ...]) -> None:
+    if len(ids) not in RANK_COUNTS:
+        cause = f"a deck has {RANK_COUNTS[0]} to {RANK_COUNTS[-1]} ranks, not {len(ids)}"
+        raise InvalidArgumentError("ranks", f"{cause}; list each rank once")
+    folded = list(map(fold, ids))
+    for index, id_ in enumerate(ids):
+        if not folded[index] or len(id_) > MAX_NAME_LENGTH:
+            cause = f"a rank needs a name of 1 to {MAX_NAME_LENGTH} characters"
+            raise InvalidArgumentError(f"ranks[{index}]", cause)
+        if folded[index] in folded[:index]:
+            cause = f"{quote(id_)} is used twice (letter case and accents do not count)"
+            raise InvalidArgumentError(f"ranks[{index}]", cause)
+
+
+RANKS = read_ranks(())
+CARDS = COPIES * len(RANKS)
+BOOK = COPIES
 
 
 def plural(rank: int) -> str:
-    return _PLURALS[rank]
+    return RANKS.plurals[rank]
 
 
 def dealt_size(players: int) -> int:
     return 7 if players == 2 else 5
-
-
-@functools.cache
-def setup_for(players: int) -> Setup:
-    rules = HouseRules(dealt_size(players), catch_keeps_turn=True)
-    dialect = Dialect("go_fish", "received", len(RANKS))
-    return Setup(dialect, RANKS, RANKS, BOOK, rules, go_fish_pb2.GoFishState())

@@ -42,7 +42,7 @@ cdef struct AskResult:
 
 
 cdef inline Move ask_move(int target, int rank) noexcept nogil:
-    return target * RANKS + rank
+    return target * 64 + rank
 
 
 cdef inline Hand one_card(int rank) noexcept nogil:

@@ -76,4 +76,4 @@ cdef void play_game(
         else:
             move = best_ask(&world.table, &world.knowledge, rival_weights)
         play_move(world, move, &result)
-        note_move(&notes, seat, move // RANKS, move % RANKS, &result)
+        note_move(&notes, seat, move // 64, move % 64, &result)

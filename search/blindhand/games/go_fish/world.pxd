@@ -22,7 +22,7 @@ cdef inline int read_weights(Weights* weights, bytes packed) except -1:
 
 
 cdef inline void play_move(World* world, Move move, AskResult* result) noexcept nogil:
-    cdef int seat = world.table.mover, target = move // RANKS, rank = move % RANKS
+    cdef int seat = world.table.mover, target = move // 64, rank = move % 64
     ask(&world.table, target, rank, result)
     note_move(&world.knowledge, seat, target, rank, result)
 

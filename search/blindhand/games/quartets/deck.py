@@ -1,8 +1,8 @@
-"""Decks: the names of the cards, and nothing that bears on play but how many sets there are."""
+"""Decks: the names of the cards. Only the number and size of the sets bear on play."""
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from blindhand.core.documents import read_document
@@ -12,8 +12,8 @@ from blindhand.games.asking.events import MOST_CARDS
 from blindhand.games.component_library import digest_of
 from blindhand.v1 import quartets_pb2
 
-CARDS_A_SET = 4
-MAX_SETS = MOST_CARDS // CARDS_A_SET
+CARDS_A_SET = 4  # unless a deck says otherwise
+SET_SIZES = range(2, 9)
 _MIN_SETS = 2
 _MAX_NOTE_LENGTH = 10_000
 
@@ -22,9 +22,7 @@ class Deck:
     """A checked deck. `message` has every default filled in."""
 
     def __init__(self, given: quartets_pb2.QuartetsDeck) -> None:
-        if not _MIN_SETS <= len(given.sets) <= MAX_SETS:
-            cause = f"a deck has {_MIN_SETS} to {MAX_SETS} sets, not {len(given.sets)}"
-            raise InvalidArgumentError("sets", cause)
+        self.set_size = _read_set_size(given)
         for field, most in (("name", MAX_NAME_LENGTH), ("note", _MAX_NOTE_LENGTH)):
             if len(getattr(given, field)) > most:
                 raise InvalidArgumentError(field, f"longer than {most:,} characters")
@@ -32,13 +30,14 @@ class Deck:
         self.message.CopyFrom(given)
         for index, card_set in enumerate(self.message.sets):
             with within(f"sets[{index}]"):
-                _complete_set(card_set)
+                _complete_set(card_set, self.set_size)
         sets = self.message.sets
         cards = [card for card_set in sets for card in card_set.cards]
         self.sets = Names("set", [each.id for each in sets], [each.name for each in sets])
-        self.cards = Names("card", [card.id for card in cards], [card.name for card in cards])
+        ids, names = [card.id for card in cards], [card.name for card in cards]
+        self.cards = Names("card", ids, names, aliases=_qualified_names(sets))
         _check_unique(self.sets.ids, "sets[{0}].id", 1)
-        _check_unique(self.cards.ids, "sets[{0}].cards[{1}].id", CARDS_A_SET)
+        _check_unique(self.cards.ids, "sets[{0}].cards[{1}].id", self.set_size)
         self.name = self.message.name
         self.digest = digest_of(self.message)
 
@@ -58,14 +57,37 @@ def _custom_deck(serialized: bytes) -> Deck:
     return Deck(quartets_pb2.QuartetsDeck.FromString(serialized))
 
 
-def _complete_set(card_set: quartets_pb2.QuartetsSet) -> None:
+def _read_set_size(deck: quartets_pb2.QuartetsDeck) -> int:
+    sizes = [(index, len(each.cards)) for index, each in enumerate(deck.sets) if each.cards]
+    first, size = sizes[0] if sizes else (0, CARDS_A_SET)
+    for index, cards in sizes:
+        if cards not in SET_SIZES:
+            cause = f"a set has {SET_SIZES[0]} to {SET_SIZES[-1]} cards, not {cards}"
+            raise InvalidArgumentError(f"sets[{index}].cards", cause)
+        if cards != size:
+            cause = f"all sets must be of one size: this has {cards} cards, sets[{first}] {size}"
+            raise InvalidArgumentError(f"sets[{index}].cards", cause)
+    if not _MIN_SETS <= len(deck.sets) <= MOST_CARDS // size:
+        most = f"{_MIN_SETS} to {MOST_CARDS // size} sets of {size} cards"
+        raise InvalidArgumentError("sets", f"a deck has {most}, not {len(deck.sets)}")
+    return size
+
+
+def _qualified_names(sets: Sequence[quartets_pb2.QuartetsSet]) -> Iterator[tuple[str, int]]:
+    """A card's name with its set's, as in tanner/Mrs, or as a label has it: Mrs (Tanner)."""
+    cards = ((card_set, card) for card_set in sets for card in card_set.cards)
+    for index, (card_set, card) in enumerate(cards):
+        for set_name in (card_set.id, card_set.name):
+            yield f"{set_name}/{card.name}", index
+            yield f"{card.name} ({set_name})", index
+
+
+def _complete_set(card_set: quartets_pb2.QuartetsSet, size: int) -> None:
     _complete_names(card_set)
     if card_set.colour and not re.fullmatch("#[0-9A-Fa-f]{6}", card_set.colour):
         raise InvalidArgumentError("colour", f"expected #RRGGBB, not {quote(card_set.colour)}")
     if not card_set.cards:
-        card_set.cards.extend(quartets_pb2.QuartetsCard() for _ in range(CARDS_A_SET))
-    if len(card_set.cards) != CARDS_A_SET:
-        raise InvalidArgumentError("cards", f"a set has four cards, not {len(card_set.cards)}")
+        card_set.cards.extend(quartets_pb2.QuartetsCard() for _ in range(size))
     for index, card in enumerate(card_set.cards):
         card.id = card.id or f"{card_set.id}/{index + 1}"
         with within(f"cards[{index}]"):

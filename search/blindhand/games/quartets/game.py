@@ -1,24 +1,29 @@
 """Quartets, with the QUARTETnary deck as its default."""
 
 import random
-from itertools import islice
 from types import MappingProxyType
 
 from google.protobuf.message import Message
 
-from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.asking import referee
 from blindhand.games.asking.codec import check_players, read_state
-from blindhand.games.asking.state import State
+from blindhand.games.asking.house_rules import PLAYER_COUNTS
+from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Game, Level
-from blindhand.games.quartets import referee
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
-from blindhand.games.quartets.setup import read_setup
+from blindhand.games.quartets.setup import default_rules, read_setup
 from blindhand.games.training import Trainer
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
-PLAYER_COUNTS = range(2, 9)
+_HOUSE_RULES = list_rules(
+    quartets_pb2.QuartetsRules.DESCRIPTOR,
+    lambda players: default_rules(4),
+    face="card",
+    set="set",
+    group="set",
+)
 
 
 class Quartets(Game):
@@ -37,31 +42,22 @@ class Quartets(Game):
             id=self.id,
             name="QUARTETnary",
             description="Quartets on the geological time scale: ask for cards, and collect the "
-            "most sets of four. Also plays any deck of 2 to 16 sets.",
+            "most sets of four. Also plays any deck of up to 64 cards in sets of 2 to 8.",
             min_players=PLAYER_COUNTS[0],
             max_players=PLAYER_COUNTS[-1],
             components=[_describe_deck(deck) for deck in self._decks],
+            house_rules=_HOUSE_RULES,
         )
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: random.Random) -> QuartetsPosition:
         setup = read_setup(request.quartets, self._decks)
-        cards = setup.cards
-        sizes = setup.dealt_sizes(request.players, request.start_seat)
-        if sum(sizes) > cards:
-            cause = f"{cards} cards do not deal {request.players} hands of {sizes[0]}"
-            raise InvalidArgumentError("rules.hand_size", f"{cause}; choose a smaller size")
-        shuffled = iter(rng.sample(range(cards), cards))
-        dealt = State(
-            setup=setup,
-            hands=tuple(bytes(sorted(islice(shuffled, size))) for size in sizes),
-            hand_sizes=tuple(sizes),
-            laid=(b"",) * request.players,
-            deck=bytes(shuffled),
-            deck_size=cards - sum(sizes),
-            to_move=request.start_seat,
-            log=b"",
-        )
-        return QuartetsPosition(referee.opened(dealt))
+        cards, players, starter = setup.cards, request.players, request.start_seat
+        # A seed gives each seat the same cards, whoever starts; the rules deal from the starter.
+        shuffled = bytes(rng.sample(range(cards), cards))
+        sizes = setup.dealt_sizes(players, starter)
+        cut, end = sum(sizes[:starter]), sum(sizes)
+        deck = shuffled[cut:end] + shuffled[:cut] + shuffled[end:]
+        return QuartetsPosition(referee.dealt(setup, deck, players, starter))
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> QuartetsPosition:
         setup = read_setup(state.quartets, self._decks)

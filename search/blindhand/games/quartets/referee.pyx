@@ -2,20 +2,10 @@
 
 from libc.string cimport memset
 
-from blindhand.games.asking.events cimport MAX_CARDS, Event
-from blindhand.games.quartets.rules cimport (
-    Journal,
-    ask,
-    askable_seats,
-    card_of,
-    cards_of,
-    list_asks,
-    open_play,
-    sets_touched,
-    target_of,
-)
-from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
-from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
+from blindhand.games.asking.events cimport MAX_CARDS
+from blindhand.games.quartets.rules cimport cards_of
+from blindhand.search.bits cimport bit
+from blindhand.search.rules cimport GAME_OVER, MAX_SEATS
 
 
 cdef int set_table(Table* table, object state) except -1:
@@ -39,59 +29,3 @@ cdef int set_table(Table* table, object state) except -1:
     for depth in range(len(deck)):
         table.deck[table.deck_size - 1 - depth] = deck[depth]
     return 0
-
-
-cdef bytes listed(Bits bits, int step):
-    """The index of each bit, in units of `step`."""
-    cdef char indexes[MAX_CARDS]
-    cdef int i, count = count_bits(bits)
-    for i in range(count):
-        indexes[i] = pop_lowest_bit(&bits) // step
-    return indexes[:count]
-
-
-cdef object read_table(const Table* table, object before, bytes events):
-    return before._replace(
-        hands=tuple([listed(table.hands[seat], 1) for seat in range(table.players)]),
-        hand_sizes=tuple([count_bits(table.hands[seat]) for seat in range(table.players)]),
-        laid=tuple([listed(sets_touched(table.laid[seat]), 4) for seat in range(table.players)]),
-        deck=(<const char*>table.deck)[:table.deck_size][::-1],
-        deck_size=table.deck_size,
-        to_move=None if table.to_move == GAME_OVER else table.to_move,
-        log=before.log + events,
-    )
-
-
-cdef bytes events_in(const Journal* journal):
-    return (<const char*>journal.events)[:journal.length * sizeof(Event)]
-
-
-def opened(dealt):
-    """The state once the sets that were dealt whole are laid."""
-    cdef Table table
-    cdef Journal journal
-    journal.length = 0
-    set_table(&table, dealt)
-    open_play(&table, table.to_move, &journal)
-    return read_table(&table, dealt, events_in(&journal))
-
-
-def legal_moves(state):
-    cdef Table table
-    cdef Move moves[MAX_SEATS * MAX_CARDS]
-    set_table(&table, state)
-    if table.to_move == GAME_OVER:
-        return []
-    cdef int count = list_asks(table.hands[table.to_move], askable_seats(&table), moves)
-    return [moves[i] for i in range(count)]
-
-
-def after(state, Move move):
-    cdef Table table
-    cdef Journal journal
-    journal.length = 0
-    set_table(&table, state)
-    if table.to_move == GAME_OVER or not 0 <= target_of(move) < table.players:
-        raise ValueError("the move has not been checked")
-    ask(&table, target_of(move), card_of(move), &journal)
-    return read_table(&table, state, events_in(&journal))

@@ -1,15 +1,28 @@
 """Reads the deck and the house rules that a state or a new game asks for."""
 
+import functools
+
 from blindhand.core.errors import InvalidArgumentError, within
-from blindhand.games.asking.events import MOST_CARDS
-from blindhand.games.asking.house_rules import HouseRules
+from blindhand.games.asking.house_rules import HouseRules, read_rules
 from blindhand.games.asking.state import Dialect, Setup
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.quartets.deck import Deck, custom_deck
 from blindhand.v1 import quartets_pb2
 
-_DEFAULT_HAND_SIZE = 7
-_DIALECT = Dialect("quartets", "hit", MOST_CARDS)
+_DIALECT = Dialect("quartets", "hit")
+
+
+@functools.cache
+def default_rules(set_size: int) -> HouseRules:
+    return HouseRules(
+        hand_size=7,
+        book_size=set_size,
+        catch_keeps_turn=False,
+        refill_at_once=True,
+        replace_dealt_books=False,
+        ask_held_cards=False,
+        give_one=True,
+    )
 
 
 def read_setup(
@@ -28,17 +41,7 @@ def read_setup(
         deck = decks.find(message.deck_name, "deck_name")
     decks.check_digest(deck, message.deck_digest, "deck_digest")
 
-    if message.rules.HasField("hand_size"):
-        if message.rules.deal_all:
-            raise InvalidArgumentError("rules.hand_size", "give hand_size or deal_all, not both")
-        if message.rules.hand_size < 1:
-            raise InvalidArgumentError("rules.hand_size", "must be at least 1")
+    rules = read_rules(message.rules, default_rules(deck.set_size))
     if message.rules.ListFields():
         fields.rules.CopyFrom(message.rules)
-    rules = HouseRules(
-        hand_size=message.rules.hand_size or _DEFAULT_HAND_SIZE,
-        deal_all=message.rules.deal_all,
-        turn_to_asked=message.rules.turn_to_asked,
-        refill_at_once=True,
-    )
     return Setup(_DIALECT, deck.cards, deck.sets, 1, rules, fields)
