@@ -24,7 +24,7 @@ from google.protobuf.message import DecodeError
 from blindhand.core import documents, messages
 from blindhand.engine.methods import METHODS
 from blindhand.search import worker
-from blindhand.server.memory import check_parts
+from blindhand.server.bodies import check_parts
 from tests.fuzz import targets
 from tests.fuzz.mutations import mutate
 
@@ -131,7 +131,7 @@ def main(target, *flags):
         folder = type(targets.GAMES[target]).__module__.rpartition(".")[0]
         trace((folder, "blindhand.games.state_fields", "blindhand.engine.records"))
     else:
-        trace(("blindhand.core.documents", "blindhand.core.messages", "blindhand.server.memory"))
+        trace(("blindhand.core.documents", "blindhand.core.messages", "blindhand.server.bodies"))
     attempt = functools.partial(try_request, target) if is_game else try_document
 
     def try_input(data):

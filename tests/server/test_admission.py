@@ -17,7 +17,7 @@ from blindhand.bench.server_process import ServerProcess
 from blindhand.client import AsyncClient, Client, ServiceError
 from blindhand.core.messages import from_tree
 from blindhand.engine.call import Call
-from blindhand.server.admission import Admission, Lane
+from blindhand.server.admission import Admission, Claim, Lane
 from blindhand.v1 import bot_pb2
 from tests.server.helpers import (
     CHOOSE_MOVE,
@@ -180,9 +180,8 @@ def test_in_a_flood_every_call_ends_with_a_legal_move_or_a_refusal(server):
 def test_a_search_on_many_threads_takes_as_many_workers():
     async def busy_during(threads):
         admission, limits = Admission(workers=4, queue=0), bot_pb2.Limits(threads=threads)
-        return await admission.run_search(
-            Call(), 0, limits, lambda: sum(lane.busy for lane in admission.lanes)
-        )
+        await admission.admit_search(Claim(Call(), "", 0, False), limits)
+        return sum(lane.busy for lane in admission.lanes)
 
     assert [asyncio.run(busy_during(threads)) for threads in (1, 3, 64)] == [1, 3, 4]
 
@@ -190,11 +189,12 @@ def test_a_search_on_many_threads_takes_as_many_workers():
 def test_a_large_message_takes_more_of_the_queue():
     async def fill():
         lane = Lane("test", workers=1, places=8)
-        assert await lane.enter(1, 0, float("inf"))
-        large = asyncio.create_task(lane.enter(1, 2**20, float("inf")))
+        small = Claim(Call(), "", 0, False)
+        assert await lane.enter(small, 1, float("inf"))
+        large = asyncio.create_task(lane.enter(small._replace(size=2**20), 1, float("inf")))
         await asyncio.sleep(0)
         with pytest.raises(ServiceError):
-            await lane.enter(1, 0, float("inf"))
+            await lane.enter(small, 1, float("inf"))
         large.cancel()
         await asyncio.wait([large])
         assert (lane.waiting, lane.busy) == (0, 1)

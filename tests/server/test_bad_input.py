@@ -10,7 +10,7 @@ from grpc_status import rpc_status
 
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError, ServiceError
 from blindhand.games.state_fields import MAX_LOG_EVENTS
-from blindhand.server.memory import check_parts
+from blindhand.server.bodies import check_parts
 from blindhand.v1.bot_pb2 import ChooseMoveRequest
 from tests.server.helpers import CHOOSE_MOVE, STATE, bot_stub, fetch, move_request
 

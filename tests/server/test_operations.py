@@ -1,13 +1,10 @@
 """Logs, metrics, starting and stopping."""
 
-import asyncio
-import logging
 import os
 import signal
 import socket
 import subprocess
 import sys
-from dataclasses import replace
 
 import grpc
 import pytest
@@ -16,12 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from blindhand.bench.server_process import ServerProcess
 from blindhand.cli.main import app
-from blindhand.client import Client, ServiceError
-from blindhand.engine.engine import Engine
-from blindhand.engine.methods import METHODS
-from blindhand.server.logs import Log
-from blindhand.server.service import Exchange, Service
-from blindhand.server.settings import Settings
+from blindhand.client import Client
 from blindhand.v1 import bot_pb2
 from tests.server.helpers import (
     CHOOSE_MOVE,
@@ -69,27 +61,6 @@ def test_the_log_names_a_bad_field_but_no_card(server):
     assert "hadean/1" in reply.json()["message"]
     assert entry_for(server, reply.headers["x-request-id"])["field"] == "state.quartets.deck[0]"
     assert "hadean" not in server.log_text()
-
-
-def test_a_fault_is_internal_and_is_logged_without_its_message(capfd):
-    class FaultyEngine(Engine):
-        def list_games(self, request):
-            raise KeyError("hadean/1")
-
-    log = Log(logging.INFO)
-    service = Service(FaultyEngine(), Settings("", 0, 0, 1, 1, 1024, 0, 0), log)
-    exchange = Exchange(METHODS["ListGames"], "grpc", b"", False, None, "", "the-id")
-    with pytest.raises(ServiceError, match="the-id") as fault:
-        asyncio.run(service.answer(exchange))
-    log.finish()
-    logged = capfd.readouterr().err
-    assert fault.value.code == "INTERNAL"
-    assert "KeyError" in logged
-    assert "hadean" not in logged + str(fault.value)
-    dealing = replace(
-        exchange, method=METHODS["NewGame"], body=b'{"game": "quartetnary"}', is_json=True
-    )
-    assert b"hand" in asyncio.run(service.answer(dealing))
 
 
 def test_a_log_that_nobody_reads_blocks_no_writer():

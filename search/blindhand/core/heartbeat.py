@@ -13,7 +13,8 @@ SIZE = 16
 """In bytes: the running function's label, then a count of calls that tells one from the next."""
 
 _names = [""]
-_marks = memoryview(bytearray(SIZE)).cast("Q")
+marks = memoryview(bytearray(SIZE)).cast("Q")
+"""Compiled code may write these two itself. A worker replaces the object as it starts."""
 
 
 def register(name: str) -> int:
@@ -25,28 +26,28 @@ def register(name: str) -> int:
 
 def enter(label: int) -> None:
     """Marks the start of a call, or with 0 its end."""
-    _marks[0] = label
-    _marks[1] += 1
+    marks[0] = label
+    marks[1] += 1
 
 
 def watched(function: Callable[[*Arguments], R], name: str) -> Callable[[*Arguments], R]:
     label = register(name)
 
     def marked(*arguments: *Arguments) -> R:
-        _marks[0] = label
-        _marks[1] += 1
+        marks[0] = label
+        marks[1] += 1
         try:
             return function(*arguments)
         finally:
-            _marks[0] = 0
+            marks[0] = 0
 
     return marked
 
 
 def publish(memory: memoryview) -> None:
     """From now on this process keeps its marks in those SIZE bytes."""
-    global _marks
-    _marks = memory.cast("Q")
+    global marks
+    marks = memory.cast("Q")
     enter(0)
 
 

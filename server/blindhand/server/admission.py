@@ -1,164 +1,184 @@
 """Who runs now, who waits and who is turned away. All of it happens on the event loop.
 
-Calls run in three lanes, each with its own workers and queue, so that neither a referee call nor
-an ordinary move ever waits for a review or a very long search.
+Calls run in four lanes, each with its own share of the workers and its own queue, so that neither
+a referee call nor an ordinary move ever waits for a review, a very long search or a huge request.
 """
 
 import asyncio
 import math
 import time
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections import Counter, deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from blindhand.core.status import ServiceError
 from blindhand.engine.call import Call
 from blindhand.v1 import bot_pb2
 
-T = TypeVar("T")
-
 LONG_MS = 2_000
 LONG_PLAYOUTS = 100_000
 
-_QUICK_WORKERS = 2  # their work holds the GIL; the second keeps one big request from blocking all
+_QUICK_WORKERS = 2  # at least; the second keeps one slow request from blocking all
 _QUICK_QUEUE = 256
 _BYTES_A_PLACE = 128 * 1024
 _NOTICEABLE_WAIT = 0.1  # as a share of the time limit
+_BACKGROUND_NICENESS = 10  # about a tenth of a core that ordinary moves want too
+_WEIGHT_A_NICENESS = 1.25  # Linux's step
+
+
+class Claim(NamedTuple):
+    """What admission knows of a request, apart from its limits."""
+
+    call: Call
+    caller: str
+    size: int
+    is_large: bool
+
+
+@dataclass(eq=False)
+class Grant:
+    """Leave to run. Release it when the work has ended, which may be after a cancel."""
+
+    lane: "Lane"
+    caller: str
+    cores: int
+    niceness: int
+    start: float = field(default_factory=time.monotonic)
+
+    def release(self) -> None:
+        self.lane.leave(self)
 
 
 @dataclass(eq=False)
 class _Waiter:
-    cores: int
+    grant: Grant
     places: int
     turn: "asyncio.Future[bool]"
 
 
 class Lane:
-    """Workers, and a first-come queue for them."""
+    """Workers, and a first-come queue for them. A caller may have `quota` calls in it."""
 
-    def __init__(self, name: str, workers: int, places: int) -> None:
+    def __init__(
+        self, name: str, workers: int, places: int, quota: int | None = None, niceness: int = 0
+    ) -> None:
         self.name = name
         self.workers = workers
         self.busy = 0
-        self._places = places
+        self._free_places = self._places = places
+        self._quota = quota
+        self._niceness = niceness
+        self._held = Counter[str]()
         self._queue: deque[_Waiter] = deque()
-        self._threads = ThreadPoolExecutor(workers, name)
         self._usual_seconds = 0.05
 
     @property
     def waiting(self) -> int:
         return len(self._queue)
 
-    async def enter(self, cores: int, size: int, give_up_at: float) -> bool:
-        """Takes `cores` workers, or says that its time came first. Raises if the queue is full.
+    async def enter(self, claim: Claim, threads: int, give_up_at: float) -> Grant | None:
+        """None if its time came first. Raises if the queue is full, or the caller's quota is.
 
         A large message takes several places in the queue, which bounds the queue's memory.
         """
+        cores = min(threads, self.workers, self._quota or threads)
+        if self._quota and self._held[claim.caller] + cores > self._quota:
+            raise self.refusal("this caller has as many calls as --max-calls-per-caller allows")
+        # Threads beyond its cores get no more of the machine than those cores would.
+        niceness = self._niceness + round(math.log(threads / cores, _WEIGHT_A_NICENESS))
+        grant = Grant(self, claim.caller, cores, niceness)
         if not self._queue and self.busy + cores <= self.workers:
+            self._held[claim.caller] += cores
             self.busy += cores
-            return True
-        places = max(1, min(self._places, size // _BYTES_A_PLACE))
-        if places + sum(waiter.places for waiter in self._queue) > self._places:
+            return grant
+        places = max(1, min(self._places, claim.size // _BYTES_A_PLACE))
+        if places > self._free_places:
             raise self.refusal()
         loop = asyncio.get_running_loop()
-        waiter = _Waiter(cores, places, loop.create_future())
+        waiter = _Waiter(grant, places, loop.create_future())
+        self._held[claim.caller] += cores
+        self._free_places -= places
         self._queue.append(waiter)
         patience = min(give_up_at - time.monotonic(), 24 * 3600)
         timer = loop.call_later(patience, self._withdraw, waiter)
         try:
-            return await asyncio.shield(waiter.turn)
+            return grant if await asyncio.shield(waiter.turn) else None
         except asyncio.CancelledError:
             self._withdraw(waiter)
             if waiter.turn.result():  # its turn came in the same instant
-                self._leave(cores)
+                self.leave(grant)
             raise
         finally:
             timer.cancel()
 
-    def run(self, cores: int, work: Callable[[], T]) -> "asyncio.Future[T]":
-        """Runs work that has entered. Its workers are free when it ends, and not on a cancel."""
-        loop, start = asyncio.get_running_loop(), time.monotonic()
-        outcome: asyncio.Future[T] = loop.create_future()
+    def leave(self, grant: Grant) -> None:
+        self._usual_seconds += (time.monotonic() - grant.start - self._usual_seconds) / 8
+        self.busy -= grant.cores
+        self._forget(grant)
 
-        def finish(settle: Callable[[Any], None], value: object) -> None:
-            self._usual_seconds += (time.monotonic() - start - self._usual_seconds) / 8
-            self._leave(cores)
-            if not outcome.cancelled():
-                settle(value)
-
-        def work_and_report() -> None:
-            try:
-                loop.call_soon_threadsafe(finish, outcome.set_result, work())
-            except Exception as error:
-                loop.call_soon_threadsafe(finish, outcome.set_exception, error)
-
-        self._threads.submit(work_and_report)
-        return outcome
-
-    def refusal(self) -> ServiceError:
+    def refusal(self, cause: str = "the server is busy") -> ServiceError:
         backlog = self._usual_seconds * (1 + self.waiting) / self.workers
         delay = round(min(max(backlog, 0.05), 5.0), 3)
-        message = f"the server is busy; try again in {delay:g} s"
-        return ServiceError("RESOURCE_EXHAUSTED", message, delay)
-
-    def close(self) -> None:
-        self._threads.shutdown()
+        return ServiceError("RESOURCE_EXHAUSTED", f"{cause}; try again in {delay:g} s", delay)
 
     def _withdraw(self, waiter: _Waiter) -> None:
         if not waiter.turn.done():
             self._queue.remove(waiter)
+            self._free_places += waiter.places
             waiter.turn.set_result(False)
-            self._leave(0)  # it may have held up calls that need fewer cores
+            self._forget(waiter.grant)  # it may have held up calls that need fewer cores
 
-    def _leave(self, cores: int) -> None:
-        self.busy -= cores
-        while self._queue and self.busy + self._queue[0].cores <= self.workers:
+    def _forget(self, grant: Grant) -> None:
+        """Gives back its share of the quota, and lets in those that now fit."""
+        self._held[grant.caller] -= grant.cores
+        if not self._held[grant.caller]:
+            del self._held[grant.caller]
+        while self._queue and self.busy + self._queue[0].grant.cores <= self.workers:
             waiter = self._queue.popleft()
-            self.busy += waiter.cores
+            self._free_places += waiter.places
+            self.busy += waiter.grant.cores
+            waiter.grant.start = time.monotonic()
             waiter.turn.set_result(True)
 
 
 class Admission:
-    def __init__(self, workers: int, queue: int) -> None:
-        self._quick = Lane("quick", _QUICK_WORKERS, _QUICK_QUEUE)
-        self._search = Lane("search", workers, queue)
-        self._long = Lane("long", workers, queue)
-        self.lanes = (self._quick, self._search, self._long)
+    def __init__(self, workers: int, queue: int, quota: int | None = None) -> None:
+        nice = _BACKGROUND_NICENESS
+        self._quick = Lane("quick", max(_QUICK_WORKERS, workers // 2), _QUICK_QUEUE, quota)
+        self._search = Lane("search", workers, queue, quota)
+        self._long = Lane("long", workers, queue, quota, nice)
+        self._large = Lane("large", max(1, workers // 2), _QUICK_QUEUE, quota, nice)
+        self.lanes = (self._quick, self._search, self._long, self._large)
 
-    async def run_quick(self, call: Call, size: int, work: Callable[[], T]) -> T:
-        """For work that does not search. `size` is that of its message."""
+    async def admit_quick(self, claim: Claim) -> Grant:
+        """For work that does not search."""
+        lane, call = self._large if claim.is_large else self._quick, claim.call
+        # Early enough for a busy server's answer or refusal to arrive in time.
         just_in_time = call.deadline - 0.05 * min(call.deadline - call.arrival, 10)
-        if not await self._quick.enter(1, size, just_in_time):
-            raise self._quick.refusal()
-        return await self._quick.run(1, work)
+        if (grant := await lane.enter(claim, 1, just_in_time)) is None:
+            raise lane.refusal()
+        return grant
 
-    async def run_search(
-        self, call: Call, size: int, limits: bot_pb2.Limits, work: Callable[[], T]
-    ) -> T:
+    async def admit_search(self, claim: Claim, limits: bot_pb2.Limits) -> Grant:
         """For one search. If its time runs out in the queue, it answers from the prior alone."""
-        lane = self._long if _may_be_long(limits) else self._search
-        cores = min(limits.threads or 1, lane.workers)
-        if not await lane.enter(cores, size, call.answer_by(limits)):
+        lane, call = (
+            self._long if claim.is_large or _may_be_long(limits) else self._search,
+            claim.call,
+        )
+        grant = await lane.enter(claim, limits.threads or 1, call.answer_by(limits))
+        if grant is None:
             call.is_hurried = True
-            return await self.run_quick(call, size, work)
+            return await self.admit_quick(claim)
         if limits.time_ms:
             _share_time(call, limits.time_ms / 1000, lane)
-        return await lane.run(cores, work)
+        return grant
 
-    async def run_review(
-        self, call: Call, size: int, limits: bot_pb2.Limits, work: Callable[[], T]
-    ) -> T:
+    async def admit_review(self, claim: Claim, limits: bot_pb2.Limits) -> Grant:
         """For many searches in a row, which cannot be answered without time."""
-        cores = min(limits.threads or 1, self._long.workers)
-        if not await self._long.enter(cores, size, call.answer_by(bot_pb2.Limits())):
+        give_up_at = claim.call.answer_by(bot_pb2.Limits())
+        if (grant := await self._long.enter(claim, limits.threads or 1, give_up_at)) is None:
             raise self._long.refusal()
-        return await self._long.run(cores, work)
-
-    def close(self) -> None:
-        for lane in self.lanes:
-            lane.close()
+        return grant
 
 
 def _may_be_long(limits: bot_pb2.Limits) -> bool:

@@ -1,8 +1,10 @@
 """gRPC, with the standard health and reflection services."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from typing import NoReturn
+from typing import Any, NoReturn
+from urllib.parse import unquote
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -20,20 +22,18 @@ Context = grpc.aio.ServicerContext[bytes, bytes]
 class GrpcTransport:
     def __init__(self, service: Service, settings: Settings) -> None:
         self._settings = settings
-        self._health = health.aio.HealthServicer()
+        self._health = _Health()
         self._server = grpc.aio.server(
             options=[
                 ("grpc.so_reuseport", 0),  # or a second server would share the port silently
                 ("grpc.max_receive_message_length", settings.max_message_bytes),
                 ("grpc.keepalive_time_ms", 60_000),  # finds callers that vanished mid-search
+                # Callers may do the same as often as they like.
+                ("grpc.keepalive_permit_without_calls", 1),
+                ("grpc.http2.max_ping_strikes", 0),
             ]
         )
-        for name in SERVICES:
-            methods = [method for method in METHODS.values() if method.service == name]
-            handlers = {method.name: _handler(service, method) for method in methods}
-            self._server.add_generic_rpc_handlers(
-                [grpc.method_handlers_generic_handler(name, handlers)]
-            )
+        self._server.add_generic_rpc_handlers([_Calls(service)])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._server)
@@ -58,20 +58,65 @@ class GrpcTransport:
         await self._health.enter_graceful_shutdown()
 
     async def stop(self, grace: float) -> None:
+        self._health.is_closing.set()
         await self._server.stop(grace)
+
+
+class _Health(health.aio.HealthServicer):  # type: ignore[misc]
+    """Ends its watches, which a stop would otherwise wait for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_closing = asyncio.Event()
+
+    async def Watch(self, request: Any, context: Any) -> None:  # noqa: N802
+        watching = asyncio.create_task(super().Watch(request, context))
+        try:
+            await self.is_closing.wait()
+            await asyncio.wait([watching], timeout=0.05)  # for it to say NOT_SERVING
+        finally:
+            watching.cancel()
+
+
+class _Calls(grpc.GenericRpcHandler):
+    """Checks a call's token as its headers arrive, before its message is read or inflated."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._methods = {each.path: (each, _handler(service, each)) for each in METHODS.values()}
+
+    def service(self, details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
+        if details.method not in self._methods:
+            return None
+        method, handler = self._methods[details.method]
+        headers = dict(details.invocation_metadata or ())
+        try:
+            self._service.tokens.check(str(headers.get("authorization", "")))
+        except BlindhandError as error:
+            exchange = Exchange(method, "grpc", request_id(str(headers.get(REQUEST_ID_HEADER, ""))))
+            self._service.turn_away(exchange, error)
+            return _refusing(exchange, error)
+        return handler
+
+
+def _refusing(exchange: Exchange, error: BlindhandError) -> "grpc.RpcMethodHandler[Any, Any]":
+    async def refuse(unread: object, context: Context) -> None:
+        await _abort(context, exchange, error)
+
+    return grpc.stream_unary_rpc_method_handler(refuse)
 
 
 def _handler(service: Service, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
     async def answer(body: bytes, context: Context) -> bytes:
-        exchange = _exchange(method, body, context)
+        exchange = _exchange(service, method, body, context)
         try:
             return await service.answer(exchange)
         except BlindhandError as error:
             await _abort(context, exchange, error)
 
     async def stream(body: bytes, context: Context) -> AsyncIterator[bytes]:
-        exchange = _exchange(method, body, context)
-        context.add_done_callback(lambda _: exchange.call.stop.set())  # type: ignore[arg-type]
+        exchange = _exchange(service, method, body, context)
+        context.add_done_callback(lambda _: exchange.stop())  # type: ignore[arg-type]
         try:
             async with contextlib.aclosing(service.stream(exchange)) as responses:
                 async for response in responses:
@@ -84,17 +129,15 @@ def _handler(service: Service, method: Method) -> "grpc.RpcMethodHandler[bytes, 
     return grpc.unary_unary_rpc_method_handler(answer)
 
 
-def _exchange(method: Method, body: bytes, context: Context) -> Exchange:
-    headers = {key: str(value) for key, value in context.invocation_metadata() or ()}
-    exchange = Exchange(
-        method,
-        "grpc",
-        body,
-        is_json=False,
-        seconds_left=context.time_remaining(),
-        authorization=headers.get("authorization", ""),
-        id=request_id(headers.get(REQUEST_ID_HEADER, "")),
-    )
+def _exchange(service: Service, method: Method, body: bytes, context: Context) -> Exchange:
+    metadata = [(key, str(value)) for key, value in context.invocation_metadata() or ()]
+    headers, callers = dict(metadata), service.callers
+    id_ = request_id(headers.get(REQUEST_ID_HEADER, ""))
+    exchange = Exchange(method, "grpc", id_, body, seconds_left=context.time_remaining())
+    if callers.are_counted:
+        named = [value for key, value in metadata if key == callers.header]
+        address = unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
+        exchange.caller = callers.name(named, headers.get("authorization", ""), address)
     context.set_trailing_metadata(((REQUEST_ID_HEADER, exchange.id),))
     return exchange
 

@@ -1,20 +1,13 @@
-"""HTTP: the Connect protocol (plain JSON for curl) and gRPC-Web, health, metrics and pages."""
+"""The HTTP port: who may call, health, metrics and pages."""
 
 import asyncio
 import contextlib
-import math
 import socket
-from collections.abc import AsyncIterator, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
 import uvicorn
 from connectrpc.code import Code
-from connectrpc.errors import ConnectError
-from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
-from connectrpc.request import RequestContext
-from connectrpc.server import ConnectASGIApplication, Endpoint
 from prometheus_client import CONTENT_TYPE_LATEST
-from protobuf.wkt import Any as PackedDetail
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.cors import CORSMiddleware
@@ -24,15 +17,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from blindhand.core.errors import BlindhandError, quote
+from blindhand.core.errors import quote
 from blindhand.core.names import suggest
-from blindhand.core.status import ServiceError, to_status
-from blindhand.engine.methods import METHODS, Method
+from blindhand.core.status import ServiceError
+from blindhand.engine.methods import METHODS
+from blindhand.server import http_calls
 from blindhand.server.access import is_origin_allowed
-from blindhand.server.service import REQUEST_ID_HEADER, Exchange, Service, request_id
+from blindhand.server.service import REQUEST_ID_HEADER, Service
 from blindhand.server.settings import Settings
-
-Context = RequestContext[Any, Any]
 
 _CALL_PREFIX = "/blindhand."
 _PATHS = {method.path: method for method in METHODS.values()}
@@ -44,10 +36,11 @@ _SHOWN_HEADERS = (
 
 
 class HttpTransport(uvicorn.Server):
-    def __init__(self, service: Service, settings: Settings) -> None:
+    def __init__(self, service: Service, settings: Settings, is_local: bool) -> None:
+        """`is_local` is whether it will listen on loopback alone."""
         super().__init__(
             uvicorn.Config(
-                _application(service, settings),
+                _application(service, settings, is_local),
                 lifespan="off",
                 ws="none",
                 log_config=None,
@@ -70,20 +63,25 @@ class HttpTransport(uvicorn.Server):
         while not self.started and not self._serving.done():
             await asyncio.sleep(0.001)
 
-    async def stop(self, grace: float) -> None:
-        self.config.timeout_graceful_shutdown = math.ceil(grace)
+    async def stop(self) -> None:
+        """Takes no more calls, and returns when those in flight have ended."""
         self.should_exit = True
         await self._serving
 
+    def hang_up(self) -> None:
+        self.force_exit = True
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
-def _application(service: Service, settings: Settings) -> ASGIApp:
-    calls: Any = _Calls(service, settings.max_message_bytes)
+
+def _application(service: Service, settings: Settings, is_local: bool) -> ASGIApp:
+    calls = http_calls.application(service, settings.max_message_bytes)
     pages = _pages(service, settings)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         if not scope["path"].startswith(_CALL_PREFIX):
             await pages(scope, receive, send)
-        elif refusal := _refusal(scope, settings):
+        elif refusal := _refusal(scope, settings, is_local):
             await refusal(scope, receive, send)
         else:
             await calls(scope, receive, send)
@@ -100,10 +98,10 @@ def _application(service: Service, settings: Settings) -> ASGIApp:
     )
 
 
-def _refusal(scope: Scope, settings: Settings) -> Response | None:
+def _refusal(scope: Scope, settings: Settings, is_local: bool) -> Response | None:
     """Explains the mistakes that the protocol alone would answer with an empty body."""
     headers, path = MutableHeaders(scope=scope), scope["path"]
-    if not is_origin_allowed(headers, settings.origins):
+    if not is_origin_allowed(headers, settings.origins, is_local):
         cause = f"pages from {quote(headers['origin'])} may not call; see --allow-origin"
         return _error_page(403, Code.PERMISSION_DENIED, cause)
     if path not in _PATHS:
@@ -140,7 +138,7 @@ def _pages(service: Service, settings: Settings) -> ASGIApp:
         try:
             service.tokens.check(request.headers.get("authorization", ""))
         except ServiceError as error:
-            return _error_page(401, Code.UNAUTHENTICATED, str(error), _headers_for(error))
+            return _error_page(401, Code.UNAUTHENTICATED, str(error), http_calls.headers_for(error))
         return Response(service.metrics.render(), media_type=CONTENT_TYPE_LATEST)
 
     routes: list[BaseRoute] = [Route("/healthz", health), Route("/metrics", metrics)]
@@ -155,97 +153,3 @@ class _Files(StaticFiles):
         # A browser must ask again, or after an upgrade it would mix old modules with new.
         response.headers.update({"cache-control": "no-cache", "x-content-type-options": "nosniff"})
         return response
-
-
-class _Body(NamedTuple):
-    data: bytes
-    is_json: bool
-
-
-class _Unread(NamedTuple):
-    """A codec that leaves reading and writing to the service, which does them on its workers."""
-
-    form: str
-
-    def name(self) -> str:
-        return self.form
-
-    def encode(self, message: bytes) -> bytes:
-        return message
-
-    def decode(self, data: bytes | bytearray, message_class: type[Any]) -> _Body:
-        return _Body(bytes(data), self.form == "json")
-
-
-class _Calls(ConnectASGIApplication[Service]):
-    def __init__(self, service: Service, max_message_bytes: int) -> None:
-        endpoints = {method.path: _endpoint(service, method) for method in METHODS.values()}
-        super().__init__(
-            service=service,
-            endpoints=lambda _: endpoints,
-            read_max_bytes=max_message_bytes,
-            codecs=[_Unread("json"), _Unread("proto")],
-        )
-
-    @property
-    def path(self) -> str:
-        return "/"
-
-
-def _endpoint(service: Service, method: Method) -> Any:
-    async def answer(body: _Body, context: Context) -> bytes:
-        with _as_connect_error(context):
-            return await service.answer(_exchange(method, body, context))
-
-    async def stream(body: _Body, context: Context) -> AsyncIterator[bytes]:
-        with _as_connect_error(context):
-            exchange = _exchange(method, body, context)
-            async with contextlib.aclosing(service.stream(exchange)) as responses:
-                async for response in responses:
-                    yield response
-
-    info = MethodInfo(
-        name=method.name,
-        service_name=method.service,
-        input=_Body,
-        output=bytes,
-        idempotency_level=IdempotencyLevel.UNKNOWN,
-        stream_type=StreamType.SERVER_STREAM if method.is_stream else StreamType.UNARY,
-    )
-    if method.is_stream:
-        return Endpoint.server_stream(method=info, function=stream)
-    return Endpoint.unary(method=info, function=answer)
-
-
-def _exchange(method: Method, body: _Body, context: Context) -> Exchange:
-    headers, timeout_ms = context.request_headers, context.timeout_ms
-    exchange = Exchange(
-        method,
-        "http",
-        body.data,
-        is_json=body.is_json,
-        seconds_left=None if timeout_ms is None else timeout_ms / 1000,
-        authorization=headers.get("authorization", ""),
-        id=request_id(headers.get(REQUEST_ID_HEADER, "")),
-    )
-    context.response_headers[REQUEST_ID_HEADER] = exchange.id
-    return exchange
-
-
-@contextlib.contextmanager
-def _as_connect_error(context: Context) -> Iterator[None]:
-    try:
-        yield
-    except BlindhandError as error:
-        context.response_headers.update(_headers_for(error))
-        status = to_status(error)
-        details = [
-            PackedDetail(type_url=each.type_url, value=each.value) for each in status.details
-        ]
-        raise ConnectError(Code[error.code], status.message, details) from None
-
-
-def _headers_for(error: BlindhandError) -> dict[str, str]:
-    if isinstance(error, ServiceError) and error.retry_after is not None:
-        return {"retry-after": str(math.ceil(error.retry_after))}
-    return {"www-authenticate": "Bearer"} if error.code == "UNAUTHENTICATED" else {}

@@ -2,10 +2,14 @@
 
 import asyncio
 import contextlib
+import ctypes
 import errno
 import faulthandler
 import gc
+import ipaddress
 import logging
+import os
+import platform
 import signal
 import socket
 import ssl
@@ -13,17 +17,21 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
+from blindhand.core.names import suggest
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
 from blindhand.server.access import danger_of_exposure
+from blindhand.server.admission import Admission
 from blindhand.server.grpc_transport import GrpcTransport
 from blindhand.server.http_transport import HttpTransport
 from blindhand.server.logs import Log
-from blindhand.server.memory import return_large_blocks
 from blindhand.server.service import Service
 from blindhand.server.settings import Settings, StartupError
+from blindhand.server.supervisor import Supervisor
 
-_LAST_ANSWERS_SECONDS = 5  # after the grace, for stopped searches to send what they have
+# After the grace: for stopped searches to answer, for what was sent to be read, and to hang up.
+_LAST_ANSWERS_SECONDS, _LAST_READS_SECONDS, _HANG_UP_SECONDS = 0.45, 0.1, 0.05
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 class Addresses(NamedTuple):
@@ -38,27 +46,54 @@ def serve(
 ) -> None:
     """Serves until SIGTERM or SIGINT, then finishes the calls in flight."""
     _check_certificate(settings)
-    sys.setswitchinterval(0.001)  # a worker that holds the GIL delays the event loop this long
-    return_large_blocks()
-    faulthandler.enable()  # a crash in compiled code then says where
+    _prepare_process()
+    admission = Admission(settings.workers, settings.queue, settings.max_calls_per_caller)
+    supervisor = Supervisor(engine, settings, sum(lane.workers for lane in admission.lanes))
     log = Log(log_level)
     logging.getLogger().addHandler(log)
+
+    async def supervised() -> None:
+        try:
+            await supervisor.open(log)
+            await _serve(Service(admission, supervisor, log), supervisor, log, on_ready)
+        finally:
+            supervisor.close()
+
     try:
-        asyncio.run(_serve(Service(engine, settings, log), settings, log, on_ready))
+        asyncio.run(supervised())
     finally:
+        logging.getLogger().removeHandler(log)
         log.finish()
 
 
+def _prepare_process() -> None:
+    """The workers inherit all of this."""
+    # A closed standard stream's number would go to a socket, and the log with it.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(spare)
+    faulthandler.enable(2)  # a crash in compiled code then says where
+    sys.setswitchinterval(0.001)  # a stop waits this long for the GIL
+    suggest("", ())  # imports its library
+    if platform.libc_ver()[0] == "glibc":  # left alone, it keeps the most that it has ever needed
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**22)
+        libc.mallopt(_M_ARENA_MAX, 1)  # searches allocate nothing, so threads lose little by it
+
+
 async def _serve(
-    service: Service, settings: Settings, log: Log, on_ready: Callable[[Addresses], None]
+    service: Service, supervisor: Supervisor, log: Log, on_ready: Callable[[Addresses], None]
 ) -> None:
+    settings = supervisor.settings
     stop, stop_now = _watch_signals()
-    grpc, http = GrpcTransport(service, settings), HttpTransport(service, settings)
 
     # gRPC does not say why it cannot bind, so try its port first with a socket that does.
-    with _listen(settings.host, settings.grpc_port, "--grpc-port") as trial:
-        listener = _listen(settings.host, settings.http_port, "--http-port")
-        ip = trial.getsockname()[0]
+    ip = _resolve(settings.host)
+    with _listen(ip, settings.grpc_port, "--grpc-port"):
+        listener = _listen(ip, settings.http_port, "--http-port")
+    grpc = GrpcTransport(service, settings)
+    http = HttpTransport(service, settings, ipaddress.ip_address(ip).is_loopback)
     host = f"[{ip}]" if ":" in ip else ip
     grpc_port = await grpc.start(f"{host}:{settings.grpc_port}")
     await http.start(listener)
@@ -77,13 +112,15 @@ async def _serve(
     service.is_draining = True
     await grpc.report_draining()
     await _wait(stop_now, settings.drain_delay)
-    patience = settings.drain_grace + _LAST_ANSWERS_SECONDS
-    stopped = asyncio.gather(grpc.stop(patience), http.stop(patience))
+    stopped = asyncio.gather(grpc.stop(settings.drain_grace + 1), http.stop())
     stopped.add_done_callback(lambda _: stop_now.set())
     await _wait(stop_now, settings.drain_grace)
     service.hurry()
-    await stopped
-    await asyncio.to_thread(service.admission.close)
+    await asyncio.wait([stopped], timeout=_LAST_ANSWERS_SECONDS)
+    supervisor.close()
+    await asyncio.wait([stopped], timeout=_LAST_READS_SECONDS)
+    http.hang_up()
+    await asyncio.wait([stopped, asyncio.create_task(grpc.stop(0))], timeout=_HANG_UP_SECONDS)
     log.write(logging.INFO, "stopped")
 
 
@@ -102,16 +139,28 @@ async def _wait(event: asyncio.Event, seconds: float) -> None:
         await asyncio.wait_for(event.wait(), seconds)
 
 
-def _listen(host: str, port: int, flag: str) -> socket.socket:
+def _resolve(host: str) -> str:
     try:
-        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda each: each[0])  # IPv4 first
-        listener = socket.create_server(address, family=family, backlog=2048)
+        found = socket.getaddrinfo(host.strip("[]"), 0, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
+        raise StartupError(f"cannot listen on {host}: {error}") from None
+    return str(min(found, key=lambda each: each[0])[4][0])  # IPv4 first
+
+
+def _listen(ip: str, port: int, flag: str) -> socket.socket:
+    """Either wildcard means both address families, as it does to gRPC."""
+    is_dual = ipaddress.ip_address(ip).is_unspecified and socket.has_dualstack_ipv6()
+    host = "::" if is_dual else ip
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, dualstack_ipv6=is_dual
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
             cause = f"port {port} is already in use; stop what holds it, or choose another {flag}"
             raise StartupError(cause) from None
-        raise StartupError(f"cannot listen on {host} port {port}: {error}") from None
+        raise StartupError(f"cannot listen on {ip} port {port}: {error}") from None
     # Connections inherit this. Without it, a body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

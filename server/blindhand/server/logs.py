@@ -43,7 +43,7 @@ class Log(QueueHandler):
         """Writes what is left, but waits only briefly for a reader that has stalled."""
         stopping = threading.Thread(target=self._writer.stop, daemon=True)
         stopping.start()
-        stopping.join(0.3)
+        stopping.join(0.1)
 
 
 class _Writer(QueueListener):

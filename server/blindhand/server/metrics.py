@@ -1,7 +1,7 @@
 """What /metrics shows. No label takes its value from a caller's text."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from prometheus_client import (
     CollectorRegistry,
@@ -9,20 +9,50 @@ from prometheus_client import (
     Gauge,
     Histogram,
     Info,
+    Metric,
     ProcessCollector,
     generate_latest,
 )
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
 
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.server.admission import Lane
+from blindhand.server.supervisor import LOSSES, Supervisor
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
 
+class _Processes(Collector):
+    """The usual `process_` metrics, with the workers' CPU time and memory counted in."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
+        self._own = ProcessCollector(registry=None)
+
+    def collect(self) -> Iterator[Metric]:
+        supervisor = self._supervisor
+        theirs = {
+            "process_cpu_seconds": supervisor.cpu_seconds(),
+            "process_resident_memory_bytes": supervisor.private_bytes(),
+        }
+        for metric in self._own.collect():
+            more = theirs.get(metric.name, 0)
+            metric.samples = [each._replace(value=each.value + more) for each in metric.samples]
+            yield metric
+        yield GaugeMetricFamily("blindhand_worker_processes", "Started.", len(supervisor.workers))
+        lost = CounterMetricFamily("blindhand_lost_workers", "Dead or killed.", labels=["reason"])
+        for reason in LOSSES:
+            lost.add_metric([reason], supervisor.losses[reason])
+        yield lost
+
+
 class Metrics:
-    def __init__(self, lanes: Sequence[Lane], dropped_log_lines: Callable[[], float]) -> None:
+    def __init__(
+        self, lanes: Sequence[Lane], supervisor: Supervisor, dropped_log_lines: Callable[[], float]
+    ) -> None:
         self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        registry.register(_Processes(supervisor))
         Info("blindhand", "The version.", registry=registry).info({"version": ENGINE_VERSION})
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:

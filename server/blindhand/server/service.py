@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
-import json
 import logging
 import math
 import random
@@ -12,32 +10,25 @@ import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
 
-from google.protobuf.json_format import MessageToDict
-from google.protobuf.message import Message
+from google.rpc import status_pb2
 
-from blindhand.core.documents import read_json
 from blindhand.core.errors import BlindhandError, InvalidArgumentError
-from blindhand.core.messages import parse_binary
-from blindhand.core.status import ServiceError
+from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.call import Call, check_limits
-from blindhand.engine.engine import Engine
 from blindhand.engine.methods import Method
-from blindhand.server.access import Tokens
-from blindhand.server.admission import Admission
+from blindhand.server import bodies
+from blindhand.server.access import Callers, Tokens
+from blindhand.server.admission import Admission, Claim, Grant
+from blindhand.server.jobs import Job, Reply
 from blindhand.server.logs import Log, describe_fault
-from blindhand.server.memory import BYTES_A_PART, check_parts
 from blindhand.server.metrics import Metrics
-from blindhand.server.settings import Settings
+from blindhand.server.supervisor import Supervisor, Task
 from blindhand.v1 import bot_pb2
-
-T = TypeVar("T")
 
 REQUEST_ID_HEADER = "x-request-id"
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._:-]{1,64}")
-_SMALL_JSON, _SMALL_BINARY = 4096, 65536  # reading more on the event loop would hold up other calls
 _MOST_UNSENT = 64  # a slow reader of a stream misses the oldest, which the last one replaces
 
 
@@ -52,56 +43,54 @@ class Exchange:
 
     method: Method
     transport: str
-    body: bytes
-    is_json: bool
-    seconds_left: float | None
-    authorization: str
     id: str
+    body: bytes = b""
+    is_json: bool = False
+    seconds_left: float | None = None
+    caller: str = ""
     call: Call = field(default_factory=Call)
-    stats: bot_pb2.SearchStats | None = None
+    task: Task | None = None
+    search: tuple[int, int] | None = None
+    notes: dict[str, object] = field(default_factory=dict)
+    """For its line in the log."""
 
-    def decode(self, most_parts: int) -> Message:
-        check_parts(self.body, self.method.request_type, self.is_json, most_parts)
-        read = read_json if self.is_json else parse_binary
-        return read(self.body, self.method.request_type)
-
-    def encode(self, response: Any) -> bytes:
-        if self.method.searches:
-            self.stats = response.stats
-        if self.is_json:
-            tree = MessageToDict(response)
-            return json.dumps(tree, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
-        return bytes(response.SerializeToString())
+    def stop(self) -> None:
+        self.call.is_hurried = True
+        self.call.stop.set()
+        if self.task:
+            self.task.stop()
 
 
 class Service:
     """Raises nothing but BlindhandError, and the cancellation of a call."""
 
-    def __init__(self, engine: Engine, settings: Settings, log: Log) -> None:
+    def __init__(self, admission: Admission, supervisor: Supervisor, log: Log) -> None:
+        self._settings = settings = supervisor.settings
         self.tokens = Tokens(settings.tokens)
-        self.admission = Admission(settings.workers, settings.queue)
-        self.metrics = Metrics(self.admission.lanes, lambda: log.dropped)
+        self.callers = Callers(settings)
+        self.metrics = Metrics(admission.lanes, supervisor, lambda: log.dropped)
         self.is_draining = False
-        self._engine = engine
-        self._max_limits = settings.max_limits
-        self._most_parts = settings.max_message_bytes // BYTES_A_PART
+        self._admission = admission
+        self._supervisor = supervisor
         self._log = log
         self._in_flight: set[Exchange] = set()
         self._is_out_of_grace = False
 
+    def turn_away(self, exchange: Exchange, error: BlindhandError) -> None:
+        """Counts and logs a call that was refused before its body was read."""
+        self._record(exchange, error.code)
+
     async def answer(self, exchange: Exchange) -> bytes:
         with self._accounted(exchange):
-            return await self._run(exchange, exchange.encode)
+            return await self._run(exchange, lambda _: None)
 
     async def stream(self, exchange: Exchange) -> AsyncGenerator[bytes]:
         """The worker never waits for the reader, so a slow one cannot keep it."""
-        loop, has_news = asyncio.get_running_loop(), asyncio.Event()
-        unsent: deque[bytes] = deque(maxlen=_MOST_UNSENT)
+        has_news, unsent = asyncio.Event(), deque[bytes](maxlen=_MOST_UNSENT)
 
-        def forward(responses: Iterator[Message]) -> None:
-            for response in responses:
-                unsent.append(exchange.encode(response))
-                loop.call_soon_threadsafe(has_news.set)
+        def forward(response: bytes) -> None:
+            unsent.append(response)
+            has_news.set()
 
         with self._accounted(exchange):
             work = asyncio.create_task(self._run(exchange, forward))
@@ -121,62 +110,110 @@ class Service:
         """Makes every search, from now on, answer with the best that it has."""
         self._is_out_of_grace = True
         for exchange in self._in_flight:
-            _hurry(exchange.call)
+            exchange.stop()
 
-    async def _run(self, exchange: Exchange, deliver: Callable[[Any], T]) -> T:
-        method, call, size = exchange.method, exchange.call, len(exchange.body)
-        self.tokens.check(exchange.authorization)
-        serve = getattr(self._engine, method.python_name)
-        decode: Callable[[], Any] = functools.partial(exchange.decode, self._most_parts)
+    async def _run(self, exchange: Exchange, forward: Callable[[bytes], None]) -> bytes:
+        method, call, admission = exchange.method, exchange.call, self._admission
+        limits = bodies.glance(exchange.body, method, exchange.is_json)
+        claim = Claim(call, exchange.caller, len(exchange.body), is_large=limits is None)
         if not method.searches:
-            return await self.admission.run_quick(call, size, lambda: deliver(serve(decode())))
-        is_small = size <= (_SMALL_JSON if exchange.is_json else _SMALL_BINARY)
-        request = decode() if is_small else await self.admission.run_quick(call, size, decode)
-        check_limits(request.limits, self._max_limits)
-        is_review = method.request_type is bot_pb2.ReviewRequest
-        run = self.admission.run_review if is_review else self.admission.run_search
-        return await run(call, size, request.limits, lambda: deliver(serve(request, call)))
+            return await self._work(exchange, await admission.admit_quick(claim), forward)
+        if limits is None:
+            grant = await admission.admit_quick(claim)
+            found = await self._work(exchange, grant, forward, wants_limits=True)
+            limits = bot_pb2.Limits.FromString(found)
+        check_limits(limits, self._settings.max_limits)
+        if method.request_type is bot_pb2.ReviewRequest:  # its time limit is for each move
+            grant, limits = await admission.admit_review(claim, limits), bot_pb2.Limits()
+        else:
+            grant = await admission.admit_search(claim, limits)
+        return await self._work(exchange, grant, forward, due=call.answer_by(limits))
+
+    async def _work(
+        self,
+        exchange: Exchange,
+        grant: Grant,
+        forward: Callable[[bytes], None],
+        *,
+        due: float | None = None,
+        wants_limits: bool = False,
+    ) -> bytes:
+        """Has a worker do it. Work that does not search is `due` after one step."""
+
+        def on_reply(reply: Reply) -> None:
+            exchange.search = reply.search or exchange.search
+            if not reply.is_last:
+                forward(reply.body)
+
+        call, now = exchange.call, time.monotonic()
+        job = Job(
+            exchange.method.name,
+            exchange.body,
+            exchange.is_json,
+            call.arrival,
+            call.deadline,
+            call.time_share,
+            call.is_hurried,
+            call.stop.is_set(),
+            grant.niceness,
+            wants_limits,
+        )
+        due = now + self._settings.max_step_ms / 1000 if due is None else max(due, now)
+        exchange.task = Task(job, due, on_reply, grant.release)
+        try:
+            self._supervisor.start(exchange.task)
+        except BaseException:
+            grant.release()
+            raise
+        reply = await exchange.task.outcome
+        exchange.notes |= reply.fault
+        if reply.status:
+            raise from_status(status_pb2.Status.FromString(reply.status))
+        if reply.fault:
+            raise _our_fault(exchange)
+        return reply.body
 
     @contextlib.contextmanager
     def _accounted(self, exchange: Exchange) -> Iterator[None]:
         """Starts a call's clock. However the call ends, stops its search, counts it and logs it."""
         call = exchange.call
-        call.longest_ms = self._max_limits["time_ms"]
+        call.longest_ms = self._settings.max_limits["time_ms"]
         if exchange.seconds_left is not None:
             call.deadline = call.arrival + exchange.seconds_left
         if self._is_out_of_grace:
-            _hurry(call)
+            exchange.stop()
         self._in_flight.add(exchange)
-        code, notes = "OK", dict[str, object]()
+        code = "OK"
         try:
             yield
+        except InvalidArgumentError as error:
+            # The cause, and a quoted key in the path, may name a hidden card.
+            code, exchange.notes["field"] = error.code, re.split("['\"]", error.field)[0]
+            raise
         except BlindhandError as error:
             code = error.code
-            if isinstance(error, InvalidArgumentError):
-                # The cause, and a quoted key in the path, may name a hidden card.
-                notes["field"] = re.split("['\"]", error.field)[0]
             raise
         except Exception as error:
-            code, notes = "INTERNAL", describe_fault(error)
-            message = f"a fault in the server, logged under request id {exchange.id}"
-            raise ServiceError(code, message) from None
+            code, exchange.notes = "INTERNAL", describe_fault(error)
+            raise _our_fault(exchange) from None
         except BaseException:
             is_late = math.isfinite(call.deadline) and time.monotonic() > call.deadline - 0.005
             code = "DEADLINE_EXCEEDED" if is_late else "CANCELLED"
             raise
         finally:
-            call.stop.set()
+            exchange.stop()
+            exchange.task = None  # they refer to each other, and hold the body
             self._in_flight.remove(exchange)
-            self._record(exchange, code, notes)
+            self._record(exchange, code)
 
-    def _record(self, exchange: Exchange, code: str, notes: dict[str, object]) -> None:
-        method, transport = exchange.method.name, exchange.transport
+    def _record(self, exchange: Exchange, code: str) -> None:
+        method, transport, notes = exchange.method.name, exchange.transport, exchange.notes
         elapsed_ms = exchange.call.elapsed_ms()
         self.metrics.count_call(method, transport, code, elapsed_ms / 1000)
-        if (stats := exchange.stats) is not None:
-            reason = _STOP_REASONS[stats.stop_reason]
-            self.metrics.count_search(reason, stats.playouts)
-            notes |= {"playouts": stats.playouts, "stop_reason": reason}
+        if exchange.search:
+            playouts, reason = exchange.search[0], _STOP_REASONS[exchange.search[1]]
+            self.metrics.count_search(reason, playouts)
+            notes |= {"playouts": playouts, "stop_reason": reason}
         self._log.write(
             logging.ERROR if code == "INTERNAL" else logging.INFO,
             "call",
@@ -189,11 +226,10 @@ class Service:
         )
 
 
-_STOP_REASONS = {
+def _our_fault(exchange: Exchange) -> ServiceError:
+    return ServiceError("INTERNAL", f"a fault in the server, logged under request id {exchange.id}")
+
+
+_STOP_REASONS: dict[int, str] = {
     number: name.removeprefix("STOP_REASON_") for name, number in bot_pb2.StopReason.items()
 }
-
-
-def _hurry(call: Call) -> None:
-    call.is_hurried = True
-    call.stop.set()

@@ -1,9 +1,10 @@
 """What an operator chooses."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import loky
 
 from blindhand.core.errors import BlindhandError
 from blindhand.engine.call import MAX_LIMITS
@@ -15,12 +16,7 @@ class StartupError(BlindhandError):
 
 def usable_cores() -> int:
     """The cores that this process may run on, or a container's quota if that is less."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):  # no cgroups, or a quota of "max"
-        return cores or 1
-    return min(cores or 1, -(-quota // period))
+    return int(loky.cpu_count())
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,10 @@ class Settings:
     drain_delay: float
     drain_grace: float
     max_limits: Mapping[str, int] = field(default_factory=MAX_LIMITS.copy)
+    max_step_ms: int = 5000
+    worker_memory_mb: int = 1000
+    max_calls_per_caller: int | None = None
+    caller_header: str | None = None
     tokens: Sequence[str] = field(default=(), repr=False)
     origins: Sequence[str] = ()
     tls_cert: Path | None = None

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -31,7 +30,19 @@ def _flag(name: str, meaning: str, **bounds: Any) -> Any:
 
 
 def _port(name: str) -> Any:
-    return _flag(name, "0 takes any free port.", min=0, max=65535)
+    return _flag(name, "0 takes any free port.", parser=_read_port, metavar="PORT")
+
+
+def _read_port(given: str | int) -> int:
+    text = str(given).strip()
+    if "://" in text:
+        raise typer.BadParameter(
+            f"{quote(text)} is a URL. Kubernetes sets such a variable for each Service, such as "
+            "blindhand-grpc: rename the Service, set enableServiceLinks: false, or give this flag"
+        )
+    if not (text.isdecimal() and len(text) <= 5 and int(text) <= 65535):
+        raise typer.BadParameter(f"expected a number from 0 to 65535, not {quote(text)}")
+    return int(text)
 
 
 def _cap(limit: str) -> Any:
@@ -66,6 +77,21 @@ def serve(
     max_time_ms: Annotated[int, _cap("time_ms")] = MAX_LIMITS["time_ms"],
     max_threads: Annotated[int, _cap("threads")] = MAX_LIMITS["threads"],
     max_nodes: Annotated[int, _cap("nodes")] = MAX_LIMITS["nodes"],
+    max_step_ms: Annotated[
+        int,
+        _flag("max-step-ms", "The longest for a referee call, or a Python game's method.", min=100),
+    ] = 5000,
+    worker_memory_mb: Annotated[
+        int, _flag("worker-memory-mb", "A worker that holds more is replaced.", min=150)
+    ] = 1000,
+    max_calls_per_caller: Annotated[
+        int | None,
+        _flag("max-calls-per-caller", "Running or waiting, in each lane. Default: any.", min=1),
+    ] = None,
+    caller_header: Annotated[
+        str | None,
+        _flag("caller-header", "Where a proxy names the caller. Default: go by token or address."),
+    ] = None,
     drain_delay: Annotated[
         float,
         _flag("drain-delay", "Seconds to serve on after SIGTERM, failing health checks.", min=0),
@@ -99,6 +125,10 @@ def serve(
             "threads": max_threads,
             "nodes": max_nodes,
         },
+        max_step_ms=max_step_ms,
+        worker_memory_mb=worker_memory_mb,
+        max_calls_per_caller=max_calls_per_caller,
+        caller_header=caller_header,
         drain_delay=drain_delay,
         drain_grace=drain_grace,
         tokens=options.read_tokens(token_file),
@@ -128,11 +158,11 @@ def _greet(addresses: "Addresses", settings: "Settings") -> None:
     local_url = url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
     token = ' -H "authorization: Bearer $BLINDHAND_TOKEN"' if settings.tokens else ""
     table = f"Play in a browser at {local_url}/\n" if settings.static_folder else ""
-    sys.stdout.write(
+    print(
         f"gRPC  {'grpcs://' if settings.tls_cert else ''}{addresses.grpc}\n"
         f"HTTP  {url}\n\n{table}"
         "Ask for a move:\n\n"
         f"curl {local_url}/blindhand.v1.BotService/ChooseMove \\\n"
-        f"  -H 'content-type: application/json'{token} -d '\n{EXAMPLE}'\n\n"
+        f"  -H 'content-type: application/json'{token} -d '\n{EXAMPLE}'\n",
+        flush=True,
     )
-    sys.stdout.flush()

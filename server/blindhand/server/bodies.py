@@ -1,0 +1,124 @@
+"""The bytes of requests and responses. Only `glance` is cheap enough for the event loop."""
+
+import gzip
+import io
+import json
+import zlib
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from blindhand.core.documents import read_json, read_tree
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.messages import from_tree, parse_binary, squash
+from blindhand.core.status import ServiceError
+from blindhand.engine.methods import Method
+from blindhand.v1 import bot_pb2
+
+GZIP_MAGIC = b"\x1f\x8b"  # neither JSON nor protobuf can start so
+
+_BYTES_A_PART = 12  # a request may have one message, list or text for this many of the size limit
+_LARGE_BINARY, _LARGE_JSON = 2**16, 2**17
+_VARINT, _SIZED = 0, 2
+_FIXED_SIZES = {1: 8, 5: 4}  # by wire type
+
+
+def glance(body: bytes, method: Method, is_json: bool) -> bot_pb2.Limits | None:
+    """The limits of a request, or None if it is large. Its mistakes are left to its worker."""
+    large = _LARGE_JSON if is_json else _LARGE_BINARY
+    if len(body) > large:
+        return None
+    try:
+        if body.startswith(GZIP_MAGIC):
+            inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
+            body = inflater.decompress(body, large)
+            if not inflater.eof or inflater.unused_data:
+                return None
+        return limits_in(body, method, is_json) if method.searches else bot_pb2.Limits()
+    except (InvalidArgumentError, zlib.error):
+        return bot_pb2.Limits()
+
+
+def limits_in(body: bytes, method: Method, is_json: bool) -> bot_pb2.Limits:
+    if not is_json:
+        request: Any = parse_binary(body, method.request_type)
+        return bot_pb2.Limits.FromString(request.limits.SerializeToString())
+    tree = read_tree(body or b"{}", json_only=True)
+    # More keys than this are not all fields, and the request will be refused.
+    if isinstance(tree, dict) and len(tree) <= 2 * len(method.request_type.DESCRIPTOR.fields):
+        for key, value in tree.items():
+            if value is not None and squash(key) == "limits":
+                return from_tree({key: value}, bot_pb2.ChooseMoveRequest).limits
+    return bot_pb2.Limits()
+
+
+def unpack(body: bytes, method: Method, is_json: bool, most_bytes: int) -> bytes:
+    """The body, inflated, once it is known to be small enough to parse."""
+    if body.startswith(GZIP_MAGIC):
+        try:
+            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(most_bytes + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InvalidArgumentError("", f"not valid gzip: {error}") from None
+        if len(body) > most_bytes:
+            cause = f"once inflated, the message is larger than {most_bytes:,} bytes"
+            raise ServiceError("RESOURCE_EXHAUSTED", cause)
+    check_parts(body, method.request_type, is_json, most_bytes // _BYTES_A_PART)
+    return body
+
+
+def decode(body: bytes, method: Method, is_json: bool) -> Message:
+    return (read_json if is_json else parse_binary)(body, method.request_type)
+
+
+def encode(response: Message, is_json: bool) -> bytes:
+    if is_json:
+        tree = MessageToDict(response)
+        return json.dumps(tree, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    return response.SerializeToString()
+
+
+def check_parts(body: bytes, kind: type[Message], is_json: bool, most: int) -> None:
+    """Two bytes can stand for a message that takes 130 once parsed, so count before parsing."""
+    if len(body) <= most:
+        return
+    count = body.count(b"{") + body.count(b"[") if is_json else _count(body, kind, most)
+    if count > most:
+        raise InvalidArgumentError("", f"the request has more than {most:,} parts")
+
+
+def _count(body: bytes, kind: type[Message], most: int) -> int:
+    """The messages and texts in protobuf's binary form, until there are more than `most`."""
+    count, unread = 0, [(kind.DESCRIPTOR, 0, len(body))]
+    try:
+        while unread:
+            descriptor, at, end = unread.pop()
+            while at < end and count <= most:
+                tag, at = _varint(body, at)
+                if tag & 7 == _VARINT:
+                    _, at = _varint(body, at)
+                elif tag & 7 == _SIZED:
+                    size, start = _varint(body, at)
+                    count, at = count + 1, start + size
+                    field = descriptor.fields_by_number.get(tag >> 3)
+                    if size and field and field.message_type:
+                        unread.append((field.message_type, start, at))
+                else:
+                    at += _FIXED_SIZES[tag & 7]
+            if at > end:
+                raise IndexError(at)
+    except (LookupError, OverflowError):
+        raise InvalidArgumentError("", "not in protobuf's binary form") from None
+    return count
+
+
+def _varint(body: bytes, at: int) -> tuple[int, int]:
+    """Its value, and where it ends."""
+    if body[at] < 128:
+        return body[at], at + 1
+    value = 0
+    for index, byte in enumerate(body[at : at + 10]):
+        value |= (byte & 127) << 7 * index
+        if byte < 128:
+            return value, at + index + 1
+    raise IndexError(at)

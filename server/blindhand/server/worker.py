@@ -1,0 +1,109 @@
+"""Inside a worker process: one job at a time, from a request's bytes to a response's."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from blindhand.core.errors import BlindhandError
+from blindhand.core.status import to_status
+from blindhand.engine.call import Call, check_limits
+from blindhand.engine.engine import Engine
+from blindhand.engine.methods import METHODS
+from blindhand.server import bodies
+from blindhand.server.jobs import JOB_NUMBER, LENGTH, Job, Ready, Reply, frame, read_job
+from blindhand.server.logs import describe_fault
+from blindhand.server.settings import Settings
+
+
+class Worker:
+    def __init__(self, engine: Engine, settings: Settings, jobs: socket.socket, stops: int) -> None:
+        self._engine = engine
+        self._settings = settings
+        self._jobs = jobs
+        self._stops = stops
+        self._current = 0, Call()
+        self._last_stopped = 0
+
+    def run(self) -> None:
+        """Returns when the server has gone. A MemoryError ends it too, for a new one to start."""
+        with contextlib.suppress(OSError):  # if memory runs out, Linux is to spare the server
+            Path("/proc/self/oom_score_adj").write_text("500")
+        threading.Thread(target=self._pass_on_stops, daemon=True).start()
+        self._jobs.sendall(frame(Ready(os.getpid())))
+        incoming = self._jobs.makefile("rb")
+        while head := incoming.read(LENGTH.size):
+            job = read_job(incoming.read(*LENGTH.unpack(head)))
+            if job.niceness and sys.platform == "linux":
+                # There a thread has its own priority, which those that it starts inherit. It
+                # cannot be raised again, so the thread is not kept.
+                with ThreadPoolExecutor(1, initializer=os.nice, initargs=(job.niceness,)) as nicer:
+                    reply = nicer.submit(self._do, job).result()
+            else:
+                reply = self._do(job)
+            reply.cpu_seconds = time.process_time()
+            self._jobs.sendall(frame(reply))
+
+    def _pass_on_stops(self) -> None:
+        while data := os.read(self._stops, JOB_NUMBER.size):
+            [self._last_stopped] = JOB_NUMBER.unpack(data)
+            self._obey_stop()
+        os._exit(0)
+
+    def _obey_stop(self) -> None:
+        number, call = self._current
+        if number == self._last_stopped:
+            call.is_hurried = True  # if anyone still listens, it is the server that is leaving
+            call.stop.set()
+
+    def _do(self, job: Job) -> Reply:
+        try:
+            return self._answer(job)
+        except BlindhandError as error:
+            fault = {"trace": trace} if (trace := getattr(error, "trace", "")) else {}
+            return Reply(True, status=to_status(error).SerializeToString(), fault=dict(fault))
+        except MemoryError:
+            raise
+        except Exception as error:
+            return Reply(True, fault=describe_fault(error))
+
+    def _answer(self, job: Job) -> Reply:
+        method, settings = METHODS[job.method], self._settings
+        body = bodies.unpack(job.body, method, job.is_json, settings.max_message_bytes)
+        if job.wants_limits:
+            return Reply(True, bodies.limits_in(body, method, job.is_json).SerializeToString())
+        request: Any = bodies.decode(body, method, job.is_json)
+        serve = getattr(self._engine, method.python_name)
+        if not method.searches:
+            return Reply(True, bodies.encode(serve(request), job.is_json))
+        check_limits(request.limits, settings.max_limits)
+        answer = serve(request, self._start_call(job))
+        if not method.is_stream:
+            return _reply(answer, job, is_last=True)
+        for response in answer:
+            self._jobs.sendall(frame(_reply(response, job, is_last=False)))
+        return Reply(True)
+
+    def _start_call(self, job: Job) -> Call:
+        call = Call(
+            arrival=job.arrival,
+            deadline=job.deadline,
+            time_share=job.time_share,
+            is_hurried=job.is_hurried,
+            longest_ms=self._settings.max_limits["time_ms"],
+        )
+        self._current = job.number, call
+        if job.is_stopped:
+            call.stop.set()
+        self._obey_stop()  # it may have overtaken its job
+        return call
+
+
+def _reply(response: Any, job: Job, *, is_last: bool) -> Reply:
+    search = response.stats.playouts, response.stats.stop_reason
+    return Reply(is_last, bodies.encode(response, job.is_json), search)
