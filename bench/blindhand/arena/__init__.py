@@ -1,17 +1,20 @@
-"""Measuring strength. `play` is what `blindhand arena` calls."""
+"""Measuring strength. `play` is what `blindhand arena` calls, and `compare` is `results A B`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from blindhand.arena.comparison import compare
+    from blindhand.arena.entrants import Entrant
     from blindhand.arena.tournament import play
 
-__all__ = ["play"]
+__all__ = ["Entrant", "compare", "play"]
+
+_MODULES = {"Entrant": "entrants", "compare": "comparison", "play": "tournament"}
 
 
 def __getattr__(name: str) -> object:
     """Imports on demand, since every child process imports this package and few need it all."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from blindhand.arena import tournament
-
-    return getattr(tournament, name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,11 +1,10 @@
 """What a results file gives back: its summary, and any of its games as a GameRecord."""
 
 import os
-from pathlib import Path
 
 from blindhand.arena.planning import game_of
-from blindhand.arena.results import Deal
-from blindhand.arena.results_file import Reader
+from blindhand.arena.results import HERO, Deal
+from blindhand.arena.results_file import open_reader
 from blindhand.arena.summary import Summary, summarize
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.messages import from_tree
@@ -18,18 +17,19 @@ RECORD_VERSION = 1
 
 def read_summary(path: str | os.PathLike[str]) -> Summary:
     """The figures so far. The run may be unfinished, or still going."""
-    with Path(path).open("rb") as file:
-        reader = Reader(file)
+    with open_reader(path) as reader:
         standings = reader.standings()
-    return summarize(reader.plan, standings[0].goal, standings)
+    summary = summarize(reader.plan, standings[0].goal, standings)
+    if reader.is_torn:
+        summary.warnings.append(f"the last line of {path} is cut short, and is left out")
+    return summary
 
 
 def read_record(
     path: str | os.PathLike[str], deal: int, seat: int, pairing: int = 0
 ) -> game_pb2.GameRecord:
     """The game of that deal in which the hero had that seat."""
-    with Path(path).open("rb") as file:
-        reader = Reader(file)
+    with open_reader(path) as reader:
         check_seat(seat, reader.plan.players, "seat")
         for found in reader.deals():
             if (found.pairing, found.number) == (pairing, deal):
@@ -40,8 +40,8 @@ def read_record(
 
 def _replay(game: Game, deal: Deal, seat: int) -> game_pb2.GameRecord:
     """Plays the moves again, so that the record has them in all their forms, and is checked."""
-    outcome = deal.games[seat]
-    if deal.start is None or outcome.moves is None:
+    outcome = next((game for game in deal.games if game.seating[seat] == HERO), None)
+    if deal.start is None or outcome is None or outcome.moves is None:
         raise InvalidArgumentError("", "its cards or its moves are missing")
     record = game_pb2.GameRecord(
         version=RECORD_VERSION, start=from_tree(deal.start, game_pb2.GameState)

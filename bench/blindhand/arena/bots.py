@@ -58,12 +58,17 @@ class OwnBot(Bot):
         super().__init__(spec)
         self._game = game
         self._level = Level(self._template.level or Level.EXPERT)
+        self._settings = spec.search_settings()
 
     def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
         game, level, call = self._game, self._level, Call()  # the clock covers the belief
         budget = call.budget(self._template.limits, game.playouts[level])
         try:
-            context = SeatContext(game, view, seat, level, view.believe(level), moves, seed)
+            belief = view.believe(level)
+            if self._settings:
+                settings = belief.model.settings._replace(**self._settings)
+                belief.model = belief.model._replace(settings=settings)
+            context = SeatContext(game, view, seat, level, belief, moves, seed)
             choice = choose(context, budget, call.stop, self._template.baseline)
         except Exception as error:
             raise ForfeitError("crash", f"{type(error).__name__}: {error}") from error

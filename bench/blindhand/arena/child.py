@@ -9,13 +9,16 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
 from typing import TypeVar
 
 T = TypeVar("T")
+
+# Nothing is ever written to it, so `read` returns when the parent is gone, and it kills its group.
+# A thread in the child could not: a job may hold the GIL for ever.
+_WATCHDOG = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
 class ChildDiedError(Exception):
@@ -31,6 +34,7 @@ class Child:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes]
         self._pipe: Connection
 
     @property
@@ -63,22 +67,26 @@ class Child:
     def close(self) -> None:
         if self._process:
             with (
+                self._watchdog,
                 self._process,
                 self._pipe,
                 contextlib.suppress(ProcessLookupError, PermissionError),
             ):
-                os.killpg(self._process.pid, signal.SIGKILL)  # with whatever a bot has started
+                os.killpg(self._watchdog.pid, signal.SIGKILL)  # with whatever a bot has started
+                self._process.kill()  # even if it has left the group
             self._process = None
 
     def _start(self) -> None:
+        # The two are a process group of their own, which Ctrl-C does not reach.
+        self._watchdog = subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         self._pipe, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", __file__, str(theirs.fileno()), *map(str, sys.path)],
-                stdin=subprocess.PIPE,
+                stdin=subprocess.DEVNULL,
                 stdout=2,  # what a job prints must not end up in its parent's JSON
                 pass_fds=[theirs.fileno()],
-                process_group=0,  # a group of its own, which Ctrl-C does not reach
+                process_group=self._watchdog.pid,
             )
 
 
@@ -94,15 +102,8 @@ def _serve(pipe: Connection) -> None:
         pipe.send(reply)
 
 
-def _exit_with_parent(lifeline: int) -> None:
-    os.read(lifeline, 1)  # nothing is ever written, so this returns when the parent is gone
-    os.killpg(os.getpid(), signal.SIGKILL)
-
-
 if __name__ == "__main__":
     sys.path[:] = sys.argv[2:]
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or printing could stop a background group
-    threading.Thread(target=_exit_with_parent, args=[os.dup(0)], daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with contextlib.suppress(ConnectionError):
         _serve(Connection(int(sys.argv[1])))

@@ -1,20 +1,21 @@
 """Playing deals: the part of a run that is sent to workers."""
 
 import hashlib
+import random
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.bots import Bot, ForfeitError, OwnBot, RandomBot
+from blindhand.arena.entrants import Entry
 from blindhand.arena.planning import game_of, new_game_request
 from blindhand.arena.python_bot import PythonBot
-from blindhand.arena.results import Clock, Deal, Forfeit, Outcome, Plan
-from blindhand.arena.specs import PYTHON, Spec
+from blindhand.arena.results import HERO, Clock, Deal, Forfeit, Outcome, Plan
 from blindhand.engine.referee import deal
-from blindhand.games.game import Position
+from blindhand.games.game import Game, Position
 
 _LONGEST_DETAIL = 300
 _GOLDEN_RATIO = 0x9E3779B9  # steps through all 32-bit seeds
@@ -26,8 +27,8 @@ class Assignment:
 
     run_id: str
     plan: Plan
-    callables: dict[int, bytes]
-    """Pickled, by their index in the plan's bots."""
+    entries: list[Entry]
+    """One for each of the plan's bots."""
 
     keeps_moves: bool
 
@@ -38,40 +39,40 @@ class MatchRunner:
         self._plan = assignment.plan
         self._game = game_of(assignment.plan)
         self._request = new_game_request(assignment.plan)
-        self._bots = [self._make_bot(index) for index in range(len(assignment.plan.bots))]
+        self._bots: dict[tuple[int, int], Bot] = {}
 
     def play_deal(self, pairing: int, number: int) -> Deal:
-        """The same cards, once with the hero in each seat."""
+        """The same cards, once with the hero on each side."""
         self._request.seed = f"{self._plan.seed}/{number}"
         start = deal(self._game, self._request)
-        seats = range(start.players)
         # A seat's luck is the same whoever sits there, so games differ only where the bots do.
-        seeds = [_hash(f"{self._request.seed}/{seat}") for seat in seats]
-        hero, field = (self._bots[index] for index in self._plan.pairings[pairing])
-        tables = [[hero if seat == heros else field for seat in seats] for heros in seats]
+        seeds = [_hash(f"{self._request.seed}/{seat}") for seat in range(start.players)]
+        bots = self._plan.pairings[pairing]
         return Deal(
             pairing=pairing,
             number=number,
             first_seat=start.to_move or 0,
-            games=[self._play_game(start, bots, seeds) for bots in tables],
+            games=[
+                self._play_game(start, bots, seating, seeds)
+                for seating in seatings(self._plan.sides, len(bots), self._request.seed)
+            ],
             start=MessageToDict(start.encode()) if self._assignment.keeps_moves else None,
         )
 
     def close(self) -> None:
-        for bot in self._bots:
+        for bot in self._bots.values():
             bot.close()
 
-    def _make_bot(self, index: int) -> Bot:
-        spec = Spec.parse(self._plan.bots[index])
-        if spec.is_ours:
-            return RandomBot(spec) if spec.target == "random" else OwnBot(spec, self._game)
-        if spec.target.startswith(PYTHON):
-            return PythonBot(spec, self._assignment.callables.get(index))
-        from blindhand.arena.remote import RemoteBot  # gRPC is slow to import
+    def _bot(self, index: int, seat: int) -> Bot:
+        """No two seats share one, or a bot that remembers would know both hands."""
+        if (index, seat) not in self._bots:
+            self._bots[index, seat] = _make_bot(self._assignment.entries[index], self._game)
+        return self._bots[index, seat]
 
-        return RemoteBot(spec)
-
-    def _play_game(self, position: Position, bots: list[Bot], seeds: list[int]) -> Outcome:
+    def _play_game(
+        self, position: Position, pairing: Sequence[int], seating: list[int], seeds: list[int]
+    ) -> Outcome:
+        bots = [self._bot(pairing[role], seat) for seat, role in enumerate(seating)]
         for bot in bots:
             bot.get_ready()
         clocks = [Clock() for _ in bots]
@@ -91,14 +92,15 @@ class MatchRunner:
 
         scores = position.scores()
         if forfeit:
-            winners = [seat for seat, bot in enumerate(bots) if bot is not bots[forfeit.seat]]
+            winners = [seat for seat, role in enumerate(seating) if role != seating[forfeit.seat]]
         else:
             leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
             winners = position.winners() or leaders
         for clock in clocks:
             clock.ms, clock.longest_ms = round(clock.ms, 3), round(clock.longest_ms, 3)
         return Outcome(
-            scores=scores,
+            seating=seating,
+            scores=list(scores),
             winners=winners,
             length=length,
             clocks=clocks,
@@ -106,6 +108,30 @@ class MatchRunner:
             forfeit=forfeit,
             moves=notations,
         )
+
+
+def seatings(sides: list[list[int]], bots: int, seed: str) -> Iterator[list[int]]:
+    """The role in each seat, for each game of a deal: the table moves round by one side a game.
+
+    Who sits after whom matters, so a mixed field has another order in each deal.
+    """
+    field = [1 + place % (bots - 1) for place in range(len(sides) - 1)]
+    random.Random(f"{seed} seating").shuffle(field)
+    order = [HERO, *field]
+    side_of = {seat: side for side, seats in enumerate(sides) for seat in seats}
+    for heros in range(len(sides)):
+        yield [order[side_of[seat] - heros] for seat in sorted(side_of)]
+
+
+def _make_bot(entry: Entry, game: Game) -> Bot:
+    spec = entry.spec
+    if spec.is_ours:
+        return RandomBot(spec) if spec.target == "random" else OwnBot(spec, game)
+    if spec.is_python:
+        return PythonBot(spec, entry.pickled)
+    from blindhand.arena.remote import RemoteBot  # the client is slow to import
+
+    return RemoteBot(spec)
 
 
 def _next_move(position: Position, seat: int, bot: Bot, seed: int, clock: Clock) -> int:

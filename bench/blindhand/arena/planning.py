@@ -2,19 +2,19 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
+from blindhand.arena.entrants import Entry
 from blindhand.arena.results import Goal, Plan
-from blindhand.arena.specs import Spec
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.messages import from_tree
-from blindhand.engine.call import ENGINE_VERSION, MAX_LIMITS
+from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.catalog import Catalog
-from blindhand.engine.referee import deal
+from blindhand.engine.referee import check_players, deal
 from blindhand.games.game import Game
 from blindhand.v1 import referee_pb2
 
@@ -23,29 +23,51 @@ MOST_DEALS_UNLESS_TOLD = 100_000  # under a stopping rule
 
 
 def make_plan(
-    game_name: str,
-    bots: Sequence[str],
+    game: Game,
+    entries: list[Entry],
     *,
-    players: int,
+    players: int | None,
     seed: str,
     ladder: str | None,
+    mixed: bool,
     options: Mapping[str, object],
     components: bytes | None,
     move_cap: int | None,
-) -> Plan:
-    game = Catalog().find(game_name)
-    specs = [Spec.parse(bot) for bot in bots]
-    if len(specs) < 2:
+) -> tuple[Plan, list[Entry]]:
+    """Also gives an entry for each of the plan's bots, of which a ladder makes more."""
+    if len(entries) < 2:
         raise InvalidArgumentError("bots", "give a hero and a field, or more for a round robin")
     if move_cap is not None and move_cap < 1:
         raise InvalidArgumentError("move_cap", f"must be at least 1, not {move_cap}")
+    if players is None:
+        fitting = (count for count in game.player_counts if count >= (len(entries) if mixed else 2))
+        players = next(fitting, game.player_counts[-1])
+    check_players(game, players)
+    teams = [[seat] for seat in range(players)]
+    if len(teams) < (needed := len(entries) if mixed else 2):
+        raise InvalidArgumentError(
+            "players", f"{needed} bots need {needed} sides, not {len(teams)}"
+        )
+
+    field_size = len(entries) - 1
     if ladder is not None:
-        ladder, specs = _read_ladder(ladder, specs)
-        pairings = [(rung, len(specs) - 1) for rung in range(len(specs) - 1)]
-    elif players == 2 or len(specs) == 2:
-        pairings = list(itertools.combinations(range(len(specs)), 2))
+        if field_size > 1 and not mixed:
+            cause = f"needs one hero and one field, not {len(entries)} bots"
+            raise InvalidArgumentError("ladder", cause)
+        ladder, heroes = _read_ladder(ladder, entries[0])
+        entries = [*heroes, *entries[1:]]
+    bots = range(len(entries))
+    pairings: list[tuple[int, ...]]
+    if ladder or mixed:
+        pairings = [(hero, *bots[-field_size:]) for hero in bots[:-field_size]]
+    elif len(teams) == 2 or len(bots) == 2:
+        pairings = list(itertools.combinations(bots, 2))
     else:  # one A among Bs is another match than one B among As
-        pairings = list(itertools.permutations(range(len(specs)), 2))
+        pairings = list(itertools.permutations(bots, 2))
+    labels = [spec.label for spec, _ in entries]
+    names = [spec.label or str(spec) for spec, _ in entries]
+    if twice := [label for label in labels if label and names.count(label) > 1]:
+        raise InvalidArgumentError("bots", f"two are called {quote(twice[0])}")
 
     request, loaded = read_options(game, options), None
     if components is not None:
@@ -53,7 +75,7 @@ def make_plan(
     extra_fields = MessageToDict(request, preserving_proto_field_name=True)
     request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
     deal(game, request)  # finds what is wrong with the options before any worker starts
-    return Plan(
+    plan = Plan(
         engine_version=ENGINE_VERSION,
         game=game.id,
         players=players,
@@ -61,10 +83,13 @@ def make_plan(
         options=extra_fields,
         components=loaded,
         move_cap=move_cap or game.move_cap,
-        bots=[str(spec) for spec in specs],
+        bots=[str(spec) for spec, _ in entries],
         pairings=pairings,
         ladder=ladder,
+        labels=labels if any(labels) else [],
+        teams=teams if len(teams) < players else None,
     )
+    return plan, entries
 
 
 def make_goal(deals: int | None, within: float | None, sprt: tuple[float, float] | None) -> Goal:
@@ -91,16 +116,20 @@ def new_game_request(plan: Plan) -> referee_pb2.NewGameRequest:
     return from_tree({**plan.options, "players": plan.players}, referee_pb2.NewGameRequest)
 
 
-def _read_ladder(ladder: str, specs: list[Spec]) -> tuple[str, list[Spec]]:
-    if len(specs) != 2:
-        raise InvalidArgumentError("ladder", f"needs one hero and one field, not {len(specs)} bots")
-    parts = re.fullmatch(rf"({'|'.join(MAX_LIMITS)})=([0-9]{{1,12}}(?:,[0-9]{{1,12}})*)", ladder)
+def _read_ladder(ladder: str, hero: Entry) -> tuple[str, list[Entry]]:
+    """The option, and the hero at each of its values."""
+    parts = re.fullmatch(r"(\w+)=([0-9]{1,12}(?:,[0-9]{1,12})*)", ladder)
     if parts is None:
-        cause = f"expected a budget and its values, as in playouts=100,1000, not {quote(ladder)}"
+        cause = f"expected an option and its values, as in playouts=100,1000, not {quote(ladder)}"
         raise InvalidArgumentError("ladder", cause)
-    hero, field = specs
-    budgets = sorted({int(budget) for budget in parts[2].split(",")})
-    return parts[1], [*(hero.with_option(parts[1], str(budget)) for budget in budgets), field]
+    rungs = []
+    for value in sorted({int(value) for value in parts[2].split(",")}):
+        spec = hero.spec.with_option(parts[1], str(value))
+        spec = spec.with_label(f"{spec.label}:{parts[1]}={value}") if spec.label else spec
+        rungs.append(hero._replace(spec=spec))
+    if not (added := spec.options.keys() - hero.spec.options.keys()):
+        raise InvalidArgumentError("ladder", f"{parts[1]} does not change how a bot plays")
+    return added.pop(), rungs
 
 
 def read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGameRequest:

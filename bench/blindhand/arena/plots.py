@@ -1,17 +1,22 @@
 """The plots of a run. Only this module and report.py need the `report` extra."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from blindhand.arena.specs import Spec
+from blindhand.arena.comparison import Comparison
+from blindhand.arena.results import HERO
 from blindhand.arena.statistics import LLR_BOUND, Interval, Shares
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary
+
+T = TypeVar("T")
 
 _BLUE, _ORANGE, _GREY = "#1f5fa8", "#d9822b", "#6b7280"
 _POINTS_A_CURVE = 300
@@ -24,44 +29,53 @@ class Plot(NamedTuple):
     figure: Figure
 
 
-def draw_main(summary: Summary) -> Plot:
-    """The one picture that says most."""
+def draw(figures: Summary | Comparison) -> Iterator[Plot]:
+    """The one that says most comes first."""
+    if isinstance(figures, Comparison):
+        return iter([_draw(_differences, figures)])
+    return (_draw(painter, figures) for painter in _painters(figures))
+
+
+def _painters(summary: Summary) -> list[Callable[[Axes, Summary], str]]:
+    is_lone = len(summary.matches) == 1
     if summary.plan.ladder:
-        return _draw(_ladder, summary)
-    return _draw(_course if len(summary.matches) == 1 else _shares, summary)
-
-
-def draw_all(summary: Summary) -> list[Plot]:
-    if len(summary.matches) == 1:
-        painters = [*([_evidence] if summary.goal.sprt else []), _scores, _seats]
+        painters = [_ladder]
+    elif is_lone:
+        painters = [_mixed_table, _course] if summary.matches[0].table else [_course]
     else:
-        painters = [*([_ratings] if summary.ratings else []), _seats]
-    return [draw_main(summary), *(_draw(painter, summary) for painter in painters)]
+        painters = [_shares]
+    if is_lone:
+        painters += [*([_evidence] if summary.goal.sprt else []), _scores]
+    elif summary.ratings:
+        painters.append(_ratings)
+    return [*painters, _seats]
 
 
-def _draw(painter: Callable[[Axes, Summary], str], summary: Summary) -> Plot:
+def _draw(painter: Callable[[Axes, T], str], figures: T) -> Plot:
     figure = Figure(figsize=(7, 3.6), layout="constrained")
     axes = figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="#e5e7eb")
     axes.set_axisbelow(True)
-    title = painter(axes, summary)
-    figure.suptitle(title, fontsize=11, parse_math=False, wrap=True)
+    title = painter(axes, figures)
+    # Matplotlib's own wrapping reads dollar signs as mathematics, whatever parse_math says.
+    figure.suptitle(textwrap.fill(title, 75), fontsize=11, parse_math=False)
     return Plot(title, figure)
 
 
 def _ladder(axes: Axes, summary: Summary) -> str:
     plan, matches = summary.plan, summary.matches
-    assert plan.ladder is not None
-    budgets = [int(Spec.parse(match.hero).options[plan.ladder]) for match in matches]
+    heroes = [plan.pairings[match.pairing][HERO] for match in matches]
+    option = re.compile(rf"[:,]{re.escape(plan.ladder or '')}=(\d+)")
+    budgets = [int(option.findall(plan.bots[hero])[0]) for hero in heroes]
     shares = [standing.shares.interval() for standing in summary.standings]
     axes.errorbar(budgets, _means(shares), _reaches(shares), fmt="o-", color=_BLUE, capsize=4)
-    axes.set_xscale("log")
+    axes.set_xscale("log" if plan.ladder in _BUDGETS else "linear")
     axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel(_BUDGETS.get(plan.ladder, plan.ladder))
-    _share_axis(axes, summary)
-    hero = _label(Spec.parse(matches[0].hero).target)
+    axes.set_xlabel(_BUDGETS.get(plan.ladder or "", plan.ladder or ""), parse_math=False)
+    _share_axis(axes, summary.plan.fair_share)
+    hero = _label(option.sub("", matches[0].hero))
     return f"{hero} against {_label(matches[0].field)}: {plan.game}, {plan.players} players"
 
 
@@ -71,9 +85,9 @@ def _course(axes: Axes, summary: Summary) -> str:
     means, lows, highs = np.array([tally.interval() for tally in tallies]).T
     axes.fill_between(counts, lows, highs, color=_BLUE, alpha=0.15, linewidth=0)
     axes.plot(counts, means, color=_BLUE, marker="o", markevery=[-1])
-    _share_axis(axes, summary)
+    _share_axis(axes, summary.plan.fair_share)
     _deals_axis(axes)
-    settled, fair = len(counts) // 20, 1 / summary.plan.players  # the first few are off the scale
+    settled, fair = len(counts) // 20, summary.plan.fair_share  # the first few are off the scale
     low, high = min(fair, *lows[settled:]), max(fair, *highs[settled:])
     axes.set_ylim(max(0, low - 0.02), min(1.005, high + 0.02))
     match, plan = summary.matches[0], summary.plan
@@ -97,11 +111,35 @@ def _evidence(axes: Axes, summary: Summary) -> str:
 
 def _shares(axes: Axes, summary: Summary) -> str:
     labels = [f"{_label(match.hero)} against {_label(match.field)}" for match in summary.matches]
-    _rows(axes, labels, [standing.shares.interval() for standing in summary.standings])
-    axes.axvline(1 / summary.plan.players, color=_GREY, linestyle="--", linewidth=1)
+    _share_rows(axes, summary, labels, [each.shares.interval() for each in summary.standings])
+    return f"Every pairing: {summary.plan.game}, {summary.plan.players} players"
+
+
+def _mixed_table(axes: Axes, summary: Summary) -> str:
+    table = summary.matches[0].table
+    shares = [Interval(place.win_share, place.low, place.high) for place in table]
+    _share_rows(axes, summary, [_label(place.bot) for place in table], shares)
+    return f"A mixed table: {summary.plan.game}, {summary.plan.players} players"
+
+
+def _share_rows(axes: Axes, summary: Summary, labels: list[str], shares: list[Interval]) -> None:
+    _rows(axes, labels, shares)
+    axes.axvline(summary.plan.fair_share, color=_GREY, linestyle="--", linewidth=1)
     axes.xaxis.set_major_formatter(_percent)
     axes.set_xlabel("win share, with its 95% interval")
-    return f"Every pairing: {summary.plan.game}, {summary.plan.players} players"
+
+
+def _differences(axes: Axes, comparison: Comparison) -> str:
+    found = comparison.differences
+    labels = [
+        f"{_label(d.second.hero)} less {_label(d.first.hero)},\nagainst {_label(d.second.field)}"
+        for d in found
+    ]
+    _rows(axes, labels, [Interval(d.difference, d.low, d.high) for d in found])
+    axes.axvline(0, color=_GREY, linestyle="--", linewidth=1)
+    axes.xaxis.set_major_formatter(_percent)
+    axes.set_xlabel("difference in win share, with its 95% interval")
+    return f"Paired by deal: {comparison.plan.game}, {comparison.plan.players} players"
 
 
 def _ratings(axes: Axes, summary: Summary) -> str:
@@ -112,16 +150,16 @@ def _ratings(axes: Axes, summary: Summary) -> str:
 
 
 def _scores(axes: Axes, summary: Summary) -> str:
-    heros, fields = [], []
-    for deal in summary.standings[0].deals:
-        for seat, game in enumerate(deal.games):
-            if not game.forfeit:
-                heros.append(game.scores[seat])
-                fields += game.scores[:seat] + game.scores[seat + 1 :]
+    heros: list[float] = []
+    fields: list[float] = []
+    for game in (game for deal in summary.standings[0].deals for game in deal.games):
+        for role, score in () if game.forfeit else zip(game.seating, game.scores, strict=True):
+            (heros if role == HERO else fields).append(score)
     if heros:
         low, high = min(heros + fields), max(heros + fields)
+        is_whole = all(score == int(score) for score in heros + fields)
         step = 1 + (high - low) // 30
-        edges = (np.arange(low, high + step + 1, step) - 0.5).tolist()
+        edges = (np.arange(low, high + step + 1, step) - 0.5).tolist() if is_whole else 30
         weights = [np.full(len(scores), 1 / len(scores)) for scores in (heros, fields)]
         colours = [_BLUE, _ORANGE]
         axes.hist([heros, fields], edges, weights=weights, color=colours, label=["hero", "field"])
@@ -137,7 +175,7 @@ def _seats(axes: Axes, summary: Summary) -> str:
     shares = [Interval(seat.win_share, seat.low, seat.high) for seat in summary.seats]
     axes.errorbar(turns, _means(shares), _reaches(shares), fmt="o", color=_BLUE, capsize=4)
     axes.set(xticks=turns, xlim=(0.5, len(turns) + 0.5), xlabel="place in the turn order")
-    _share_axis(axes, summary)
+    _share_axis(axes, 1 / summary.plan.players)
     return "Seat advantage"
 
 
@@ -152,8 +190,8 @@ def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
         figure.set_figheight(1.3 + 0.3 * len(labels))
 
 
-def _share_axis(axes: Axes, summary: Summary) -> None:
-    _rule(axes, 1 / summary.plan.players, "fair share")
+def _share_axis(axes: Axes, fair: float) -> None:
+    _rule(axes, fair, "fair share")
     axes.yaxis.set_major_formatter(_percent)
     axes.set_ylabel("win share, with its 95% interval")
 
@@ -198,4 +236,5 @@ def _percent(share: float, _place: float) -> str:
 
 
 def _label(bot: str) -> str:
+    bot = "".join(c if c.isprintable() else " " for c in bot)  # SVG allows no control characters
     return bot if len(bot) <= _LONGEST_LABEL else "..." + bot[3 - _LONGEST_LABEL :]

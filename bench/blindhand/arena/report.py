@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,29 +10,20 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from blindhand.arena.plots import draw_all, draw_main
-from blindhand.arena.summary import Summary
-from blindhand.arena.summary_text import grids, headline, remarks
+from blindhand.arena.plots import Plot
+from blindhand.arena.results import Plan
+from blindhand.arena.summary_text import Text
 
 
-def write_report(summary: Summary, path: Path) -> None:
+def write_report(plan: Plan, text: Text, plots: Iterable[Plot], path: Path) -> None:
     source = files(__package__).joinpath("report.html.jinja").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
-    page = template.render(
-        plan=summary.plan,
-        headline=headline(summary.plan),
-        grids=grids(summary),
-        remarks=remarks(summary),
-        plots=[
-            (title, base64.b64encode(_image(figure, "svg")).decode())
-            for title, figure in draw_all(summary)
-        ],
-    )
-    path.write_text(page, "utf-8")
+    images = [(title, base64.b64encode(_image(figure, "svg")).decode()) for title, figure in plots]
+    path.write_text(template.render(plan=plan, plots=images, **text._asdict()), "utf-8")
 
 
-def write_plot(summary: Summary, path: Path) -> None:
-    path.write_bytes(_image(draw_main(summary).figure, path.suffix[1:].lower()))
+def write_plot(plot: Plot, path: Path) -> None:
+    path.write_bytes(_image(plot.figure, path.suffix[1:].lower()))
 
 
 def _image(figure: Figure, kind: str) -> bytes:

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-RESULTS_VERSION = 1
+RESULTS_VERSION = 2
+HERO = 0  # its role; the bots of the field have the roles from 1 up
 
 Fault = Literal["illegal", "crash", "timeout"]
 Count = Annotated[int, Meta(ge=0)]
@@ -26,11 +27,29 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
 
     move_cap: int
     bots: list[str]
-    pairings: Annotated[list[tuple[Count, Count]], Meta(min_length=1)]
-    """A hero and a field, as indexes of `bots`."""
+    pairings: Annotated[list[Annotated[tuple[Count, ...], Meta(min_length=2)]], Meta(min_length=1)]
+    """A hero and its field, by role, as indexes of `bots`. A mixed table's field is several."""
 
     ladder: str | None
     """In a ladder, the option that the heroes differ in."""
+
+    labels: list[str] = []
+    """One for each bot, empty where it has none; or no labels at all."""
+
+    teams: list[list[Count]] | None = None
+    """The seats that play together, in a game that has teams."""
+
+    @property
+    def sides(self) -> list[list[int]]:
+        """What one bot takes in a game: a team, or a lone seat."""
+        return self.teams or [[seat] for seat in range(self.players)]
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / len(self.sides)
+
+    def name(self, bot: int) -> str:
+        return (self.labels and self.labels[bot]) or self.bots[bot]
 
 
 class Goal(Struct, frozen=True, kw_only=True, tag="goal"):
@@ -59,7 +78,10 @@ class Clock(Struct):
 class Outcome(Struct, kw_only=True, omit_defaults=True):
     """One game."""
 
-    scores: list[int]
+    seating: list[Count] = []
+    """The role of the bot in each seat."""
+
+    scores: list[int | float]
     winners: Annotated[list[Count], Meta(min_length=1)]
     length: Count
     clocks: list[Clock]
@@ -70,9 +92,16 @@ class Outcome(Struct, kw_only=True, omit_defaults=True):
     def share(self, seat: int) -> float:
         return (seat in self.winners) / len(self.winners)
 
+    def seats_of(self, role: int) -> list[int]:
+        return [seat for seat, each in enumerate(self.seating) if each == role]
+
+    def forfeited_by(self) -> int | None:
+        """A role."""
+        return self.seating[self.forfeit.seat] if self.forfeit else None
+
 
 class Deal(Struct, kw_only=True, tag="deal"):
-    """One shuffle, as one pairing played it. The hero sat in seat `i` in `games[i]`."""
+    """One shuffle, as one pairing played it. The hero took side `i` in `games[i]`."""
 
     pairing: Count
     number: Count
@@ -81,9 +110,14 @@ class Deal(Struct, kw_only=True, tag="deal"):
     start: dict[str, Any] | None = None
     """The referee's GameState, as JSON."""
 
-    def share(self) -> float:
-        """The hero's."""
-        return sum(game.share(seat) for seat, game in enumerate(self.games)) / len(self.games)
+    def __post_init__(self) -> None:
+        for heros, game in enumerate(self.games):  # version 1 had no other seating
+            game.seating = game.seating or [int(seat != heros) for seat in range(len(self.games))]
+
+    def share(self, role: int = HERO) -> float:
+        """That of all the seats of one role."""
+        wins = sum(game.share(seat) for game in self.games for seat in game.seats_of(role))
+        return wins / len(self.games)
 
     def forget_moves(self) -> None:
         self.start = None

@@ -1,15 +1,19 @@
 """The results file: JSON Lines that are only ever added to."""
 
 import fcntl
+import io
+import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import msgspec
 
-from blindhand.arena.results import RESULTS_VERSION, Deal, Goal, Plan
+from blindhand.arena.results import RESULTS_VERSION, Deal, Goal, Outcome, Plan
 from blindhand.arena.stopping_rule import Standing
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
 
@@ -25,28 +29,29 @@ class _Heading(msgspec.Struct):
 
 
 class Reader:
-    """Reads whole lines. A last line with no end was cut off by a kill, and is left out."""
+    """Reads it as people save it: with a BOM, in UTF-16, with any line ends or with no last one."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._line = 1
+    def __init__(self, text: TextIO) -> None:
+        self._name = text.name
+        self.encoding = text.encoding
+        self._number = 1
+        self._lines = self._read_lines(text)
+        self.last_line = ""
+        self.is_torn = False
+        """Whether the last line was cut short, as by a kill, and so left out."""
+
         self.goal: Goal | None = None
-        self.plan = self._read_plan(file.readline())
-        self.end = file.tell()
-        """Of the last whole line read."""
+        self.plan = self._read_plan(next(self._lines, ""))
 
     def deals(self) -> Iterator[Deal]:
-        for line in self._file:
-            if not line.endswith(b"\n"):
-                return
-            self._line += 1
-            self.end += len(line)
-            if line.isspace():
-                continue
+        for line in self._lines:
             try:
                 entry = _DECODER.decode(line)
             except (msgspec.DecodeError, UnicodeError) as error:
-                raise self._mistake(str(error)) from None
+                if line.endswith(("\n", "\r")) or isinstance(error, msgspec.ValidationError):
+                    raise self._mistake(str(error)) from None
+                self.is_torn = True
+                return
             if isinstance(entry, Goal):
                 self.goal = entry
             elif _fits(entry, self.plan):
@@ -67,7 +72,16 @@ class Reader:
             standings[deal.pairing].add(deal)
         return standings
 
-    def _read_plan(self, line: bytes) -> Plan:
+    def _read_lines(self, text: TextIO) -> Iterator[str]:
+        try:
+            for number, line in enumerate(text, 1):
+                self._number, self.last_line = number, line
+                if not line.isspace():
+                    yield line
+        except UnicodeError as error:
+            raise self._mistake(str(error)) from None
+
+    def _read_plan(self, line: str) -> Plan:
         try:
             version = msgspec.json.decode(line, type=_Heading).version
             if version > RESULTS_VERSION:
@@ -77,18 +91,37 @@ class Reader:
             raise self._mistake(f"not the start of arena results: {error}") from None
         if max(map(max, plan.pairings)) >= len(plan.bots):
             raise self._mistake("a pairing names a bot that is not listed")
+        if len(plan.labels) not in (0, len(plan.bots)):
+            raise self._mistake("the labels do not match the bots")
+        if len(plan.sides) < 2 or sorted(chain(*plan.sides)) != list(range(plan.players)):
+            raise self._mistake("the teams do not match the seats")
         return plan
 
     def _mistake(self, cause: str) -> InvalidArgumentError:
-        return InvalidArgumentError(f"{self._file.name}, line {self._line}", cause)
+        return InvalidArgumentError(f"{self._name}, line {self._number}", cause)
+
+
+@contextmanager
+def open_reader(path: str | os.PathLike[str]) -> Iterator[Reader]:
+    with Path(path).open("rb") as file:
+        encoding = json.detect_encoding(file.peek(4))
+        with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
+            yield Reader(text)
 
 
 def _fits(deal: Deal, plan: Plan) -> bool:
+    def fits(game: Outcome) -> bool:
+        seats = [*game.winners, *([game.forfeit.seat] if game.forfeit else [])]
+        return (
+            len(game.scores) == len(game.clocks) == len(game.seating) == plan.players
+            and set(game.seating) == set(range(len(plan.pairings[deal.pairing])))
+            and max(seats) < plan.players
+        )
+
     return (
         deal.pairing < len(plan.pairings)
-        and len(deal.games) == plan.players
-        and all(len(game.scores) == len(game.clocks) == plan.players for game in deal.games)
-        and all(max(game.winners) < plan.players for game in deal.games)
+        and len(deal.games) == len(plan.sides)
+        and all(map(fits, deal.games))
     )
 
 
@@ -104,20 +137,24 @@ class Journal:
         self._file.seek(0)
         if heading.startswith(self._file.read(len(heading) + 1)):  # empty, or killed in line 1
             return self._begin(plan, goal)
-        self._file.seek(0)
-        reader = Reader(self._file)
-        for name in plan.__struct_fields__:
-            stored, wanted = getattr(reader.plan, name), getattr(plan, name)
-            if stored == wanted:
-                continue
-            if not any(reader.deals()):  # such as a run that ended at a misspelt bot
-                return self._begin(plan, goal)
-            raise FailedPreconditionError(
-                f"{self._file.name} holds another run, with {name} {quote(str(stored))} "
-                f"and not {quote(str(wanted))}; choose another file"
-            )
-        standings = reader.standings(goal)
-        self._file.truncate(reader.end)
+        with open_reader(self._file.name) as reader:
+            if name := _first_difference(reader.plan, plan):
+                if not any(reader.deals()):  # such as a run that ended at a misspelt bot
+                    return self._begin(plan, goal)
+                stored, wanted = (quote(str(getattr(each, name))) for each in (reader.plan, plan))
+                raise FailedPreconditionError(
+                    f"{self._file.name} holds another run, with {name} {stored} "
+                    f"and not {wanted}; choose another file"
+                )
+            standings = reader.standings(goal)
+        if not reader.encoding.startswith("utf-8"):
+            cause = f"{self._file.name} is in {reader.encoding}; save it as UTF-8 to add to it"
+            raise FailedPreconditionError(cause)
+        if reader.is_torn:
+            torn = reader.last_line.encode("utf-8", "surrogateescape")
+            self._file.truncate(self._file.seek(0, os.SEEK_END) - len(torn))
+        elif not reader.last_line.endswith("\n"):
+            self._file.write(b"\n")
         if reader.goal != goal:
             self.append([goal])
         return standings
@@ -131,6 +168,14 @@ class Journal:
         self._file.truncate(0)
         self.append([plan, goal])
         return [Standing(goal) for _ in plan.pairings]
+
+
+def _first_difference(stored: Plan, wanted: Plan) -> str | None:
+    """Every version deals alike, so a run may go on in a later one unless our bots play in it."""
+    ours_play = any(bot != "random" and not re.match(r"py:|\w+://", bot) for bot in wanted.bots)
+    free = ("version",) if ours_play else ("version", "engine_version")
+    names = (name for name in wanted.__struct_fields__ if name not in free)
+    return next((name for name in names if getattr(stored, name) != getattr(wanted, name)), None)
 
 
 @contextmanager

@@ -82,10 +82,26 @@ def margin_of_error(values: Sequence[float]) -> float | None:
     freedom = len(values) - 1
     if freedom < 4:
         return None
-    # The start of the series for Student's quantile, which is within 1% from here on.
+    return _students_quantile(freedom) * float(np.std(values, ddof=1)) / math.sqrt(len(values))
+
+
+def paired_interval(differences: Sequence[float], games_a_deal: int) -> Interval:
+    """The 95% interval for a mean difference in win share between two bots on the same deals.
+
+    Similar bots differ on few deals, and in a short run on none. So the spread is estimated as if
+    each had won one more game that the other lost, much as Bonett and Price do for paired tosses.
+    """
+    mean = float(np.mean(differences))
+    padded = [*differences, 1 / games_a_deal, -1 / games_a_deal]
+    error = float(np.std(padded, ddof=1)) / math.sqrt(len(differences))
+    reach = _students_quantile(len(differences) - 1) * error if len(differences) > 1 else math.inf
+    return Interval(mean, max(-1, mean - reach), min(1, mean + reach))
+
+
+def _students_quantile(freedom: int) -> float:
+    """The start of its series, which is within 1% from 4 degrees of freedom on."""
     first, second = (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-    quantile = _Z + first / freedom + second / freedom**2
-    return quantile * float(np.std(values, ddof=1)) / math.sqrt(len(values))
+    return _Z + first / freedom + second / freedom**2
 
 
 def elo(share: float, players: int) -> float:
@@ -94,7 +110,7 @@ def elo(share: float, players: int) -> float:
 
 
 def fit_ratings(
-    pairings: Sequence[tuple[int, int]], shares: Sequence[Sequence[float]], players: int
+    pairings: Sequence[tuple[int, ...]], shares: Sequence[Sequence[float]], players: int
 ) -> list[Interval]:
     """The ratings, averaging 0, that best explain each pairing's shares, which are by deal.
 

@@ -8,6 +8,7 @@ from blindhand.arena.statistics import LLR_BOUND, Shares
 Stop = Literal["deals", "within", "sprt_lower", "sprt_upper"]
 
 _FEWEST_DEALS = 20  # before a stopping rule may fire
+_DEALS_TO_FAIL = 10  # of nothing but forfeits
 
 
 def reason_to_stop(shares: Shares, goal: Goal) -> Stop | None:
@@ -33,6 +34,9 @@ class Standing:
         self.shares = Shares()
         self.stop: Stop | None = None
         self._waiting: dict[int, Deal] = {}
+        self._endings: set[int | None] = (
+            set()
+        )  # the roles that forfeited, and None if any game ended
 
     def has(self, number: int) -> bool:
         return number < len(self.deals) or number in self._waiting
@@ -43,7 +47,15 @@ class Standing:
         while not self.stop and (following := self._waiting.pop(len(self.deals), None)):
             self.deals.append(following)
             self.shares.add(following.share())
+            self._endings.update(game.forfeited_by() for game in following.games)
             self.stop = reason_to_stop(self.shares, self.goal)
+
+    def is_void(self) -> bool:
+        """Whether its shares are those of forfeits alone, and not of one bot losing to another."""
+        if None in self._endings or not (self.stop or len(self.deals) >= _DEALS_TO_FAIL):
+            return False
+        is_mixed = max(self.deals[0].games[0].seating) > 1
+        return len(self._endings) > 1 or is_mixed
 
     def expected_deals(self) -> int:
         """A guess at where it will stop, for the progress bar."""

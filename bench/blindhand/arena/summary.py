@@ -1,15 +1,22 @@
 """The figures of a run. They are what `--json` prints, so their names are a promise."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from blindhand.arena.results import Clock, Deal, Fault, Goal, Plan
-from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error
+from blindhand.arena.results import HERO, Clock, Deal, Fault, Goal, Plan
+from blindhand.arena.statistics import (
+    Interval,
+    Shares,
+    elo,
+    fit_ratings,
+    margin_of_error,
+    paired_interval,
+)
 from blindhand.arena.stopping_rule import Standing, Stop
 
 
@@ -28,6 +35,22 @@ class SeatShare(Struct):
     win_share: float
     low: float
     high: float
+
+
+class Place(Struct, kw_only=True):
+    """One bot of a mixed table. Its shares are those of one of its seats."""
+
+    bot: str
+    seats: int
+    win_share: float
+    low: float
+    high: float
+    gap: float
+    """Its share less the hero's, paired by deal."""
+
+    gap_low: float
+    gap_high: float
+    side: Side
 
 
 class Match(Struct, kw_only=True):
@@ -60,6 +83,8 @@ class Match(Struct, kw_only=True):
     """In a ladder, the win share above that of the budget before, on the deals that both played."""
 
     gain_margin: float | None = None
+    table: list[Place] = []
+    """Where the field is mixed: the hero, and then the others."""
 
 
 class Rating(Struct):
@@ -80,6 +105,10 @@ class Summary(Struct):
     """Over all the matches."""
 
     standings: list[Standing]
+    failure: str | None
+    """Why the run measures nothing, if so."""
+
+    warnings: list[str]
 
     def as_json(self) -> dict[str, Any]:
         """A lone match's figures stand at the top too."""
@@ -88,7 +117,7 @@ class Summary(Struct):
             "game": plan.game,
             "players": plan.players,
             "seed": plan.seed,
-            "fair_share": 1 / plan.players,
+            "fair_share": plan.fair_share,
             "games": sum(match.games for match in self.matches),
             **(
                 to_builtins(self.matches[0]) if len(plan.pairings) == len(self.matches) == 1 else {}
@@ -96,16 +125,17 @@ class Summary(Struct):
             "seats": to_builtins(self.seats),
             "matches": to_builtins(self.matches),
             "ratings": to_builtins(self.ratings),
+            "bots": [{"name": plan.name(index), "bot": bot} for index, bot in enumerate(plan.bots)],
         }
 
 
 def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
     begun = [standing for standing in standings if standing.deals]
     ratings = []
-    if len(plan.bots) > 2 and not plan.ladder and len(begun) == len(standings):
+    if len(plan.pairings) > 1 and not plan.ladder and len(begun) == len(standings):
         shares = [[deal.share() for deal in standing.deals] for standing in standings]
-        fitted = fit_ratings(plan.pairings, shares, plan.players)
-        ratings = [Rating(bot, *rating) for bot, rating in zip(plan.bots, fitted, strict=True)]
+        fitted = fit_ratings(plan.pairings, shares, len(plan.sides))
+        ratings = [Rating(plan.name(bot), *rating) for bot, rating in enumerate(fitted)]
         ratings.sort(key=lambda rating: -rating.elo)
     matches = [_match(plan, standing) for standing in begun]
     if plan.ladder:
@@ -114,29 +144,49 @@ def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
             gains = [upper.share() - lower.share() for lower, upper in both]
             match.gain, match.gain_margin = fmean(gains), margin_of_error(gains)
     seats = _seat_shares([deal for standing in begun for deal in standing.deals], plan.players)
-    return Summary(plan, goal, matches, ratings, seats, begun)
+    failures = (_failure(m) for m, each in zip(matches, begun, strict=True) if each.is_void())
+    forfeits = sum(match.forfeits for match in matches)
+    warnings = [f"{forfeits:,} of the games were forfeited"] if forfeits else []
+    return Summary(plan, goal, matches, ratings, seats, begun, next(failures, None), warnings)
+
+
+def sides_by_name(match: Match) -> list[tuple[str, Side]]:
+    named = [(place.bot, place.side) for place in match.table]
+    return named or [(match.hero, match.hero_side), (match.field, match.field_side)]
+
+
+def _failure(match: Match) -> str:
+    culprits = (
+        f"{bot} first failed in {side.first_forfeit}"
+        for bot, side in sides_by_name(match)
+        if side.first_forfeit
+    )
+    return (
+        f"all {match.games:,} games were forfeited, so nothing is measured: {'; '.join(culprits)}"
+    )
 
 
 def _match(plan: Plan, standing: Standing) -> Match:
     deals, sprt = standing.deals, standing.goal.sprt
     games = [game for deal in deals for game in deal.games]
-    hero, field = plan.pairings[deals[0].pairing]
+    names, sides = [plan.name(bot) for bot in plan.pairings[deals[0].pairing]], len(plan.sides)
+    field = range(1, len(names))
     share = standing.shares.interval()
     half_a_game = 0.5 / len(games)  # a clean sweep is rated as this much short of one
-    heros, fields = _scores(deals)
-    leads = [ours - theirs for ours, theirs in zip(heros, fields, strict=True)]
+    scores = list(filter(None, map(mean_scores, deals)))
+    heros, leads = [ours for ours, _ in scores], [ours - theirs for ours, theirs in scores]
     return Match(
         pairing=deals[0].pairing,
-        hero=plan.bots[hero],
-        field=plan.bots[field],
+        hero=names[HERO],
+        field=" + ".join(names[1:]),
         win_share=share.mean,
         low=share.low,
         high=share.high,
         games=len(games),
         deals=len(deals),
-        elo=elo(min(max(share.mean, half_a_game), 1 - half_a_game), plan.players),
-        elo_low=elo(share.low, plan.players) if share.mean > 0 else None,
-        elo_high=elo(share.high, plan.players) if share.mean < 1 else None,
+        elo=elo(min(max(share.mean, half_a_game), 1 - half_a_game), sides),
+        elo_low=elo(share.low, sides) if share.mean > 0 else None,
+        elo_high=elo(share.high, sides) if share.mean < 1 else None,
         mean_score=_mean(heros),
         mean_score_margin=margin_of_error(heros),
         score_lead=_mean(leads),
@@ -145,10 +195,31 @@ def _match(plan: Plan, standing: Standing) -> Match:
         moves_per_game=fmean(game.length for game in games),
         capped=sum(game.capped for game in games),
         forfeits=sum(game.forfeit is not None for game in games),
-        hero_side=_side(deals, heros, is_hero=True),
-        field_side=_side(deals, fields, is_hero=False),
+        hero_side=_side(deals, [HERO]),
+        field_side=_side(deals, field),
         stopped_by=standing.stop,
         llr=standing.shares.log_likelihood_ratio(*sprt) if sprt else None,
+        table=[_place(plan, deals, *each) for each in enumerate(names)] if len(field) > 1 else [],
+    )
+
+
+def _place(plan: Plan, deals: list[Deal], role: int, name: str) -> Place:
+    seating = deals[0].games[0].seating
+    sides = sum(seating[side[0]] == role for side in plan.sides)
+    shares = [deal.share(role) / sides for deal in deals]
+    share = Shares.of(shares).interval()
+    gaps = [mine - deal.share() for mine, deal in zip(shares, deals, strict=True)]
+    gap = paired_interval(gaps, len(plan.sides)) if role != HERO else Interval(0, 0, 0)
+    return Place(
+        bot=name,
+        seats=seating.count(role),
+        win_share=share.mean,
+        low=share.low,
+        high=share.high,
+        gap=gap.mean,
+        gap_low=gap.low,
+        gap_high=gap.high,
+        side=_side(deals, [role]),
     )
 
 
@@ -156,18 +227,13 @@ def _mean(values: list[float]) -> float | None:
     return fmean(values) if values else None
 
 
-def _scores(deals: list[Deal]) -> tuple[list[float], list[float]]:
-    """The hero's and the field's mean score in each deal, leaving out forfeited games."""
-    heros, fields = [], []
-    for deal in deals:
-        if games := [
-            (seat, game.scores) for seat, game in enumerate(deal.games) if not game.forfeit
-        ]:
-            heros.append(fmean(scores[seat] for seat, scores in games))
-            fields.append(
-                fmean(fmean(scores[:seat] + scores[seat + 1 :]) for seat, scores in games)
-            )
-    return heros, fields
+def mean_scores(deal: Deal, roles: Collection[int] = (HERO,)) -> tuple[float, float] | None:
+    """The mean score in the seats of some roles, and in the others. Forfeits are left out."""
+    scores: dict[bool, list[float]] = {True: [], False: []}
+    for game in deal.games:
+        for role, score in () if game.forfeit else zip(game.seating, game.scores, strict=True):
+            scores[role in roles].append(score)
+    return (fmean(scores[True]), fmean(scores[False])) if scores[True] else None
 
 
 def _seat_shares(deals: list[Deal], players: int) -> list[SeatShare]:
@@ -181,17 +247,18 @@ def _seat_shares(deals: list[Deal], players: int) -> list[SeatShare]:
     return [SeatShare(*Shares.of(place).interval()) for place in zip(*means, strict=True)]
 
 
-def _side(deals: list[Deal], scores: list[float], *, is_hero: bool) -> Side:
+def _side(deals: list[Deal], roles: Collection[int]) -> Side:
     clocks: list[Clock] = []
     faults: Counter[Fault] = Counter()
     first = None
     for deal in deals:
-        for heros, game in enumerate(deal.games):
-            clocks += (c for seat, c in enumerate(game.clocks) if (seat == heros) == is_hero)
-            if game.forfeit and (game.forfeit.seat == heros) == is_hero:
+        for game in deal.games:
+            clocks += (game.clocks[seat] for role in roles for seat in game.seats_of(role))
+            if game.forfeit and game.forfeited_by() in roles:
                 faults[game.forfeit.fault] += 1
-                where = f"deal {deal.number} with the hero in seat {heros}"
+                where = f"deal {deal.number} with the hero in seat {game.seating.index(HERO)}"
                 first = first or f"{where}: {game.forfeit.detail}"
+    scores = [means[0] for deal in deals if (means := mean_scores(deal, roles))]
     moves = sum(clock.moves for clock in clocks) or 1
     return Side(
         mean_score=_mean(scores),

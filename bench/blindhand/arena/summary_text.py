@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from blindhand.arena.comparison import Comparison, Difference
 from blindhand.arena.results import Goal, Plan
 from blindhand.arena.statistics import ERROR_RATE
-from blindhand.arena.summary import Match, SeatShare, Side, Summary
+from blindhand.arena.summary import Match, Place, SeatShare, Side, Summary, sides_by_name
 
 
 class Grid(NamedTuple):
@@ -16,15 +17,55 @@ class Grid(NamedTuple):
     """How many columns at the left hold words; the rest hold figures."""
 
 
-def headline(plan: Plan) -> str:
+class Text(NamedTuple):
+    headline: str
+    grids: list[Grid]
+    remarks: list[str]
+
+
+def describe(figures: Summary | Comparison) -> Text:
+    if isinstance(figures, Comparison):
+        return _describe_comparison(figures)
+    return Text(_headline(figures.plan), _grids(figures), list(_remarks(figures)))
+
+
+def _describe_comparison(comparison: Comparison) -> Text:
+    grids = []
+    for each in comparison.differences:
+        runs = each.first, each.second
+        lead = _figure(each.score_lead, each.score_lead_margin, "+z")
+        rows = [
+            ["hero", *(run.hero for run in runs), ""],
+            ["field", *(run.field for run in runs), ""],
+            [
+                "win share",
+                *(f"{run.win_share:.1%}" for run in runs),
+                _points(each.difference, each.low, each.high),
+            ],
+            ["lead in score", "", "", lead],
+            ["ms a move", *(f"{run.ms_per_move:,.2f}" for run in runs), ""],
+            ["deals (that differ)", "", "", f"{each.deals:,} ({each.deals_that_differ:,})"],
+        ]
+        grids.append(Grid(_finding(each), ["", "first", "second", "second less first"], rows, 3))
+    remark = "A difference in win share is in points. Intervals are 95%, paired by deal."
+    return Text(_headline(comparison.plan), grids, [remark])
+
+
+def _finding(each: Difference) -> str:
+    if not each.is_significant:
+        return "No significant difference"
+    return f"The second run's hero wins {'more' if each.difference > 0 else 'less'}"
+
+
+def _headline(plan: Plan) -> str:
     options = (f"{path}={value!s:.40}" for path, value in _leaves(plan.options))
     return ", ".join([plan.game, f"{plan.players} players", f"seed {plan.seed}", *options])
 
 
-def grids(summary: Summary) -> list[Grid]:
+def _grids(summary: Summary) -> list[Grid]:
     matches = summary.matches
     if len(matches) == 1:
-        found = [_sides(matches[0])]
+        found = [_mixed_table(matches[0]) if matches[0].table else _sides(matches[0], summary.plan)]
     else:
         strength = _STRENGTH | ({"gain, points": _gain} if summary.plan.ladder else {})
         found = [_by_match("Strength", matches, strength), _by_match("Play", matches, _PLAY)]
@@ -33,18 +74,21 @@ def grids(summary: Summary) -> list[Grid]:
             [r.bot, f"{r.elo:+z.0f} ({r.low:+z.0f} to {r.high:+z.0f})"] for r in summary.ratings
         ]
         found.append(Grid("Ratings", ["bot", "Elo"], rows))
+    if plan_labels := summary.plan.labels:
+        labelled = zip(plan_labels, summary.plan.bots, strict=True)
+        found.append(Grid("Bots", ["label", "bot"], [list(row) for row in labelled if row[0]], 2))
     rows = [[str(place), _share(seat)] for place, seat in enumerate(summary.seats, 1)]
     return [*found, Grid("Seat advantage", ["place in the turn order", "win share"], rows)]
 
 
-def remarks(summary: Summary) -> Iterator[str]:
+def _remarks(summary: Summary) -> Iterator[str]:
     """What the grids leave out: why each match stopped, and what went wrong in it."""
-    yield f"A fair share is {1 / summary.plan.players:.1%}. Intervals are 95%, clustered by deal."
+    yield f"A fair share is {summary.plan.fair_share:.1%}. Intervals are 95%, clustered by deal."
     for match in summary.matches:
         who = f"{match.hero} against {match.field}: " if len(summary.matches) > 1 else ""
         if verdict := _verdict(match, summary.goal):
             yield who + verdict
-        for bot, side in ((match.hero, match.hero_side), (match.field, match.field_side)):
+        for bot, side in sides_by_name(match):
             if side.forfeits:
                 counts = ", ".join(f"{count:,} {fault}" for fault, count in side.forfeits.items())
                 yield f"{who}Forfeits by {bot}: {counts}. The first was in {side.first_forfeit}"
@@ -64,13 +108,30 @@ def _verdict(match: Match, goal: Goal) -> str:
     return ""
 
 
-def _sides(match: Match) -> Grid:
+def _mixed_table(match: Match) -> Grid:
+    headings = ["bot", "seats", "win share", "less the hero's", "mean score", "ms a move"]
+    rows = [
+        [
+            place.bot,
+            str(place.seats),
+            _share(place),
+            _points(place.gap, place.gap_low, place.gap_high) if role else "",
+            _figure(place.side.mean_score),
+            f"{place.side.ms_per_move:,.2f}",
+        ]
+        for role, place in enumerate(match.table)
+    ]
+    title = f"A mixed table: {match.games:,} games of {match.deals:,} deals"
+    return Grid(f"{title}, {match.capped:,} at the cap", headings, rows)
+
+
+def _sides(match: Match, plan: Plan) -> Grid:
     sides = match.hero_side, match.field_side
 
     def both(label: str, cell: Callable[[Side], str]) -> list[str]:
         return [label, *map(cell, sides)]
 
-    rivals = len(match.seats) - 1
+    rivals = len(plan.sides) - 1
     rows = [
         ["win share", _share(match), f"{(1 - match.win_share) / rivals:.1%}"],
         ["Elo", _elo(match), ""],
@@ -87,7 +148,11 @@ def _sides(match: Match) -> Grid:
     return Grid(f"{match.hero} against {match.field}", ["", "hero", "field"], rows)
 
 
-def _share(share: Match | SeatShare) -> str:
+def _points(mean: float, low: float, high: float) -> str:
+    return f"{100 * mean:+z.1f} ({100 * low:+z.1f} to {100 * high:+z.1f})"
+
+
+def _share(share: Match | SeatShare | Place) -> str:
     return f"{share.win_share:.1%} ({share.low:.1%} to {share.high:.1%})"
 
 

@@ -9,31 +9,31 @@ from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
-import cloudpickle
-
+from blindhand.arena.entrants import AnyBot, Entrant, enter
 from blindhand.arena.match import Assignment, close_runners, play_deals
 from blindhand.arena.planning import make_goal, make_plan
 from blindhand.arena.pool import Pool
-from blindhand.arena.python_bot import ChooseMove
 from blindhand.arena.results import Deal
 from blindhand.arena.results_file import open_journal
-from blindhand.arena.specs import PYTHON
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary, summarize
 from blindhand.arena.workers import open_pool
+from blindhand.core.errors import FailedPreconditionError
+from blindhand.engine.catalog import Catalog
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
 
 
 def play(
     game: str,
-    *bots: str | ChooseMove,
-    players: int = 2,
+    *bots: AnyBot | Entrant,
+    players: int | None = 2,
     deals: int | None = None,
     seed: int | str = 0,
     within: float | None = None,
     sprt: tuple[float, float] | None = None,
     ladder: str | None = None,
+    mixed: bool = False,
     options: Mapping[str, object] | None = None,
     components: bytes | None = None,
     move_cap: int | None = None,
@@ -42,26 +42,26 @@ def play(
     scheduler: str | None = None,
     _on_progress: Callable[[Sequence[Standing]], None] = lambda standings: None,
 ) -> Summary:
-    """Plays a match between two bots, a round robin among more, or a ladder of budgets.
+    """Plays a match between two bots, a round robin or a mixed table of more, or a ladder.
 
-    A bot is written as on the command line, or is a function from a ChooseMoveRequest to a move.
-    The keywords are the flags of `blindhand arena`, except that `within` and `sprt` are fractions
-    and `components` is the contents of a deck or component file.
+    A bot is written as on the command line, or is a function from a ChooseMoveRequest to a move,
+    or a class whose instances are. The keywords are the flags of `blindhand arena`, except that
+    `within` and `sprt` are fractions and `components` is the contents of a deck or component file.
+    `players=None` takes the smallest table that the game and the bots allow.
     """
-    plan = make_plan(
-        game,
-        [_name(bot) for bot in bots],
+    plan, entries = make_plan(
+        Catalog().find(game),
+        [enter(bot) for bot in bots],
         players=players,
         seed=str(seed),
         ladder=ladder,
+        mixed=mixed,
         options=options or {},
         components=components,
         move_cap=move_cap,
     )
     goal = make_goal(deals, within, sprt)
-    seated = [bots[0]] * (len(plan.bots) - 1) + [bots[1]] if plan.ladder else bots
-    callables = {index: cloudpickle.dumps(bot) for index, bot in enumerate(seated) if callable(bot)}
-    assignment = Assignment(uuid.uuid4().hex, plan, callables, keeps_moves=out is not None)
+    assignment = Assignment(uuid.uuid4().hex, plan, entries, keeps_moves=out is not None)
     with ExitStack() as stack:
         tidy_up = functools.partial(close_runners, assignment.run_id)
         pool = stack.enter_context(open_pool(workers, scheduler, tidy_up))
@@ -77,14 +77,11 @@ def play(
                 deal.forget_moves()
                 standings[deal.pairing].add(deal)
             _on_progress(standings)
-    return summarize(plan, goal, standings)
-
-
-def _name(bot: str | ChooseMove) -> str:
-    if isinstance(bot, str):
-        return bot
-    named = bot if hasattr(bot, "__qualname__") else type(bot)
-    return f"{PYTHON}{named.__module__}:{named.__qualname__}"
+    summary = summarize(plan, goal, standings)
+    if summary.failure:
+        advice = f". Once that is mended, delete {out} or choose another file" if out else ""
+        raise FailedPreconditionError(summary.failure + advice)
+    return summary
 
 
 class _Scheduler:
@@ -101,7 +98,7 @@ class _Scheduler:
 
     def results(self) -> Iterator[list[Deal]]:
         """The caller adds each batch to the standings before it asks for the next."""
-        while not all(standing.stop for standing in self._standings):
+        while not self._is_over():
             while self._missing and len(self._running) < self._pool.capacity():
                 self._hand_out(min(self._missing, key=self._reached.__getitem__))
             done, self._running = wait(self._running, return_when=FIRST_COMPLETED)
@@ -110,6 +107,10 @@ class _Scheduler:
                 fitting = int(len(deals) * _SECONDS_A_JOB / seconds)
                 self._deals_a_job[deals[0].pairing] = max(1, min(fitting, 2 * len(deals)))
                 yield deals
+
+    def _is_over(self) -> bool:
+        standings = self._standings
+        return all(each.stop for each in standings) or any(each.is_void() for each in standings)
 
     def _hand_out(self, pairing: int) -> None:
         numbers = list(islice(self._missing[pairing], self._deals_a_job[pairing]))

@@ -22,15 +22,21 @@ Scheduler = Annotated[
 
 _BOTS = (
     "HERO takes each seat in turn against a table of FIELD. With more bots, a round robin. "
-    "A bot is a level, random, counter, textbook, policy, py:MODULE:FUNCTION, "
-    "py:FILE.py:FUNCTION or grpc://HOST:PORT, with options as in expert:playouts=2000."
+    "A bot is a level, random, counter, textbook, policy, py:MODULE:NAME or py:FILE.py:NAME (a "
+    "function or a class), or a grpc, grpcs, http or https URL. It may have a label and options, "
+    "as in new=expert:playouts=2000."
 )
 
 
 def arena(
     game: Game,
     bots: Annotated[list[str], typer.Argument(metavar="HERO FIELD [MORE]...", help=_BOTS)],
-    players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
+    players: Annotated[
+        int | None, typer.Option(help="Seats at the table. Default: the fewest, as a rule 2.")
+    ] = None,
+    mixed: Annotated[
+        bool, typer.Option("--mixed", help="Seat all the bots at one table, in every rotation.")
+    ] = False,
     deals: Annotated[
         int | None,
         typer.Option(help="The most deals a pairing. Default: 200; 100,000 with a stopping rule."),
@@ -50,7 +56,7 @@ def arena(
     ] = None,
     ladder: Annotated[
         str | None,
-        typer.Option(metavar="BUDGET=N,N", help="Try HERO at each budget: playouts=100,1000."),
+        typer.Option(metavar="OPTION=N,N", help="Try HERO at each value: playouts=100,1000."),
     ] = None,
     option: Annotated[
         list[str] | None,
@@ -89,6 +95,7 @@ def arena(
                 within=None if within is None else within / 100,
                 sprt=None if sprt is None else _read_shares(sprt),
                 ladder=ladder,
+                mixed=mixed,
                 options=dict(_split(each, "--option", "PATH=VALUE") for each in option or ()),
                 components=_read_components(game, load or ()),
                 move_cap=move_cap,

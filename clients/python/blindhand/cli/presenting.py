@@ -12,7 +12,9 @@ from blindhand.cli.output import print_json, say, warn
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
 if TYPE_CHECKING:
+    from blindhand.arena.comparison import Comparison
     from blindhand.arena.summary import Summary
+    from blindhand.arena.summary_text import Text
 
 Report = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Write a report, with plots.")
@@ -37,20 +39,23 @@ class Presenter:
         if not all(map(importlib.util.find_spec, needed)):
             raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
 
-    def present(self, summary: "Summary") -> None:
+    def present(self, figures: "Summary | Comparison") -> None:
+        from blindhand.arena.summary_text import describe
+
+        text = describe(figures)
+        warn(figures.warnings)
         if self.as_json:
-            print_json(summary.as_json())
-            if forfeits := sum(match.forfeits for match in summary.matches):
-                warn([f"{forfeits:,} of the games were forfeited"])
+            print_json(figures.as_json())
         else:
-            _print_tables(summary)
+            _print_text(text)
         if self.report or self.plot:
+            from blindhand.arena.plots import draw
             from blindhand.arena.report import write_plot, write_report
 
             if self.report:
-                write_report(summary, self.report)
+                write_report(figures.plan, text, draw(figures), self.report)
             if self.plot:
-                write_plot(summary, self.plot)
+                write_plot(next(draw(figures)), self.plot)
 
 
 def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None:
@@ -60,14 +65,12 @@ def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None
         raise InvalidArgumentError(flag, f"there is no folder {path.parent}")
 
 
-def _print_tables(summary: "Summary") -> None:
-    from blindhand.arena.summary_text import grids, headline, remarks
-
-    say(headline(summary.plan))
-    for grid in grids(summary):
+def _print_text(text: "Text") -> None:
+    say(text.headline)
+    for grid in text.grids:
         say()
         say(grid.title)
         print_grid({name: i < grid.labels for i, name in enumerate(grid.headings)}, grid.rows)
     say()
-    for remark in remarks(summary):
+    for remark in text.remarks:
         say(remark)

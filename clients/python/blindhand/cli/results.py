@@ -14,6 +14,10 @@ from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError,
 
 def results(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="What `arena --out` wrote.")],
+    second: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SECOND]", help="Another run of the same deals, to compare with."),
+    ] = None,
     record: Annotated[
         str | None,
         typer.Option(
@@ -25,12 +29,13 @@ def results(
     plot: Plot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Sum up a stored arena run, or take one game out of it. It need not be finished."""
+    """Sum up a stored arena run, compare two, or take out one game. A run need not be finished."""
     from blindhand.arena.archive import read_record, read_summary
+    from blindhand.arena.comparison import compare
 
     if record is not None:
-        if report or plot:
-            raise InvalidArgumentError("--record", "one game has no report or plot")
+        if report or plot or second:
+            raise InvalidArgumentError("--record", "one game has no report, plot or second file")
         parts = re.fullmatch(r"(?:([0-9]{1,9}):)?([0-9]{1,9}):([0-9]{1,9})", record)
         if parts is None:
             cause = f"expected DEAL:SEAT or PAIRING:DEAL:SEAT, as in 12:0, not {quote(record)}"
@@ -38,7 +43,13 @@ def results(
         pairing, deal, seat = map(int, parts.groups("0"))
         print_json(read_record(file, deal, seat, pairing))
         return
-    presenter, summary = Presenter(as_json, report, plot), read_summary(file)
+    presenter = Presenter(as_json, report, plot)
+    if second:
+        presenter.present(compare(file, second))
+        return
+    summary = read_summary(file)
     if not summary.matches:
         raise FailedPreconditionError(f"{file} holds no deal to count yet")
     presenter.present(summary)
+    if summary.failure:
+        raise FailedPreconditionError(summary.failure)
