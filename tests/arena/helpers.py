@@ -31,9 +31,9 @@ def start(*words):
 
 
 def untimed(tree):
-    """Results without what differs from run to run."""
+    """Results without what differs from run to run, and the depth, which no server reports."""
     if isinstance(tree, dict):
-        timed = ("ms", "longest_ms", "ms_per_move")
+        timed = ("ms", "longest_ms", "ms_per_move", "depth")
         return {key: untimed(value) for key, value in tree.items() if key not in timed}
     return [untimed(item) for item in tree] if isinstance(tree, list) else tree
 

@@ -113,14 +113,59 @@ def test_a_game_that_hits_the_cap_is_counted_and_scored_as_it_stands():
     assert small_match("random", "random", deals=3).matches[0].capped == 0
 
 
-def test_seat_advantage_counts_from_whoever_moves_first():
-    def gives_up(request):
-        return "no move"
+def test_seat_advantage_counts_from_whoever_moves_first(tmp_path):
+    out = tmp_path / "out.jsonl"
+    summary = small_match(
+        "counter", "counter", deals=9, out=out, options=SMALL_GAME["options"] | {"start_seat": 1}
+    )
+    wins = [game["winners"] == [1] for deal in deals_in(out) for game in deal["games"]]
+    assert summary.seats[0].win_share == pytest.approx(sum(wins) / 18)  # an odd count, so not half
 
-    for start_seat in (0, 1):
-        options = {"start_seat": start_seat}
-        summary = play("quartetnary", gives_up, gives_up, deals=3, options=options, workers=1)
-        assert [seat.win_share for seat in summary.seats] == [0, 1]
+
+def test_a_search_setting_reaches_the_search():
+    def hero(options):
+        bot = f"expert:playouts=300,{options}"
+        return small_match(bot, "random", deals=1, move_cap=6).matches[0].hero_side
+
+    assert hero("root_width=1").playouts_per_move == 0  # one candidate needs no search
+    wide = "root_width=3,root_margin=inf"
+    assert hero(f"{wide},max_depth=0").mean_depth < hero(f"{wide},max_depth=9").mean_depth
+
+
+def test_labels_name_the_bots_in_figures_and_rungs():
+    figures = small_match(
+        "new=textbook", "old bot = random", ladder="playouts=1,2", deals=1
+    ).as_json()
+    assert [(match["hero"], match["field"]) for match in figures["matches"]] == [
+        ("new:playouts=1", "old bot"),
+        ("new:playouts=2", "old bot"),
+    ]
+    assert figures["bots"][1] == {"name": "new:playouts=2", "bot": "textbook:playouts=2"}
+
+
+def test_a_mixed_table_gives_each_bot_each_seat_and_its_own_share(tmp_path):
+    out = tmp_path / "out.jsonl"
+    bots = "a=random", "counter", "b=random"
+    summary = small_match(*bots, mixed=True, players=None, deals=30, out=out)
+    first, counter, second = table = summary.matches[0].table
+    assert [place.bot for place in table] == ["a", "counter", "b"]
+    assert max(first.high, second.high) < counter.low
+    assert counter.gap_low > 0
+    assert second.gap_low < 0 < second.gap_high
+    assert sum(place.win_share for place in table) == pytest.approx(1)
+    seatings = [[game["seating"] for game in deal["games"]] for deal in deals_in(out)]
+    assert all(sorted(seat) == [0, 1, 2] for deal in seatings for seat in zip(*deal, strict=True))
+    assert {tuple(deal[0]) for deal in seatings} == {(0, 1, 2), (0, 2, 1)}
+    assert run_json("results", out) == summary.as_json()
+    assert read_record(out, deal=3, seat=2).moves
+
+
+def test_a_mixed_field_fills_the_seats_in_turn():
+    [match] = play(
+        "go-fish", "random", "counter", "random", mixed=True, players=4, deals=2, workers=1
+    ).matches
+    assert [place.seats for place in match.table] == [1, 2, 1]
+    assert sum(place.seats * place.win_share for place in match.table) == pytest.approx(1)
 
 
 def test_a_round_robin_rates_every_bot():
@@ -186,6 +231,17 @@ def test_the_command_plays_a_loaded_deck_and_house_rules_until_within_the_points
         ("quartetnary expert:playouts=0 random", "playouts from 1 to"),
         ("quartetnary expert:time_ms=1,time_ms=2 random", "time_ms twice"),
         ("quartetnary expert:level=easy random", "no option 'level'"),
+        ("quartetnary expert:max_dept=1 random", "did you mean 'max_depth'?"),
+        ("quartetnary expert:max_depth=-1 random", "a whole number from 0 up"),
+        ("quartetnary expert:root_width=0 random", "a whole number from 1 up"),
+        ("quartetnary expert:exploration=nan random", "a number from 0 up"),
+        ("quartetnary counter:max_depth=1 random", "no option 'max_depth'"),
+        ("quartetnary x=random x=counter", "two are called 'x'"),
+        ("quartetnary =random counter", "needs a label"),
+        ("quartetnary random random random --mixed --players 2", "3 bots need 3 sides"),
+        ("quartetnary http://127.0.0.1:1:token_env=UNSET random", "no token in its token_env"),
+        ("quartetnary http://127.0.0.1:1:ca_file=x random", "has no TLS"),
+        ("quartetnary https://me:secret@127.0.0.1:1 random", "takes no password"),
         ("quartetnary py:bots random", "expected py:MODULE:FUNCTION"),
         ("quartetnary grpc://nowhere random", "expected grpc://HOST:PORT"),
         ("quartetnary random random --players 9", "players, not 9"),

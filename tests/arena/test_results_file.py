@@ -65,6 +65,64 @@ def test_a_killed_run_leaves_no_process_and_resumes_with_each_deal_once(
     assert untimed(resumed) == untimed(unbroken)
 
 
+@pytest.mark.parametrize(
+    ("blow", "workers"), [(signal.SIGINT, 2), (signal.SIGTERM, 1)], ids=["SIGINT", "SIGTERM"]
+)
+def test_a_bot_that_holds_the_gil_ends_with_its_run(blow, workers, tmp_path, monkeypatch):
+    monkeypatch.setenv("GATE", str(tmp_path / "gate"))
+    bot = f"py:{bots.__file__}:holds_the_gil:timeout_ms=600000"
+    with start("arena", "go-fish", bot, "random", "--deals", 1, "--workers", workers) as process:
+        try:
+            wait_until(lambda: any(tmp_path.glob("waiting-*")))
+            children = psutil.Process(process.pid).children(recursive=True)
+            process.send_signal(blow)
+            wait_until(lambda: all(map(has_ended, children)), 60)
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end", "last"),
+    [("utf-8", "\n", ""), ("utf-8-sig", "\r\n", "\r\n\r\n"), ("utf-16", "\r\n", "")],
+)
+def test_a_file_opens_whole_however_it_was_saved(out, encoding, line_end, last):
+    expected = play_into(out).as_json()
+    out.write_bytes((line_end.join(out.read_text().splitlines()) + last).encode(encoding))
+    saved = out.read_bytes()
+    assert run_json("results", out) == expected
+    if encoding == "utf-16":
+        with pytest.raises(BlindhandError, match="save it as UTF-8"):
+            play_into(out, deals=5)
+    else:
+        assert play_into(out, deals=5).as_json() == run_json("results", out)
+    assert out.read_bytes().startswith(saved)
+
+
+def test_a_last_line_that_is_cut_short_is_left_out_with_a_warning(out):
+    play_into(out)
+    out.write_bytes(out.read_bytes()[:-9])
+    assert read_summary(out).matches[0].deals == 3
+    assert "the last line of" in run("results", out).stderr
+
+
+def test_a_later_version_goes_on_with_a_run_unless_our_own_bots_play_in_it(out):
+    def as_released(*sides):
+        out.unlink(missing_ok=True)
+        play_into(out, *sides, deals=1)
+        text = re.sub(
+            r'"version":2,"engine_version":"[^"]*"',
+            '"version":1,"engine_version":"0"',
+            out.read_text(),
+        )
+        out.write_text(re.sub(r'"seating":[^]]*],', "", text))
+
+    as_released("random", "random")
+    assert play_into(out, "random", "random").matches[0].deals == 4
+    as_released("counter", "random")
+    with pytest.raises(BlindhandError, match="with engine_version '0'"):
+        play_into(out, "counter", "random")
+
+
 def test_a_file_cut_anywhere_resumes_to_the_same_deals(out):
     play_into(out)
     whole, deals = out.read_bytes(), deals_in(out)
@@ -115,7 +173,7 @@ def test_two_runs_cannot_write_to_one_file(out):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        (b'"version":1', b'"version":2', "line 1: results of version 2 need a newer blindhand"),
+        (b'"version":1', b'"version":3', "line 1: results of version 3 need a newer blindhand"),
         (b'"pairing":0', b'"pairing":7', "line 3: this deal does not fit"),
         (b'"length":', b'"length":-', "line 3: Expected `int` >= 0"),
         (b'"games":[', b'"games":', "line 3: "),
@@ -141,6 +199,17 @@ def test_results_of_version_1_open_and_replay():
         for seat, game in enumerate(deal["games"]):
             record = read_record(SAMPLE, deal["number"], seat, deal["pairing"])
             assert [move.notation for move in record.moves] == game["moves"]
+
+
+def test_results_of_version_2_open_and_replay():
+    sample = SAMPLE.with_name("arena-results-v2.jsonl")
+    result = run_json("results", sample)
+    assert [place["bot"] for place in result["table"]] == ["sharp", "random", "blunt"]
+    deals = deals_in(sample)
+    won = [game["seating"].index(0) in game["winners"] for deal in deals for game in deal["games"]]
+    assert 0 < result["win_share"] <= sum(won) / 6
+    for seat, game in enumerate(deals[1]["games"]):
+        assert [move.notation for move in read_record(sample, 1, seat).moves] == game["moves"]
 
 
 def test_a_stored_game_can_be_reviewed(out, tmp_path):
@@ -172,3 +241,12 @@ def test_a_round_robin_has_a_report_and_a_ladder_has_a_plot(out, tmp_path):
     play_into(out, "textbook", "random", ladder="playouts=1,10")
     run("results", out, "--plot", tmp_path / "ladder.svg")
     assert "playouts a move" in (tmp_path / "ladder.svg").read_text()
+
+
+def test_dollar_signs_in_a_name_stay_text_in_every_plot(out, tmp_path):
+    play_into(out, "a$_$b=random", "$\\frac$=counter", "random", mixed=True, players=3, deals=1)
+    report, plot = tmp_path / "report.html", tmp_path / "plot.svg"
+    assert run("results", out, "--report", report).exit_code == 0
+    assert run("results", out, out, "--plot", plot).exit_code == 0
+    assert "a$_$b" in report.read_text()
+    assert "a$_$b" in plot.read_text()

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from blindhand.arena.results import Goal
-from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error
+from blindhand.arena.statistics import Shares, elo, fit_ratings, margin_of_error, paired_interval
 from blindhand.arena.stopping_rule import reason_to_stop
 
 RUNS = int(os.environ.get("BLINDHAND_SIMULATIONS", "400"))
@@ -116,6 +116,37 @@ def test_the_sequential_test_keeps_its_error_rates(rng, model, players, share, t
     )
     assert rate <= 0.05 + noise(0.05)
     assert rate > 0  # a test that never errs is wasting games
+
+
+def paired_runs(rng, model, share, players, deals, changed, gain):
+    """Two bots' shares by deal. In some games the second plays otherwise, with its own share."""
+    first = model(rng, share, players, deals)
+    otherwise = model(rng, share + gain / changed, players, deals)
+    second = np.where(rng.random(first.shape) < changed, otherwise, first)
+    return first.mean(axis=1), second.mean(axis=1)
+
+
+@pytest.mark.parametrize(("deals", "most"), [(20, 1), (200, 0.97)])
+@pytest.mark.parametrize(("changed", "gain"), [(1, 0.05), (0.5, 0), (0.1, 0.01)])
+@pytest.mark.parametrize(("model", "players", "share"), MATCHES[:1] + MATCHES[2:])
+def test_paired_intervals_cover_about_95_percent(
+    rng, model, players, share, changed, gain, deals, most
+):
+    covered = []
+    for _ in range(RUNS):
+        first, second = paired_runs(rng, model, share, players, deals, changed, gain)
+        _, low, high = paired_interval(second - first, players)
+        covered.append(low <= gain <= high)
+    rate = np.mean(covered)
+    print(f"\npaired: coverage {rate:.1%}: {deals} deals, {changed}, {model.__name__}, {players}")
+    assert 0.95 - noise(0.95) <= rate <= most + noise(0.95)
+
+
+def test_pairing_narrows_the_interval_between_similar_bots(rng):
+    first, second = paired_runs(rng, independent, 0.5, 2, 400, changed=0.1, gain=0)
+    paired = paired_interval(second - first, 2)
+    shuffled = paired_interval(second - rng.permutation(first), 2)
+    assert paired.high - paired.low < 0.5 * (shuffled.high - shuffled.low)
 
 
 def test_the_sequential_test_settles_a_wide_gap_at_once(rng):

@@ -26,6 +26,8 @@ class ForfeitError(Exception):
 class Answer(NamedTuple):
     move: int
     playouts: int = 0
+    depth: float = 0
+    """In the tree, on average. Only our own bots say."""
 
 
 class Bot(ABC):
@@ -74,7 +76,9 @@ class OwnBot(Bot):
             raise ForfeitError("crash", f"{type(error).__name__}: {error}") from error
         if choice.move not in moves:
             raise ForfeitError("illegal", f"move number {choice.move} is not legal")
-        return Answer(choice.move, choice.search.playouts if choice.search else 0)
+        if choice.search is None:
+            return Answer(choice.move)
+        return Answer(choice.move, choice.search.playouts, choice.search.mean_depth)
 
 
 class OutsideBot(Bot):

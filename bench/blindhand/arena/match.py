@@ -148,6 +148,7 @@ def _next_move(position: Position, seat: int, bot: Bot, seed: int, clock: Clock)
     clock.ms += ms
     clock.longest_ms = max(clock.longest_ms, ms)
     clock.playouts += answer.playouts
+    clock.depth += round(answer.depth * answer.playouts)
     return answer.move
 
 

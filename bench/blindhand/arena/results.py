@@ -73,6 +73,8 @@ class Clock(Struct):
     ms: float = 0
     longest_ms: float = 0
     playouts: Count = 0
+    depth: Count = 0
+    """The decisions that those playouts made in a tree, in all."""
 
 
 class Outcome(Struct, kw_only=True, omit_defaults=True):

@@ -27,6 +27,7 @@ class Side(Struct, kw_only=True):
     ms_per_move: float
     longest_ms: float
     playouts_per_move: float
+    mean_depth: float
     forfeits: dict[Fault, int]
     first_forfeit: str | None
 
@@ -260,11 +261,13 @@ def _side(deals: list[Deal], roles: Collection[int]) -> Side:
                 first = first or f"{where}: {game.forfeit.detail}"
     scores = [means[0] for deal in deals if (means := mean_scores(deal, roles))]
     moves = sum(clock.moves for clock in clocks) or 1
+    playouts = sum(clock.playouts for clock in clocks)
     return Side(
         mean_score=_mean(scores),
         ms_per_move=sum(clock.ms for clock in clocks) / moves,
         longest_ms=max(clock.longest_ms for clock in clocks),
-        playouts_per_move=sum(clock.playouts for clock in clocks) / moves,
+        playouts_per_move=playouts / moves,
+        mean_depth=sum(clock.depth for clock in clocks) / (playouts or 1),
         forfeits=dict(faults),
         first_forfeit=first,
     )

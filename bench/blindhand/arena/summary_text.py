@@ -140,6 +140,7 @@ def _sides(match: Match, plan: Plan) -> Grid:
         both("ms a move", lambda side: f"{side.ms_per_move:,.2f}"),
         both("longest move, ms", lambda side: f"{side.longest_ms:,.1f}"),
         both("playouts a move", lambda side: f"{side.playouts_per_move:,.0f}"),
+        both("depth in the tree", lambda side: _figure(side.mean_depth or None)),
         both("forfeits", lambda side: f"{sum(side.forfeits.values()):,}"),
         ["games (deals)", f"{match.games:,} ({match.deals:,})", ""],
         ["moves a game", f"{match.moves_per_game:,.1f}", ""],

@@ -1,8 +1,9 @@
 """Where jobs run: in this process, on this machine's cores, or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+import loky
 
 from blindhand.arena.pool import Pool, ProcessPool
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
@@ -21,7 +22,7 @@ def open_pool(
     if scheduler is not None:
         pool = _join_cluster(scheduler)
     else:
-        workers = workers or _cores()
+        workers = workers or loky.cpu_count()  # which knows of affinity and of CPU quotas
         pool = Pool() if workers == 1 else ProcessPool(workers)
     try:
         yield pool
@@ -36,7 +37,3 @@ def _join_cluster(scheduler: str) -> Pool:
         cause = "a cluster needs Dask: install blindhand's `cluster` extra"
         raise FailedPreconditionError(cause) from None
     return Cluster(scheduler)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
