@@ -79,7 +79,9 @@ class BooksOfTimeState(_message.Message):
     random_state: _builtins.str
     """Secret: 16 hexadecimal digits that decide reshuffles. Only the referee needs them."""
     round: _builtins.int
-    """Derived: the round, from 1. It is 0 during set-up."""
+    """Derived: the round, from 1. It is 0 during set-up. A later round than the chronicle shows
+    is refused.
+    """
     rounds_left: _builtins.int
     """Derived: the rounds still to play, this one included."""
     bookmark_reached: _builtins.bool
@@ -290,6 +292,8 @@ class BooksOfTimeBookState(_message.Message):
     LEFT_TEXT_FIELD_NUMBER: _builtins.int
     RIGHT_TEXT_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
+    NEXT_OBJECTIVE_FIELD_NUMBER: _builtins.int
+    TRACK_POINTS_FIELD_NUMBER: _builtins.int
     colour: _builtins.str
     """Required."""
     turned: _builtins.int
@@ -306,6 +310,8 @@ class BooksOfTimeBookState(_message.Message):
     """Derived: the ability on the left page, in English. Empty if there is none."""
     right_text: _builtins.str
     """Derived: the ability on the right page."""
+    track_points: _builtins.int
+    """Derived: this book's part of the score for tracks."""
     @_builtins.property
     def pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The page ids from front to back, starting pages included."""
@@ -313,6 +319,10 @@ class BooksOfTimeBookState(_message.Message):
     @_builtins.property
     def objective(self) -> Global___BooksOfTimeProgress:
         """Derived: the top objective tile. Unset if none is left."""
+
+    @_builtins.property
+    def next_objective(self) -> Global___BooksOfTimeProgress:
+        """Derived: the tile under it. Unset if there is none."""
 
     def __init__(
         self,
@@ -326,21 +336,27 @@ class BooksOfTimeBookState(_message.Message):
         left_text: _builtins.str = ...,
         right_text: _builtins.str = ...,
         objective: Global___BooksOfTimeProgress | None = ...,
+        next_objective: Global___BooksOfTimeProgress | None = ...,
+        track_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_objectives_discarded", b"_objectives_discarded", "_track", b"_track", "_turned", b"_turned", "objective", b"objective", "objectives_discarded", b"objectives_discarded", "track", b"track", "turned", b"turned"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_objectives_discarded", b"_objectives_discarded", "_track", b"_track", "_track_points", b"_track_points", "_turned", b"_turned", "next_objective", b"next_objective", "objective", b"objective", "objectives_discarded", b"objectives_discarded", "track", b"track", "track_points", b"track_points", "turned", b"turned"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_objectives_discarded", b"_objectives_discarded", "_track", b"_track", "_turned", b"_turned", "colour", b"colour", "left_text", b"left_text", "objective", b"objective", "objectives", b"objectives", "objectives_discarded", b"objectives_discarded", "pages", b"pages", "right_text", b"right_text", "track", b"track", "turned", b"turned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_objectives_discarded", b"_objectives_discarded", "_track", b"_track", "_track_points", b"_track_points", "_turned", b"_turned", "colour", b"colour", "left_text", b"left_text", "next_objective", b"next_objective", "objective", b"objective", "objectives", b"objectives", "objectives_discarded", b"objectives_discarded", "pages", b"pages", "right_text", b"right_text", "track", b"track", "track_points", b"track_points", "turned", b"turned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__objectives_discarded: _TypeAlias = _typing.Literal["objectives_discarded"]  # noqa: Y015
     _WhichOneofArgType__objectives_discarded: _TypeAlias = _typing.Literal["_objectives_discarded", b"_objectives_discarded"]  # noqa: Y015
     _WhichOneofReturnType__track: _TypeAlias = _typing.Literal["track"]  # noqa: Y015
     _WhichOneofArgType__track: _TypeAlias = _typing.Literal["_track", b"_track"]  # noqa: Y015
+    _WhichOneofReturnType__track_points: _TypeAlias = _typing.Literal["track_points"]  # noqa: Y015
+    _WhichOneofArgType__track_points: _TypeAlias = _typing.Literal["_track_points", b"_track_points"]  # noqa: Y015
     _WhichOneofReturnType__turned: _TypeAlias = _typing.Literal["turned"]  # noqa: Y015
     _WhichOneofArgType__turned: _TypeAlias = _typing.Literal["_turned", b"_turned"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__objectives_discarded) -> _WhichOneofReturnType__objectives_discarded | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__track) -> _WhichOneofReturnType__track | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__track_points) -> _WhichOneofReturnType__track_points | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turned) -> _WhichOneofReturnType__turned | None: ...
 
@@ -621,6 +637,84 @@ class BooksOfTimePlayedMove(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BooksOfTimePlayedMove: _TypeAlias = BooksOfTimePlayedMove  # noqa: Y015
+
+@_typing.final
+class BooksOfTimeTurnedUp(_message.Message):
+    """What a move brought to light at a table whose deck and chronicle the caller cannot see."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGES_FIELD_NUMBER: _builtins.int
+    DECK_TOP_FRONT_FIELD_NUMBER: _builtins.int
+    LEAF_FIELD_NUMBER: _builtins.int
+    OPEN_FRONT_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    deck_top_front: _builtins.str
+    """The front that is now on top of the deck. Without it the bot plays without knowing it."""
+    leaf: _builtins.str
+    """If the move ended a round: the chronicle's leaf that was turned. Required only if
+    several leaves have the front that was open.
+    """
+    open_front: _builtins.str
+    """If the move ended a round: any leaf with the front that is open now. Required unless the
+    chronicle has ended.
+    """
+    @_builtins.property
+    def pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The pages that came off the deck, in order: one drawn from the top, then those that
+        refilled the offer from left to right. After the last choice of set-up: the offer.
+        """
+
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___BooksOfTimeHand]:
+        """With the last choice of set-up: each hand that the state hides."""
+
+    def __init__(
+        self,
+        *,
+        pages: _abc.Iterable[_builtins.str] | None = ...,
+        deck_top_front: _builtins.str = ...,
+        leaf: _builtins.str = ...,
+        open_front: _builtins.str = ...,
+        hands: _abc.Iterable[Global___BooksOfTimeHand] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_top_front", b"deck_top_front", "hands", b"hands", "leaf", b"leaf", "open_front", b"open_front", "pages", b"pages"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BooksOfTimeTurnedUp: _TypeAlias = BooksOfTimeTurnedUp  # noqa: Y015
+
+@_typing.final
+class BooksOfTimeHand(_message.Message):
+    """A seat's hand, as it is laid out at the end of set-up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PAGES_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Required."""
+    @_builtins.property
+    def pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its six pages: the one written, those for slots 1 and 2, and the three discarded."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        pages: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "pages", b"pages", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___BooksOfTimeHand: _TypeAlias = BooksOfTimeHand  # noqa: Y015
 
 @_typing.final
 class BooksOfTimeMove(_message.Message):

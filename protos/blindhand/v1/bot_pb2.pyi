@@ -263,6 +263,8 @@ class ChooseMoveRequest(_message.Message):
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     LENIENT_LOG_FIELD_NUMBER: _builtins.int
     BASELINE_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    FOLLOWING_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that the bot plays. Default: the seat to move."""
     level: Global___Level.ValueType
@@ -285,6 +287,16 @@ class ChooseMoveRequest(_message.Message):
     def legal_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
         """If given, the answer is one of these, for hosts whose rules are stricter than ours."""
 
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
+
+    @_builtins.property
+    def following(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """The moves that are left of a plan from an earlier answer. While they are legal in this
+        order, the answer keeps to them.
+        """
+
     def __init__(
         self,
         *,
@@ -296,10 +308,12 @@ class ChooseMoveRequest(_message.Message):
         legal_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
         lenient_log: _builtins.bool = ...,
         baseline: _builtins.str = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        following: _abc.Iterable[_game_pb2.Move] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "limits", b"limits", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "baseline", b"baseline", "legal_moves", b"legal_moves", "lenient_log", b"lenient_log", "level", b"level", "limits", b"limits", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "baseline", b"baseline", "following", b"following", "legal_moves", b"legal_moves", "lenient_log", b"lenient_log", "level", b"level", "limits", b"limits", "seat", b"seat", "seat_names", b"seat_names", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -374,6 +388,8 @@ class HintRequest(_message.Message):
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     LENIENT_LOG_FIELD_NUMBER: _builtins.int
     MAX_CANDIDATES_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    FOLLOWING_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whom to advise. Default: the seat to move. Off turn, the answer has no candidates."""
     level: Global___Level.ValueType
@@ -396,6 +412,16 @@ class HintRequest(_message.Message):
     def legal_moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
         """If given, only these are candidates."""
 
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
+
+    @_builtins.property
+    def following(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
+        """The moves that are left of a plan from an earlier answer. While they are legal in this
+        order, the answer keeps to them.
+        """
+
     def __init__(
         self,
         *,
@@ -407,10 +433,12 @@ class HintRequest(_message.Message):
         legal_moves: _abc.Iterable[_game_pb2.Move] | None = ...,
         lenient_log: _builtins.bool = ...,
         max_candidates: _builtins.int | None = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        following: _abc.Iterable[_game_pb2.Move] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates", "_seat", b"_seat", "_seed", b"_seed", "limits", b"limits", "max_candidates", b"max_candidates", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates", "_seat", b"_seat", "_seed", b"_seed", "legal_moves", b"legal_moves", "lenient_log", b"lenient_log", "level", b"level", "limits", b"limits", "max_candidates", b"max_candidates", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates", "_seat", b"_seat", "_seed", b"_seed", "following", b"following", "legal_moves", b"legal_moves", "lenient_log", b"lenient_log", "level", b"level", "limits", b"limits", "max_candidates", b"max_candidates", "seat", b"seat", "seat_names", b"seat_names", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_candidates: _TypeAlias = _typing.Literal["max_candidates"]  # noqa: Y015
     _WhichOneofArgType__max_candidates: _TypeAlias = _typing.Literal["_max_candidates", b"_max_candidates"]  # noqa: Y015
@@ -553,6 +581,8 @@ class Candidate(_message.Message):
     PLAN_FIELD_NUMBER: _builtins.int
     EXPECTED_SCORE_BY_SOURCE_FIELD_NUMBER: _builtins.int
     PLAYOUTS_FIELD_NUMBER: _builtins.int
+    ROUGH_FIELD_NUMBER: _builtins.int
+    COMPARISON_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The expected share of the win, if everyone plays on as the bot would. With few playouts
     it is drawn toward the chances of the moves ranked around it.
@@ -573,6 +603,8 @@ class Candidate(_message.Message):
     """Counts 1, 2, 3 without gaps. Moves that cannot be told apart share a rank."""
     playouts: _builtins.int
     """The playouts behind these estimates."""
+    rough: _builtins.bool
+    """Whether too little is behind `win_chance` to show it as a plain figure."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move, in all its forms."""
@@ -589,6 +621,12 @@ class Candidate(_message.Message):
     def expected_score_by_source(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """`expected_score` by where the points come from, in games with several sources."""
 
+    @_builtins.property
+    def comparison(self) -> Global___Comparison:
+        """In games with plans, for the first three candidates: the first against the next best
+        turn, and the others against the first.
+        """
+
     def __init__(
         self,
         *,
@@ -604,15 +642,19 @@ class Candidate(_message.Message):
         plan: _game_pb2.Plan | None = ...,
         expected_score_by_source: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         playouts: _builtins.int | None = ...,
+        rough: _builtins.bool | None = ...,
+        comparison: Global___Comparison | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_score", b"_expected_score", "_playouts", b"_playouts", "_success_chance", b"_success_chance", "_win_chance", b"_win_chance", "_win_chance_high", b"_win_chance_high", "_win_chance_low", b"_win_chance_low", "expected_score", b"expected_score", "move", b"move", "plan", b"plan", "playouts", b"playouts", "success_chance", b"success_chance", "win_chance", b"win_chance", "win_chance_high", b"win_chance_high", "win_chance_low", b"win_chance_low"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_score", b"_expected_score", "_playouts", b"_playouts", "_rough", b"_rough", "_success_chance", b"_success_chance", "_win_chance", b"_win_chance", "_win_chance_high", b"_win_chance_high", "_win_chance_low", b"_win_chance_low", "comparison", b"comparison", "expected_score", b"expected_score", "move", b"move", "plan", b"plan", "playouts", b"playouts", "rough", b"rough", "success_chance", b"success_chance", "win_chance", b"win_chance", "win_chance_high", b"win_chance_high", "win_chance_low", b"win_chance_low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_score", b"_expected_score", "_playouts", b"_playouts", "_success_chance", b"_success_chance", "_win_chance", b"_win_chance", "_win_chance_high", b"_win_chance_high", "_win_chance_low", b"_win_chance_low", "expected_score", b"expected_score", "expected_score_by_source", b"expected_score_by_source", "facts", b"facts", "move", b"move", "plan", b"plan", "playouts", b"playouts", "rank", b"rank", "reason", b"reason", "success_chance", b"success_chance", "win_chance", b"win_chance", "win_chance_high", b"win_chance_high", "win_chance_low", b"win_chance_low"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_score", b"_expected_score", "_playouts", b"_playouts", "_rough", b"_rough", "_success_chance", b"_success_chance", "_win_chance", b"_win_chance", "_win_chance_high", b"_win_chance_high", "_win_chance_low", b"_win_chance_low", "comparison", b"comparison", "expected_score", b"expected_score", "expected_score_by_source", b"expected_score_by_source", "facts", b"facts", "move", b"move", "plan", b"plan", "playouts", b"playouts", "rank", b"rank", "reason", b"reason", "rough", b"rough", "success_chance", b"success_chance", "win_chance", b"win_chance", "win_chance_high", b"win_chance_high", "win_chance_low", b"win_chance_low"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__expected_score: _TypeAlias = _typing.Literal["expected_score"]  # noqa: Y015
     _WhichOneofArgType__expected_score: _TypeAlias = _typing.Literal["_expected_score", b"_expected_score"]  # noqa: Y015
     _WhichOneofReturnType__playouts: _TypeAlias = _typing.Literal["playouts"]  # noqa: Y015
     _WhichOneofArgType__playouts: _TypeAlias = _typing.Literal["_playouts", b"_playouts"]  # noqa: Y015
+    _WhichOneofReturnType__rough: _TypeAlias = _typing.Literal["rough"]  # noqa: Y015
+    _WhichOneofArgType__rough: _TypeAlias = _typing.Literal["_rough", b"_rough"]  # noqa: Y015
     _WhichOneofReturnType__success_chance: _TypeAlias = _typing.Literal["success_chance"]  # noqa: Y015
     _WhichOneofArgType__success_chance: _TypeAlias = _typing.Literal["_success_chance", b"_success_chance"]  # noqa: Y015
     _WhichOneofReturnType__win_chance: _TypeAlias = _typing.Literal["win_chance"]  # noqa: Y015
@@ -626,6 +668,8 @@ class Candidate(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__playouts) -> _WhichOneofReturnType__playouts | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rough) -> _WhichOneofReturnType__rough | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__success_chance) -> _WhichOneofReturnType__success_chance | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__win_chance) -> _WhichOneofReturnType__win_chance | None: ...
@@ -637,8 +681,80 @@ class Candidate(_message.Message):
 Global___Candidate: _TypeAlias = Candidate  # noqa: Y015
 
 @_typing.final
+class Comparison(_message.Message):
+    """One turn against another, in points of the seat's final score."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OTHER_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    DIFFERENCES_FIELD_NUMBER: _builtins.int
+    points: _builtins.float
+    """How much more this one is expected to bring. Negative if it brings less."""
+    @_builtins.property
+    def other(self) -> _game_pb2.Plan:
+        """The other turn."""
+
+    @_builtins.property
+    def differences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Difference]:
+        """Parts that add up to `points`, the largest first."""
+
+    def __init__(
+        self,
+        *,
+        other: _game_pb2.Plan | None = ...,
+        points: _builtins.float | None = ...,
+        differences: _abc.Iterable[Global___Difference] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_points", b"_points", "other", b"other", "points", b"points"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_points", b"_points", "differences", b"differences", "other", b"other", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__points: _TypeAlias = _typing.Literal["points"]  # noqa: Y015
+    _WhichOneofArgType__points: _TypeAlias = _typing.Literal["_points", b"_points"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points) -> _WhichOneofReturnType__points | None: ...
+
+Global___Comparison: _TypeAlias = Comparison  # noqa: Y015
+
+@_typing.final
+class Difference(_message.Message):
+    """One way in which two turns end differently."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    """Where its points come from: "points" (the score track), "objectives", "tracks", "books",
+    "tokens", "pages" (on the board), or "outlook" for what playing on showed besides.
+    """
+    points: _builtins.float
+    """What it is worth to this turn. Exact for "points" and in a last turn, else an estimate."""
+    text: _builtins.str
+    """The difference in English, such as "2 more pens"."""
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        points: _builtins.float | None = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_points", b"_points", "points", b"points"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_points", b"_points", "points", b"points", "source", b"source", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__points: _TypeAlias = _typing.Literal["points"]  # noqa: Y015
+    _WhichOneofArgType__points: _TypeAlias = _typing.Literal["_points", b"_points"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points) -> _WhichOneofReturnType__points | None: ...
+
+Global___Difference: _TypeAlias = Difference  # noqa: Y015
+
+@_typing.final
 class Fact(_message.Message):
-    """One true statement about a position. It rests on the rules, never on a guess."""
+    """One statement about a position. It rests on the rules, never on a guess, except that a
+    comparison of turns quotes the bot's estimates.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -666,7 +782,7 @@ class Fact(_message.Message):
     ARGS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     code: _builtins.str
-    """Its kind, as listed in docs/hints.md. Later versions may add codes: show `text` for those."""
+    """Its kind, as listed in docs/reference/hints.md. Later versions may add codes: show `text` for those."""
     text: _builtins.str
     """The statement in English. Its wording may change."""
     @_builtins.property
@@ -842,6 +958,7 @@ class ReviewRequest(_message.Message):
     LIMITS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     LENIENT_LOG_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose moves. Default: the record's seat, or else the first to move."""
     seed: _builtins.int
@@ -866,6 +983,10 @@ class ReviewRequest(_message.Message):
         within the same time. Default: the expert's. The call's deadline is shared among the moves.
         """
 
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
+
     def __init__(
         self,
         *,
@@ -876,10 +997,11 @@ class ReviewRequest(_message.Message):
         limits: Global___Limits | None = ...,
         seed: _builtins.int | None = ...,
         lenient_log: _builtins.bool = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "limits", b"limits", "move", b"move", "record", b"record", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "lenient_log", b"lenient_log", "limits", b"limits", "move", b"move", "record", b"record", "seat", b"seat", "seed", b"seed", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_seed", b"_seed", "lenient_log", b"lenient_log", "limits", b"limits", "move", b"move", "record", b"record", "seat", b"seat", "seat_names", b"seat_names", "seed", b"seed", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -907,6 +1029,8 @@ class ReviewResponse(_message.Message):
     TOTAL_MOVES_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
     LOG_WARNINGS_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    POINTS_LOST_FIELD_NUMBER: _builtins.int
     mean_loss: _builtins.float
     """The win chance lost by an average move, forced ones aside: lower is better. Moves that did
     better than the best count against the others, so that noise cancels out: good play
@@ -920,6 +1044,8 @@ class ReviewResponse(_message.Message):
     """How many moves there are to grade."""
     final: _builtins.bool
     """False while StreamReview has more to send."""
+    points_lost: _builtins.float
+    """The expected points that all moves so far lost together."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveReview]:
         """One entry for each move graded, in order. Until `final`, only the one just graded."""
@@ -936,6 +1062,12 @@ class ReviewResponse(_message.Message):
     def log_warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogWarning]:
         """The `warnings` about logs, with codes for a frontend to word."""
 
+    @_builtins.property
+    def turns(self) -> _containers.RepeatedCompositeFieldContainer[Global___TurnReview]:
+        """In games where a turn is several decisions, for a record: one entry a turn. Until `final`,
+        only the one that this move ended.
+        """
+
     def __init__(
         self,
         *,
@@ -948,10 +1080,12 @@ class ReviewResponse(_message.Message):
         total_moves: _builtins.int | None = ...,
         final: _builtins.bool | None = ...,
         log_warnings: _abc.Iterable[Global___LogWarning] | None = ...,
+        turns: _abc.Iterable[Global___TurnReview] | None = ...,
+        points_lost: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_points_lost", b"_points_lost", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "points_lost", b"points_lost", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "log_warnings", b"log_warnings", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "moves", b"moves", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final", b"_final", "_mean_loss", b"_mean_loss", "_mean_loss_margin", b"_mean_loss_margin", "_points_lost", b"_points_lost", "_seat", b"_seat", "_total_moves", b"_total_moves", "final", b"final", "log_warnings", b"log_warnings", "mean_loss", b"mean_loss", "mean_loss_margin", b"mean_loss_margin", "moves", b"moves", "points_lost", b"points_lost", "seat", b"seat", "stats", b"stats", "total_moves", b"total_moves", "turns", b"turns", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__final: _TypeAlias = _typing.Literal["final"]  # noqa: Y015
     _WhichOneofArgType__final: _TypeAlias = _typing.Literal["_final", b"_final"]  # noqa: Y015
@@ -959,6 +1093,8 @@ class ReviewResponse(_message.Message):
     _WhichOneofArgType__mean_loss: _TypeAlias = _typing.Literal["_mean_loss", b"_mean_loss"]  # noqa: Y015
     _WhichOneofReturnType__mean_loss_margin: _TypeAlias = _typing.Literal["mean_loss_margin"]  # noqa: Y015
     _WhichOneofArgType__mean_loss_margin: _TypeAlias = _typing.Literal["_mean_loss_margin", b"_mean_loss_margin"]  # noqa: Y015
+    _WhichOneofReturnType__points_lost: _TypeAlias = _typing.Literal["points_lost"]  # noqa: Y015
+    _WhichOneofArgType__points_lost: _TypeAlias = _typing.Literal["_points_lost", b"_points_lost"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
     _WhichOneofReturnType__total_moves: _TypeAlias = _typing.Literal["total_moves"]  # noqa: Y015
@@ -970,11 +1106,110 @@ class ReviewResponse(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mean_loss_margin) -> _WhichOneofReturnType__mean_loss_margin | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points_lost) -> _WhichOneofReturnType__points_lost | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__total_moves) -> _WhichOneofReturnType__total_moves | None: ...
 
 Global___ReviewResponse: _TypeAlias = ReviewResponse  # noqa: Y015
+
+@_typing.final
+class TurnReview(_message.Message):
+    """The verdict on one turn, in games where a turn is several decisions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    FIRST_INDEX_FIELD_NUMBER: _builtins.int
+    LAST_INDEX_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    BETTER_FIELD_NUMBER: _builtins.int
+    POINTS_LOST_FIELD_NUMBER: _builtins.int
+    POINTS_MARGIN_FIELD_NUMBER: _builtins.int
+    LOSS_FIELD_NUMBER: _builtins.int
+    LOSS_MARGIN_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    DIFFERENCES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Such as "Round 3" or "Set-up"."""
+    first_index: _builtins.int
+    """The `index` of its first move."""
+    last_index: _builtins.int
+    """The `index` of its last move."""
+    points_lost: _builtins.float
+    """The expected points that its moves lost together, at least 0."""
+    points_margin: _builtins.float
+    """Half the width of their 95% interval."""
+    loss: _builtins.float
+    """The win chance that they lost, from 0 to 1."""
+    loss_margin: _builtins.float
+    """Half the width of its 95% interval."""
+    grade: Global___Grade.ValueType
+    """The worse of the grades for win chance and for points: 2, 5 and 10 beyond the margin."""
+    reason: _builtins.str
+    """Why `better` is, in English."""
+    @_builtins.property
+    def played(self) -> _game_pb2.Plan:
+        """The turn as it was played."""
+
+    @_builtins.property
+    def better(self) -> _game_pb2.Plan:
+        """The same up to the first move that lost points, and the bot's from there. Unset if the turn
+        lost less than half a point.
+        """
+
+    @_builtins.property
+    def differences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Difference]:
+        """What `better` has over `played`, the largest first. They add up to `points_lost`."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        first_index: _builtins.int | None = ...,
+        last_index: _builtins.int | None = ...,
+        played: _game_pb2.Plan | None = ...,
+        better: _game_pb2.Plan | None = ...,
+        points_lost: _builtins.float | None = ...,
+        points_margin: _builtins.float | None = ...,
+        loss: _builtins.float | None = ...,
+        loss_margin: _builtins.float | None = ...,
+        grade: Global___Grade.ValueType = ...,
+        reason: _builtins.str = ...,
+        differences: _abc.Iterable[Global___Difference] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_index", b"_first_index", "_last_index", b"_last_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "_points_lost", b"_points_lost", "_points_margin", b"_points_margin", "better", b"better", "first_index", b"first_index", "last_index", b"last_index", "loss", b"loss", "loss_margin", b"loss_margin", "played", b"played", "points_lost", b"points_lost", "points_margin", b"points_margin"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_index", b"_first_index", "_last_index", b"_last_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "_points_lost", b"_points_lost", "_points_margin", b"_points_margin", "better", b"better", "differences", b"differences", "first_index", b"first_index", "grade", b"grade", "last_index", b"last_index", "loss", b"loss", "loss_margin", b"loss_margin", "name", b"name", "played", b"played", "points_lost", b"points_lost", "points_margin", b"points_margin", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__first_index: _TypeAlias = _typing.Literal["first_index"]  # noqa: Y015
+    _WhichOneofArgType__first_index: _TypeAlias = _typing.Literal["_first_index", b"_first_index"]  # noqa: Y015
+    _WhichOneofReturnType__last_index: _TypeAlias = _typing.Literal["last_index"]  # noqa: Y015
+    _WhichOneofArgType__last_index: _TypeAlias = _typing.Literal["_last_index", b"_last_index"]  # noqa: Y015
+    _WhichOneofReturnType__loss: _TypeAlias = _typing.Literal["loss"]  # noqa: Y015
+    _WhichOneofArgType__loss: _TypeAlias = _typing.Literal["_loss", b"_loss"]  # noqa: Y015
+    _WhichOneofReturnType__loss_margin: _TypeAlias = _typing.Literal["loss_margin"]  # noqa: Y015
+    _WhichOneofArgType__loss_margin: _TypeAlias = _typing.Literal["_loss_margin", b"_loss_margin"]  # noqa: Y015
+    _WhichOneofReturnType__points_lost: _TypeAlias = _typing.Literal["points_lost"]  # noqa: Y015
+    _WhichOneofArgType__points_lost: _TypeAlias = _typing.Literal["_points_lost", b"_points_lost"]  # noqa: Y015
+    _WhichOneofReturnType__points_margin: _TypeAlias = _typing.Literal["points_margin"]  # noqa: Y015
+    _WhichOneofArgType__points_margin: _TypeAlias = _typing.Literal["_points_margin", b"_points_margin"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_index) -> _WhichOneofReturnType__first_index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_index) -> _WhichOneofReturnType__last_index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loss) -> _WhichOneofReturnType__loss | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loss_margin) -> _WhichOneofReturnType__loss_margin | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points_lost) -> _WhichOneofReturnType__points_lost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points_margin) -> _WhichOneofReturnType__points_margin | None: ...
+
+Global___TurnReview: _TypeAlias = TurnReview  # noqa: Y015
 
 @_typing.final
 class MoveReview(_message.Message):
@@ -988,6 +1223,9 @@ class MoveReview(_message.Message):
     LOSS_FIELD_NUMBER: _builtins.int
     LOSS_MARGIN_FIELD_NUMBER: _builtins.int
     GRADE_FIELD_NUMBER: _builtins.int
+    POINTS_LOST_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The move's index in the record's `moves` or `decisions`."""
     loss: _builtins.float
@@ -996,6 +1234,12 @@ class MoveReview(_message.Message):
     """Half the width of the loss's 95% interval."""
     grade: Global___Grade.ValueType
     """The label."""
+    points_lost: _builtins.float
+    """The expected final score lost against that move, at least 0."""
+    event: _builtins.int
+    """In games with a log: the index there of the move's event, by which reasons cite it."""
+    turn: _builtins.str
+    """In games where a turn is several decisions: the `name` of its turn."""
     @_builtins.property
     def played(self) -> Global___Candidate:
         """The move played."""
@@ -1013,22 +1257,33 @@ class MoveReview(_message.Message):
         loss: _builtins.float | None = ...,
         loss_margin: _builtins.float | None = ...,
         grade: Global___Grade.ValueType = ...,
+        points_lost: _builtins.float | None = ...,
+        event: _builtins.int | None = ...,
+        turn: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "better", b"better", "index", b"index", "loss", b"loss", "loss_margin", b"loss_margin", "played", b"played"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_event", b"_event", "_index", b"_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "_points_lost", b"_points_lost", "better", b"better", "event", b"event", "index", b"index", "loss", b"loss", "loss_margin", b"loss_margin", "played", b"played", "points_lost", b"points_lost"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_index", b"_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "better", b"better", "grade", b"grade", "index", b"index", "loss", b"loss", "loss_margin", b"loss_margin", "played", b"played"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_event", b"_event", "_index", b"_index", "_loss", b"_loss", "_loss_margin", b"_loss_margin", "_points_lost", b"_points_lost", "better", b"better", "event", b"event", "grade", b"grade", "index", b"index", "loss", b"loss", "loss_margin", b"loss_margin", "played", b"played", "points_lost", b"points_lost", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__event: _TypeAlias = _typing.Literal["event"]  # noqa: Y015
+    _WhichOneofArgType__event: _TypeAlias = _typing.Literal["_event", b"_event"]  # noqa: Y015
     _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
     _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
     _WhichOneofReturnType__loss: _TypeAlias = _typing.Literal["loss"]  # noqa: Y015
     _WhichOneofArgType__loss: _TypeAlias = _typing.Literal["_loss", b"_loss"]  # noqa: Y015
     _WhichOneofReturnType__loss_margin: _TypeAlias = _typing.Literal["loss_margin"]  # noqa: Y015
     _WhichOneofArgType__loss_margin: _TypeAlias = _typing.Literal["_loss_margin", b"_loss_margin"]  # noqa: Y015
+    _WhichOneofReturnType__points_lost: _TypeAlias = _typing.Literal["points_lost"]  # noqa: Y015
+    _WhichOneofArgType__points_lost: _TypeAlias = _typing.Literal["_points_lost", b"_points_lost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__event) -> _WhichOneofReturnType__event | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__loss) -> _WhichOneofReturnType__loss | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__loss_margin) -> _WhichOneofReturnType__loss_margin | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__points_lost) -> _WhichOneofReturnType__points_lost | None: ...
 
 Global___MoveReview: _TypeAlias = MoveReview  # noqa: Y015

@@ -10,6 +10,10 @@ Conventions for the whole package:
 - A bad request gets INVALID_ARGUMENT with the field's path and the cause, in the message
   and as a google.rpc.BadRequest detail. An unknown field is an error too: it may be a
   house rule that this version would otherwise ignore.
+- `seat_names` gives what labels, events and reasons call each seat, in order: at most 40
+  characters each, with "" for a seat that keeps its number. Show such text as plain text.
+- Amounts are maps by name, with no entry for zero. Books of Time has "pens", "paper",
+  "files" and "points".
 """
 
 from blindhand.v1 import books_of_time_pb2 as _books_of_time_pb2
@@ -93,6 +97,7 @@ class Move(_message.Message):
     QUARTETS_FIELD_NUMBER: _builtins.int
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
     GO_FISH_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     notation: _builtins.str
     """Short, stable text, such as "ask 1 hadean/4"."""
     label: _builtins.str
@@ -109,6 +114,10 @@ class Move(_message.Message):
     def go_fish(self) -> _go_fish_pb2.GoFishMove:
         """The structured form in Go Fish."""
 
+    @_builtins.property
+    def preview(self) -> Global___Preview:
+        """Set by ListMoves with `explain`. Ignored in input."""
+
     def __init__(
         self,
         *,
@@ -117,10 +126,11 @@ class Move(_message.Message):
         quartets: _quartets_pb2.QuartetsMove | None = ...,
         books_of_time: _books_of_time_pb2.BooksOfTimeMove | None = ...,
         go_fish: _go_fish_pb2.GoFishMove | None = ...,
+        preview: Global___Preview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "quartets", b"quartets"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "label", b"label", "notation", b"notation", "quartets", b"quartets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "label", b"label", "notation", b"notation", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
@@ -129,30 +139,346 @@ class Move(_message.Message):
 Global___Move: _TypeAlias = Move  # noqa: Y015
 
 @_typing.final
+class Preview(_message.Message):
+    """What a move would do, as far as the seat to move can tell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class CostEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class GainEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class OpensEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    COST_FIELD_NUMBER: _builtins.int
+    GAIN_FIELD_NUMBER: _builtins.int
+    OPENS_FIELD_NUMBER: _builtins.int
+    SCORE_CHANGE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CAUTIONS_FIELD_NUMBER: _builtins.int
+    REVEALS_FIELD_NUMBER: _builtins.int
+    ENDS_TURN_FIELD_NUMBER: _builtins.int
+    score_change: _builtins.int
+    """The change in the seat's score, were the game to end straight after."""
+    text: _builtins.str
+    """The above in English."""
+    reveals: _builtins.bool
+    """Whether a hidden card may turn up, after which it would be unfair to take the move back."""
+    ends_turn: _builtins.bool
+    """Whether it ends the turn. Unset if that depends on what turns up."""
+    @_builtins.property
+    def cost(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What is handed over, after discounts and with files standing in. For a move that is not
+        open: its price.
+        """
+
+    @_builtins.property
+    def gain(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What comes at once, bonuses included."""
+
+    @_builtins.property
+    def opens(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What it leaves to decide, beyond what was already due: up to so many "draws", "writes",
+        "steps", "actions", "choices", "bonuses" and "discards".
+        """
+
+    @_builtins.property
+    def cautions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]:
+        """What it throws away, for a frontend to have confirmed."""
+
+    def __init__(
+        self,
+        *,
+        cost: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        gain: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        opens: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        score_change: _builtins.int | None = ...,
+        text: _builtins.str = ...,
+        cautions: _abc.Iterable[Global___Note] | None = ...,
+        reveals: _builtins.bool | None = ...,
+        ends_turn: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_reveals", b"_reveals", "_score_change", b"_score_change", "ends_turn", b"ends_turn", "reveals", b"reveals", "score_change", b"score_change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_reveals", b"_reveals", "_score_change", b"_score_change", "cautions", b"cautions", "cost", b"cost", "ends_turn", b"ends_turn", "gain", b"gain", "opens", b"opens", "reveals", b"reveals", "score_change", b"score_change", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ends_turn: _TypeAlias = _typing.Literal["ends_turn"]  # noqa: Y015
+    _WhichOneofArgType__ends_turn: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn"]  # noqa: Y015
+    _WhichOneofReturnType__reveals: _TypeAlias = _typing.Literal["reveals"]  # noqa: Y015
+    _WhichOneofArgType__reveals: _TypeAlias = _typing.Literal["_reveals", b"_reveals"]  # noqa: Y015
+    _WhichOneofReturnType__score_change: _TypeAlias = _typing.Literal["score_change"]  # noqa: Y015
+    _WhichOneofArgType__score_change: _TypeAlias = _typing.Literal["_score_change", b"_score_change"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ends_turn) -> _WhichOneofReturnType__ends_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveals) -> _WhichOneofReturnType__reveals | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__score_change) -> _WhichOneofReturnType__score_change | None: ...
+
+Global___Preview: _TypeAlias = Preview  # noqa: Y015
+
+@_typing.final
+class Note(_message.Message):
+    """A short remark."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its kind, as listed in docs/reference/events.md. More may be added."""
+    text: _builtins.str
+    """In English. The wording may change."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Note: _TypeAlias = Note  # noqa: Y015
+
+@_typing.final
+class Event(_message.Message):
+    """Something that happened."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ArgsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CostEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class GainEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CODE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    ARGS_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    GAIN_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its kind, as listed in docs/reference/events.md. More may be added: show `text` for those."""
+    text: _builtins.str
+    """One English sentence, in the past tense. The wording may change."""
+    seat: _builtins.int
+    """Whose doing it was. Unset for an event of the whole table."""
+    number: _builtins.int
+    """In games with a log: its index there, by which reasons and reviews cite it."""
+    @_builtins.property
+    def args(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What the text mentions: seats, ids and counts."""
+
+    @_builtins.property
+    def cost(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What `seat` handed over."""
+
+    @_builtins.property
+    def gain(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What `seat` received."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        text: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        args: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        cost: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        gain: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        number: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_number", b"_number", "_seat", b"_seat", "number", b"number", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_number", b"_number", "_seat", b"_seat", "args", b"args", "code", b"code", "cost", b"cost", "gain", b"gain", "number", b"number", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__number: _TypeAlias = _typing.Literal["number"]  # noqa: Y015
+    _WhichOneofArgType__number: _TypeAlias = _typing.Literal["_number", b"_number"]  # noqa: Y015
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__number) -> _WhichOneofReturnType__number | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
 class Plan(_message.Message):
     """What the bot means to do with its turn, in games where a turn is several decisions."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class NetEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     MOVES_FIELD_NUMBER: _builtins.int
     ENDS_TURN_FIELD_NUMBER: _builtins.int
+    THEN_FIELD_NUMBER: _builtins.int
+    NET_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
     ends_turn: _builtins.bool
     """True if these moves end the turn. False if the last one turns up a hidden card: ask
     again once it is known.
     """
+    summary: _builtins.str
+    """The whole turn in a few words."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]:
         """The moves in order, beginning with the one just chosen. Each is legal after the last."""
+
+    @_builtins.property
+    def then(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Labels of the moves that would finish the turn, if what turns up changes nothing."""
+
+    @_builtins.property
+    def net(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """What `moves` and `then` bring in together, less what they cost: amounts, and the pages
+        "drawn" and "written" and the "steps" climbed.
+        """
 
     def __init__(
         self,
         *,
         moves: _abc.Iterable[Global___Move] | None = ...,
         ends_turn: _builtins.bool | None = ...,
+        then: _abc.Iterable[_builtins.str] | None = ...,
+        net: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        summary: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "ends_turn", b"ends_turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "ends_turn", b"ends_turn", "moves", b"moves"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "ends_turn", b"ends_turn", "moves", b"moves", "net", b"net", "summary", b"summary", "then", b"then"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ends_turn: _TypeAlias = _typing.Literal["ends_turn"]  # noqa: Y015
     _WhichOneofArgType__ends_turn: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn"]  # noqa: Y015

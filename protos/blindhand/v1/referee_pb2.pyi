@@ -177,6 +177,8 @@ class NewGameRequest(_message.Message):
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
     GO_FISH_FIELD_NUMBER: _builtins.int
     CUSTOM_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    VIEWER_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """A game's id from ListGames. Required."""
     players: _builtins.int
@@ -187,6 +189,10 @@ class NewGameRequest(_message.Message):
     """
     start_seat: _builtins.int
     """Who starts. Default: seat 0, or a random seat in Books of Time."""
+    viewer: _builtins.int
+    """The seat that will read `events`: it is "you" there, and is told its own secrets.
+    Default: a spectator.
+    """
     @_builtins.property
     def quartets(self) -> _quartets_pb2.QuartetsSetup:
         """House rules and deck, for Quartets."""
@@ -203,6 +209,10 @@ class NewGameRequest(_message.Message):
     def custom(self) -> _custom_pb2.CustomSetup:
         """Options, for a custom game."""
 
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
+
     def __init__(
         self,
         *,
@@ -214,10 +224,12 @@ class NewGameRequest(_message.Message):
         books_of_time: _books_of_time_pb2.BooksOfTimeSetup | None = ...,
         go_fish: _go_fish_pb2.GoFishSetup | None = ...,
         custom: _custom_pb2.CustomSetup | None = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        viewer: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "_viewer", b"_viewer", "books_of_time", b"books_of_time", "custom", b"custom", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat", "viewer", b"viewer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_players", b"_players", "_seed", b"_seed", "_start_seat", b"_start_seat", "_viewer", b"_viewer", "books_of_time", b"books_of_time", "custom", b"custom", "game", b"game", "go_fish", b"go_fish", "players", b"players", "quartets", b"quartets", "seat_names", b"seat_names", "seed", b"seed", "setup", b"setup", "start_seat", b"start_seat", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
@@ -225,6 +237,8 @@ class NewGameRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__start_seat: _TypeAlias = _typing.Literal["start_seat"]  # noqa: Y015
     _WhichOneofArgType__start_seat: _TypeAlias = _typing.Literal["_start_seat", b"_start_seat"]  # noqa: Y015
+    _WhichOneofReturnType__viewer: _TypeAlias = _typing.Literal["viewer"]  # noqa: Y015
+    _WhichOneofArgType__viewer: _TypeAlias = _typing.Literal["_viewer", b"_viewer"]  # noqa: Y015
     _WhichOneofReturnType_setup: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish", "custom"]  # noqa: Y015
     _WhichOneofArgType_setup: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     @_typing.overload
@@ -233,6 +247,8 @@ class NewGameRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start_seat) -> _WhichOneofReturnType__start_seat | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__viewer) -> _WhichOneofReturnType__viewer | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_setup) -> _WhichOneofReturnType_setup | None: ...
 
@@ -250,6 +266,7 @@ class NewGameResponse(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
     EXACT_SCORES_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
     to_move: _builtins.int
     """The seat to move. Unset if the game is over."""
     over: _builtins.bool
@@ -270,6 +287,10 @@ class NewGameResponse(_message.Message):
     def exact_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Set only if a custom game gives a score that `scores` had to round."""
 
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Event]:
+        """What happened before the first move, such as a set laid from the deal."""
+
     def __init__(
         self,
         *,
@@ -279,10 +300,11 @@ class NewGameResponse(_message.Message):
         scores: _abc.Iterable[_builtins.int] | None = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
         exact_scores: _abc.Iterable[_builtins.float] | None = ...,
+        events: _abc.Iterable[_game_pb2.Event] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "over", b"over", "state", b"state", "to_move", b"to_move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "exact_scores", b"exact_scores", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "events", b"events", "exact_scores", b"exact_scores", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__over: _TypeAlias = _typing.Literal["over"]  # noqa: Y015
     _WhichOneofArgType__over: _TypeAlias = _typing.Literal["_over", b"_over"]  # noqa: Y015
@@ -302,18 +324,28 @@ class ListMovesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     STATE_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    EXPLAIN_FIELD_NUMBER: _builtins.int
+    explain: _builtins.bool
+    """Give each move its `preview`, and list the `closed` ones."""
     @_builtins.property
     def state(self) -> _game_pb2.GameState:
         """A full state, or the view of the seat to move. Required."""
+
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
 
     def __init__(
         self,
         *,
         state: _game_pb2.GameState | None = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        explain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["explain", b"explain", "seat_names", b"seat_names", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -326,22 +358,60 @@ class ListMovesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MOVES_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Move]:
         """Every legal move, in a stable order. Empty once the game is over."""
+
+    @_builtins.property
+    def closed(self) -> _containers.RepeatedCompositeFieldContainer[Global___ClosedMove]:
+        """With `explain`, in Books of Time: the moves that have a place on the table but are not
+        legal now.
+        """
 
     def __init__(
         self,
         *,
         moves: _abc.Iterable[_game_pb2.Move] | None = ...,
+        closed: _abc.Iterable[Global___ClosedMove] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed", b"closed", "moves", b"moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListMovesResponse: _TypeAlias = ListMovesResponse  # noqa: Y015
+
+@_typing.final
+class ClosedMove(_message.Message):
+    """A move that is not legal now."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """Its notation and structured form, and in `preview.cost` any price."""
+
+    @_builtins.property
+    def reason(self) -> _game_pb2.Note:
+        """Why not."""
+
+    def __init__(
+        self,
+        *,
+        move: _game_pb2.Move | None = ...,
+        reason: _game_pb2.Note | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClosedMove: _TypeAlias = ClosedMove  # noqa: Y015
 
 @_typing.final
 class ApplyMoveRequest(_message.Message):
@@ -351,25 +421,45 @@ class ApplyMoveRequest(_message.Message):
 
     STATE_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    SEAT_NAMES_FIELD_NUMBER: _builtins.int
+    VIEWER_FIELD_NUMBER: _builtins.int
+    TURNED_UP_FIELD_NUMBER: _builtins.int
+    viewer: _builtins.int
+    """The seat that will read `events`: it is "you" there, and is told its own secrets.
+    Default: a spectator.
+    """
     @_builtins.property
     def state(self) -> _game_pb2.GameState:
-        """A full state. Required."""
+        """A full state, or in Books of Time a view. Required."""
 
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """A legal move of the seat to move. Required."""
+
+    @_builtins.property
+    def seat_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to call the seats. Default: "seat 0" and so on."""
+
+    @_builtins.property
+    def turned_up(self) -> _books_of_time_pb2.BooksOfTimeTurnedUp:
+        """For a view of Books of Time: what the move brought to light."""
 
     def __init__(
         self,
         *,
         state: _game_pb2.GameState | None = ...,
         move: _game_pb2.Move | None = ...,
+        seat_names: _abc.Iterable[_builtins.str] | None = ...,
+        viewer: _builtins.int | None = ...,
+        turned_up: _books_of_time_pb2.BooksOfTimeTurnedUp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "state", b"state"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_viewer", b"_viewer", "move", b"move", "state", b"state", "turned_up", b"turned_up", "viewer", b"viewer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_viewer", b"_viewer", "move", b"move", "seat_names", b"seat_names", "state", b"state", "turned_up", b"turned_up", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__viewer: _TypeAlias = _typing.Literal["viewer"]  # noqa: Y015
+    _WhichOneofArgType__viewer: _TypeAlias = _typing.Literal["_viewer", b"_viewer"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__viewer) -> _WhichOneofReturnType__viewer | None: ...
 
 Global___ApplyMoveRequest: _TypeAlias = ApplyMoveRequest  # noqa: Y015
 
@@ -386,13 +476,20 @@ class ApplyMoveResponse(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     EXACT_SCORES_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    REVEALS_FIELD_NUMBER: _builtins.int
+    ENDS_TURN_FIELD_NUMBER: _builtins.int
     to_move: _builtins.int
     """The seat to move. Unset if the game is over."""
     over: _builtins.bool
     """Whether the game is over."""
+    reveals: _builtins.bool
+    """Whether a hidden card turned up, after which it would be unfair to take the move back."""
+    ends_turn: _builtins.bool
+    """Whether the move ended its seat's turn."""
     @_builtins.property
     def state(self) -> _game_pb2.GameState:
-        """Secret: the full state."""
+        """Secret: the full state, or a view if the request held one."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -410,6 +507,10 @@ class ApplyMoveResponse(_message.Message):
     def exact_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Set only if a custom game gives a score that `scores` had to round."""
 
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Event]:
+        """What happened, in order. It holds nothing that `viewer` may not see."""
+
     def __init__(
         self,
         *,
@@ -420,17 +521,28 @@ class ApplyMoveResponse(_message.Message):
         winners: _abc.Iterable[_builtins.int] | None = ...,
         move: _game_pb2.Move | None = ...,
         exact_scores: _abc.Iterable[_builtins.float] | None = ...,
+        events: _abc.Iterable[_game_pb2.Event] | None = ...,
+        reveals: _builtins.bool | None = ...,
+        ends_turn: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "move", b"move", "over", b"over", "state", b"state", "to_move", b"to_move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_over", b"_over", "_reveals", b"_reveals", "_to_move", b"_to_move", "ends_turn", b"ends_turn", "move", b"move", "over", b"over", "reveals", b"reveals", "state", b"state", "to_move", b"to_move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_over", b"_over", "_to_move", b"_to_move", "exact_scores", b"exact_scores", "move", b"move", "over", b"over", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_over", b"_over", "_reveals", b"_reveals", "_to_move", b"_to_move", "ends_turn", b"ends_turn", "events", b"events", "exact_scores", b"exact_scores", "move", b"move", "over", b"over", "reveals", b"reveals", "scores", b"scores", "state", b"state", "to_move", b"to_move", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ends_turn: _TypeAlias = _typing.Literal["ends_turn"]  # noqa: Y015
+    _WhichOneofArgType__ends_turn: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn"]  # noqa: Y015
     _WhichOneofReturnType__over: _TypeAlias = _typing.Literal["over"]  # noqa: Y015
     _WhichOneofArgType__over: _TypeAlias = _typing.Literal["_over", b"_over"]  # noqa: Y015
+    _WhichOneofReturnType__reveals: _TypeAlias = _typing.Literal["reveals"]  # noqa: Y015
+    _WhichOneofArgType__reveals: _TypeAlias = _typing.Literal["_reveals", b"_reveals"]  # noqa: Y015
     _WhichOneofReturnType__to_move: _TypeAlias = _typing.Literal["to_move"]  # noqa: Y015
     _WhichOneofArgType__to_move: _TypeAlias = _typing.Literal["_to_move", b"_to_move"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ends_turn) -> _WhichOneofReturnType__ends_turn | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__over) -> _WhichOneofReturnType__over | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveals) -> _WhichOneofReturnType__reveals | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__to_move) -> _WhichOneofReturnType__to_move | None: ...
 

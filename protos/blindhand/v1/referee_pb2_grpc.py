@@ -94,7 +94,7 @@ class RefereeServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ApplyMove(self, request, context):
-        """Plays one move on a full state, along with all that follows from it without a choice.
+        """Plays one move, along with all that follows from it without a choice.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,7 @@ class RefereeServiceStub:
     ListMoves: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ListMovesRequest, _referee_pb2.ListMovesResponse]
     """The legal moves. A view of the seat to move is enough."""
     ApplyMove: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ApplyMoveRequest, _referee_pb2.ApplyMoveResponse]
-    """Plays one move on a full state, along with all that follows from it without a choice."""
+    """Plays one move, along with all that follows from it without a choice."""
     View: _grpc.UnaryUnaryMultiCallable[_referee_pb2.ViewRequest, _referee_pb2.ViewResponse]
     """Strips a state down to what one seat, or a spectator, may see."""
 
@@ -64,7 +64,7 @@ class RefereeServiceAsyncStub(RefereeServiceStub):
     ListMoves: _aio.UnaryUnaryMultiCallable[_referee_pb2.ListMovesRequest, _referee_pb2.ListMovesResponse]  # type: ignore[assignment]
     """The legal moves. A view of the seat to move is enough."""
     ApplyMove: _aio.UnaryUnaryMultiCallable[_referee_pb2.ApplyMoveRequest, _referee_pb2.ApplyMoveResponse]  # type: ignore[assignment]
-    """Plays one move on a full state, along with all that follows from it without a choice."""
+    """Plays one move, along with all that follows from it without a choice."""
     View: _aio.UnaryUnaryMultiCallable[_referee_pb2.ViewRequest, _referee_pb2.ViewResponse]  # type: ignore[assignment]
     """Strips a state down to what one seat, or a spectator, may see."""
 
@@ -105,7 +105,7 @@ class RefereeServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _referee_pb2.ApplyMoveRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_referee_pb2.ApplyMoveResponse, _abc.Awaitable[_referee_pb2.ApplyMoveResponse]]:
-        """Plays one move on a full state, along with all that follows from it without a choice."""
+        """Plays one move, along with all that follows from it without a choice."""
 
     @_abc_1.abstractmethod
     def View(

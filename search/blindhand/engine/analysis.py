@@ -34,7 +34,7 @@ def advise(context: SeatContext, state: game_pb2.GameState, limits: bot_pb2.Limi
     default = context.game.playouts[context.level] // _PLAYOUTS_A_SAMPLE
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    brief = Brief(context.search_seed, samples, logged)
+    brief = Brief(context.search_seed, samples, logged, context.seats)
     return context.belief.adviser(brief)
 
 
@@ -97,7 +97,7 @@ class Analysis:
     ) -> None:
         """`line` starts with the listed form of the move."""
         facts = self.adviser.facts(ranked.move)
-        candidate.move.CopyFrom(self.context.view.write_move(ranked.move))
+        candidate.move.CopyFrom(self.context.view.write_move(ranked.move, self.context.seats))
         candidate.facts.extend(facts)
         candidate.reason = " ".join([fact.text for fact in facts])
         if (chance := self.adviser.success_chance(ranked.move)) is not None:

@@ -99,7 +99,7 @@ def choose_move(
         stats.stop_reason = call.stop_reason(choice.limit, request.limits)
     stats.elapsed_ms = call.elapsed_ms()
     return bot_pb2.ChooseMoveResponse(
-        move=context.view.write_move(choice.move),
+        move=context.view.write_move(choice.move, context.seats),
         stats=stats,
         warnings=context.belief.warnings,
         plan=plan,

@@ -6,6 +6,7 @@ from typing import TypeVar
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Game, Position
+from blindhand.games.seat_names import SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import referee_pb2
 
@@ -36,7 +37,10 @@ def list_games(catalog: Catalog) -> referee_pb2.ListGamesResponse:
 
 
 def new_game(catalog: Catalog, request: referee_pb2.NewGameRequest) -> referee_pb2.NewGameResponse:
-    return _write_position(deal(catalog.find(request.game), request), referee_pb2.NewGameResponse)
+    position = deal(catalog.find(request.game), request)
+    response = _write_position(position, referee_pb2.NewGameResponse)
+    response.events.extend(position.opening_events(_read_seats(request, position)))
+    return response
 
 
 def list_moves(
@@ -46,7 +50,14 @@ def list_moves(
     with within(f"state.{game.field}"):
         position = game.decode(request.state)
         moves = position.legal_moves()
-    return referee_pb2.ListMovesResponse(moves=[position.write_move(move) for move in moves])
+    seats = read_seat_names(request.seat_names, position.players)
+    response = referee_pb2.ListMovesResponse(moves=[position.write_move(m, seats) for m in moves])
+    if request.explain and moves:
+        view = position.view(position.to_move)
+        for move, written in zip(moves, response.moves, strict=True):
+            written.preview.CopyFrom(view.preview(move))
+        response.closed.extend(view.closed_moves())
+    return response
 
 
 def apply_move(
@@ -54,11 +65,16 @@ def apply_move(
 ) -> referee_pb2.ApplyMoveResponse:
     game, position = catalog.unfinished(request.state)
     with within(f"state.{game.field}"):
-        position.check_full()
+        position.check_playable()
+    seats = _read_seats(request, position)
     with within("move"):
         move = position.read_move(request.move)
-    response = _write_position(position.after(move), referee_pb2.ApplyMoveResponse)
-    response.move.CopyFrom(position.write_move(move))
+    with within("turned_up"):
+        after = position.after_seeing(move, request.turned_up)
+    response = _write_position(after, referee_pb2.ApplyMoveResponse)
+    response.move.CopyFrom(position.write_move(move, SeatNames(seats.given)))
+    events, response.reveals, response.ends_turn = position.narrate(move, after, seats)
+    response.events.extend(events)
     return response
 
 
@@ -69,6 +85,14 @@ def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.View
     seat = check_seat(request.seat, position.players, "seat") if request.HasField("seat") else None
     with within(f"state.{game.field}"):
         return referee_pb2.ViewResponse(state=position.view(seat).encode())
+
+
+def _read_seats(
+    request: referee_pb2.NewGameRequest | referee_pb2.ApplyMoveRequest, position: Position
+) -> SeatNames:
+    players, has_viewer = position.players, request.HasField("viewer")
+    viewer = check_seat(request.viewer, players, "viewer") if has_viewer else None
+    return read_seat_names(request.seat_names, players, viewer)
 
 
 def _write_position(position: Position, response_type: type[_Response]) -> _Response:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.seat_names import UNNAMED, SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import bot_pb2
 
@@ -23,6 +24,7 @@ class SeatContext:
     """What it may choose from; nothing when it is not to move."""
 
     seed: int
+    seats: SeatNames = UNNAMED
 
     @property
     def search_seed(self) -> int:
@@ -51,7 +53,8 @@ def read_context(
         belief = view.believe(level, lenient_log=request.lenient_log)
     moves = _read_moves(view, request) if view.to_move == seat else []
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
-    return SeatContext(game, view, seat, level, belief, moves, seed)
+    seats = read_seat_names(request.seat_names, position.players)
+    return SeatContext(game, view, seat, level, belief, moves, seed, seats)
 
 
 def _read_moves(

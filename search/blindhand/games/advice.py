@@ -1,8 +1,9 @@
 """What a game adds to a hint: reasons, odds, and the belief as data."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
+from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import bot_pb2
 
 
@@ -15,6 +16,11 @@ class Brief(NamedTuple):
 
     logged: int
     """The length of the log as it was sent, to cite events by. The view may hold only its end."""
+
+    seats: SeatNames = UNNAMED
+
+    is_late: Callable[[], bool] = lambda: False
+    """Whether the call's time is up, or it has been stopped."""
 
 
 class Adviser:

@@ -8,17 +8,18 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.advice import Adviser, Brief
+from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.learning.self_play import SelfPlay
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model
 from blindhand.search.search import Budget, Prior, root_prior
-from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
+from blindhand.v1 import books_of_time_pb2, bot_pb2, game_pb2, referee_pb2
 
 
 class Level(IntEnum):
@@ -27,6 +28,14 @@ class Level(IntEnum):
     MEDIUM = bot_pb2.LEVEL_MEDIUM
     HARD = bot_pb2.LEVEL_HARD
     EXPERT = bot_pb2.LEVEL_EXPERT
+
+
+class Narration(NamedTuple):
+    """What a move did, as ApplyMoveResponse tells it."""
+
+    events: Sequence[game_pb2.Event]
+    reveals: bool
+    ends_turn: bool
 
 
 class Position(ABC):
@@ -74,7 +83,7 @@ class Position(ABC):
         """The position after a legal move, in a game that was dealt or passed `check_full`."""
 
     @abstractmethod
-    def write_move(self, move: int) -> game_pb2.Move:
+    def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         """A legal move with its notation, label and structured form."""
 
     @abstractmethod
@@ -84,6 +93,39 @@ class Position(ABC):
     @abstractmethod
     def believe(self, level: Level = Level.EXPERT, *, lenient_log: bool = False) -> "Belief":
         """What the seat whose view this is makes of it. Raises if the log is impossible."""
+
+    def preview(self, move: int) -> game_pb2.Preview:
+        """What a legal move would do, going only by what the seat to move may see."""
+        return game_pb2.Preview(reveals=True)
+
+    def closed_moves(self) -> list[referee_pb2.ClosedMove]:
+        """The moves that a player may reach for but cannot make, each with the reason."""
+        return []
+
+    def narrate(self, move: int, after: Self, seats: SeatNames) -> Narration:
+        """With no secret but those of `seats.you`. A move itself may be one."""
+        seat = self.to_move or 0
+        label = f": {self.write_move(move, seats).label}" if seat == seats.you else ""
+        event = game_pb2.Event(code="move", seat=seat, text=f"{seats.title(seat)} moved{label}.")
+        return Narration([event], reveals=True, ends_turn=after.to_move != seat)
+
+    def opening_events(self, seats: SeatNames) -> list[game_pb2.Event]:
+        """What happened in the deal."""
+        return []
+
+    def turn_name(self) -> str:
+        """Where a turn is several decisions, a name that no other turn of the mover's has."""
+        return ""
+
+    def check_playable(self) -> None:
+        """Raises unless there is enough here for `after_seeing`."""
+        self.check_full()
+
+    def after_seeing(self, move: int, turned_up: books_of_time_pb2.BooksOfTimeTurnedUp) -> Self:
+        """`after`, for a caller who says what came to light."""
+        if turned_up.ByteSize():
+            raise InvalidArgumentError("", "this game is played on a full state, which knows")
+        return self.after(move)
 
 
 class Belief(ABC):

@@ -93,7 +93,7 @@ class AskingAdviser(Adviser, ABC):
         return self._corrected(self._sampled(by_play=True))
 
     def _sampled(self, *, by_play: bool) -> Odds:
-        seed, samples, _ = self._brief
+        seed, samples = self._brief.seed, self._brief.samples
         by_subject, odds = self._tally(samples, seed, by_play), {}
         for first, alike in self._alike.items():
             shares = _pooled(by_subject, alike)

@@ -10,6 +10,7 @@ from blindhand.games.asking.codec import write_state
 from blindhand.games.asking.reading import read_log
 from blindhand.games.asking.state import State
 from blindhand.games.game import Position
+from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2
 
@@ -78,14 +79,14 @@ class AskingPosition(Position):
     def after(self, move: int) -> Self:
         return type(self)(referee.after(self.state, move))
 
-    def write_move(self, move: int) -> game_pb2.Move:
+    def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         setup = self.state.setup
         target, face = setup.split_move(move)
         ask = {"target": target, setup.faces.kind: setup.faces.ids[face]}
         form: dict[str, Any] = {setup.dialect.game_field: ask}
         return game_pb2.Move(
             notation=f"ask {target} {setup.faces.ids[face]}",
-            label=f"Ask seat {target} for {self.describe_face(face)}",
+            label=f"Ask {seats.name(target)} for {self.describe_face(face)}",
             **form,
         )
 

@@ -13,6 +13,7 @@ from blindhand.games.books_of_time.wire.encoding import encode
 from blindhand.games.books_of_time.wire.labels import write_move
 from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.games.game import Level, Position
+from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import game_pb2
 
 FIELD = "books_of_time"
@@ -98,7 +99,7 @@ class BooksOfTimePosition(Position):
     def after(self, move: int) -> Self:
         return self.with_state(self.state.after(move))
 
-    def write_move(self, move: int) -> game_pb2.Move:
+    def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         return write_move(self.moves, move)
 
     def read_move(self, move: game_pb2.Move) -> int:
