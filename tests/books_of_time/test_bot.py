@@ -16,8 +16,7 @@ from blindhand.games.books_of_time.ai import network, weights
 from blindhand.games.books_of_time.ai.selfplay import SelfPlay
 from blindhand.games.books_of_time.components.component_set import stand_in
 from blindhand.games.books_of_time.components.terms import COLOURS
-from blindhand.games.books_of_time.rules.world import MoveKind
-from blindhand.games.books_of_time.wire.moves import split
+from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget, root_prior

@@ -65,7 +65,7 @@ MISTAKES = {
     "page not revealed": (
         seen_by_a_frontend(moves_so_far=[{"notation": "draw t6"}]),
         "moves_so_far[0].revealed",
-        "takes 1 pages off the deck",
+        "takes 1 page off the deck",
     ),
     "another page revealed": (
         seen_by_a_frontend(moves_so_far=[{"notation": "draw t6", "revealed": ["s2"]}]),

@@ -8,8 +8,8 @@ import pytest
 
 from blindhand.engine.referee import deal
 from blindhand.games.books_of_time.game import BooksOfTime
-from blindhand.games.books_of_time.rules.world import MoveKind
-from blindhand.games.books_of_time.wire.moves import notate, split
+from blindhand.games.books_of_time.rules.world import MoveKind, split
+from blindhand.games.books_of_time.wire.moves import notate
 from blindhand.reference.books_of_time.generator import generate
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
 from blindhand.v1 import referee_pb2

@@ -20,9 +20,8 @@ from blindhand.engine.seat_context import context_of
 from blindhand.games.books_of_time.components.terms import ACTIONS, COLOURS
 from blindhand.games.books_of_time.game import BooksOfTime
 from blindhand.games.books_of_time.position import BooksOfTimePosition
-from blindhand.games.books_of_time.rules.world import MoveKind
+from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES, progress
-from blindhand.games.books_of_time.wire.moves import split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget

@@ -1,14 +1,16 @@
 """RefereeService: dealing, listing and playing moves, and hiding secrets."""
 
 import random
+from collections.abc import Sequence
 from typing import TypeVar
 
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
+from blindhand.games.advice import event
 from blindhand.games.game import Game, Position
 from blindhand.games.seat_names import SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
-from blindhand.v1 import referee_pb2
+from blindhand.v1 import game_pb2, referee_pb2
 
 _Response = TypeVar("_Response", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
 
@@ -75,6 +77,8 @@ def apply_move(
     response.move.CopyFrom(position.write_move(move, SeatNames(seats.given)))
     events, response.reveals, response.ends_turn = position.narrate(move, after, seats)
     response.events.extend(events)
+    if response.over:
+        response.events.append(_ending(response.winners, seats))
     return response
 
 
@@ -85,6 +89,12 @@ def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.View
     seat = check_seat(request.seat, position.players, "seat") if request.HasField("seat") else None
     with within(f"state.{game.field}"):
         return referee_pb2.ViewResponse(state=position.view(seat).encode())
+
+
+def _ending(winners: Sequence[int], seats: SeatNames) -> game_pb2.Event:
+    *others, last = [seats.name(seat) for seat in winners] or ["nobody"]
+    won = f"{', '.join(others)} and {last} shared the win" if others else f"{last} won"
+    return event("game_over", f"The game ended, and {won}.", winners=" ".join(map(str, winners)))
 
 
 def _read_seats(

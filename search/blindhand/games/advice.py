@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from blindhand.games.seat_names import UNNAMED, SeatNames
-from blindhand.v1 import bot_pb2
+from blindhand.v1 import bot_pb2, game_pb2
 
 
 class Brief(NamedTuple):
@@ -55,6 +55,10 @@ class Adviser:
 
 def fact(code: str, text: str, **args: object) -> bot_pb2.Fact:
     return bot_pb2.Fact(code=code, text=text, args={key: str(args[key]) for key in args})
+
+
+def event(code: str, text: str, seat: int | None = None, **args: object) -> game_pb2.Event:
+    return game_pb2.Event(code=code, text=text, seat=seat, args={k: str(args[k]) for k in args})
 
 
 def counted(number: int, noun: str) -> str:

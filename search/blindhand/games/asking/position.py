@@ -7,9 +7,10 @@ from typing import Any, Self
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import write_state
+from blindhand.games.asking.narration import last_move, tell
 from blindhand.games.asking.reading import read_log
 from blindhand.games.asking.state import State
-from blindhand.games.game import Position
+from blindhand.games.game import Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2
@@ -89,6 +90,14 @@ class AskingPosition(Position):
             label=f"Ask {seats.name(target)} for {self.describe_face(face)}",
             **form,
         )
+
+    def narrate(self, move: int, after: Self, seats: SeatNames) -> Narration:
+        first, deck = last_move(after.state.log), self.state.deck or b""
+        events = list(tell(after.state, first, deck, seats, self.describe_face))
+        return Narration(events, reveals=True, ends_turn=after.to_move != self.to_move)
+
+    def opening_events(self, seats: SeatNames) -> list[game_pb2.Event]:
+        return list(tell(self.state, 0, b"", seats, self.describe_face))
 
     def read_move(self, move: game_pb2.Move) -> int:
         setup = self.state.setup

@@ -5,16 +5,22 @@ from functools import cached_property
 from typing import Self
 
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.names import fold
 from blindhand.games.books_of_time.belief import BooksOfTimeBelief
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.rules.snapshot import Snapshot
 from blindhand.games.books_of_time.rules.state import State
+from blindhand.games.books_of_time.rules.world import Phase
 from blindhand.games.books_of_time.wire.encoding import encode
+from blindhand.games.books_of_time.wire.events import narrate
 from blindhand.games.books_of_time.wire.labels import write_move
 from blindhand.games.books_of_time.wire.moves import Moves
-from blindhand.games.game import Level, Position
+from blindhand.games.books_of_time.wire.previews import closed_moves, preview
+from blindhand.games.books_of_time.wire.replay import SECRET_CHOICE, after_seeing
+from blindhand.games.game import Level, Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
-from blindhand.v1 import game_pb2
+from blindhand.v1 import books_of_time_pb2 as pb
+from blindhand.v1 import game_pb2, referee_pb2
 
 FIELD = "books_of_time"
 
@@ -93,19 +99,32 @@ class BooksOfTimePosition(Position):
                 raise InvalidArgumentError(field, "hidden, but the referee needs it")
 
     def legal_moves(self) -> list[int]:
-        self._require_movers_hand()
+        if (seat := self.to_move) is not None:
+            self._require_hand(seat, f"seat {seat} is to move")
         return self.state.legal_moves()
 
     def after(self, move: int) -> Self:
         return self.with_state(self.state.after(move))
 
     def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
+        if move == SECRET_CHOICE and self.snapshot.phase == Phase.SETUP:
+            return game_pb2.Move(
+                notation="done",
+                label="Choose in secret",
+                books_of_time=pb.BooksOfTimeMove(kind="done"),
+            )
         return write_move(self.moves, move)
 
     def read_move(self, move: game_pb2.Move) -> int:
         if (given := move.WhichOneof("game")) not in (None, FIELD):
             raise InvalidArgumentError(str(given), f"the game is {FIELD}")
-        self._require_movers_hand()
+        if (seat := self.to_move) is not None and not self.state.knows_hand(seat):
+            if fold(move.notation or move.books_of_time.kind) == "done":
+                return SECRET_CHOICE
+            cause = (
+                f"the hand of seat {seat} is hidden: give it, or play 'done' for a secret choice"
+            )
+            raise InvalidArgumentError("", cause)
         return self.moves.read_either(move.notation, move.books_of_time if given else None, FIELD)
 
     def believe(
@@ -115,9 +134,25 @@ class BooksOfTimePosition(Position):
             raise ValueError("only a seat's view has a belief")
         return BooksOfTimeBelief(self.state, self.seat, level, self.with_state)
 
-    def _require_movers_hand(self) -> None:
-        if (seat := self.to_move) is not None:
-            self._require_hand(seat, f"seat {seat} is to move")
+    def preview(self, move: int) -> game_pb2.Preview:
+        return preview(self.state, move)
+
+    def closed_moves(self) -> list[referee_pb2.ClosedMove]:
+        return closed_moves(self.state)
+
+    def narrate(self, move: int, after: Self, seats: SeatNames) -> Narration:
+        return narrate(self.state, move, after.state, seats)
+
+    def turn_name(self) -> str:
+        if self.snapshot.phase == Phase.PLAY:
+            return f"Round {self.snapshot.round + 1}"
+        return "Set-up" if self.snapshot.phase == Phase.SETUP else "Set-up bonus"
+
+    def check_playable(self) -> None:
+        """A view will do."""
+
+    def after_seeing(self, move: int, turned_up: pb.BooksOfTimeTurnedUp) -> Self:
+        return self.with_state(after_seeing(self.state, move, turned_up))
 
     def _require_hand(self, seat: int, why_needed: str) -> None:
         if not self.state.knows_hand(seat):

@@ -146,6 +146,14 @@ class ComponentSet:
     def page_id(self, page: int) -> str:
         return "" if page == GAP else self.pages[page].id
 
+    def page_name(self, page: int) -> str:
+        return self.pages[page].name or self.pages[page].id
+
+    def page_title(self, page: int) -> str:
+        """Its name, colour and symbol."""
+        marks = filter(None, [terms.TITLES[page // MAX_LEAVES], self.pages[page].symbol])
+        return f"{self.page_name(page)} ({', '.join(marks)})"
+
     def _check_heading(self) -> None:
         message = self.message
         if message.HasField("version") and message.version != FORMAT_VERSION:

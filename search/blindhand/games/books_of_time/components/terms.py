@@ -7,6 +7,7 @@ from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import Names, fold, suggest
 
 COLOURS = ("science", "industry", "trade")
+TITLES = tuple(colour.title() for colour in COLOURS)
 ANY = "any"
 SIDES = ("left", "right")
 ACTIONS = ("activate", "write", "close", "draw", "advance", "turn")

@@ -20,6 +20,19 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def series(phrases: Sequence[str]) -> str:
+    """Like `join`, for phrases that may hold an "and" of their own."""
+    return ", and ".join([", ".join(phrases[:-1]), phrases[-1]]) if phrases[1:] else phrases[0]
+
+
+def clause(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def more(number: int, good: str, word: str = "more") -> str:
+    return f"{number} {word} {_SINGULAR[good] if number == 1 else good}"
+
+
 def goods(amounts: Sequence[int]) -> str:
     """Pens, paper, files and points, as in "1 pen and 2 files". Empty for none."""
     named = zip(terms.GOODS, amounts, strict=False)
@@ -34,7 +47,7 @@ def _coloured(colour: str, noun: str) -> str:
     return f"{colour.title()} {noun}" if colour in terms.COLOURS else noun
 
 
-def _pages(colours: Sequence[str]) -> str:
+def pages(colours: Sequence[str]) -> str:
     tally = sorted(Counter(colours).items(), key=lambda entry: entry[0] == terms.ANY)
     other = "other page" if len(tally) > 1 else "page"
     return join(counted(n, other if c == terms.ANY else _coloured(c, "page")) for c, n in tally)
@@ -53,11 +66,11 @@ def _count(count: pb.BooksOfTimeCount) -> tuple[str, str]:
     return noun, "in your books" if every else f"in your {colour.title()} book"
 
 
-def _condition(condition: pb.BooksOfTimeCondition) -> str:
-    parts = [f"{_pages(condition.board)} on your board"] if condition.board else []
-    if condition.HasField("count"):
-        noun, place = _count(condition.count)
-        parts.append(f"{counted(condition.at_least * (condition.count.every or 1), noun)} {place}")
+def condition(needs: pb.BooksOfTimeCondition) -> str:
+    parts = [f"{pages(needs.board)} on your board"] if needs.board else []
+    if needs.HasField("count"):
+        noun, place = _count(needs.count)
+        parts.append(f"{counted(needs.at_least * (needs.count.every or 1), noun)} {place}")
     return join(parts)
 
 
@@ -84,13 +97,13 @@ def grant_price(grant: pb.BooksOfTimeGrant) -> str:
 def effect_text(effect: pb.BooksOfTimeEffect) -> str:
     if effect.one_of:
         options = (effect_text(option) for option in effect.one_of)
-        return sentence("; or ".join(text[:1].lower() + text[1:] for text in options))
+        return sentence("; or ".join(map(clause, options)))
     gains = [_gain(effect)] if _goods_of(effect) else []
     if effect.draw:
         gains.append(f"draw {counted(effect.draw, 'page')}")
     if effect.HasField("write"):
-        pages = counted(effect.write.times or 1, _coloured(effect.write.colour, "page"))
-        gains.append(f"write {pages} {grant_price(effect.write)}")
+        written = counted(effect.write.times or 1, _coloured(effect.write.colour, "page"))
+        gains.append(f"write {written} {grant_price(effect.write)}")
     if effect.HasField("advance"):
         steps = counted(effect.advance.times or 1, _coloured(effect.advance.colour, "step"))
         gains.append(f"advance {steps} {grant_price(effect.advance)}")
@@ -102,11 +115,11 @@ def effect_text(effect: pb.BooksOfTimeEffect) -> str:
     text = ", then ".join(gains)
     costs = [f"pay {_goods_of(effect.pay)}"] if _goods_of(effect.pay) else []
     if effect.pay.discard:
-        costs.append(f"discard {_pages(effect.pay.discard)} from your board")
+        costs.append(f"discard {pages(effect.pay.discard)} from your board")
     if costs:
         text = f"{' and '.join(costs)} to {text}"
     if effect.HasField("needs"):
-        text = f"with at least {_condition(effect.needs)}, {text}"
+        text = f"with at least {condition(effect.needs)}, {text}"
     return sentence(text)
 
 

@@ -12,9 +12,9 @@ from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.hints import score_breakdown
 from blindhand.games.books_of_time.rules.snapshot import PlayerSnapshot
 from blindhand.games.books_of_time.rules.state import State
-from blindhand.games.books_of_time.rules.world import MoveKind, Phase
+from blindhand.games.books_of_time.rules.world import MoveKind, Phase, split
 from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
-from blindhand.games.books_of_time.wire.moves import Moves, split
+from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.v1 import books_of_time_pb2, bot_pb2
 
 _PAGE_MOVES = (MoveKind.START, MoveKind.KEEP, MoveKind.WRITE, MoveKind.DRAW, MoveKind.DISCARD)

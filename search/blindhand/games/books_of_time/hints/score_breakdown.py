@@ -11,6 +11,7 @@ from operator import mul
 from typing import NamedTuple
 
 from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES
+from blindhand.games.books_of_time.rules.scoring import POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.state import State
 
 TILE_WEIGHTS = (6.29, -0.87, -0.97, -1.54, -0.71, -4.48, 3.29, -0.18, -0.96, 0.67)
@@ -18,7 +19,6 @@ TRACK_WEIGHTS = (-2.51, 2.76, -1.1, 0.53, 0.6)
 PAGES_A_ROUND = 0.42  # in a book whose track is topped in the end
 LEFTOVERS = 0.3
 
-_POINTS_A_PAGE = 2
 _SURE = 50  # as a logarithm of the odds
 
 
@@ -80,7 +80,7 @@ def _objective_and_track(book: Prospect) -> tuple[float, float]:
         chances = [1.0]
     objective = sum(map(mul, chances, book.points))
     (topped,) = _chances(TRACK_WEIGHTS, [book.track_features()]) if book.steps else [1.0]
-    return objective, topped * _POINTS_A_PAGE * (book.pages + PAGES_A_ROUND * book.rounds)
+    return objective, topped * POINTS_A_LEAF * (book.pages + PAGES_A_ROUND * book.rounds)
 
 
 def _chances(weights: Sequence[float], outcomes: Iterable[Sequence[float]]) -> list[float]:

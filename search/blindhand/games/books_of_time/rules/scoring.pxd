@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 from blindhand.games.books_of_time.components.component_tables cimport Tables, Tile
 from blindhand.games.books_of_time.rules.world cimport Book, Player, World
 
-cdef enum:
+cpdef enum:
     POINTS_A_LEAF = 2  # at the top of a track
     TOKENS_A_POINT = 5
 
@@ -31,3 +31,7 @@ cdef int places_filled(
 cdef Score final_score(const Tables* tables, const Player* player) noexcept nogil
 # Fills in each seat's total, and returns the set of seats that share the win.
 cdef int find_winners(const Tables* tables, const World* world, int* totals) noexcept nogil
+
+
+cdef inline int track_points(const Tables* tables, const Book* book, int colour) noexcept nogil:
+    return POINTS_A_LEAF * book.size * (book.track == tables.colours[colour].top)

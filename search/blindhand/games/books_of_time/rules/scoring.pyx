@@ -72,8 +72,7 @@ cdef Score final_score(const Tables* tables, const Player* player) noexcept nogi
             if pages_missing(tables, book, &stack.tiles[book.tiles_gone]) == 0:
                 score.objectives += stack.tiles[book.tiles_gone].points
                 score.tiles_met |= 1 << colour
-        if book.track == tables.colours[colour].top:
-            score.tracks += POINTS_A_LEAF * book.size
+        score.tracks += track_points(tables, book, colour)
     score.leftovers = (player.pens + player.paper + player.files) // TOKENS_A_POINT
     score.total = score.points + score.objectives + score.tracks + score.leftovers
     return score

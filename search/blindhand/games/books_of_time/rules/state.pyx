@@ -9,10 +9,10 @@ from blindhand.games.books_of_time.components.component_tables cimport (
 )
 from blindhand.games.books_of_time.rules.legal cimport list_moves
 from blindhand.games.books_of_time.rules.play cimport (
-    begin_setup_bonus, effect_of, play_move, play_within_turn, price_of,
+    begin_setup_bonus, effect_of, pass_turn, play_move, play_within_turn, price_of,
 )
 from blindhand.games.books_of_time.rules.scoring cimport (
-    Score, final_score, find_winners, pages_missing,
+    Score, final_score, find_winners, pages_missing, track_points,
 )
 from blindhand.games.books_of_time.rules.world cimport (
     ACTIVATING, MAX_MOVES, MAX_PLAYERS, OFFER_SIZE, OVER, SETUP, SETUP_CHOICES, Book, Player, Step,
@@ -76,6 +76,14 @@ cdef dump_player(const Tables* tables, const Player* player):
         fetch(player.hand, 0 if is_gap(player.hand[0]) else HAND_SIZE),
         fetch(player.chosen, player.chosen_count),
     )
+
+
+cdef State scripted(State source, pages):
+    """A copy in which `pages` come off the deck next."""
+    cdef State state = source.copy()
+    store(state.world.script, OFFER_SIZE + 1, pages)
+    state.world.drawn, state.world.scripted, state.world.script_failed = 0, len(pages), False
+    return state
 
 
 cdef class State:
@@ -198,13 +206,19 @@ cdef class State:
         and whether those given were there to take.
         """
         cdef Move moves[MAX_MOVES]
-        cdef State state = self.copy()
+        cdef State state = scripted(self, pages)
         cdef World* world = &state.world
-        store(world.script, OFFER_SIZE + 1, pages)
-        world.drawn, world.scripted, world.script_failed = 0, len(pages), False
         goes_on = play_within_turn(self.tables, world, move, moves) > 0
         world.scripted = 0
         return state, goes_on, world.drawn, not world.script_failed
+
+    def after_passing(self, pages):
+        """Goes on to the next seat from a turn that has ended. Set-up's end takes `pages`."""
+        cdef Move moves[MAX_MOVES]
+        cdef State state = scripted(self, pages)
+        pass_turn(self.tables, &state.world, moves)
+        state.world.scripted = 0
+        return state, state.world.drawn, not state.world.script_failed
 
     def view(self, seat):
         cdef State state = self.copy()
@@ -252,6 +266,13 @@ cdef class State:
         """Points, objectives, tracks and leftovers, if the game ended now."""
         cdef Score score = final_score(self.tables, &self.world.players[seat])
         return score.points, score.objectives, score.tracks, score.leftovers
+
+    def track_points(self, int seat, int colour):
+        return track_points(self.tables, &self.world.players[seat].books[colour], colour)
+
+    def player(self, int seat):
+        """One part of `dump`, which costs less."""
+        return dump_player(self.tables, &self.world.players[seat])
 
     def leaders(self):
         cdef int totals[MAX_PLAYERS]

@@ -58,6 +58,17 @@ def check_top_front(components: ComponentSet, top: int, unseen: Sequence[int], f
     return components.page_front[top]
 
 
+def check_open_front(components: ComponentSet, text: str, known: list[int], turned: int) -> int:
+    """The leaf that stands for the open front. `known` is the leaves turned, or all of them."""
+    fronts = components.leaf_front
+    front = fronts[components.leaf_names.find(text, "open_front")]
+    possible = known[turned:][:1] if len(known) == CHRONICLE_LEAVES else fronts.keys() - known
+    if all(fronts[leaf] != front for leaf in possible):
+        cause = f"no leaf with the front of {quote(text)} can be open"
+        raise InvalidArgumentError("open_front", cause)
+    return front
+
+
 class _Reader:
     def __init__(self, message: pb.BooksOfTimeState, components: ComponentSet) -> None:
         self.message = message
@@ -94,6 +105,7 @@ class _Reader:
         self._deck(snapshot)
         with within("chronicle"):
             self._chronicle(snapshot)
+        self._check_round(snapshot)
         with within("turn"):
             self._turn(snapshot)
         if message.random_state:
@@ -250,16 +262,21 @@ class _Reader:
                 leaves.append(leaf)
         snapshot.knows_chronicle = len(leaves) == total
         if source.open_front or not snapshot.knows_chronicle:
-            fronts = components.leaf_front
-            front = fronts[components.leaf_names.find(source.open_front, "open_front")]
-            possible = (
-                leaves[snapshot.round :][:1] if len(leaves) == total else fronts.keys() - leaves
-            )
-            if all(fronts[leaf] != front for leaf in possible):
-                cause = f"no leaf with the front of {quote(source.open_front)} can be open"
-                raise InvalidArgumentError("open_front", cause)
+            front = check_open_front(components, source.open_front, leaves, snapshot.round)
             if not snapshot.knows_chronicle:
                 leaves += [front] + [UNKNOWN] * (left - 1)
+
+    def _check_round(self, snapshot: Snapshot) -> None:
+        """The chronicle counts the rounds. A `round` left from an earlier answer is no harm."""
+        message, turned = self.message, snapshot.round
+        claims = {"round": message.round - 1}
+        if message.rounds_left:
+            claims["rounds_left"] = CHRONICLE_LEAVES - message.rounds_left
+        for field, claimed in claims.items():
+            if claimed > turned:
+                cause = f"is {getattr(message, field)}, but the rounds are counted by "
+                cause += f"chronicle.turned, which lists {turned} leaves, not {claimed}"
+                raise InvalidArgumentError(field, cause)
 
     def _turn(self, snapshot: Snapshot) -> None:
         turn = self.message.turn

@@ -62,13 +62,13 @@ def encode(state: State, message: pb.BooksOfTimeState) -> None:
     message.prompt = _prompt(snapshot, components)
 
 
-def progress(state: State, seat: int, colour: int) -> pb.BooksOfTimeProgress | None:
-    """How a book stands against its top tile, if it has one left."""
+def progress(state: State, seat: int, colour: int, depth: int = 0) -> pb.BooksOfTimeProgress | None:
+    """How a book stands against its top tile, or one under it, if there is one."""
     book = state.snapshot.players[seat].books[colour]
     tiles = state.components.books[colour].objectives[book.stack].tiles
-    if book.tiles_gone == len(tiles):
+    if (index := book.tiles_gone + depth) >= len(tiles):
         return None
-    tile, missing = tiles[book.tiles_gone], state.pages_missing(seat, colour, book.tiles_gone)
+    tile, missing = tiles[index], state.pages_missing(seat, colour, index)
     return pb.BooksOfTimeProgress(
         text=tile.text, points=tile.points, met=not missing, pages_missing=missing
     )
@@ -90,6 +90,8 @@ def _encode_player(state: State, seat: int, message: pb.BooksOfTimePlayer) -> No
             left_text=components.effects[state.ability(seat, colour, 0)].text,
             right_text=components.effects[state.ability(seat, colour, 1)].text,
             objective=progress(state, seat, colour),
+            next_objective=progress(state, seat, colour, 1),
+            track_points=state.track_points(seat, colour),
         )
     if state.knows_hand(seat):
         message.hand.extend(map(page_id, player.hand))
@@ -161,7 +163,7 @@ def _step_prompt(step: StepSnapshot, components: ComponentSet) -> str:
         case StepKind.ACTING:
             return "You may take an extra action."
         case StepKind.CHOOSING:
-            return f"You may {effect.text[:1].lower()}{effect.text[1:]}."
+            return f"You may {wording.clause(effect.text)}."
         case StepKind.DISCARDING:
             return f"Discard {pages} from your board."
         case _:

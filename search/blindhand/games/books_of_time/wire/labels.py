@@ -2,9 +2,9 @@
 
 from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
-from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES, UNKNOWN
-from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, StepKind
-from blindhand.games.books_of_time.wire.moves import Moves, members, notate, split
+from blindhand.games.books_of_time.components.component_tables import UNKNOWN
+from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, StepKind, split
+from blindhand.games.books_of_time.wire.moves import Moves, members, notate
 from blindhand.v1 import game_pb2
 
 _DECLINED = {
@@ -29,18 +29,12 @@ def label(moves: Moves, move: int) -> str:
     if split(move)[0] == MoveKind.CHOOSE:
         return effect
     deed = _deed(moves, move)
-    return f"{deed}: {effect[:1].lower()}{effect[1:]}" if effect else deed
-
-
-def _page(moves: Moves, number: int) -> str:
-    page = moves.components.pages[number]
-    marks = [terms.COLOURS[number // MAX_LEAVES].title(), page.symbol]
-    return f"{page.name or page.id} ({', '.join(filter(None, marks))})"
+    return f"{deed}: {wording.clause(effect)}" if effect else deed
 
 
 def _deed(moves: Moves, move: int) -> str:
     kind, argument = split(move)
-    snapshot, books = moves.snapshot, [colour.title() for colour in terms.COLOURS]
+    snapshot, books = moves.snapshot, terms.TITLES
     paid = wording.goods(moves.payment(move)) or "free"
     match kind:
         case MoveKind.CHRONICLE:
@@ -52,10 +46,12 @@ def _deed(moves: Moves, move: int) -> str:
             return f"Close the {books[argument]} book, for the bonus of {pages}"
         case MoveKind.DRAW_TOP:
             known = snapshot.deck and snapshot.deck[0] != UNKNOWN
-            top = f", {_page(moves, snapshot.deck[0])}" if known else ""
+            top = f", {moves.components.page_title(snapshot.deck[0])}" if known else ""
             return f"Draw the top page of the deck{top}"
         case MoveKind.REFRESH:
-            pages = wording.join(_page(moves, snapshot.offer[i]) for i in members(argument))
+            pages = wording.join(
+                moves.components.page_title(snapshot.offer[i]) for i in members(argument)
+            )
             return f"Pay {paid} to discard {pages} from the offer, before drawing"
         case MoveKind.ADVANCE:
             colour, option = divmod(argument, STEP_OPTIONS)
@@ -69,7 +65,7 @@ def _deed(moves: Moves, move: int) -> str:
             return _DECLINED.get(StepKind(step.kind), unused)
         case MoveKind.END:
             return "End the turn without using the chronicle"
-    page, place = _page(moves, moves.zone(kind)[0][argument]), argument + 1
+    page, place = moves.components.page_title(moves.zone(kind)[0][argument]), argument + 1
     return {
         MoveKind.START: f"Write {page}, page {place} of the hand, for free",
         MoveKind.KEEP: f"Keep {page}, page {place} of the hand, in slot {len(moves.player.chosen)}",
@@ -81,7 +77,7 @@ def _deed(moves: Moves, move: int) -> str:
 
 
 def _step(moves: Moves, colour: int, paid: str, *, discards_tile: bool) -> str:
-    height, name = moves.player.books[colour].track, terms.COLOURS[colour].title()
+    height, name = moves.player.books[colour].track, terms.TITLES[colour]
     if height == len(moves.components.books[colour].track):
         return f"Take the benefit above the {name} track for {paid}"
     step = f"Advance to space {height + 1} of the {name} track for {paid}"

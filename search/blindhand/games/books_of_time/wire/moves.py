@@ -10,13 +10,15 @@ from blindhand.games.books_of_time.components.component_tables import GAP, MAX_B
 from blindhand.games.books_of_time.components.effect_checks import MAX_OPTIONS
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import (
-    ARGUMENT_BITS,
     MOVE_BITS,
     OFFER_SIZE,
     PAYMENT_BITS,
     STEP_OPTIONS,
     MoveKind,
+    pack,
+    split,
 )
+from blindhand.games.books_of_time.wire.obstacles import is_on_the_table, obstacle
 from blindhand.v1 import books_of_time_pb2 as pb
 
 _LONGEST_NOTATION = 1000
@@ -34,12 +36,6 @@ _FIELDS = {
     MoveKind.END: (),
 }
 """Every other kind has a `page`."""
-
-
-def split(move: int) -> tuple[MoveKind, int]:
-    """A move's kind and argument."""
-    kind, argument = divmod(move % (1 << MOVE_BITS), 1 << ARGUMENT_BITS)
-    return MoveKind(kind), argument
 
 
 def members(bits: int) -> list[int]:
@@ -177,7 +173,7 @@ class Moves:
         legal = self.state.legal_moves()
         if not legal:
             raise InvalidArgumentError("", "the game is over")
-        move = kind << ARGUMENT_BITS | self._argument(kind, message)
+        move = pack(kind, self._argument(kind, message))
         if move not in legal:
             raise InvalidArgumentError("", self._why_not(move, legal))
         return self._paid_with(move, message.payment) if message.HasField("payment") else move
@@ -224,7 +220,8 @@ class Moves:
             instead = f"{', '.join(map(repr, alike[:6]))}{', ...' * (len(alike) > 6)}"
         else:
             instead = ", ".join(dict.fromkeys(_KINDS[split(other)[0]] for other in legal))
-        return f"{quote(notate(self.structure(move)))} is not legal now; there is {instead}"
+        why = f". {obstacle(self.state, move).text}" if is_on_the_table(kind) else ""
+        return f"{quote(notate(self.structure(move)))} is not legal now; there is {instead}{why}"
 
     def _paid_with(self, move: int, paid: pb.BooksOfTimePayment) -> int:
         pens, paper, files, _ = self.state.price_of(move)

@@ -1,0 +1,2 @@
+POINTS_A_LEAF: int
+TOKENS_A_POINT: int
