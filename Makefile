@@ -9,6 +9,7 @@ RELEASE ?= build/release-$(RELEASED)
 
 .PHONY: serve test fuzz calibrate agree lint format protos build clean
 .PHONY: test-frontends screenshot release serve-release bench-release
+.PHONY: wheel test-wheel test-image test-languages lint-recipes
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
@@ -64,6 +65,32 @@ agree: build .venv/has-test
 calibrate: build .venv/has-test
 	BLINDHAND_SIMULATIONS=4000 $(BIN)/pytest tests/arena/test_statistics.py --quiet --capture=no
 
+# A manylinux wheel in dist/, built from the source distribution that is put beside it.
+wheel: .venv/has-packaging
+	rm -rf dist build/wheel
+	BLINDHAND_STABLE_ABI=1 $(BIN)/pyproject-build --quiet --no-isolation --outdir build/wheel
+	$(WITH_TOOLS) auditwheel repair --wheel-dir dist build/wheel/*.whl
+	cp build/wheel/*.tar.gz dist
+
+# PYTHONS lists the interpreters to install it in. Default: that of .venv.
+test-wheel: build .venv/has-test wheel
+	BLINDHAND_PYTHONS="$(PYTHONS)" $(BIN)/pytest tests/packaging/test_wheel.py $(ARGS)
+
+# Needs HAProxy.
+test-image: build .venv/has-test .venv/has-packaging
+	$(BIN)/pytest tests/packaging/test_image.py $(ARGS)
+
+# Needs the Debian packages that docs/guides/other-languages.md lists.
+test-languages: build .venv/has-test .venv/has-lint
+	$(WITH_TOOLS) pytest tests/packaging/test_languages.py $(ARGS)
+
+# Needs actionlint and docker-compose.
+lint-recipes: .venv/has-packaging
+	actionlint .github/workflows/*.yml
+	$(BIN)/cibuildwheel --platform linux --print-build-identifiers
+	$(BIN)/hadolint Dockerfile
+	docker-compose config --quiet
+
 format: .venv/has-lint
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
@@ -91,7 +118,7 @@ clean:
 	BLINDHAND_COMPILED_BY_MAKE=1 $(INSTALL) --no-build-isolation --editable .
 	touch $@
 
-.venv/has-test .venv/has-fuzz .venv/has-lint .venv/has-frontends: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
+.venv/has-test .venv/has-fuzz .venv/has-lint .venv/has-frontends .venv/has-packaging: .venv/has-%: pyproject.toml .ci/constraints.txt | .venv/has-package
 	$(BIN)/python .ci/extra.py $* > .venv/$*.txt
 	$(INSTALL) --requirement .venv/$*.txt
 	touch $@

@@ -12,6 +12,7 @@ from setuptools import Extension, setup
 ROOT = Path("search")
 CHECKED = os.environ.get("BLINDHAND_CHECKED") == "1"  # bounds checks on, for debugging
 COMPILED_BY_MAKE = os.environ.get("BLINDHAND_COMPILED_BY_MAKE") == "1"  # so not by pip as well
+STABLE_ABI = os.environ.get("BLINDHAND_STABLE_ABI") == "1"  # one wheel for every Python from 3.11
 
 # No fused multiply-add, so that a seed means the same on every processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
@@ -27,6 +28,8 @@ def extension(source: Path) -> Extension:
         include_dirs=[str(ROOT)],
         depends=[header.as_posix() for header in ROOT.rglob("*.h")],
         extra_compile_args=FLAGS + QUIET,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else [],
+        py_limited_api=STABLE_ABI,
     )
 
 
@@ -61,5 +64,8 @@ SOURCES = [] if COMPILED_BY_MAKE else sorted(ROOT.rglob("*.pyx"))
 
 setup(
     ext_modules=translate([extension(source) for source in SOURCES]),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    options={
+        "build_ext": {"parallel": os.cpu_count()},
+        "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
+    },
 )

@@ -1,0 +1,48 @@
+"""The wheel that `make wheel` built, on each of the Pythons in BLINDHAND_PYTHONS."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PYTHONS = os.environ.get("BLINDHAND_PYTHONS", "").split() or [sys.executable]
+
+
+@pytest.fixture
+def wheel():
+    [found] = ROOT.glob("dist/*.whl")
+    return found
+
+
+def test_it_is_one_manylinux_wheel_for_every_python(wheel):
+    assert "-cp311-abi3-manylinux" in wheel.name
+    audit = [sys.executable, "-m", "abi3audit", "--strict", wheel]
+    assert subprocess.run(audit).returncode == 0
+
+
+def test_it_holds_every_module_and_data_file_of_the_checkout(wheel):
+    folders = [*ROOT.glob("*/blindhand"), *ROOT.glob("clients/*/blindhand")]
+    expected = {
+        path.relative_to(folder.parent).as_posix().replace(".pyx", ".abi3.so")
+        for folder in folders
+        for path in folder.rglob("*")
+        if path.is_file() and path.suffix not in (".so", ".pyc", ".pxd", ".pxi", ".h", ".md")
+    }
+    assert len(expected) > 200
+    assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_it_installs_with_no_compiler_and_serves_the_readmes_request(wheel, python, tmp_path):
+    subprocess.run([python, "-m", "venv", tmp_path / "venv"], check=True)
+    tools = tmp_path / "venv/bin"
+    bare = {"env": {**os.environ, "PATH": str(tools)}, "cwd": tmp_path, "check": True}
+    assert not any(shutil.which(name, path=tools) for name in ("cc", "gcc", "clang"))
+    install = ["install", "--quiet", "--no-compile", "--only-binary", ":all:", wheel]
+    subprocess.run([tools / "pip", *install], **bare)
+    subprocess.run([tools / "python", Path(__file__).with_name("try_install.py")], **bare)
