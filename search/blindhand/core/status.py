@@ -23,6 +23,17 @@ class ServiceError(BlindhandError):
         return self.message
 
 
+class GameError(ServiceError):
+    """A fault in one `method` of a game that the operator loaded. `trace` is for the log."""
+
+    trace = ""
+
+    def __init__(self, message: str, method: str) -> None:
+        super().__init__("INTERNAL", message)
+        self.args = (message, method)
+        self.method = method
+
+
 def to_status(error: BlindhandError) -> status_pb2.Status:
     status = status_pb2.Status(code=code_pb2.Code.Value(error.code), message=str(error))
     if isinstance(error, InvalidArgumentError):

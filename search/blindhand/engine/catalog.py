@@ -1,18 +1,45 @@
 """The games that one engine offers, and the way from a state to its game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import cast
 
 from blindhand.core.errors import InvalidArgumentError, within
-from blindhand.core.names import Names
+from blindhand.core.names import Names, fold
+from blindhand.custom.game import AdaptedGame
+from blindhand.custom.loading import (
+    OPENSPIEL,
+    GameFile,
+    Source,
+    installed,
+    load,
+    openspiel_game,
+    read_source,
+)
 from blindhand.games.game import Game, Position
 from blindhand.games.registry import GAMES
 from blindhand.v1 import game_pb2
 
+Games = Source | Iterable[Source]
+
 
 class Catalog:
-    def __init__(self) -> None:
-        self._games = [game() for game in GAMES]
-        self._by_field = {game.field: game for game in self._games}
+    def __init__(self, games: Games = ()) -> None:
+        """`games` are custom games: classes, instances, or what `--game` takes."""
+        is_one = isinstance(games, str | GameFile) or not isinstance(games, Iterable)
+        listed = cast(Iterable[Source], [games] if is_one else games)
+        self.sources = tuple(dict.fromkeys(map(read_source, listed)))
+        """What makes the same catalog in another process."""
+
+        compiled = [game() for game in GAMES]
+        self._by_field = {game.field: game for game in compiled}
+        given = [game for source in self.sources for game in load(source)]
+        taken = [fold(game.id) for game in compiled]
+        for game in given:
+            if fold(game.id) in taken:
+                raise InvalidArgumentError(game.id, "two games have this id; give one another")
+            taken.append(fold(game.id))
+        others = {game.id: game for game in installed() if fold(game.id) not in taken}
+        self._games = [*compiled, *given, *others.values()]
         titles = [game.describe().name for game in self._games]
         self._names = Names("game", [game.id for game in self._games], titles)
 
@@ -20,13 +47,22 @@ class Catalog:
         return iter(self._games)
 
     def find(self, name: str, field: str = "game") -> Game:
-        games = f"; the games are {', '.join(self._names.ids)}"
+        if name in OPENSPIEL and name not in self._names.exact:
+            return openspiel_game(name, field)
+        games = f"; the games are {', '.join(self._names.ids)}, and any loaded with --game"
         return self._games[self._names.find(name, field, games)]
 
     def game_of(self, state: game_pb2.GameState, field: str = "state") -> Game:
-        if (game := self._by_field.get(state.WhichOneof("game") or "")) is None:
-            raise InvalidArgumentError(field, f"must hold one of {', '.join(self._by_field)}")
-        return game
+        if (case := state.WhichOneof("game")) == AdaptedGame.field:
+            game = self.find(state.custom.game, f"{field}.{case}.game")
+            if game.field != case:
+                cause = f"{game.id} is no custom game: its state goes under {game.field}"
+                raise InvalidArgumentError(f"{field}.{case}.game", cause)
+            return game
+        if case is None:
+            cases = ", ".join([*self._by_field, AdaptedGame.field])
+            raise InvalidArgumentError(field, f"must hold one of {cases}")
+        return self._by_field[case]
 
     def unfinished(
         self, state: game_pb2.GameState, field: str = "state", *, lenient_log: bool = False

@@ -7,15 +7,16 @@ from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.messages import refuse_unknown_fields
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
-from blindhand.engine.catalog import Catalog
+from blindhand.engine.catalog import Catalog, Games
 from blindhand.v1 import bot_pb2, referee_pb2
 
 
 class Engine:
     """Keeps nothing between calls but the components it has loaded. Any thread may call it."""
 
-    def __init__(self) -> None:
-        self.catalog = Catalog()
+    def __init__(self, games: Games = ()) -> None:
+        """`games` adds one or more custom games: classes, instances, or what `--game` takes."""
+        self.catalog = Catalog(games)
 
     def load_components(self, game: str, document: bytes) -> referee_pb2.NamedComponents:
         """Makes a deck or component set, given as a file's contents, known by its name."""

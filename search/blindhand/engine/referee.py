@@ -14,11 +14,15 @@ from blindhand.v1 import game_pb2, referee_pb2
 
 _Response = TypeVar("_Response", referee_pb2.NewGameResponse, referee_pb2.ApplyMoveResponse)
 
+_LARGEST_SCORE = 2**31 - 1
+
 
 def check_players(game: Game, players: int) -> None:
     if players not in game.player_counts:
-        low, high = game.player_counts[0], game.player_counts[-1]
-        cause = f"{game.id} is for {low} to {high} players, not {players}"
+        counts = game.player_counts
+        is_range = 1 < len(counts) == counts[-1] - counts[0] + 1
+        allowed = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
+        cause = f"{game.id} is for {allowed} players, not {players}"
         raise InvalidArgumentError("players", cause)
 
 
@@ -106,10 +110,13 @@ def _read_seats(
 
 
 def _write_position(position: Position, response_type: type[_Response]) -> _Response:
+    exact = list(position.scores())
+    scores = [max(-_LARGEST_SCORE, min(round(score), _LARGEST_SCORE)) for score in exact]
     return response_type(
         state=position.encode(),
         to_move=position.to_move,
         over=position.to_move is None,
-        scores=position.scores(),
+        scores=scores,
+        exact_scores=exact if exact != scores else [],
         winners=position.winners(),
     )

@@ -54,8 +54,8 @@ class Position(ABC):
         """None once the game is over."""
 
     @abstractmethod
-    def scores(self) -> list[int]:
-        """Each seat's score so far."""
+    def scores(self) -> Sequence[float]:
+        """Each seat's score so far. Only a custom game's may be fractions."""
 
     def winners(self) -> list[int]:
         """The seats that share the win; none until the game is over."""
@@ -179,15 +179,15 @@ class Belief(ABC):
 class Game(ABC):
     """A game's rules, with the decks or component sets that one engine has loaded."""
 
-    id: ClassVar[str]
+    id: str
     field: ClassVar[str]
     """Its name in the oneofs of GameState, Move and NewGameRequest."""
 
-    player_counts: ClassVar[range]
-    move_cap: ClassVar[int]
+    player_counts: Sequence[int]
+    move_cap: int
     """A match that lasts this many moves is stopped and reported."""
 
-    playouts: ClassVar[Mapping[Level, int]]
+    playouts: Mapping[Level, int]
     """Each level's default budget."""
 
     components_type: ClassVar[type[Message] | None] = None
@@ -206,6 +206,10 @@ class Game(ABC):
     @abstractmethod
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
         """Checks names, places and counts. Whether the log fits them is left until it is used."""
+
+    def teams(self, players: int) -> Sequence[Sequence[int]]:
+        """The seats that win and lose together."""
+        return [[seat] for seat in range(players)]
 
     def load_components(self, components: Any) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""

@@ -49,6 +49,16 @@ Load = Annotated[
         help="Make a deck or component set known by its name. May be repeated.",
     ),
 ]
+Games = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--game",
+        envvar="BLINDHAND_GAME",
+        metavar="FILE.py",
+        help="Add a game written in Python: FILE.py, MODULE:CLASS, or an example (hearts, "
+        "crazy-eights). May be repeated.",
+    ),
+]
 Level = Annotated[
     str | None, typer.Option("--level", help="beginner, easy, medium, hard or expert (default).")
 ]
@@ -112,10 +122,10 @@ def limits(playouts: int | None, time_ms: int | None, threads: int | None) -> di
     return {"playouts": playouts, "time_ms": time_ms, "threads": threads}
 
 
-def open_engine(load: Sequence[str] | None = None) -> "Engine":
+def open_engine(load: Sequence[str] | None = None, games: Sequence[str] | None = None) -> "Engine":
     from blindhand.engine.engine import Engine
 
-    engine = Engine()
+    engine = Engine(games or ())
     for entry in load or ():
         game, _, name = entry.partition("=")
         if not name:
@@ -126,12 +136,18 @@ def open_engine(load: Sequence[str] | None = None) -> "Engine":
     return engine
 
 
-def open_client(server: str | None, load: Sequence[str] | None = None) -> Client:
+def open_client(
+    server: str | None, load: Sequence[str] | None = None, games: Sequence[str] | None = None
+) -> Client:
     """A client of `--server`, or else of an engine in this process."""
     if not server:
-        return Client(open_engine(load))
-    if load:
-        raise InvalidArgumentError("--load", "a server loads its own: give this to `serve`")
+        from blindhand.custom.watchdog import exit_when_stuck
+
+        exit_when_stuck()
+        return Client(open_engine(load, games))
+    if load or games:
+        flag = "--load" if load else "--game"
+        raise InvalidArgumentError(flag, "a server loads its own: give this to `serve`")
     tokens = read_tokens(os.environ.get("BLINDHAND_TOKEN_FILE"))
     ca_file = os.environ.get("BLINDHAND_CA_FILE")
     return Client(server, token=tokens[0] if tokens else None, ca_file=ca_file)

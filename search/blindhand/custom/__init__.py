@@ -1,0 +1,6 @@
+"""A game of your own, in plain Python. See docs/guides/add-a-game.md."""
+
+from blindhand.custom.custom_game import CustomGame
+from blindhand.custom.dealing import deal_unseen
+
+__all__ = ["CustomGame", "deal_unseen"]

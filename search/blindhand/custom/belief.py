@@ -1,0 +1,110 @@
+"""One seat's search of a custom game, and the reasons that its hints give."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+from typing import Any
+
+from blindhand.custom.data import copy_data, hash_data
+from blindhand.custom.evaluator import CustomEvaluator
+from blindhand.custom.faults import returned
+from blindhand.custom.rulebook import Rulebook
+from blindhand.custom.rules import CustomRules, CustomSampler
+from blindhand.games.advice import Adviser, Brief, fact
+from blindhand.games.game import Belief, Position
+from blindhand.search.limits import StopFlag
+from blindhand.search.model import Model, SearchSettings
+from blindhand.search.search import Budget, Prior
+from blindhand.v1 import bot_pb2
+
+SETTINGS = SearchSettings(
+    root_width=128, prior_weight=0.1, exploration=0.5, rivals_have_nodes=True, max_depth=32
+)
+LEARNING_RATE = 0.3
+
+_FEWEST_ROUNDS = 2
+_MOVES_TRIED_FOR_SECRETS = 16
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What a seat knows, and one state that fits."""
+
+    rules: Rulebook
+    view: Any
+    seat: int
+    players: int
+    moves: Sequence[str]
+    """By their numbers. None are listed off turn."""
+
+    sample: Callable[[Random], Any]
+    example: Any
+
+
+class CustomBelief(Belief):
+    """Levels differ only in their budgets."""
+
+    def __init__(self, sight: Sight, as_position: Callable[[Any, int], Position]) -> None:
+        self._sight, self._as_position = sight, as_position
+        self.salt = hash_data(sight.view) % 2**22
+
+    @functools.cached_property
+    def model(self) -> Model:  # type: ignore[override]
+        sight, book = self._sight, self._sight.rules
+        is_careless = "observation" not in book.calls and book.view_changes(
+            sight.example, sight.seat
+        )
+        rules = CustomRules(book.calls, sight.players, sight.moves, is_careless)
+        settings = SETTINGS._replace(rivals_have_nodes=not self._has_secret_move())
+        if "value" in book.calls:
+            settings = settings._replace(max_depth=min(settings.max_depth, book.game.horizon - 1))
+        sampler = CustomSampler(rules, sight.sample, sight.seat)
+        return Model(rules, sampler, CustomEvaluator(rules, sight.seat, LEARNING_RATE), settings)
+
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        """A budget too small to try every move is spent on a few."""
+        prior = super().prior(moves, seed, budget, stop)
+        width = max(2, budget.playouts // _FEWEST_ROUNDS)
+        return Prior(prior.logits, dict(islice(prior.lines.items(), width)))
+
+    def adviser(self, brief: Brief) -> Adviser:
+        return _Reasons(self._sight) if "reasons" in self._sight.rules.calls else Adviser()
+
+    def imagine(self, seed: int) -> Position:
+        return self._as_position(self._sight.sample(Random(seed)), seed)
+
+    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+        return self.policy_move(moves, seed)
+
+    def _has_secret_move(self) -> bool:
+        """Whether two moves look alike to another seat, whose nodes would then give them away."""
+        sight, rules = self._sight, self._sight.rules
+        method = "observation" if "observation" in rules.calls else "view"
+        others = [seat for seat in range(sight.players) if seat != sight.seat]
+        moves = sight.moves[:_MOVES_TRIED_FOR_SECRETS]
+        seen = set()
+        for move in moves:
+            state = rules.after(sight.example, move, Random(0))
+            if rules.to_move(state, sight.players) is None:
+                continue
+            for seat in others:
+                glimpse = seat, rules.print_of_sight(method, state, seat)
+                if glimpse in seen:
+                    return True
+                seen.add(glimpse)
+        return False
+
+
+class _Reasons(Adviser):
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+
+    def facts(self, move: int) -> list[bot_pb2.Fact]:
+        rules, notation = self._sight.rules, self._sight.moves[move]
+        result = rules.calls["reasons"](copy_data(self._sight.view), notation)
+        texts = [result] if isinstance(result, str) else result or []
+        if not isinstance(texts, list | tuple):
+            raise returned(rules.id, "reasons", result, "a list of sentences")
+        return [fact("custom", rules.text("reasons", text)) for text in texts if text]

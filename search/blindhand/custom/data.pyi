@@ -1,0 +1,6 @@
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+def copy_data(data: _T) -> _T: ...
+def hash_data(data: object) -> int: ...

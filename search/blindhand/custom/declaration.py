@@ -1,0 +1,82 @@
+"""What can be told of a game's class before any of its methods runs."""
+
+import inspect
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.custom.custom_game import METHODS, CustomGame, has_own
+from blindhand.custom.json_data import brief
+from blindhand.search.rules import MAX_SEATS
+
+_MOST_MOVES = 1_000_000
+
+
+def _is_count(value: Any, most: int) -> bool:
+    return type(value) is int and 1 <= value <= most
+
+
+def _are_teams(teams: Any) -> bool:
+    if not isinstance(teams, list | tuple) or not all(isinstance(t, Collection) for t in teams):
+        return False
+    seats = [seat for team in teams for seat in team]
+    return all(teams) and set(seats) == set(range(len(seats)))
+
+
+_ATTRIBUTES: dict[str, tuple[str, Callable[[Any], object]]] = {
+    "id": (
+        'a short name of letters, digits and dashes, such as "crazy-eights"',
+        lambda it: isinstance(it, str) and re.fullmatch(r"\w[\w.-]{0,63}", it),
+    ),
+    "player_counts": (
+        f"the numbers of seats that it takes, from 1 to {MAX_SEATS}, such as range(2, 5) or [4]",
+        lambda it: isinstance(it, Collection) and it and all(_is_count(n, MAX_SEATS) for n in it),
+    ),
+    "name": ("text", lambda it: isinstance(it, str)),
+    "teams": ("lists that hold each seat once, such as [[0, 2], [1, 3]]", _are_teams),
+    "move_cap": (f"from 1 to {_MOST_MOVES:,}", lambda it: _is_count(it, _MOST_MOVES)),
+    "playouts": (f"from 1 to {_MOST_MOVES:,}", lambda it: _is_count(it, _MOST_MOVES)),
+    "horizon": (f"from 1 to {_MOST_MOVES:,}", lambda it: _is_count(it, _MOST_MOVES)),
+    "win_weight": ("from 0 to 1", lambda it: isinstance(it, int | float) and 0 <= it <= 1),
+}
+
+
+def check_declaration(game: object) -> CustomGame:
+    """Takes a class or an instance, and gives an instance."""
+    if inspect.isclass(game) and issubclass(game, CustomGame):
+        if missing := [name for name in METHODS if name in game.__abstractmethods__]:
+            lacks = ", ".join(f"{name}{_signature(name)}" for name in missing)
+            raise InvalidArgumentError(game.__name__, f"needs {lacks}")
+        game = game()
+    if not isinstance(game, CustomGame):
+        raise InvalidArgumentError("", f"{brief(game)} is not a blindhand.custom.CustomGame")
+    title = type(game).__name__
+    for name, (wanted, fits) in _ATTRIBUTES.items():
+        if not hasattr(game, name):
+            raise InvalidArgumentError(f"{title}.{name}", f"is required: {wanted}")
+        if not fits(value := getattr(game, name)):
+            raise InvalidArgumentError(f"{title}.{name}", f"must be {wanted}, not {brief(value)}")
+    for name in METHODS:
+        if has_own(game, name) and not _can_be_called(game, name):
+            cause = f"blindhand calls a method of this name as {name}{_signature(name)}"
+            raise InvalidArgumentError(f"{title}.{name}", f"{cause}; mend it, or rename it")
+    if has_own(game, "to_json") != has_own(game, "from_json"):
+        raise InvalidArgumentError(title, "needs both to_json and from_json, or neither")
+    return game
+
+
+def _parameters(method: str) -> list[str]:
+    return list(inspect.signature(getattr(CustomGame, method)).parameters)
+
+
+def _signature(method: str) -> str:
+    return f"({', '.join(_parameters(method))})"
+
+
+def _can_be_called(game: CustomGame, method: str) -> bool:
+    try:
+        inspect.signature(getattr(game, method)).bind(*_parameters(method)[1:])
+    except TypeError:
+        return False
+    return not inspect.iscoroutinefunction(getattr(game, method))

@@ -1,0 +1,5 @@
+from blindhand.search.rng cimport Rng
+
+
+cdef class Stream:
+    cdef Rng rng

@@ -1,0 +1,4 @@
+from random import Random
+
+class FastRandom(Random):
+    def __init__(self) -> None: ...

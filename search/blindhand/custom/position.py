@@ -1,0 +1,235 @@
+"""A custom game's state or view, as the engine sees any game's."""
+
+import contextlib
+import functools
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple
+
+from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.names import fold, suggest
+from blindhand.custom.belief import CustomBelief, Sight
+from blindhand.custom.blame import blaming
+from blindhand.custom.data import copy_data
+from blindhand.custom.fast_random import FastRandom
+from blindhand.custom.faults import fault
+from blindhand.custom.json_data import difference, write_value
+from blindhand.custom.rulebook import Rulebook
+from blindhand.games.game import Belief, Level, Narration, Position
+from blindhand.games.seat_names import UNNAMED, SeatNames
+from blindhand.v1 import game_pb2
+
+_TRIAL_MOVES = 60
+_MOVES_IN_AN_ERROR = 12
+
+
+class Origin(NamedTuple):
+    """What the caller sent, and so may be to blame for."""
+
+    data: Any
+    field: str
+
+
+def new_chance_seed(rng: Random) -> str:
+    return f"{rng.getrandbits(128):032x}"
+
+
+@dataclass(eq=False)
+class CustomPosition(Position):
+    """A move's number is its place among the legal moves in alphabetical order."""
+
+    rules: Rulebook
+    data: Any
+    is_full: bool
+    seat: int | None = None
+    """Whose view it is."""
+
+    known_players: int = 0
+    chance_seed: str = ""
+    origin: Origin | None = None
+    whole: "CustomPosition | None" = field(default=None, repr=False)
+    """What the view was taken from. It is used only to check the game's `imagine`."""
+
+    @functools.cached_property
+    def players(self) -> int:
+        if self.known_players or len(self.rules.player_counts) == 1:
+            return self.known_players or self.rules.player_counts[0]
+        with self._blaming():
+            state = self._state
+            scores = self.rules.scores(state, 0) or self.rules.scores(self._play_out(state, 0), 0)
+            if scores is None or len(scores) not in self.rules.player_counts:
+                problem = "does not give one score a seat, so the request must give `players`"
+                raise fault(self.rules.id, "scores", problem)
+        return len(scores)
+
+    @functools.cached_property
+    def to_move(self) -> int | None:
+        players = self.players
+        with self._blaming():
+            return self.rules.to_move(self._state, players)
+
+    def check(self) -> None:
+        """Asks what every call needs, so that data which the game cannot read is refused now."""
+        if self.to_move is not None and (self.is_full or self.to_move == self.seat):
+            self.legal_moves()
+        self.scores()
+
+    def scores(self) -> list[float]:
+        with self._blaming():
+            return self.rules.scores(self._state, self.players) or [0] * self.players
+
+    def winners(self) -> list[int]:
+        if self.to_move is not None or "winners" not in self.rules.calls:
+            return super().winners()
+        return self.rules.calls.winners(self.rules.calls.copy(self._state), self.players)
+
+    def encode(self) -> game_pb2.GameState:
+        state = game_pb2.GameState(custom={"game": self.rules.id, "seat": self.seat})
+        write_value(state.custom.state if self.is_full else state.custom.view, self.data)
+        if self.is_full or self.seat is not None or self.known_players:
+            state.custom.players = self.players
+        state.custom.chance_seed = self.chance_seed
+        return state
+
+    def view(self, seat: int | None) -> "CustomPosition":
+        if not self.is_full and seat == self.seat:
+            return self
+        if not self.is_full and seat is not None:
+            whose = "a spectator's" if self.seat is None else f"seat {self.seat}'s"
+            raise InvalidArgumentError("seat", f"this view is {whose}, and not seat {seat}'s")
+        players = self.players
+        with self._blaming():
+            view = self.rules.view(self._state, seat)
+        whole = self if self.is_full else None
+        return CustomPosition(self.rules, view, False, seat, players, "", self.origin, whole)
+
+    def check_full(self) -> None:
+        if not self.is_full:
+            raise InvalidArgumentError("state", "is required: a view cannot be played on")
+
+    def legal_moves(self) -> list[int]:
+        if self.to_move is None:
+            return []
+        if not self.is_full and self.to_move != self.seat:
+            cause = f"this view is seat {self.seat}'s, and seat {self.to_move} is to move"
+            raise InvalidArgumentError("seat", cause)
+        numbers = {notation: number for number, notation in enumerate(self._notations)}
+        return [numbers[notation] for notation in self._listed]
+
+    def after(self, move: int) -> "CustomPosition":
+        rng = Random(self.chance_seed or hashlib.sha256(json.dumps(self.data).encode()).digest())
+        notation, seed, players = self._notations[move], new_chance_seed(rng), self.players
+        with self._blaming(is_deep=True):
+            data = self.rules.dump(self.rules.after(self._state, notation, rng), "play")
+        return CustomPosition(self.rules, data, True, None, players, seed)
+
+    def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
+        notation = self._notations[move]
+        if "label" not in self.rules.calls:
+            return game_pb2.Move(notation=notation, label=notation)
+        with self._blaming(is_deep=True):
+            label = self.rules.calls["label"](copy_data(self._movers_view), notation)
+            return game_pb2.Move(
+                notation=notation, label=self.rules.text("label", label or notation)
+            )
+
+    def read_move(self, move: game_pb2.Move) -> int:
+        if (other := move.WhichOneof("game")) is not None:
+            raise InvalidArgumentError(other, f"a move of {self.rules.id} is only its notation")
+        if not move.notation.strip():
+            raise InvalidArgumentError("notation", "is required")
+        legal = self.legal_moves()
+        if move.notation in self._notations:
+            return self._notations.index(move.notation)
+        typed = fold(move.notation)
+        alike = [it for it in legal if fold(self._notations[it]) == typed]
+        alike = alike or [it for it in legal if fold(self.write_move(it).label) == typed]
+        if len(alike) == 1:
+            return alike[0]
+        listed = ", ".join(map(quote, self._listed[:_MOVES_IN_AN_ERROR]))
+        if len(legal) > _MOVES_IN_AN_ERROR:
+            listed = f"{listed} and {len(legal) - _MOVES_IN_AN_ERROR} more"
+        hint = suggest(move.notation, self._listed) or f"; the legal moves are {listed}"
+        raise InvalidArgumentError("notation", f"{quote(move.notation)} is not legal here{hint}")
+
+    def narrate(self, move: int, after: "CustomPosition", seats: SeatNames) -> Narration:
+        narration = super().narrate(move, after, seats)
+        if "announce" in self.rules.calls and (seat := self.to_move) not in (None, seats.you):
+            state = self.rules.calls.copy(self._state)
+            deed = self.rules.calls["announce"](state, self._notations[move])
+            deed = self.rules.text("announce", deed).rstrip(".")
+            narration.events[0].text = f"{seats.title(seat or 0)} {deed}."
+        return narration
+
+    def believe(self, level: Level = Level.EXPERT, *, lenient_log: bool = False) -> Belief:
+        moves = self._notations if self.to_move == self.seat else []
+        state, seat = self._state, self.seat
+        assert seat is not None, "only a view is believed"
+        if self.origin is not None:
+            # Data that `imagine` lets through mostly fails soon after, and is better blamed here.
+            with self._blaming(is_deep=True):
+                self.rules.scores(self._play_out(state, self.players, _TRIAL_MOVES), self.players)
+        sight = Sight(self.rules, self.data, seat, self.players, moves, self._sample, state)
+        return CustomBelief(sight, self._full_position)
+
+    def _full_position(self, state: Any, seed: int) -> "CustomPosition":
+        data = self.rules.dump(state, "imagine")
+        return CustomPosition(self.rules, data, True, None, self.players, str(seed))
+
+    def _blaming(self, *, is_deep: bool = False) -> AbstractContextManager[None]:
+        if self.origin is None:
+            return contextlib.nullcontext()
+        return blaming(self.rules, *self.origin, is_deep=is_deep)
+
+    @functools.cached_property
+    def _sample(self) -> Callable[[Random], Any]:
+        return self.rules.sampler(self.data, self.seat or 0)
+
+    @functools.cached_property
+    def _state(self) -> Any:
+        """For a view, one that fits, and always the same."""
+        if self.is_full:
+            return self.rules.load(self.data)
+        if self.seat is None:
+            raise InvalidArgumentError("seat", "is required: say whose view this is")
+        state = self._sample(FastRandom())
+        again = self.rules.view(state, self.seat)
+        if mismatch := difference(self.data, again, "view", loosely=True):
+            problem = f"made a state with another view than the one it was given: {mismatch}"
+            raise fault(self.rules.id, "imagine", problem)
+        whole = self.whole
+        if whole and self.seat == whole.to_move:
+            is_mover = self.rules.to_move(state, whole.players) == self.seat
+            if not is_mover or sorted(self.rules.moves(state)) != whole._notations:
+                problem = "made a state with another seat to move, or other legal moves"
+                raise fault(self.rules.id, "imagine", f"{problem}; the view must settle both")
+        return state
+
+    @functools.cached_property
+    def _listed(self) -> list[str]:
+        """In the game's own order."""
+        if self.to_move is None:
+            return []
+        with self._blaming():
+            return self.rules.moves(self._state)
+
+    @functools.cached_property
+    def _notations(self) -> list[str]:
+        return sorted(self._listed)
+
+    @functools.cached_property
+    def _movers_view(self) -> Any:
+        return self.rules.view(self._state, self.to_move)
+
+    def _play_out(self, state: Any, players: int, most_moves: int | None = None) -> Any:
+        calls, rng = self.rules.calls, FastRandom()
+        state = calls.copy(state)
+        for _ in range(most_moves or calls.game.move_cap):
+            if calls.to_move(state, players) < 0:
+                break
+            calls.play(state, rng.choice(calls.moves(state)), rng)
+        return state
