@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from google.protobuf import struct_pb2
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
@@ -67,6 +68,24 @@ def from_tree(tree: object, message_type: type[M]) -> M:
     message = message_type()
     _fill(message, tree, _MAX_DEPTH)
     return message
+
+
+def to_tree(message: Message) -> dict[str, Any]:
+    """Protobuf's JSON form, but with a custom game's keys in order and whole numbers as int."""
+    tree = MessageToDict(message)
+    decisions = [decision.get("view", {}) for decision in tree.get("decisions", ())]
+    for holder in (tree, tree.get("state"), tree.get("start"), *tree.get("games", ()), *decisions):
+        if isinstance(holder, dict) and "custom" in holder:
+            holder["custom"] = {key: _tidy(item) for key, item in holder["custom"].items()}
+    return tree
+
+
+def _tidy(data: object) -> object:
+    if isinstance(data, dict):
+        return {key: _tidy(data[key]) for key in sorted(data)}
+    if isinstance(data, list):
+        return [_tidy(item) for item in data]
+    return int(data) if isinstance(data, float) and data.is_integer() else data
 
 
 def refuse_unknown_fields(message: Message) -> None:

@@ -1,6 +1,6 @@
 """Copying and hashing JSON data, as the search does at every playout."""
 
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport uint8_t, uint64_t
 
 from blindhand.search.rng cimport scramble
@@ -38,12 +38,12 @@ cpdef object copy_data(object data, int depth=0):
     return data if is_scalar(data) or type(data) is float else copy.deepcopy(data)
 
 
-cdef uint64_t hash_text(str text) noexcept:
+cdef uint64_t hash_text(object text) except? 0:
     """FNV-1a. Python's own hash of a string differs between processes."""
-    cdef const uint8_t* letters = <const uint8_t*>PyUnicode_DATA(text)
+    cdef Py_ssize_t index, size
+    cdef const uint8_t* letters = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, &size)
     cdef uint64_t hashed = 0xCBF29CE484222325ULL
-    cdef Py_ssize_t index
-    for index in range(PyUnicode_GET_LENGTH(text) * PyUnicode_KIND(text)):
+    for index in range(size):
         hashed = (hashed ^ letters[index]) * 0x100000001B3ULL
     return hashed
 
@@ -52,7 +52,7 @@ cpdef uint64_t hash_data(object data, int depth=0) except? 0:
     """The same in every process, and in whatever order a dict was filled."""
     cdef uint64_t hashed = 1
     if isinstance(data, str):
-        return hash_text(<str>data)
+        return hash_text(data)
     if data is None:
         return 0x6E756C6C
     if depth > DEEPEST:

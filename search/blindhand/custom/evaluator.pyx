@@ -110,7 +110,7 @@ cdef class CustomEvaluator(Evaluator):
             listed = self.rules.legal_moves(game)
             opinion = self.opinion(game, listed, &rng)
             for i in range(count):
-                hashed = hash_text(<str>listed[i])
+                hashed = hash_text(listed[i])
                 weight = (<Scratch*>scratch).weights[slot_of(hashed, game.mover)]
                 if opinion is not None:
                     weight *= max(<float>opinion[i], LEAST_PRIOR)
@@ -154,13 +154,13 @@ cdef class CustomEvaluator(Evaluator):
         self.learn(<Scratch*>scratch, outcome)
         return is_valued or game.mover == GAME_OVER
 
-    cdef str choose(self, Scratch* scratch, World* world, Rng* rng):
+    cdef object choose(self, Scratch* scratch, World* world, Rng* rng):
         cdef list priors = None, moves = self.calls.moves(<object>world.state)
         cdef int i, best = 0, count = len(moves)
         if count == 1:
-            return <str>moves[0]
+            return moves[0]
         if self.calls._playout_move is not None:
-            return <str>self.own_choice(world, moves, rng)
+            return self.own_choice(world, moves, rng)
         if self.calls._prior is not None:
             priors = self.calls.prior(<object>world.state, moves[:])
 
@@ -169,7 +169,7 @@ cdef class CustomEvaluator(Evaluator):
         cdef float weight, speed, total = 0, best_speed = -1
         cdef uint64_t hashed
         for i in range(count):
-            hashed = hash_text(<str>moves[i])
+            hashed = hash_text(moves[i])
             weight = scratch.weights[slot_of(hashed, world.mover)]
             if priors is not None:
                 weight *= max(<float>priors[i], LEAST_PRIOR)
@@ -183,7 +183,7 @@ cdef class CustomEvaluator(Evaluator):
             for i in range(count):
                 offers[i].surprise = (i == best) - offers[i].surprise / total
             scratch.offered += count
-        return <str>moves[best]
+        return moves[best]
 
     cdef object own_choice(self, World* world, list moves, Rng* rng):
         self.rules.stream.rng = rng[0]

@@ -29,7 +29,7 @@ cdef class CustomRules(Rules):
     cdef object random
 
     cdef list legal_moves(self, World* world)
-    cdef int advance(self, World* world, str move, Rng* rng) except -1
+    cdef int advance(self, World* world, move, Rng* rng) except -1
     cdef int64_t observation(self, World* world, int seat) except -1
     cdef int judge(self, World* world, list scores, Outcome* outcome) except -1
 

@@ -18,7 +18,7 @@ from blindhand.custom.faults import fault, raised
 cdef Move HASHED = 1 << 30  # a Move is an index into the first moves, or this plus a hash
 
 
-cdef inline Move number_of(str move) noexcept:
+cdef inline Move number_of(move) except -1:
     return HASHED | (hash_text(move) >> 20) & (HASHED - 1)
 
 
@@ -61,7 +61,7 @@ cdef class CustomRules(Rules):
         with gil:
             listed = self.legal_moves(<World*>world)
             for i in range(len(listed)):
-                moves[i] = number_of(<str>listed[i])
+                moves[i] = number_of(listed[i])
             return len(listed)
 
     cdef list legal_moves(self, World* world):
@@ -76,12 +76,12 @@ cdef class CustomRules(Rules):
                 notation = self.first_moves[move]
             else:
                 for notation in self.legal_moves(<World*>world):
-                    if number_of(<str>notation) == move:
+                    if number_of(notation) == move:
                         break
-            self.advance(<World*>world, <str>notation, rng)
+            self.advance(<World*>world, notation, rng)
             return self.observation(<World*>world, observer)
 
-    cdef int advance(self, World* world, str move, Rng* rng) except -1:
+    cdef int advance(self, World* world, move, Rng* rng) except -1:
         world.played[slot_of(hash_text(move), world.mover)] += 1
         world.length += 1
         hold(&world.listed, None)
@@ -106,7 +106,7 @@ cdef class CustomRules(Rules):
         with gil:
             while game.mover != GAME_OVER and game.length < self.move_cap:
                 moves = self.calls.moves(<object>game.state)
-                self.advance(game, <str>moves[random_below(rng, len(moves))], rng)
+                self.advance(game, moves[random_below(rng, len(moves))], rng)
         return game.mover == GAME_OVER
 
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:

@@ -6,12 +6,11 @@ import json
 import zlib
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from blindhand.core.documents import read_json, read_tree
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.core.messages import from_tree, parse_binary, squash
+from blindhand.core.messages import from_tree, parse_binary, squash, to_tree
 from blindhand.core.status import ServiceError
 from blindhand.engine.methods import Method
 from blindhand.v1 import bot_pb2
@@ -73,7 +72,7 @@ def decode(body: bytes, method: Method, is_json: bool) -> Message:
 
 def encode(response: Message, is_json: bool) -> bytes:
     if is_json:
-        tree = MessageToDict(response)
+        tree = to_tree(response)
         return json.dumps(tree, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
     return response.SerializeToString()
 

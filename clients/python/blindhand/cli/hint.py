@@ -35,6 +35,7 @@ def hint(
     lenient_log: options.LenientLog = False,
     server: options.Server = None,
     load: options.Load = None,
+    games: options.Games = None,
     as_json: options.Json = False,
 ) -> None:
     """Rank the moves in a state, with chances and reasons. Ctrl-C shows the best so far."""
@@ -51,7 +52,7 @@ def hint(
     if show_all:
         request.ClearField("max_candidates")
     answers: list[bot_pb2.HintResponse] = []
-    with options.open_client(server, load) as client, contextlib.suppress(KeyboardInterrupt):
+    with options.open_client(server, load, games) as client, contextlib.suppress(KeyboardInterrupt):
         for answer in client.stream_hint(request):
             answers = [answer]
     if not answers:

@@ -23,6 +23,7 @@ def move(
     lenient_log: options.LenientLog = False,
     server: options.Server = None,
     load: options.Load = None,
+    games: options.Games = None,
     as_json: options.Json = False,
 ) -> None:
     """Print the bot's move for a state."""
@@ -40,7 +41,7 @@ def move(
         request.ClearField("level")
     elif level and not baseline:
         request.ClearField("baseline")
-    with options.open_client(server, load) as client:
+    with options.open_client(server, load, games) as client:
         answer = client.choose_move(request)
     if as_json:
         print_json(answer)

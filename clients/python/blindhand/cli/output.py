@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable
 from typing import ParamSpec
 
 import typer
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from blindhand.core.errors import BlindhandError
+from blindhand.core.messages import to_tree
 
 P = ParamSpec("P")
 
@@ -41,7 +41,7 @@ def say(line: str = "") -> None:
 
 def print_json(result: object) -> None:
     """A message in protobuf's JSON form, or plain lists and dicts."""
-    print(json.dumps(MessageToDict(result) if isinstance(result, Message) else result, indent=2))
+    print(json.dumps(to_tree(result) if isinstance(result, Message) else result, indent=2))
 
 
 def warn(warnings: Iterable[str]) -> None:

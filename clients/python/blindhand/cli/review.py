@@ -46,6 +46,7 @@ def review(
     lenient_log: options.LenientLog = False,
     server: options.Server = None,
     load: options.Load = None,
+    games: options.Games = None,
     as_json: options.Json = False,
 ) -> None:
     """Grade a seat's moves by the win chance lost. Limits are for each move."""
@@ -62,7 +63,7 @@ def review(
         request.move.CopyFrom(game_pb2.Move(notation=move))
     if request.HasField("state") and not request.HasField("move"):
         raise InvalidArgumentError("--move", "required with a state, to say which move to grade")
-    with options.open_client(server, load) as client:
+    with options.open_client(server, load, games) as client:
         answer = _follow(client, request)
     if as_json:
         print_json(answer)

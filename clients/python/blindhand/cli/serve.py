@@ -61,6 +61,7 @@ def serve(
         int | None, _flag("queue", "Searches that may wait. Default: 32 a worker.", min=0)
     ] = None,
     load: options.Load = None,
+    games: options.Games = None,
     token_file: Annotated[
         Path | None, _flag("token-file", "Bearer tokens, one a line. Or set BLINDHAND_TOKEN.")
     ] = None,
@@ -140,7 +141,7 @@ def serve(
         static_folder=TABLE_FOLDER if table else None,
     )
     level = logging.getLevelNamesMapping()[log_level.upper()]
-    engine = options.open_engine(load)
+    engine = options.open_engine(load, games)
     lifecycle.serve(engine, settings, level, lambda addresses: _greet(addresses, settings))
 
 
