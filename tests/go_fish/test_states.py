@@ -103,12 +103,12 @@ ROUND = [ask(0, 1, "A", 0), draw(0), *MISS]
 @pytest.mark.parametrize(
     ("log", "field", "cause"),
     [
-        ([{}], "log[0]", "an ask, a draw or a lay"),
+        ([{}], "log[0]", "an ask, a draw, a lay or a gap"),
         ([ask(1, 1, "Q", 0)], "log[0].ask.target", "itself"),
         ([ask(1, 0, "Q", 4)], "log[0].ask.received", "0 to 3"),
         ([{"ask": {"seat": 1, "target": 0, "rank": "Q"}}], "log[0].ask.received", "required"),
-        ([ask(1, 0, "Q", 0)], "log[0]", "a draw is missing: seat 1"),
-        ([*MISS, *MISS], "log[2]", "seat 0's turn"),
+        ([ask(1, 0, "Q", 0)], "log[0]", "a draw is missing for seat 1"),
+        ([*MISS, *MISS], "log[2]", "the turn lay with seat 0"),
         ([ask(1, 0, "Q", 0), draw(1, True)], "to_move", "leaves seat 1 to move"),
         ([ask(1, 0, "A", 0), draw(1)], "log[0]", "given the hands .* seat 0 holds no 'A'"),
         (
@@ -125,16 +125,16 @@ ROUND = [ask(0, 1, "A", 0), draw(0), *MISS]
         (
             [ask(1, 0, "Q", 1), lay(1, "2"), ask(1, 0, "3", 0), draw(1)],
             "log[1]",
-            "did not just gain",
+            "laid Twos without",
         ),
     ],
 )
-def test_an_impossible_log_is_refused_at_its_event_or_cut_short_if_lenient(log, field, cause):
+def test_an_impossible_log_is_refused_at_its_event_or_mended_if_lenient(log, field, cause):
     message = state(HAND, 8, to_move=0, log=log)
     with pytest.raises(InvalidArgumentError, match=cause) as refusal:
         choose(message)
     assert refusal.value.field == f"state.go_fish.{field}"
-    assert "ignored the first" in choose(message, lenient_log=True).warnings[0]
+    assert choose(message, lenient_log=True).log_warnings
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])

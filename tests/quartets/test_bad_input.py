@@ -32,9 +32,9 @@ MISTAKES = [
     (logged("1 misses 1 c1"), "log[0].ask.target", "cannot ask itself"),
     (logged("1 misses 0 z1"), "log[0].ask.card", "unknown card 'z1'"),
     (logged("1 misses 0 c1"), "log[0]", "a draw is missing"),
-    (logged("1 misses 0 c1", "0 draws"), "log[1]", "it is seat 1 that missed"),
+    (logged("1 misses 0 c1", "0 draws"), "log[1]", "a draw is missing for seat 1"),
     (logged("0 misses 1 a3", "0 draws"), "to_move", "leaves seat 1 to move"),
-    (logged("1 misses 0 c1", "1 draws", "1 hits 0 c2"), "log[2]", "it is seat 0's turn"),
+    (logged("1 misses 0 c1", "1 draws", "1 hits 0 c2"), "log[2]", "the turn lay with seat 0"),
     (logged("1 misses 0 a1", "1 draws"), "log[0]", "seat 0 holds no 'a1' when it is asked"),
     (
         logged("0 misses 1 c1", "0 draws", "1 misses 0 c2", "1 draws"),
@@ -47,9 +47,9 @@ MISTAKES = [
         "there is no deal in which seat 1 lacks 'a4', which it asks for",
     ),
     (logged("0 hits 1 c1"), "log[0]", "players[0].hand says otherwise"),
-    (logged("0 hits 1 a2", "0 hits 1 a2"), "log[1]", "seat 0 holds that card, since log[0]"),
+    (logged("0 hits 1 a2", "0 hits 1 a2"), "log[1]", "it last moved in log[0]"),
     (logged("0 hits 1 a2", "0 hits 1 b1"), "log[1]", "holds a card of 'b' to ask with"),
-    (logged("0 hits 1 a2", "0 lays c"), "log[1]", "players[0].laid does not list that set"),
+    (logged("0 hits 1 a2", "0 lays c"), "log[1]", "does not list c as laid by seat 0"),
     (with_deck(deck_of("a")), "custom_deck.sets", "2 to 16 sets of 4 cards, not 1"),
     (
         with_deck(deck_of("abcdefghijklmnopq")),
@@ -71,12 +71,6 @@ def test_a_mistake_is_named_by_its_field_and_cause(bad, field, cause):
         choose(bad)
     assert refusal.value.field == f"state.quartets.{field}"
     assert cause in refusal.value.cause
-
-
-def test_a_lenient_log_keeps_the_longest_tail_that_makes_sense_and_warns():
-    bad = logged("1 misses 0 a1", "1 draws", "0 hits 1 a2")
-    (warning,) = choose(bad, lenient_log=True, limits={"playouts": 1}).warnings
-    assert warning.startswith("ignored the first 1 of 3 events, because log[0]")
 
 
 def test_a_hand_size_that_the_deck_cannot_deal_is_refused():

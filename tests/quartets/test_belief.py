@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from blindhand.games.asking.events import EVENT_SIZE
-from blindhand.games.asking.reading import read_log
+from blindhand.games.asking.reading import read_if_true
 from blindhand.games.asking.solver import find_deal
 from blindhand.games.game import Level
 from blindhand.games.quartets.belief import MEMORY
@@ -79,9 +79,9 @@ def test_no_state_of_a_random_game_is_refused_or_even_hard(players, rules):
         view = truth.view(rng.randrange(players)).state
         end = len(view.log) // EVENT_SIZE
         for start in (0, rng.randint(0, end), max(0, end - rng.randrange(6))):
-            deal, branches = find_deal(read_log(view, start).constraints)
+            deal, branches = find_deal(read_if_true(view, start).fit.constraints, 20_000)
             assert deal is not None
-            assert branches < 10_000  # a tenth of where the solver gives up
+            assert branches < 2000  # a tenth of where the solver gives up
 
 
 def test_a_tail_may_begin_at_any_event():
@@ -90,7 +90,7 @@ def test_a_tail_may_begin_at_any_event():
         for truth in random_game(QUARTETS, 2 + seed % 3, seed, quartets=setup)[:-1]:
             end = len(truth.state.log) // EVENT_SIZE
             for start in range(max(0, end - 7), end + 1):
-                assert read_log(truth.view(seed % 2).state, start).start >= start
+                assert read_if_true(truth.view(seed % 2).state, start).start >= start
 
 
 def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():

@@ -102,6 +102,7 @@ def choose_move(
         move=context.view.write_move(choice.move, context.seats),
         stats=stats,
         warnings=context.belief.warnings,
+        log_warnings=context.belief.log_warnings(),
         plan=plan,
     )
 

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from blindhand.engine.analysis import (
@@ -20,7 +21,7 @@ from blindhand.engine.move_ranking import Z_95, RankedMove, Trial, rank_moves, s
 from blindhand.engine.records import Played, read_script
 from blindhand.engine.seat_context import SeatContext
 from blindhand.engine.stats import count_in, new_stats
-from blindhand.games.game import Level
+from blindhand.games.game import Belief, Level
 from blindhand.search.limits import Limit
 from blindhand.search.search import Budget, Estimate, GuidedSearch
 from blindhand.v1 import bot_pb2
@@ -81,6 +82,7 @@ def stream_review(
         yield step
     reviewer.sum_up(whole)
     whole.warnings.extend(reviewer.warnings)
+    whole.log_warnings.extend(reviewer.log_warnings.values())
     whole.final = True
     yield whole
 
@@ -93,6 +95,7 @@ class _Reviewer:
         self._stats = new_stats(self._seed, request.limits.threads or 1)
         self._losses: list[Loss] = []
         self.warnings: list[str] = []
+        self.log_warnings: dict[tuple[int, str], bot_pb2.LogWarning] = {}
 
     def grade(self, played: Played, seat: int, moves_left: int) -> bot_pb2.MoveReview | None:
         """None if the call is stopped, or has no time left."""
@@ -153,9 +156,20 @@ class _Reviewer:
             return replace(own, deadline=shared.deadline), bot_pb2.STOP_REASON_DEADLINE
         return own, own_call.stop_reason(Limit.TIME, limits)
 
+    def _note_warnings(self, played: Played, belief: Belief) -> None:
+        """Later views repeat the log, and so its faults."""
+        for text, warning in zip_longest(belief.warnings, belief.log_warnings()):
+            if warning is not None:
+                if (key := (warning.event, warning.text)) in self.log_warnings:
+                    continue
+                if self._request.HasField("record"):
+                    warning.decision = played.number
+                self.log_warnings[key] = warning
+            self.warnings.append(f"{played.field}: {text}")
+
     def _analysis(self, played: Played, seat: int, budget: Budget) -> Analysis:
         view, belief = played.view, played.believe(self._request.lenient_log)
-        self.warnings += [f"{played.field}: {warning}" for warning in belief.warnings]
+        self._note_warnings(played, belief)
         moves = view.legal_moves()
         context = SeatContext(played.game, view, seat, Level.EXPERT, belief, moves, self._seed)
         state = view.encode() if played.state is None else played.state

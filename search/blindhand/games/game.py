@@ -135,7 +135,10 @@ class Belief(ABC):
     """For the search."""
 
     warnings: Sequence[str] = ()
-    """What had to be worked around, such as the start of a log."""
+    """What had to be worked around, such as a fault in a log."""
+
+    zone_sizes: Sequence[int] = ()
+    """Of each hand and then the deck, in games whose states may leave them to be worked out."""
 
     salt: int = 0
     """Mixed into the seed. It grows as play goes on, so that a fixed seed cannot make a loop."""
@@ -158,6 +161,10 @@ class Belief(ABC):
     def adviser(self, brief: Brief) -> Adviser:
         """Explains hints to this seat."""
         return Adviser()
+
+    def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
+        """Those of the `warnings` that are about a log, with their codes."""
+        return []
 
     @abstractmethod
     def imagine(self, seed: int) -> Position:

@@ -1,7 +1,6 @@
 """What games of hands, a deck and a public log read the same way."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -101,24 +100,3 @@ def read_ask(
     if len(forms) > 1:
         raise InvalidArgumentError("notation", f"is not the same move as {game_field}")
     return forms.pop()
-
-
-def longest_tail(length: int, read_from: Callable[[int], T]) -> tuple[T, list[str]]:
-    """Reads as much of the end of a log as makes sense, with a warning if that is not all.
-
-    `read_from` takes the index of the first event to use. If it accepts one tail, it must accept
-    every shorter one.
-    """
-
-    def makes_sense(start: int) -> bool:
-        try:
-            read_from(start)
-        except InvalidArgumentError:
-            return False
-        return True
-
-    try:
-        return read_from(0), []
-    except InvalidArgumentError as error:
-        start = bisect_left(range(length), True, lo=min(1, length), key=makes_sense)
-        return read_from(start), [f"ignored the first {start} of {length} events, because {error}"]

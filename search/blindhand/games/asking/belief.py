@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from blindhand.games.asking.deal_sampler import DealSampler
-from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.faults import latest_faults
+from blindhand.games.asking.log_reading import read_log, read_tail
 from blindhand.games.asking.position import AskingPosition
-from blindhand.games.asking.reading import read_log
 from blindhand.games.game import Belief, Level
-from blindhand.games.state_fields import longest_tail
+from blindhand.games.seat_names import UNNAMED, SeatNames
+from blindhand.v1 import bot_pb2
 
 
 class AskingBelief(Belief):
@@ -25,16 +26,22 @@ class AskingBelief(Belief):
         """Every level checks the whole log, so that all refuse the same states."""
         if view.seat is None:
             raise ValueError("only a seat's view has a belief")
-        self.view, self.seat, state = view, view.seat, view.state
-        read_from = functools.partial(read_log, state)
-        self.reading, warnings = (
-            longest_tail(len(state.log) // EVENT_SIZE, read_from)
-            if lenient_log
-            else (read_from(0), [])
-        )
-        self.warnings = (*view.warnings, *warnings)
+        self.view, self.seat = view, view.seat
+        self.reading = read_log(view.state, lenient=lenient_log)
+        self.state = self.reading.state
+        """The view's, but for counts that had to be mended."""
+
+        self.zone_sizes = (*self.state.hand_sizes, self.state.deck_size)
+        self._faults = latest_faults([*view.faults, *self.reading.faults])
+        self.warnings = [
+            f"log[{each.event}]: {each.text}" if each.HasField("event") else each.text
+            for each in self.log_warnings()
+        ]
         if (start := self.first_remembered(level)) > self.reading.start:
-            self.reading = read_from(start)
+            self.reading = read_tail(self.reading, start)
+
+    def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
+        return [fault.warning(self.state.setup, seats) for fault in self._faults]
 
     @abstractmethod
     def first_remembered(self, level: Level) -> int:
@@ -51,7 +58,7 @@ class AskingBelief(Belief):
 
     def imagine(self, seed: int) -> AskingPosition:
         hands, deck = self.by_rules.imagine(seed % 2**64)
-        return type(self.view)(self.view.state._replace(hands=hands, deck=deck))
+        return type(self.view)(self.state._replace(hands=hands, deck=deck))
 
     def counter_move(self, moves: Sequence[int], seed: int) -> int:
         """Makes the ask that is likeliest to hit."""

@@ -1,13 +1,29 @@
-"""Between a state on the wire and a State. Whatever the compiled code relies on is checked here."""
+"""Between a state on the wire and a State."""
 
 from collections.abc import Sequence
 
-from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import events_in, log_codec
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.faults import Fault
+from blindhand.games.asking.listing import Listing
+from blindhand.games.asking.log import log_codec
 from blindhand.games.asking.log_validation import movers_after
+from blindhand.games.asking.referee import is_over
+from blindhand.games.asking.rule_finding import (
+    Changes,
+    RuleSearch,
+    as_json,
+    changed,
+    is_true,
+    order_faults,
+    taught,
+)
 from blindhand.games.asking.state import Setup, State, StateMessage
-from blindhand.games.state_fields import check_seat, complete_sizes, read_size
+
+# As numbers of faults, more than any log has.
+_UNCOUNTABLE = 2_000_000
+_UNSETTLED = 1_000_000
+_WORK_A_LISTING = 100  # in events
 
 
 def check_players(message: StateMessage, counts: range) -> int:
@@ -35,123 +51,79 @@ def write_state(state: State, message: StateMessage) -> None:
 
 def read_state(
     message: StateMessage, setup: Setup, *, lenient_log: bool
-) -> tuple[State, tuple[str, ...]]:
-    """The state, and warnings about what a lenient log lost. Its seats have been counted."""
-    players = len(message.players)
-    log, warnings = log_codec(setup, players).read(message, lenient=lenient_log)
-
-    given_sizes = []
-    for seat, player in enumerate(message.players):
-        with within(f"players[{seat}]"):
-            given_sizes.append(read_size(player, "hand", setup.cards))
-    given_sizes.append(read_size(message, "deck", setup.cards))
-
-    stock = _Stock(setup)
-    laid = [
-        stock.lay(each.laid, f"players[{seat}].laid") for seat, each in enumerate(message.players)
-    ]
-    if not any(laid) and sum(size or 0 for size in given_sizes) < setup.cards:
-        laid = _laid_in_log(log, players, stock)
-    hands = [
-        stock.take(each.hand, f"players[{seat}].hand") for seat, each in enumerate(message.players)
-    ]
-    deck = stock.take(message.deck, "deck")
-
-    in_play = setup.cards - setup.book_size * sum(map(len, laid))
-    *sizes, deck_size = complete_sizes(
-        given_sizes, in_play, lambda: _sizes_after(log, setup, players)
-    )
-    if setup.rules.refill_at_once and deck_size and 0 in sizes:
-        cause = "an empty hand draws at once, so it cannot stay empty while the deck has cards"
-        raise InvalidArgumentError(f"players[{sizes.index(0)}].hand_size", cause)
-
-    state = State(
-        setup=setup,
-        hands=tuple(
-            bytes(sorted(hand)) if len(hand) == size else None
-            for hand, size in zip(hands, sizes, strict=True)
-        ),
-        hand_sizes=tuple(sizes),
-        laid=tuple(bytes(sorted(sets)) for sets in laid),
-        deck=bytes(deck) if len(deck) == deck_size else None,
-        deck_size=deck_size,
-        to_move=None,
-        log=log,
-    )
-    return state._replace(to_move=_read_mover(message, state)), tuple(warnings)
-
-
-class _Stock:
-    """Sees to it that no card is in two places."""
-
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._left = [setup.copies] * len(setup.faces)
-        self._last_seen: dict[int, tuple[str, int]] = {}
-
-    def take(self, names: Sequence[str], field: str) -> list[int]:
-        faces = self._setup.faces.find_all(names, field)
-        for index, face in enumerate(faces):
-            self._claim(face, 1, field, index)
-        return faces
-
-    def lay(self, names: Sequence[str], field: str) -> list[int]:
-        sets = self._setup.sets.find_all(names, field)
-        return [self.lay_set(card_set, field, index) for index, card_set in enumerate(sets)]
-
-    def lay_set(self, card_set: int, field: str, index: int) -> int:
-        faces = self._setup.faces_of(card_set)
-        cards = self._setup.book_size // len(faces)
-        for face in faces:
-            self._claim(face, cards, field, index)
-        return card_set
-
-    def _claim(self, face: int, cards: int, field: str, index: int) -> None:
-        if self._left[face] < cards:
-            name, copies = quote(self._setup.faces.ids[face]), self._setup.copies
-            excess = "is in two places" if copies == 1 else f"is listed more than {copies} times"
-            cause = "{} {}: it is also in {}[{}]".format(name, excess, *self._last_seen[face])
-            raise InvalidArgumentError(f"{field}[{index}]", cause)
-        self._left[face] -= cards
-        self._last_seen[face] = field, index
-
-
-def _laid_in_log(log: bytes, players: int, stock: _Stock) -> list[list[int]]:
-    laid: list[list[int]] = [[] for _ in range(players)]
-    for index, event in enumerate(events_in(log)):
-        if event.kind == Kind.LAY:
-            laid[event.seat].append(stock.lay_set(event.subject, "log", index))
-    return laid
-
-
-def _sizes_after(log: bytes, setup: Setup, players: int) -> list[int]:
-    """The size of each hand and then of the deck, if the log is whole."""
-    sizes = setup.dealt_sizes(players, next((ask.seat for ask in events_in(log) if ask.is_ask), 0))
-    sizes.append(setup.cards - sum(sizes))
-    for event in events_in(log):
-        if event.kind == Kind.LAY:
-            sizes[event.seat] -= event.cards
-        else:
-            sizes[event.seat] += event.cards
-            sizes[event.target if event.is_ask else -1] -= event.cards
-    return sizes
-
-
-def _read_mover(message: StateMessage, state: State) -> int | None:
-    holders = [seat for seat, size in enumerate(state.hand_sizes) if size]
-    if not holders and not state.deck_size:
-        return None
-    if len(holders) == 1 and not state.deck_size:
-        cause = "this seat holds every card that is left, so it would have laid them"
-        raise InvalidArgumentError(f"players[{holders[0]}]", cause)
-    if message.HasField("to_move"):
-        mover = check_seat(message.to_move, len(state.hands), "to_move")
-    elif len(movers := movers_after(state)) == 1:
-        mover = movers[0]
+) -> tuple[State, tuple[Fault, ...]]:
+    """The state, and what a lenient reading put up with. Its seats have been counted."""
+    listing = Listing(message, setup, lenient_log=lenient_log)
+    try:
+        state = listing.settled(listing.counted(setup))
+    except InvalidArgumentError as error:
+        if not lenient_log:
+            search = search_rules([listing], setup, checks_hands=True)
+            raise taught(error, setup, search.run(is_thorough=True)) from None
     else:
-        raise InvalidArgumentError("to_move", "required, since the log does not show it")
-    if mover not in holders:
-        raise InvalidArgumentError("to_move", f"seat {mover} holds no cards")
-    if len(holders) == 1:
-        raise InvalidArgumentError("to_move", f"seat {mover} has nobody to ask")
-    return mover
+        leans_on_log = listing.to_move is None or listing.lacks_sizes
+        if not (lenient_log and leans_on_log and order_faults(state)):
+            return state, tuple(listing.faults)
+    state, faults = _make_do(listing, setup)
+    return state, (*listing.faults, *faults)
+
+
+def faults_under(listing: Listing, setup: Setup) -> int:
+    """How far a state is from being true, going by what a spectator sees."""
+    try:
+        counted = listing.counted(setup)
+    except InvalidArgumentError:
+        return _UNCOUNTABLE
+    try:
+        state = listing.settled(counted)
+    except InvalidArgumentError:
+        return _UNSETTLED + order_faults(counted)
+    return order_faults(state) + (listing.to_move not in (None, state.to_move))
+
+
+def search_rules(listings: Sequence[Listing], setup: Setup, *, checks_hands: bool) -> RuleSearch:
+    def faults(changes: Changes) -> int:
+        return sum(faults_under(listing, changed(setup, changes)) for listing in listings)
+
+    def fits(changes: Changes) -> bool:
+        under = changed(setup, changes)
+        return not checks_hands or all(
+            is_true(each.settled(each.counted(under))) for each in listings
+        )
+
+    events = sum(len(listing.log) // EVENT_SIZE + _WORK_A_LISTING for listing in listings)
+    deals = dict.fromkeys(choice for listing in listings[:3] for choice in listing.deals())
+    return RuleSearch(setup, faults, fits, events, deals)
+
+
+def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
+    """For a lenient state that does not follow from its log under the rules that it declares."""
+    changes = search_rules([listing], setup, checks_hands=False).run(is_thorough=False)
+    hand_size = (changes or {}).get("hand_size", setup.rules.hand_size)
+    is_a_slip = abs(hand_size - setup.rules.hand_size) == 1  # more likely, one missed event
+    if changes and not (is_a_slip and listing.log):
+        state = listing.settled(listing.counted(changed(setup, changes)))
+        needed = {name: changes[name] for name in ("book_size",) if name in changes}
+        faults = [Fault("undeclared_rules", detail=as_json(setup, changes))]
+        return _playable(state._replace(setup=changed(setup, needed))), faults
+
+    try:
+        state = None if listing.lacks_sizes else listing.counted(setup)
+    except InvalidArgumentError:
+        state = None
+    faults = [] if state else [Fault("sizes_guessed")]
+    state = state or listing.estimated(setup)
+    holders = [seat for seat, size in enumerate(state.hand_sizes) if size]
+    if listing.to_move is None and (is_over(state) or not holders):
+        return state, faults
+    movers = movers_after(state) if listing.to_move is None else [listing.to_move]
+    if len(movers) != 1 or movers[0] not in holders or (len(holders) == 1 and not state.deck_size):
+        return listing.settled(state), faults  # which says why not
+    return _playable(state._replace(to_move=movers[0])), faults
+
+
+def _playable(state: State) -> State:
+    """A host that gives the turn to a seat with nobody to ask lets it ask an empty hand."""
+    if state.to_move is None or sum(state.hand_sizes) > state.hand_sizes[state.to_move]:
+        return state
+    return state._replace(setup=changed(state.setup, {"ask_empty_hands": True}))

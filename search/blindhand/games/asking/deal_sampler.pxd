@@ -9,7 +9,7 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound
+from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound, Constraints
 from blindhand.games.asking.events cimport MAX_CARDS, MAX_SETS
 from blindhand.games.asking.facts cimport Facts
 from blindhand.games.asking.hunches cimport Hunches
@@ -38,7 +38,9 @@ cdef struct Handover:  # one of these cards went from one zone to another
 @cython.final
 cdef class DealSampler:
     cdef Facts facts
+    cdef Constraints constraints
     cdef Hunches hunches
+    cdef float tilt[MAX_CARDS][ZONES]  # a factor in the weight of a deal with that card there
     cdef Bits allowed[MAX_CARDS]
     cdef Bound bounds[MAX_BOUNDS]
     cdef int first_bound[MAX_SETS + 1]  # by set

@@ -1,10 +1,11 @@
 """Sampling deals. The method is described in deal_sampler.pxd."""
 
 cimport cython
+from libc.math cimport fmax, fmin
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from blindhand.games.asking.constraints cimport Constraints, is_settled, straddles
+from blindhand.games.asking.constraints cimport is_settled, straddles
 from blindhand.games.asking.events cimport cards_of_face, cards_of_set
 from blindhand.search.bits cimport (
     bit,
@@ -21,6 +22,7 @@ from blindhand.search.rng cimport random_fraction, random_word, scale_below, see
 # 32 sweeps with two players, and by 0.14 with eight.
 cdef int FIRST_SWEEPS_A_PLAYER = 16
 cdef int TRIES_AT_DEALING = 8
+cdef double MOST_TILT = 1000  # only the rules rule a deal out
 
 
 cdef struct Proposal:
@@ -37,9 +39,11 @@ cdef class DealSampler:
         if len(first_deal) != facts.place_count:
             raise ValueError("the deal is not for these constraints")
         self.facts, self.hunches = facts, hunches or Hunches.__new__(Hunches)
-        self.is_fresh = not facts.log
+        self.constraints, self.is_fresh = constraints, not facts.log
         memcpy(self.allowed, constraints.allowed, sizeof(self.allowed))
         for place, card in enumerate(first_deal):
+            for seat in range(ZONES):
+                self.tilt[card][seat] = 1
             self.set_of[card] = card // facts.shape.set_size
             self.first.card_in[place], self.first.place_of[card] = card, bit(place)
             self.first.places[self.set_of[card]] |= bit(place)
@@ -53,6 +57,23 @@ cdef class DealSampler:
         copy_open_bounds(self, constraints)
         find_movable_cards(self, circles)
         follow_handovers(self)
+
+    def tilted(self, factors):
+        """Another, in which a deal weighs `factors[seat][face]` more for each such card that the
+        seat was dealt or drew, unless it is certain to have.
+        """
+        cdef bytes deal = (<char*>self.first.card_in)[:self.facts.place_count]
+        cdef DealSampler other = DealSampler(self.constraints, deal, self.hunches)
+        cdef int seat, card, copies = self.facts.shape.copies
+        cdef double factor
+        for seat in range(self.facts.players):
+            by_face = factors[seat]
+            for card in deal:
+                factor = by_face[card // copies]
+                if factor != 1 and has_bit(self.unseen, card):
+                    other.tilt[card][seat] = fmin(fmax(factor, 1 / MOST_TILT), MOST_TILT)
+                    other.is_fresh = False
+        return other
 
     cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
         deal[0] = self.first
@@ -252,18 +273,23 @@ cdef inline void try_swap(DealSampler self, Deal* deal, uint64_t noise, Rng* rng
     cdef int other = deal.card_in[lowest_bit(there)]
     cdef int ours = self.set_of[card], theirs = self.set_of[other]
     cdef Bits both = here | there
-    cdef float our_weight, their_weight, before
+    cdef float our_weight, their_weight
     if not (self.allowed[other] & here != 0) & (both & ~self.undrawn != 0):
         return
-    if ours != theirs:
+    cdef int near = self.zone_of[lowest_bit(here)], far = self.zone_of[lowest_bit(there)]
+    cdef float before = self.tilt[card][near] * self.tilt[other][far]
+    cdef float after = self.tilt[card][far] * self.tilt[other][near]
+    if ours == theirs:
+        our_weight, their_weight, both = deal.weights[ours], deal.weights[ours], 0
+    else:
         our_weight = weigh(self, ours, deal.places[ours] ^ both)
         their_weight = weigh(self, theirs, deal.places[theirs] ^ both)
-        before = deal.weights[ours] * deal.weights[theirs]
-        if our_weight * their_weight <= before * random_fraction(rng):
-            return
-        deal.places[ours] ^= both
-        deal.places[theirs] ^= both
-        deal.weights[ours], deal.weights[theirs] = our_weight, their_weight
+    before *= deal.weights[ours] * deal.weights[theirs]
+    if after * our_weight * their_weight <= before * random_fraction(rng):
+        return
+    deal.places[ours] ^= both
+    deal.places[theirs] ^= both
+    deal.weights[ours], deal.weights[theirs] = our_weight, their_weight
     deal.place_of[card], deal.place_of[other] = there, here
     deal.card_in[lowest_bit(there)], deal.card_in[lowest_bit(here)] = card, other
 
@@ -320,6 +346,11 @@ cdef inline void accept_or_reject(
         weights[card_set] = weigh(self, card_set, deal.places[card_set])
         before *= deal.weights[card_set]
         after *= weights[card_set]
+    while cards:
+        card = pop_lowest_bit(&cards)
+        before *= self.tilt[card][self.zone_of[lowest_bit(deal.place_of[card])]]
+        after *= self.tilt[card][self.zone_of[lowest_bit(proposal.place_of[card])]]
+    cards = proposal.cards
     if after < before and after <= before * random_fraction(rng):
         toggle(self, proposal, deal)
         return

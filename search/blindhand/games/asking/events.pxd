@@ -17,6 +17,15 @@ cpdef enum Kind:
     DRAW
     CATCH  # a draw that is shown to be of the face just asked for
     LAY
+    GAP  # some events are missing here
+
+cpdef enum Waiver:  # what an event would show, but is not taken to
+    HOLDS_SET = 1  # that the asker holds a card of the set
+    LACKS_FACE = 2  # that it lacks the very card
+    NO_MORE = 4  # that the target has no more than it hands over
+    DRAWN_FACE = 8  # that a draw is, or is not, what the events beside it suggest
+    UNHEARD = 16  # the face asked for; `subject` is the first of its set, if that is known
+    INFERRED = 32  # that anyone chose or saw it: a repair has put it in
 
 
 cdef struct Event:
@@ -25,7 +34,7 @@ cdef struct Event:
     uint8_t target  # of an ask
     uint8_t subject  # the face asked for, or the set laid
     uint8_t count  # how many cards it moves
-    uint8_t waived  # what it would imply, but is not taken to
+    uint8_t waived  # Waivers
 
 
 cdef struct Shape:

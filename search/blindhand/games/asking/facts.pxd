@@ -14,15 +14,15 @@ from blindhand.games.asking.events cimport MAX_CARDS, MAX_SETS, Shape
 from blindhand.search.bits cimport Bits
 from blindhand.search.rules cimport MAX_SEATS
 
-cpdef enum Claim:  # what a fact says of a seat
-    HOLDS_SET  # it asks, so it holds a card of the set
-    LACKS_FACE  # it asks, so it lacks the very card
-    ANSWERS  # it is asked, and holds just what it hands over
-    CATCHES  # its draw is of the face asked for
-    CATCHES_NOTHING
+cpdef enum Claim:  # what a fact says of a seat, from the weakest to the surest
+    CATCHES_NOTHING  # its draw is not of the face asked for
     COMPLETES  # its draw is of the set that it then lays
-    LAYS
-    HAS_NO_BOOK  # or it would have laid it
+    HAD_NO_BOOK  # or it would have laid it
+    MAY_ASK_FOR_SET  # it holds a card of it
+    MAY_ASK_FOR_FACE  # it lacks the very card
+    ANSWERS  # it is asked, and holds just what it hands over
+    HAS_NO_BOOK  # now
+    SHOWS  # it has the cards that it is seen to hand over, catch or lay
     HOLDS_NOW  # by its hand in the state
 
 
@@ -30,7 +30,8 @@ cdef struct Fact:
     Bits cards  # from `least` to `most` of these
     Bits places  # are in these
     int8_t least, most
-    uint8_t claim, seat, subject
+    uint8_t claim, seat
+    uint8_t face  # of a fact about a set, the first
     int event  # its index in the log; -1 for none
     int next  # the next fact about the same set; -1 for none
 

@@ -8,9 +8,14 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError, within
-from blindhand.games.asking.events import EVENT_SIZE, Kind
+from blindhand.games.asking.events import EVENT_SIZE, Kind, Waiver
+from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.state import Setup, StateMessage
 from blindhand.games.state_fields import MAX_LOG_EVENTS, read_seat
+
+_ASKS = Kind.HIT, Kind.MISS
+_UNHEARD = Waiver.UNHEARD | Waiver.LACKS_FACE | Waiver.NO_MORE
+_MOST_UNREADABLE = 50  # each is explained with a search for the nearest name
 
 
 class Event(NamedTuple):
@@ -23,7 +28,17 @@ class Event(NamedTuple):
 
     @property
     def is_ask(self) -> bool:
-        return self.kind in (Kind.HIT, Kind.MISS)
+        return self.kind in _ASKS
+
+    def shift(self, sizes: list[int], direction: int = 1) -> None:
+        """Applies it to the sizes of the hands and then the deck, or undoes it for -1."""
+        if cards := direction * self.cards:
+            sizes[self.seat] += -cards if self.kind == Kind.LAY else cards
+            if self.kind != Kind.LAY:
+                sizes[self.target if self.kind == Kind.HIT else -1] -= cards
+
+
+GAP = Event(Kind.GAP, 0)
 
 
 def ask_event(seat: int, target: int, face: int, received: int) -> Event:
@@ -42,9 +57,21 @@ def events_in(log: bytes) -> Iterator[Event]:
     return map(Event._make, struct.iter_unpack(f"{EVENT_SIZE}B", log))
 
 
-def numbered(tail: bytes, logged: int) -> Iterator[tuple[int, Event]]:
-    """The last events of a log of `logged`, each with its index."""
-    return enumerate(events_in(tail), logged - len(tail) // EVENT_SIZE)
+def event_at(log: bytes, index: int) -> Event:
+    return Event(*log[index * EVENT_SIZE : (index + 1) * EVENT_SIZE])
+
+
+def is_all_heard(log: bytes) -> bool:
+    return Kind.GAP not in log[::EVENT_SIZE] and not any(log[EVENT_SIZE - 1 :: EVENT_SIZE])
+
+
+def after_last_gap(log: bytes, *, or_unheard_hit: bool = False) -> int:
+    """The index of the next event, or 0 if there is none."""
+    start = log[::EVENT_SIZE].rfind(Kind.GAP) + 1
+    if or_unheard_hit:
+        events = enumerate(events_in(log[start * EVENT_SIZE :]), start + 1)
+        return max((end for end, event in events if event.waived and event.cards), default=start)
+    return start
 
 
 def packed(events: Iterable[Event]) -> bytes:
@@ -60,8 +87,8 @@ class LogCodec:
         self._packed: dict[bytes, bytes] = {}  # by the event's wire form, if that is canonical
         self._as_state: dict[bytes, bytes] = {}  # a state that holds only that event
 
-    def read(self, state: StateMessage, *, lenient: bool) -> tuple[bytes, list[str]]:
-        """The packed log. If `lenient`, only what follows an unreadable event, with a warning."""
+    def read(self, state: StateMessage, *, lenient: bool) -> tuple[bytes, list[Fault]]:
+        """The packed log. If `lenient`, what cannot be read of an event counts as unheard."""
         events = state.log
         if len(events) > MAX_LOG_EVENTS:
             cause = f"{len(events):,} events are more than {MAX_LOG_EVENTS:,}; send only the last"
@@ -69,16 +96,20 @@ class LogCodec:
         known = self._packed.get
         log = [known(event.SerializeToString(), b"") for event in events]
         unknown = [index for index, event in enumerate(log) if not event]
-        for index in reversed(unknown) if lenient else unknown:  # either way, one error at most
+        faults: list[Fault] = []
+        for index in reversed(unknown) if lenient else unknown:
+            if len(faults) == _MOST_UNREADABLE:
+                log[index] = bytes(GAP)
+                continue
             try:
-                with within(f"log[{index}]"):
-                    log[index] = self._learn(events[index])
+                log[index] = self._learn(events[index])
             except InvalidArgumentError as error:
                 if not lenient:
-                    raise
-                warning = f"ignored the first {index + 1} of {len(events)} events, because {error}"
-                return b"".join(log[index + 1 :]), [warning]
-        return b"".join(log), []
+                    with within(f"log[{index}]"):
+                        raise
+                log[index] = bytes(self._salvage(events[index]))
+                faults.append(Fault("unreadable_event", index, detail=error.cause))
+        return b"".join(log), faults
 
     def write(self, log: bytes, state: StateMessage) -> None:
         events = [log[at : at + EVENT_SIZE] for at in range(0, len(log), EVENT_SIZE)]
@@ -89,29 +120,54 @@ class LogCodec:
     def _learn(self, message: Message) -> bytes:
         kind = message.WhichOneof("event")
         if kind is None:
-            raise InvalidArgumentError("", "an event is an ask, a draw or a lay")
+            raise InvalidArgumentError("", "an event is an ask, a draw, a lay or a gap")
         with within(kind):
             event = self._event(kind, getattr(message, kind))
         self._packed[self._state_with(event).log[0].SerializeToString()] = bytes(event)
         return bytes(event)
 
+    def _salvage(self, message: Any) -> Event:
+        """An ask for an unknown card still says who asked whom, and how many cards moved."""
+        try:
+            return self._unheard_ask(message.ask)
+        except InvalidArgumentError:
+            return GAP
+
     def _event(self, kind: str, body: Any) -> Event:
-        faces, sets = self._setup.faces, self._setup.sets
-        seat = read_seat(body, "seat", self._players)
+        if kind == "gap":
+            return GAP
+        if kind == "ask":
+            return self._ask(body)
+        seat, sets = read_seat(body, "seat", self._players), self._setup.sets
         if kind == "draw":
-            return draw_event(seat, getattr(body, "caught", False))
-        if kind == "lay":
-            card_set = sets.find(getattr(body, sets.kind), sets.kind)
-            return lay_event(seat, card_set, self._setup.book_size)
-        target, field = read_seat(body, "target", self._players), self._setup.dialect.answer_field
+            return draw_event(seat, body.caught)
+        card_set = sets.find(getattr(body, sets.kind), sets.kind)
+        return lay_event(seat, card_set, self._setup.book_size)
+
+    def _ask(self, body: Any) -> Event:
+        ask, faces = self._unheard_ask(body), self._setup.faces
+        face, card_set = getattr(body, faces.kind), getattr(body, "set", "")
+        if not body.unheard:
+            if card_set:
+                raise InvalidArgumentError("set", "give it only for a card that is unheard")
+            return ask._replace(subject=faces.find(face, faces.kind), waived=0)
+        if face:
+            raise InvalidArgumentError(faces.kind, "leave it out, since it is unheard")
+        if card_set:
+            first_face = self._setup.faces_of(self._setup.sets.find(card_set, "set"))[0]
+            return ask._replace(subject=first_face, waived=_UNHEARD)
+        return ask
+
+    def _unheard_ask(self, body: Message) -> Event:
+        seat, target = (read_seat(body, field, self._players) for field in ("seat", "target"))
         if target == seat:
             raise InvalidArgumentError("target", f"seat {seat} cannot ask itself")
-        if not body.HasField(field):
+        if not body.HasField(field := self._setup.dialect.answer_field):
             raise InvalidArgumentError(field, "required, even for a miss")
-        received, most = int(getattr(body, field)), self._setup.book_size - 1
+        received, most = int(getattr(body, field)), self._setup.set_size - 1
         if not 0 <= received <= most:
             raise InvalidArgumentError(field, f"must be from 0 to {most}, not {received}")
-        return ask_event(seat, target, faces.find(getattr(body, faces.kind), faces.kind), received)
+        return ask_event(seat, target, 0, received)._replace(waived=_UNHEARD | Waiver.HOLDS_SET)
 
     def _state_with(self, event: Event) -> StateMessage:
         faces, sets = self._setup.faces, self._setup.sets
@@ -119,11 +175,18 @@ class LogCodec:
         message: Any = state.log.add()
         if event.is_ask:
             message.ask.seat, message.ask.target = event.seat, event.target
-            setattr(message.ask, faces.kind, faces.ids[event.subject])
             setattr(message.ask, self._setup.dialect.answer_field, event.cards)
+            if not event.waived:
+                setattr(message.ask, faces.kind, faces.ids[event.subject])
+            else:
+                message.ask.unheard = True
+                if not event.waived & Waiver.HOLDS_SET:
+                    message.ask.set = sets.ids[self._setup.set_of(event.subject)]
         elif event.kind == Kind.LAY:
             message.lay.seat = event.seat
             setattr(message.lay, sets.kind, sets.ids[event.subject])
+        elif event.kind == Kind.GAP:
+            message.gap.SetInParent()
         else:
             message.draw.seat = event.seat
             # Quartets had no such field once, and its states stay as they were.

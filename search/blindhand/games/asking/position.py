@@ -8,7 +8,8 @@ from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import write_state
 from blindhand.games.asking.narration import last_move, tell
-from blindhand.games.asking.reading import read_log
+from blindhand.games.asking.faults import Fault
+from blindhand.games.asking.log_reading import check_log
 from blindhand.games.asking.state import State
 from blindhand.games.game import Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
@@ -19,7 +20,9 @@ from blindhand.v1 import game_pb2
 @dataclass(frozen=True)
 class AskingPosition(Position):
     state: State
-    warnings: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """What a lenient reading of the state put up with."""
+
     seat: int | None = None
     """Whose view this is, if it is a seat's."""
 
@@ -70,7 +73,7 @@ class AskingPosition(Position):
             self.hand(seat, "the referee needs every hand")
         if self.state.deck is None:
             raise InvalidArgumentError("deck", "hidden, but the referee needs it")
-        read_log(self.state)
+        check_log(self.state)
 
     def legal_moves(self) -> list[int]:
         if self.to_move is not None:

@@ -1,106 +1,132 @@
 """From a state's log to a deal that fits it, or to the event that no deal fits."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError, quote
-from blindhand.games.asking.constraints import Constraints
 from blindhand.games.asking.deal_sampler import DealSampler
 from blindhand.games.asking.events import EVENT_SIZE, Kind
+from blindhand.games.asking.fact_selection import Fit, first_contradiction, fit_all
 from blindhand.games.asking.facts import Claim, Facts, gather_facts
+from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.hunches import Hunches
-from blindhand.games.asking.log import Event, events_in
-from blindhand.games.asking.log_validation import validate_log
-from blindhand.games.asking.solver import find_deal
+from blindhand.games.asking.log import Event, event_at, events_in
+from blindhand.games.asking.log_validation import Replay
 from blindhand.games.asking.state import State
 
 _CLAIMS: dict[int, str] = {
-    Claim.HOLDS_SET: "holds a card of {set} to ask with",
-    Claim.LACKS_FACE: "lacks {face}, which it asks for",
-    Claim.ANSWERS: "holds {answer} when it is asked",
-    Claim.CATCHES: "draws {face}",
     Claim.CATCHES_NOTHING: "draws something other than {face}",
-    Claim.COMPLETES: "completes {set} with the card that it has just drawn",
-    Claim.LAYS: "has the cards that it lays",
+    Claim.COMPLETES: "draws the card that completes {set}",
+    Claim.HAD_NO_BOOK: "is short of a book of {set}, which it would have laid",
+    Claim.MAY_ASK_FOR_SET: "holds a card of {set} to ask with",
+    Claim.MAY_ASK_FOR_FACE: "lacks {face}, which it asks for",
+    Claim.ANSWERS: "holds {answer} when it is asked",
     Claim.HAS_NO_BOOK: "is short of a book of {set}, which it would have laid",
+    Claim.SHOWS: "has {face} to show",
 }
 
 
 class Reading(NamedTuple):
     """A log that fits."""
 
-    start: int
-    """The index of the first event in use, which is an ask."""
+    state: State
+    """The one that was read, unless a repair had to change its counts."""
 
     log: bytes
-    """The events from there on."""
+    """The events in use. They have no gap and no unheard hit, and they add up to the state."""
+
+    indexes: Sequence[int]
+    """Of each of those in the state's log. An inferred one has that of the event that shows it."""
 
     first_sizes: Sequence[int]
     """Of the hands, before those events."""
 
     facts: Facts
-    constraints: Constraints
-    first_deal: bytes
+    fit: Fit
+    faults: Sequence[Fault] = ()
+
+    @property
+    def start(self) -> int:
+        """The index of the first event in use."""
+        return self.indexes[0] if self.indexes else len(self.state.log) // EVENT_SIZE
+
+    def numbered(self) -> Iterator[tuple[int, Event]]:
+        return zip(self.indexes, events_in(self.log), strict=True)
 
     def sampler(self, hunches: Hunches | None = None) -> DealSampler:
-        return DealSampler(self.constraints, self.first_deal, hunches)
+        return DealSampler(self.fit.constraints, self.fit.deal, hunches)
 
 
-def read_log(state: State, start: int = 0) -> Reading:
-    """Reads the events from `start` on, together with the hands that are known."""
-    start, first_sizes = validate_log(state, start)
-    log = state.log[start * EVENT_SIZE :]
-    facts = gather_facts(state, log, first_sizes)
-    constraints = Constraints(facts)
-    deal, _ = find_deal(constraints)
-    if deal is None:
-        raise _first_contradiction(state, start, facts)
-    return Reading(start, log, first_sizes, facts, constraints, deal)
+def read_if_true(state: State, start: int = 0) -> Reading | None:
+    """Reads the events from `start` on, which must not be marked as missed, with the hands."""
+    replay = Replay(state, start)
+    if replay.order_faults or replay.count_faults or replay.mover_fault:
+        return None
+    facts, _ = _facts_of(state, replay)
+    if (fit := fit_all(facts)) is None:
+        return None
+    indexes = range(replay.first_ask, len(state.log) // EVENT_SIZE)
+    log = state.log[replay.first_ask * EVENT_SIZE :]
+    return Reading(state, log, indexes, replay.first_sizes, facts, fit)
 
 
-def _first_contradiction(state: State, start: int, facts: Facts) -> InvalidArgumentError:
-    """The first fact that contradicts those before it, if need be with the hands' help."""
-    of_hands = bytes(claim == Claim.HOLDS_NOW for claim, *_ in facts)
-    of_log = bytes(not each for each in of_hands)
+def objection(state: State, start: int = 0) -> InvalidArgumentError:
+    """Why `read_if_true` gave nothing.
 
-    def contradicts(is_used: bytes) -> bool:
-        return find_deal(Constraints(facts, is_used))[0] is None
+    One wrong event shifts the counts all the way back, and so can make a sound event look wrong.
+    A fault in the counts is therefore reported only if there is no plainer one.
+    """
+    replay = Replay(state, start)
+    if replay.order_faults:
+        return Fault(*replay.order_faults[0]).error(state.setup)
+    if replay.has_sound_sizes:
+        facts, first = _facts_of(state, replay)
+        if facts.absurd() if replay.count_faults else not fit_all(facts):
+            return _contradiction(state, facts, first)
+    return Fault(*(replay.count_faults or [replay.mover_fault])[0]).error(state.setup)
 
-    def first_with(given: bytes, added: bytes) -> int:
-        def fails(index: int) -> bool:
-            return contradicts(bytes(map(max, given, added[: index + 1].ljust(len(facts), b"\0"))))
 
-        return bisect_left(range(len(facts) - 1), True, key=fails)
+def _facts_of(state: State, replay: Replay) -> tuple[Facts, int]:
+    """Also the index of the event from which they are gathered.
 
-    log, setup = list(events_in(state.log)), state.setup
-    grounds = "the events before"
-    if (index := facts.first_absurd()) is None:
-        if contradicts(of_log) or contradicts(of_hands):
-            index = first_with(bytes(len(facts)), of_log if contradicts(of_log) else of_hands)
-        else:
-            index, grounds = first_with(of_hands, of_log), "the hands and the events before"
+    The draws and lays before the first ask tell nothing of the hands now, but for pairs: a hand
+    that was dealt one of them is less likely to have been dealt a third card of the rank.
+    """
+    if state.setup.book_size < state.setup.set_size:
+        first, sizes = replay.start, replay.start_sizes
+    else:
+        first, sizes = replay.first_ask, replay.first_sizes
+    return gather_facts(state, state.log[first * EVENT_SIZE :], sizes), first
 
-    claim, seat, subject, event = facts[index]
+
+def _contradiction(state: State, facts: Facts, first: int) -> InvalidArgumentError:
+    index, takes_hands = first_contradiction(facts)
+    (claim, seat, face, event), setup = facts[index], state.setup
+    name = quote(setup.faces.ids[face])
     if claim == Claim.HOLDS_NOW:
-        return _hand_clash(log, seat, subject, state)
+        field = f"players[{seat}].hand"
+        if (moved := _last_moved(state, face, len(state.log) // EVENT_SIZE)) is None:
+            return InvalidArgumentError(field, "the log does not lead to this hand")
+        cause = f"{name} moves here for the last time, but {field} says otherwise"
+        return InvalidArgumentError(f"log[{moved}]", cause)
     if event < 0:
         return InvalidArgumentError("players", "some hand would have to hold a book unlaid")
-    face, cards = quote(setup.faces.ids[subject]), log[start + event].cards
+
+    cards = event_at(state.log, first + event).cards
     words = _CLAIMS[claim].format(
-        face=face,
-        set=quote(setup.sets.ids[min(subject, len(setup.sets) - 1)]),
-        answer=f"no {face}" if not cards else face if setup.copies == 1 else f"{cards} of {face}",
+        face=name,
+        set=quote(setup.sets.ids[setup.set_of(face)]),
+        answer=f"just {cards} of {name}" if cards else f"no {name}",
     )
+    grounds = "the hands and the events before" if takes_hands else "the events before"
     cause = f"given {grounds}, there is no deal in which seat {seat} {words}"
-    return InvalidArgumentError(f"log[{start + event}]", cause)
+    is_about_the_face = claim in (Claim.MAY_ASK_FOR_FACE, Claim.ANSWERS, Claim.SHOWS)
+    if is_about_the_face and (moved := _last_moved(state, face, first + event)) is not None:
+        cause += f" (it last moved in log[{moved}])"
+    return InvalidArgumentError(f"log[{first + event}]", cause)
 
 
-def _hand_clash(log: Sequence[Event], seat: int, face: int, state: State) -> InvalidArgumentError:
-    """For a hand that cannot be what is left after the cards that were seen to come and go."""
-    name, card_set = quote(state.setup.faces.ids[face]), state.setup.set_of(face)
-    for index, event in reversed(list(enumerate(log))):
-        if (event.kind, event.subject) in ((Kind.HIT, face), (Kind.LAY, card_set)):
-            cause = f"{name} moves here for the last time, but players[{seat}].hand says otherwise"
-            return InvalidArgumentError(f"log[{index}]", cause)
-    return InvalidArgumentError(f"players[{seat}].hand", "the log does not lead to this hand")
+def _last_moved(state: State, face: int, before: int) -> int | None:
+    moves = (Kind.HIT, face), (Kind.LAY, state.setup.set_of(face))
+    earlier = ((index, event_at(state.log, index)) for index in reversed(range(before)))
+    return next((index for index, event in earlier if (event.kind, event.subject) in moves), None)

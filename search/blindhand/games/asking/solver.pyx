@@ -12,11 +12,10 @@ from libc.string cimport memcpy
 
 from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound, Constraints, enforce
 from blindhand.games.asking.events cimport MAX_CARDS, cards_of_set
-from blindhand.search.bits cimport Bits, bit, first_bits, lowest_bit, pop_lowest_bit
+from blindhand.search.bits cimport Bits, bit, count_bits, first_bits, lowest_bit, pop_lowest_bit
 from blindhand.search.rng cimport Rng, random_bit, seeded
 
 cdef int FIRST_PATIENCE = 100  # branches
-cdef int MOST_BRANCHES = 100_000  # bounds the time that a made-up log can take
 
 
 cdef struct Attempt:
@@ -32,14 +31,14 @@ cdef struct Rule:
     int dead_ends
 
 
-def find_deal(Constraints constraints not None):
-    """The card in each place, or None. Also how many branches that took."""
+def find_deal(Constraints constraints not None, int most_branches):
+    """The card in each place, or None if none is found. Also how many branches that took."""
     if constraints.is_contradictory:
         return None, 0
     cdef Solver solver = Solver(constraints)
     cdef bint is_found
     with nogil:
-        is_found = solver.run()
+        is_found = solver.run(most_branches)
     deal = (<char*>solver.solution.card_in)[:constraints.facts.place_count] if is_found else None
     return deal, solver.branches
 
@@ -66,16 +65,42 @@ cdef class Solver:
             for i in range(constraints.first_bound[card_set], self.rule_count):
                 self.rules[i] = Rule(&constraints.bounds[i], cards, 0)
 
-    cdef bint run(self) noexcept nogil:
+    cdef bint run(self, int most_branches) noexcept nogil:
         cdef int patience = FIRST_PATIENCE
-        while self.branches < MOST_BRANCHES:
-            self.give_up_at = min(self.branches + patience, MOST_BRANCHES)
+        while self.branches < most_branches:
+            self.give_up_at = min(self.branches + patience, most_branches)
             if self.solve(self.blank):
                 return True
             if self.branches < self.give_up_at:  # every branch was tried
                 return False
+            if patience == FIRST_PATIENCE and self.is_overcrowded():
+                return False
             patience += patience // 4
         return False
+
+    cdef bint is_overcrowded(self) noexcept nogil:
+        """Whether some places must hold more cards than they are, which no branching shows soon."""
+        cdef int i, j, needed, most
+        cdef Bits places, cards, counted
+        for i in range(self.rule_count):
+            places, needed, counted = self.rules[i].bound.places & self.blank.free_places, 0, 0
+            most = 0
+            for j in range(self.rule_count):
+                if not self.rules[j].cards & counted:
+                    needed, most = needed + most, self.confined(self.rules[j].cards, places)
+                    counted |= self.rules[j].cards
+                if not self.rules[j].bound.places & self.blank.free_places & ~places:
+                    most = max(most, self.rules[j].bound.least)
+            cards = self.cards & ~counted
+            if needed + most + self.confined(cards, places) > count_bits(places):
+                return True
+        return False
+
+    cdef int confined(self, Bits cards, Bits places) noexcept nogil:
+        cdef int count = 0
+        while cards:
+            count += not self.blank.allowed[pop_lowest_bit(&cards)] & ~places
+        return count
 
     cdef bint solve(self, Attempt attempt) noexcept nogil:
         self.branches += 1

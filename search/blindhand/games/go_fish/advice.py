@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
-from blindhand.games.asking.log import numbered
 from blindhand.games.asking.opponent_model import Option, Question
+from blindhand.games.asking.reading import Reading
 from blindhand.games.asking.state import State
 from blindhand.games.go_fish.deduction import Deductions
 from blindhand.games.go_fish.ranks import BOOK, RANKS, plural
@@ -28,11 +28,12 @@ HABIT_WEIGHTS = (
 
 
 class GoFishAdviser(AskingAdviser):
-    def __init__(self, view: State, seat: int, log: bytes, tally: Tally, brief: Brief) -> None:
-        """`log` is the part of the view's that is read."""
+    def __init__(
+        self, view: State, seat: int, reading: Reading, tally: Tally, brief: Brief
+    ) -> None:
         self._seat, self._hand = seat, view.hands[seat] or b""
         self._rivals = [other for other in range(len(view.hands)) if other != seat]
-        self._known = known = Deductions(view, seat, numbered(log, brief.logged))
+        self._known = known = Deductions(view, seat, reading.numbered())
         self.opponents = known.opponents
         # Nothing tells apart ranks that are held equally often and were never asked for.
         unseen = {

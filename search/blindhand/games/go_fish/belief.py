@@ -25,7 +25,7 @@ class GoFishBelief(AskingBelief):
 
     def __init__(self, view: AskingPosition, level: Level, lenient_log: bool) -> None:
         super().__init__(view, level, lenient_log)
-        state = view.state
+        state = self.state
         # The latest events count too, since a frontend's tail may be of a fixed length.
         latest = bytes(state.hand_sizes) + state.log[-8 * EVENT_SIZE :]
         self.salt = zlib.crc32(latest, len(state.log)) % 2**20
@@ -47,4 +47,4 @@ class GoFishBelief(AskingBelief):
         return min(asks[-int(MEMORY[level] * self.view.players) :], default=0)
 
     def adviser(self, brief: Brief) -> GoFishAdviser:
-        return GoFishAdviser(self.view.state, self.seat, self.reading.log, self.tally, brief)
+        return GoFishAdviser(self.state, self.seat, self.reading, self.tally, brief)

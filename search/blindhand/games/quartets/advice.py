@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.adviser import AskingAdviser, Odds, Stakes, Tally, Unseen, unplaced
-from blindhand.games.asking.log import numbered
 from blindhand.games.asking.opponent_model import Option, Question
+from blindhand.games.asking.reading import Reading
 from blindhand.games.asking.state import State
 from blindhand.games.quartets.deck import CARDS_A_SET
 from blindhand.games.quartets.deduction import Deductions, Proof, cards_in, cards_of
@@ -29,10 +29,11 @@ HABIT_WEIGHTS = (
 
 
 class QuartetsAdviser(AskingAdviser):
-    def __init__(self, view: State, seat: int, log: bytes, tally: Tally, brief: Brief) -> None:
-        """`log` is the part of the view's that is read."""
+    def __init__(
+        self, view: State, seat: int, reading: Reading, tally: Tally, brief: Brief
+    ) -> None:
         self._state, self._sets, self._seat = view, view.setup.sets, seat
-        self._known = known = Deductions(view, seat, numbered(log, brief.logged))
+        self._known = known = Deductions(view, seat, reading.numbered())
         self.opponents = known.opponents
         self._stakes_by_set: dict[int, Stakes] = {}
         self._clues_by_kind: dict[tuple[int, int], list[bot_pb2.Fact]] = {}

@@ -25,7 +25,7 @@ class QuartetsBelief(AskingBelief):
 
     def __init__(self, view: AskingPosition, level: Level, lenient_log: bool) -> None:
         super().__init__(view, level, lenient_log)
-        state, fit = view.state, shipped_fits()[view.players]
+        state, fit = self.state, shipped_fits()[view.players]
         if level in MEMORY:  # the fitted policy's patience pays only with a good memory
             fit = fit._replace(policy=EAGER_POLICY)
         self.salt = len(state.log) // EVENT_SIZE
@@ -42,4 +42,4 @@ class QuartetsBelief(AskingBelief):
         return min(len(kinds) - MEMORY[level], len(kinds.rstrip(bytes([Kind.HIT, Kind.MISS]))))
 
     def adviser(self, brief: Brief) -> QuartetsAdviser:
-        return QuartetsAdviser(self.view.state, self.seat, self.reading.log, self.tally, brief)
+        return QuartetsAdviser(self.state, self.seat, self.reading, self.tally, brief)

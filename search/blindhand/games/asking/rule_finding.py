@@ -1,0 +1,151 @@
+"""Finds the house rules under which a log that was refused would be true."""
+
+import heapq
+import itertools
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from google.protobuf.json_format import MessageToDict
+
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.log import after_last_gap
+from blindhand.games.asking.log_validation import Replay
+from blindhand.games.asking.reading import read_if_true
+from blindhand.games.asking.state import Setup, State
+from blindhand.v1 import house_rules_pb2
+
+Changes = dict[str, int]
+"""New values for some house rules."""
+
+# Where two would do, the likelier comes first.
+_SWITCHES = (
+    *("catch_keeps_turn", "turn_to_asked", "one_ask_per_turn", "refill_at_once"),
+    *("ask_empty_hands", "host_passes_turn", "give_one"),
+)
+_REFILL_SIZES = range(9)
+# With these values, a log says less of the hands.
+_LOOSER = {"catch_keeps_turn": False, "give_one": True, "ask_held_cards": True, "ask_any_set": True}
+
+_WORK = 400_000  # in events replayed
+_WORK_A_TRIAL = 500
+_MOST_READINGS = 12
+
+
+def changed(setup: Setup, changes: Changes) -> Setup:
+    return replace(setup, rules=setup.rules._replace(**changes))  # type: ignore[arg-type]
+
+
+def as_json(setup: Setup, changes: Changes) -> str:
+    rules = type(setup.fields.rules)(**changes)  # type: ignore[arg-type]
+    written = MessageToDict(rules, always_print_fields_with_no_presence=True)
+    fields = [rules.DESCRIPTOR.fields_by_name[name].json_name for name in sorted(changes)]
+    return json.dumps({field: written[field] for field in fields})
+
+
+def taught(error: InvalidArgumentError, setup: Setup, changes: Changes | None) -> Exception:
+    if not changes:
+        return error
+    cause = f'{error.cause}; all this would be true with "rules": {as_json(setup, changes)}'
+    return InvalidArgumentError(error.field, cause)
+
+
+def order_faults(state: State) -> int:
+    """How many faults a spectator would find since the last gap."""
+    replay = Replay(state, after_last_gap(state.log))
+    return len(replay.order_faults) + len(replay.count_faults) + bool(replay.mover_fault)
+
+
+def is_true(state: State) -> bool:
+    """As far as anyone can tell: what was missed may explain anything before it."""
+    start = after_last_gap(state.log, or_unheard_hit=True)
+    return not (start and order_faults(state)) and read_if_true(state, start) is not None
+
+
+def rules_for_state(state: State, *, is_thorough: bool) -> Changes | None:
+    def under(changes: Changes) -> State:
+        return state._replace(setup=changed(state.setup, changes))
+
+    return RuleSearch(
+        state.setup,
+        faults=lambda changes: order_faults(under(changes)),
+        fits=lambda changes: is_true(under(changes)),
+        events=len(state.log) // EVENT_SIZE,
+    ).run(is_thorough=is_thorough)
+
+
+class RuleSearch:
+    """Changes one rule at a time, going on from whatever leaves the fewest faults of order."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        faults: Callable[[Changes], int],
+        fits: Callable[[Changes], bool],
+        events: int,
+        more_choices: Iterable[tuple[str, int]] = (),
+        work: int = _WORK,
+    ) -> None:
+        """`fits` is dear, and is asked only where `faults` is 0. Each reads so many `events`."""
+        self._faults, self._fits = faults, fits
+        self._trials_left = work // (events + _WORK_A_TRIAL)
+        self._readings_left = _MOST_READINGS
+        rules, fields = setup.rules, setup.fields.rules.DESCRIPTOR.fields_by_name
+
+        def on_offer(choices: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+            return [
+                each for each in choices if each[0] in fields and getattr(rules, each[0]) != each[1]
+            ]
+
+        self._looser = dict(on_offer(_LOOSER.items()))
+        self._choices = on_offer(
+            [
+                *((name, not getattr(rules, name)) for name in _SWITCHES),
+                *more_choices,
+                *(("ends_when", value) for value in house_rules_pb2.EndsWhen.values()),
+                *(("refill_size", size) for size in (*_REFILL_SIZES, rules.hand_size)),
+            ]
+        )
+
+    def run(self, *, is_thorough: bool) -> Changes | None:
+        """Unless it `is_thorough`, each change must mend something by itself."""
+        for changes in self._orderly(is_thorough):
+            if self._readings_left <= 0:
+                break
+            for loosened in changes, self._looser | changes:
+                if self._holds(loosened):
+                    return self._fewest(loosened)
+        return None
+
+    def _orderly(self, is_thorough: bool) -> Iterator[Changes]:
+        ticket = itertools.count()
+        frontier: list[tuple[int, int, int, Changes]] = [(self._faults({}), 0, next(ticket), {})]
+        tried: set[frozenset[tuple[str, int]]] = set()
+        while frontier:
+            faults, _, _, changes = heapq.heappop(frontier)
+            if not faults:
+                yield changes
+                continue
+            for name, value in self._choices:
+                trial = changes | {name: value}
+                key = frozenset(trial.items())
+                if name not in changes and key not in tried and self._trials_left > 0:
+                    tried.add(key)
+                    self._trials_left -= 1
+                    if (left := self._faults(trial)) < faults or is_thorough:
+                        heapq.heappush(frontier, (left, len(trial), next(ticket), trial))
+
+    def _holds(self, changes: Changes) -> bool:
+        if self._faults(changes):
+            return False
+        self._readings_left -= 1
+        return self._fits(changes)
+
+    def _fewest(self, changes: Changes) -> Changes:
+        names: Sequence[str] = list(changes)
+        for name in sorted(names, key=lambda each: each not in ("ask_any_set", "ask_held_cards")):
+            fewer = {each: value for each, value in changes.items() if each != name}
+            if self._holds(fewer):
+                changes = fewer
+        return changes
