@@ -33,6 +33,6 @@ def test_a_lenient_log_of_misspelt_events_is_spell_checked_once(game, field, lay
         state = client.new_game(game=game, seed="1").state
         for _ in range(100):
             getattr(state, field).log.add(lay={"seat": 0, **lay})
-        [warning] = client.choose_move(state=state, lenient_log=True, baseline="random").warnings
-    assert "ignored the first 100 of 100" in warning
+        warnings = client.choose_move(state=state, lenient_log=True, baseline="random").warnings
+    assert warnings[0].startswith("81 earlier warnings")
     assert len(checks) == 1

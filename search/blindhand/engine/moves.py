@@ -102,7 +102,7 @@ def choose_move(
         move=context.view.write_move(choice.move, context.seats),
         stats=stats,
         warnings=context.belief.warnings,
-        log_warnings=context.belief.log_warnings(),
+        log_warnings=context.belief.log_warnings(context.seats),
         plan=plan,
     )
 

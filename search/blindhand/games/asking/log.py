@@ -15,7 +15,7 @@ from blindhand.games.state_fields import MAX_LOG_EVENTS, read_seat
 
 _ASKS = Kind.HIT, Kind.MISS
 _UNHEARD = Waiver.UNHEARD | Waiver.LACKS_FACE | Waiver.NO_MORE
-_MOST_UNREADABLE = 50  # each is explained with a search for the nearest name
+_MOST_UNREADABLE = 30  # kinds, of which each is explained with a search for the nearest name
 
 
 class Event(NamedTuple):
@@ -97,18 +97,20 @@ class LogCodec:
         log = [known(event.SerializeToString(), b"") for event in events]
         unknown = [index for index, event in enumerate(log) if not event]
         faults: list[Fault] = []
+        unreadable: dict[bytes, tuple[bytes, str]] = {}  # what stands for each, and why
         for index in reversed(unknown) if lenient else unknown:
-            if len(faults) == _MOST_UNREADABLE:
-                log[index] = bytes(GAP)
-                continue
-            try:
-                log[index] = self._learn(events[index])
-            except InvalidArgumentError as error:
-                if not lenient:
-                    with within(f"log[{index}]"):
-                        raise
-                log[index] = bytes(self._salvage(events[index]))
-                faults.append(Fault("unreadable_event", index, detail=error.cause))
+            wire_form = events[index].SerializeToString()
+            if wire_form not in unreadable and len(unreadable) < _MOST_UNREADABLE:
+                try:
+                    log[index] = self._learn(events[index])
+                    continue
+                except InvalidArgumentError as error:
+                    if not lenient:
+                        with within(f"log[{index}]"):
+                            raise
+                    unreadable[wire_form] = bytes(self._salvage(events[index])), str(error)
+            log[index], why = unreadable.get(wire_form, (bytes(GAP), "too many are wrong"))
+            faults.append(Fault("unreadable_event", index, detail=why))
         return b"".join(log), faults
 
     def write(self, log: bytes, state: StateMessage) -> None:

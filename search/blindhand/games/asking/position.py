@@ -7,9 +7,9 @@ from typing import Any, Self
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import write_state
-from blindhand.games.asking.narration import last_move, tell
 from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.log_reading import check_log
+from blindhand.games.asking.narration import last_move, tell
 from blindhand.games.asking.state import State
 from blindhand.games.game import Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
