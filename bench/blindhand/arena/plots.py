@@ -32,8 +32,8 @@ class Plot(NamedTuple):
 def draw(figures: Summary | Comparison) -> Iterator[Plot]:
     """The one that says most comes first."""
     if isinstance(figures, Comparison):
-        return iter([_draw(_differences, figures)])
-    return (_draw(painter, figures) for painter in _painters(figures))
+        return iter([draw_with(_differences, figures)])
+    return (draw_with(painter, figures) for painter in _painters(figures))
 
 
 def _painters(summary: Summary) -> list[Callable[[Axes, Summary], str]]:
@@ -51,7 +51,7 @@ def _painters(summary: Summary) -> list[Callable[[Axes, Summary], str]]:
     return [*painters, _seats]
 
 
-def _draw(painter: Callable[[Axes, T], str], figures: T) -> Plot:
+def draw_with(painter: Callable[[Axes, T], str], figures: T) -> Plot:
     figure = Figure(figsize=(7, 3.6), layout="constrained")
     axes = figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
@@ -74,7 +74,7 @@ def _ladder(axes: Axes, summary: Summary) -> str:
     axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel(_BUDGETS.get(plan.ladder or "", plan.ladder or ""), parse_math=False)
-    _share_axis(axes, summary.plan.fair_share)
+    mark_fair_share(axes, summary.plan.fair_share)
     hero = _label(option.sub("", matches[0].hero))
     return f"{hero} against {_label(matches[0].field)}: {plan.game}, {plan.players} players"
 
@@ -85,7 +85,7 @@ def _course(axes: Axes, summary: Summary) -> str:
     means, lows, highs = np.array([tally.interval() for tally in tallies]).T
     axes.fill_between(counts, lows, highs, color=_BLUE, alpha=0.15, linewidth=0)
     axes.plot(counts, means, color=_BLUE, marker="o", markevery=[-1])
-    _share_axis(axes, summary.plan.fair_share)
+    mark_fair_share(axes, summary.plan.fair_share)
     _deals_axis(axes)
     settled, fair = len(counts) // 20, summary.plan.fair_share  # the first few are off the scale
     low, high = min(fair, *lows[settled:]), max(fair, *highs[settled:])
@@ -175,7 +175,7 @@ def _seats(axes: Axes, summary: Summary) -> str:
     shares = [Interval(seat.win_share, seat.low, seat.high) for seat in summary.seats]
     axes.errorbar(turns, _means(shares), _reaches(shares), fmt="o", color=_BLUE, capsize=4)
     axes.set(xticks=turns, xlim=(0.5, len(turns) + 0.5), xlabel="place in the turn order")
-    _share_axis(axes, 1 / summary.plan.players)
+    mark_fair_share(axes, 1 / summary.plan.players)
     return "Seat advantage"
 
 
@@ -190,7 +190,7 @@ def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
         figure.set_figheight(1.3 + 0.3 * len(labels))
 
 
-def _share_axis(axes: Axes, fair: float) -> None:
+def mark_fair_share(axes: Axes, fair: float) -> None:
     _rule(axes, fair, "fair share")
     axes.yaxis.set_major_formatter(_percent)
     axes.set_ylabel("win share, with its 95% interval")

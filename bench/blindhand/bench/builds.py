@@ -4,35 +4,23 @@ import base64
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from blindhand.bench import build_worker, traffic
 from blindhand.bench.meter import Meter
+from blindhand.bench.rows import Row
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.games.game import Game
 
 KINDS = ("random_playout", "plain_search", "search", "late_plain_search", "late_move", "late_hint")
 
+MOST_PLAYERS = {"quartetnary": 8, "go-fish": 6, "books-of-time": 4}
+"""The release's games."""
+
 _DEALS = 8
-_LATE = 0.8
-
-
-@dataclass(frozen=True)
-class BuildComparison:
-    """Playouts, or for a move and a hint whole calls, in a second of processor time."""
-
-    game: str
-    players: int
-    kind: str
-    per_second: int
-    released_per_second: int
-    ratio: float
-    fingerprint: str
-    released_fingerprint: str
+_TARGETS = {("books-of-time", "random_playout"): 1.5}
 
 
 class Build:
@@ -67,39 +55,41 @@ def python_of(checkout: Path) -> Path:
     return python
 
 
-def compare(
-    release: Path, games: Sequence[Game], players: int, seconds: float
-) -> Iterator[BuildComparison]:
-    """Gives each build `seconds` for each kind of work in each game."""
-    with closing(Build(python_of(release))) as old, closing(Build(Path(sys.executable))) as new:
-        for game in games:
-            yield from _compare_game(new, old, game, players, seconds)
+class Builds:
+    def __init__(self, release: Path) -> None:
+        self._old, self._new = Build(python_of(release)), Build(Path(sys.executable))
 
-
-def _compare_game(
-    new: Build, old: Build, game: Game, players: int, seconds: float
-) -> Iterator[BuildComparison]:
-    meters = {kind: {new: Meter(), old: Meter()} for kind in KINDS}
-    which = {"game": game.id, "players": players}
-    for number in range(_DEALS):
-        late = traffic.turn_at(traffic.play(game, players, number), _LATE).view()
-        deal = {
-            **which,
-            "number": number,
-            "view": base64.b64encode(late.SerializeToString()).decode(),
-        }
+    def compare(self, game: Game, players: int, seconds: float) -> Iterator[Row]:
+        """Gives each build `seconds` for each kind of work, and times it by its CPU clock."""
+        new, old, which = self._new, self._old, {"game": game.id, "players": players}
+        meters = {kind: {new: Meter(), old: Meter()} for kind in KINDS}
+        for number in range(_DEALS):
+            late = traffic.late_view(game, players, number).SerializeToString()
+            deal = {**which, "number": number, "view": base64.b64encode(late).decode()}
+            for kind, meter in meters.items():
+                if number == 0:  # what a first call imports or caches is not timed
+                    for build in (new, old):
+                        build.run(kind=kind, seconds=0.001, **deal)
+                for build in (new, old, old, new):  # so that a drift in speed touches both alike
+                    meter[build].add(*build.run(kind=kind, seconds=seconds / _DEALS / 2, **deal))
+        fingerprints = [
+            build.run(kind="fingerprint", number=0, view="", seconds=0, **which)
+            for build in (new, old)
+        ]
         for kind, meter in meters.items():
-            if number == 0:  # what a first call imports or caches is not timed
-                for build in (new, old):
-                    build.run(kind=kind, seconds=0.001, **deal)
-            for build in (new, old, old, new):  # so that a drift in speed touches both alike
-                meter[build].add(*build.run(kind=kind, seconds=seconds / _DEALS / 2, **deal))
-    fingerprints = [
-        build.run(kind="fingerprint", number=0, view="", seconds=0, **which) for build in (new, old)
-    ]
-    for kind, meter in meters.items():
-        rate, old_rate = meter[new].rate(), meter[old].rate()
-        ratio = round(rate / old_rate, 3)
-        yield BuildComparison(
-            game.id, players, kind, round(rate), round(old_rate), ratio, *fingerprints
-        )
+            row = Row.beside(
+                game.id,
+                players,
+                f"{kind}_vs_release",
+                meter[new].rate(),
+                peer="the release",
+                peer_per_second=meter[old].rate(),
+                target=_TARGETS.get((game.id, kind)),
+            )
+            if kind == "search":
+                row.fingerprint, row.released_fingerprint = fingerprints
+            yield row
+
+    def close(self) -> None:
+        self._old.close()
+        self._new.close()

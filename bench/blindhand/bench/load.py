@@ -26,7 +26,6 @@ OVERLOAD_DEADLINE = 1.0  # seconds
 _TIMED = bot_pb2.Limits(time_ms=SEARCH_MS)
 _FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)
 _DEALS_A_SECOND = 2.5
-_LATE = 0.8
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Fig
         for game in games:
             for players in (2, 4):
                 played = [traffic.play(game, players, seed) for seed in deals]
-                views = [traffic.turn_at(turns, _LATE).view() for turns in played]
+                views = [traffic.turn_at(turns, traffic.LATE).view() for turns in played]
                 yield _overhead(server, remote, f"{game.id}, {players} players", views, seconds)
             yield from _long_log(remote, game.id, played[0][0].position, views[0], seconds)
             view = _worth_a_search(local, played[0])
@@ -82,6 +81,16 @@ def _one_playout(client: Client, view: game_pb2.GameState) -> Callable[[], objec
     return partial(client.choose_move, request)
 
 
+def time_one_playout(
+    server: ServerProcess, remote: Client, views: Sequence[game_pb2.GameState], seconds: float
+) -> tuple[float, float]:
+    """The milliseconds of a move of one playout, averaged over the views, and of an empty call."""
+    with grpc.insecure_channel(server.grpc) as channel:
+        check = partial(health_pb2_grpc.HealthStub(channel).Check, health_pb2.HealthCheckRequest())
+        empty, *moves = _median_ms([check, *(_one_playout(remote, v) for v in views)], seconds)
+    return statistics.fmean(moves), empty
+
+
 def _overhead(
     server: ServerProcess,
     remote: Client,
@@ -89,10 +98,8 @@ def _overhead(
     views: Sequence[game_pb2.GameState],
     seconds: float,
 ) -> Figure:
-    with grpc.insecure_channel(server.grpc) as channel:
-        check = partial(health_pb2_grpc.HealthStub(channel).Check, health_pb2.HealthCheckRequest())
-        empty, *moves = _median_ms([check, *(_one_playout(remote, v) for v in views)], seconds)
-    move, events = statistics.fmean(moves), statistics.fmean(map(traffic.log_length, views))
+    move, empty = time_one_playout(server, remote, views, seconds)
+    events = statistics.fmean(map(traffic.log_length, views))
     detail = f"{move:.2f} ms against {empty:.2f} ms; {events:.0f} events in the log"
     return Figure("one playout", subject, move / empty, "empty calls", detail)
 

@@ -7,11 +7,12 @@ import math
 import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pyspiel
 
 from blindhand.bench.meter import Meter
+from blindhand.bench.rows import Row
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.ranks import CARDS, COPIES
 from blindhand.openspiel.states import load_game
@@ -22,19 +23,7 @@ from blindhand.search.search import Budget, TextbookSearch
 _BATCH = 5000  # playouts in one call, and so the size of each tree
 _UCT_C = 1.4  # our 0.7, for returns that span 2 instead of 1
 _MEMORY_MB = 1000
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Playouts a second of the thread's CPU time."""
-
-    game: str
-    players: int
-    kind: str
-    threads: int
-    per_second: int
-    peer_per_second: int
-    ratio: float
+_TARGETS = {"random_playout": 50, "plain_search": 25}
 
 
 class Deal:
@@ -77,9 +66,9 @@ class Deal:
         return int(bot.mcts_search(self.state).explore_count) * rollouts
 
 
-def compare(players: int, seconds: float) -> list[Comparison]:
+def compare(players: int, seconds: float) -> list[Row]:
     """Gives each side about `seconds` for each kind of work, a new deal at a time."""
-    meters = {kind: (Meter(), Meter()) for kind in ("random_playout", "plain_search")}
+    meters = {kind: (Meter(), Meter()) for kind in _TARGETS}
     seed = 0
     while not seed or min(theirs.seconds for _, theirs in meters.values()) < seconds:
         dealt = Deal(players, seed := seed + 1)
@@ -88,10 +77,17 @@ def compare(players: int, seconds: float) -> list[Comparison]:
             _time(theirs, their_batch, seed)
             while ours.seconds < theirs.seconds:
                 _time(ours, our_batch, seed + ours.done)
-    rates = {kind: (ours.rate(), theirs.rate()) for kind, (ours, theirs) in meters.items()}
     return [
-        Comparison("go-fish", players, kind, 1, round(ours), round(theirs), round(ours / theirs, 1))
-        for kind, (ours, theirs) in rates.items()
+        Row.beside(
+            "go-fish",
+            players,
+            kind,
+            ours.rate(),
+            peer="OpenSpiel's C++",
+            peer_per_second=theirs.rate(),
+            target=_TARGETS[kind],
+        )
+        for kind, (ours, theirs) in meters.items()
     ]
 
 

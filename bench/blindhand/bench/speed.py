@@ -10,51 +10,54 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
-from dataclasses import dataclass
 
+from blindhand.bench.rows import Row
 from blindhand.bench.workloads import Opening
 from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Game
+from blindhand.reference.registry import TWINS
 from blindhand.search.search import MAX_NODES, Budget
 
+_THREADS_TARGET = 0.95
 _SLICES = 8  # each from another deal
 _TIME_TO_GET_READY = 0.05  # for both processes to have their orders before either starts
 
 
-@dataclass(frozen=True)
-class Speed:
-    game: str
-    players: int
-    kind: str
-    threads: int
-    per_second: int
-    twin_per_second: int | None = None
-    """Beside random playouts: the plain Python twin's."""
-
-    processes_per_second: int | None = None
-    """Beside a search on two threads: that of two processes together."""
-
-    full_tree_mb: float | None = None
-    """Beside the plain search: how much a process grew while the tree filled to its cap."""
-
-    fingerprint: str | None = None
-
-
-def measure(game: Game, players: int, seconds: float) -> list[Speed]:
+def measure(game: Game, players: int, seconds: float) -> list[Row]:
     """Spends `seconds` on each kind of work."""
     # The children of a fork server start small, so their peak memory is their own.
     with ProcessPoolExecutor(2, multiprocessing.get_context("forkserver")) as pair:
         memory = pair.submit(_full_tree_mb, game.id, players).result()
         _search_in_both(pair, game.id, players, 0, 0.1)  # so that both have started
         rate = _rates(pair, game, players, seconds)
-    which = game.id, players
-    fingerprint = Opening(game, players).fingerprint()
-    return [
-        Speed(*which, "random_playout", 1, rate["random"], twin_per_second=rate["twin"]),
-        Speed(*which, "plain_search", 1, rate["plain"], full_tree_mb=memory),
-        Speed(*which, "search", 1, rate["served"], fingerprint=fingerprint),
-        Speed(*which, "search", 2, rate["threads"], processes_per_second=rate["processes"]),
-    ]
+
+    def alone(kind: str, work: str) -> Row:
+        return Row(game=game.id, players=players, kind=kind, threads=1, per_second=rate[work])
+
+    random, plain = alone("random_playout", "random"), alone("plain_search", "plain")
+    if "twin" in rate:
+        random = Row.beside(
+            game.id,
+            players,
+            random.kind,
+            rate["random"],
+            peer="the plain Python twin",
+            peer_per_second=rate["twin"],
+        )
+    served = alone("search", "served")
+    threads = Row.beside(
+        game.id,
+        players,
+        served.kind,
+        rate["threads"],
+        threads=2,
+        peer="two processes",
+        peer_per_second=rate["processes"],
+        target=_THREADS_TARGET if "twin" in rate else None,  # a game in Python holds the GIL
+    )
+    random.twin_per_second, threads.processes_per_second = rate.get("twin"), rate["processes"]
+    plain.full_tree_mb, served.fingerprint = memory, Opening(game, players).fingerprint()
+    return [random, plain, served, threads]
 
 
 def _rates(pair: Executor, game: Game, players: int, seconds: float) -> dict[str, int]:
@@ -62,7 +65,8 @@ def _rates(pair: Executor, game: Game, players: int, seconds: float) -> dict[str
     for number in range(_SLICES):
         opening, each = Opening(game, players, number), seconds / _SLICES
         done["random"] += _per_second(opening.random_playouts, each)
-        done["twin"] += _per_second(opening.twin_playouts, each)
+        if game.id in TWINS:
+            done["twin"] += _per_second(opening.twin_playouts, each)
         done["plain"] += _per_second(opening.plain_search, each)
         done["served"] += _per_second(opening.served_search, each)
         done["threads"] += _per_second(opening.served_search, each, 2)

@@ -10,6 +10,8 @@ from blindhand.engine.referee import deal
 from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
+LATE = 0.8  # of the way through a game
+
 
 class Turn(NamedTuple):
     position: Position
@@ -47,6 +49,10 @@ def turn_at(turns: list[Turn], share: float) -> Turn:
     """The turn that far into a game, or the last before it with a choice to make."""
     so_far = turns[: 1 + int(share * (len(turns) - 1))]
     return next(turn for turn in reversed(so_far) if len(turn.position.legal_moves()) > 1)
+
+
+def late_view(game: Game, players: int, seed: int) -> game_pb2.GameState:
+    return turn_at(play(game, players, seed), LATE).view()
 
 
 def log_length(state: game_pb2.GameState) -> int:

@@ -1,24 +1,58 @@
 """`blindhand bench`."""
 
-from collections.abc import Iterable
-from dataclasses import asdict
+import dataclasses
+import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from blindhand.cli import options
-from blindhand.cli.grid import print_grid
-from blindhand.cli.output import print_json
-from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.cli.output import print_json, say, warn
+from blindhand.cli.presenting import check_plot
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
 
-_PEERS_GAME = "go-fish"
+if TYPE_CHECKING:
+    from blindhand.bench.rows import Row
+    from blindhand.bench.suite import Run
+
+_PLOTTED_TIMES = "1,4,20"
 
 
 def bench(
     game: Annotated[str | None, typer.Argument(help="Default: every game.")] = None,
-    players: Annotated[int, typer.Option(help="Seats at the table.")] = 2,
+    players: Annotated[
+        int | None, typer.Option(help="Seats at the table. Default: the fewest, as a rule 2.")
+    ] = None,
     seconds: Annotated[float, typer.Option(min=0.01, help="Spent on each kind of work.")] = 1,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART", help="Run one part, such as search or release. Repeatable."),
+    ] = None,
+    release: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Also time this build beside the release built there."),
+    ] = None,
+    matches: Annotated[
+        int, typer.Option(min=0, metavar="DEALS", help="Also play the release's expert at 20 ms.")
+    ] = 0,
+    time_ms: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N,N", help=f"Our times in those matches. Default: 4; {_PLOTTED_TIMES} to plot."
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw those matches, as PNG or SVG.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Store the run, as JSON.")
+    ] = None,
+    compare: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Show a stored run's figures too.")
+    ] = None,
     peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
     hints: Annotated[bool, typer.Option("--hints", help="Time a hint against a move.")] = False,
     service: Annotated[
@@ -27,54 +61,105 @@ def bench(
     soak: Annotated[
         int, typer.Option(min=0, help="Watch a server's memory over this many mixed requests.")
     ] = 0,
-    release: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Time this build beside the release built there."),
-    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure speed and memory. Run it with nothing else running."""
-    from blindhand.bench import builds, speed
-    from blindhand.bench.hints import cost
+    """Measure speed and memory, each figure beside its peer. Run it with nothing else running."""
+    from blindhand.bench import suite
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
 
-    catalog = Catalog()
-    games = [catalog.find(game)] if game else [catalog.find(_PEERS_GAME)] if peer else list(catalog)
+    if (hints or service or soak) and (only or release or matches or plot or out or compare):
+        raise InvalidArgumentError(
+            "", "--hints, --service and --soak print their own figures alone"
+        )
+    catalog, game = Catalog(), game or (suite.PEERS_GAME if peer else None)
+    games = [catalog.find(game)] if game else list(catalog)
     if service or soak:
         from blindhand.cli.bench_service import bench_service
 
         bench_service(games, seconds, soak, as_json)
         return
-    for each in games:
+    for each in games if players is not None else ():
         check_players(each, players)
-    if peer:
-        _print_rows(_beside_peer(games[0].id, players, seconds), as_json)
-    elif release:
-        _print_rows(builds.compare(release, games, players, seconds), as_json)
-    elif hints:
-        _print_rows((cost.measure(each, players) for each in games), as_json)
-    else:
-        _print_rows((r for each in games for r in speed.measure(each, players, seconds)), as_json)
+    times = _read_times(time_ms or (_PLOTTED_TIMES if plot else "4"))
+    run = suite.Run(games, players, seconds, release, matches, times)
+    if hints:
+        _print_hint_costs(run, as_json)
+        return
+    check_plot(plot)
+    if plot and not (matches and (not only or "strength" in only)):
+        raise InvalidArgumentError(
+            "--plot", "draws the matches, so it needs --release and --matches"
+        )
+    if out and not out.parent.is_dir():
+        raise InvalidArgumentError("--out", f"there is no folder {out.parent}")
+    stored = _read_stored(compare) if compare else []
+    rows = _beside_peer(run) if peer else list(suite.measure(run, only or (), lambda w: warn([w])))
+    _present(rows, stored, out, as_json)
+    if plot and any(row.games for row in rows):
+        from blindhand.arena.report import write_plot
+        from blindhand.bench.strength_plot import draw
+
+        write_plot(draw(rows, stored), plot)
 
 
-def _beside_peer(game: str, players: int, seconds: float) -> Iterable[Any]:
-    if game != _PEERS_GAME:
-        raise InvalidArgumentError("game", f"only {_PEERS_GAME} has a peer")
+def _read_times(text: str) -> list[int]:
+    if not re.fullmatch(r"[1-9][0-9]{0,4}(,[1-9][0-9]{0,4})*", text):
+        raise InvalidArgumentError("--time-ms", f"expected times as in 1,4,20, not {quote(text)}")
+    return [int(each) for each in text.split(",")]
+
+
+def _read_stored(path: Path) -> "list[Row]":
+    import msgspec
+
+    from blindhand.bench.rows import Row
+
+    try:
+        return msgspec.convert(json.loads(options.read_file(str(path))), list[Row])
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise InvalidArgumentError(str(path), f"not what `bench --out` writes: {error}") from None
+
+
+def _present(rows: "list[Row]", stored: "Sequence[Row]", out: Path | None, as_json: bool) -> None:
+    import msgspec
+
+    from blindhand.cli.bench_tables import print_rows
+
+    plain, before = msgspec.to_builtins(rows), {row.key: row for row in stored}
+    if out:
+        out.write_text(json.dumps(plain, indent=1) + "\n")
+    if stored and not any(row.key in before for row in rows):
+        warn(["the stored run has none of these rows"])
+    if not as_json:
+        print_rows(rows, stored)
+        return
+    for row, fields in zip(rows, plain, strict=True):
+        if row.key in before:
+            fields["stored"] = msgspec.to_builtins(before[row.key])
+    print_json(plain)
+
+
+def _beside_peer(run: "Run") -> "list[Row]":
+    from blindhand.bench.suite import PEERS_GAME
+
+    [(game, players)] = run.tables()
+    if game.id != PEERS_GAME:
+        raise InvalidArgumentError("game", f"only {PEERS_GAME} has a peer")
     try:
         from blindhand.bench.peer import compare
     except ModuleNotFoundError as error:
         cause = f"--peer needs {error.name}: install blindhand with its [openspiel] extra"
         raise FailedPreconditionError(cause) from None
-    return compare(players, seconds)
+    return compare(players, run.seconds)
 
 
-def _print_rows(figures: Iterable[Any], as_json: bool) -> None:
-    """Each is a dataclass, and each field that is set a column."""
-    rows = [{k: v for k, v in asdict(each).items() if v is not None} for each in figures]
+def _print_hint_costs(run: "Run", as_json: bool) -> None:
+    from blindhand.bench.hints.cost import measure
+
+    costs = (measure(game, players) for game, players in run.tables())
     if as_json:
-        print_json(rows)
+        print_json([dataclasses.asdict(cost) for cost in costs])
         return
-    columns = {name: isinstance(value, str) for row in rows for name, value in row.items()}
-    cells = ([str(row.get(name, "")) for name in columns] for row in rows)
-    print_grid({name.replace("_", "\n"): is_words for name, is_words in columns.items()}, cells)
+    for cost in costs:
+        times = f"a move takes {cost.move_ms:.1f} ms and a hint {cost.hint_ms:.1f} ms"
+        say(f"{cost.game}, {cost.playouts:,} playouts: {times}, {cost.ratio:.2f} times as long")

@@ -34,10 +34,9 @@ class Presenter:
 
     def __post_init__(self) -> None:
         _check_path(self.report, "--report", (".html", ".htm"))
-        _check_path(self.plot, "--plot", (".png", ".svg"))
-        needed = ("jinja2", "matplotlib") if self.report or self.plot else ()
-        if not all(map(importlib.util.find_spec, needed)):
-            raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
+        check_plot(self.plot)
+        if self.report:
+            _check_extra()
 
     def present(self, figures: "Summary | Comparison") -> None:
         from blindhand.arena.summary_text import describe
@@ -56,6 +55,17 @@ class Presenter:
                 write_report(figures.plan, text, draw(figures), self.report)
             if self.plot:
                 write_plot(next(draw(figures)), self.plot)
+
+
+def check_plot(path: Path | None) -> None:
+    _check_path(path, "--plot", (".png", ".svg"))
+    if path:
+        _check_extra()
+
+
+def _check_extra() -> None:
+    if not all(map(importlib.util.find_spec, ("jinja2", "matplotlib"))):
+        raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
 
 
 def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None:

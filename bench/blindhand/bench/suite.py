@@ -1,0 +1,128 @@
+"""The whole benchmark: which parts there are, and what each needs."""
+
+import functools
+import importlib.util
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import structs
+
+from blindhand.bench import builds, calls, speed, strength
+from blindhand.bench.hints import cost
+from blindhand.bench.rows import Row
+from blindhand.bench.server_process import ServerProcess
+from blindhand.core.errors import FailedPreconditionError
+from blindhand.core.names import Names
+from blindhand.games.game import Game
+
+PEERS_GAME = "go-fish"
+
+_HINT_TARGET = 1.15
+
+
+@dataclass(frozen=True)
+class Run:
+    games: Sequence[Game]
+    players: int | None
+    """None for each game's smallest table."""
+
+    seconds: float
+    release: Path | None = None
+    deals: int = 0
+    """For each match against the release."""
+
+    times: Sequence[int] = (strength.TARGET_MS,)
+
+    def tables(self) -> list[tuple[Game, int]]:
+        return [(game, self.players or game.player_counts[0]) for game in self.games]
+
+
+def measure(run: Run, only: Sequence[str], warn: Callable[[str], None]) -> Iterator[Row]:
+    """A part that lacks something is left out with a warning, unless it is named in `only`."""
+    names = Names("part", list(_PARTS))
+    known = f"; the parts are {', '.join(_PARTS)}"
+    chosen = [names.ids[names.find(name, "only", known)] for name in only]
+    lacking = {name: need for name in chosen or _PARTS if (need := _lacks(name, run))}
+    for name, need in lacking.items():
+        if chosen or (name == "strength" and run.deals):
+            raise FailedPreconditionError(f"{name} needs {need}")
+        warn(f"{name} is left out: it needs {need}")
+    if run.release:
+        builds.python_of(run.release)  # so that a wrong folder is named before anything is timed
+    for name in dict.fromkeys(chosen or _PARTS):
+        if name not in lacking:
+            yield from _PARTS[name](run)
+
+
+def _lacks(part: str, run: Run) -> str:
+    has_peer = any(game.id == PEERS_GAME for game in run.games)
+    if part == "openspiel" and has_peer and not importlib.util.find_spec("pyspiel"):
+        return "blindhand's `openspiel` extra"
+    if part == "release" and not run.release:
+        return "--release"
+    if part == "strength" and not (run.release and run.deals):
+        return "--release and --matches"
+    return ""
+
+
+def _by_game(part: Callable[[Game, int, float], Iterable[Row]], run: Run) -> Iterator[Row]:
+    for game, players in run.tables():
+        yield from part(game, players, run.seconds)
+
+
+def _openspiel(game: Game, players: int, seconds: float) -> Iterator[Row]:
+    if game.id == PEERS_GAME:
+        from blindhand.bench.peer import compare
+
+        for row in compare(players, seconds):
+            yield structs.replace(row, kind=f"{row.kind}_vs_openspiel")
+
+
+def _hint(game: Game, players: int, seconds: float) -> Iterator[Row]:
+    found = cost.measure(game, players, 3 * seconds)
+    yield Row.beside(
+        game.id,
+        players,
+        "hint",
+        1000 / found.hint_ms,
+        peer="a move at the same budget",
+        peer_per_second=1000 / found.move_ms,
+        target=_HINT_TARGET,
+        is_cost=True,
+    )
+
+
+def _calls(run: Run) -> Iterator[Row]:
+    with ServerProcess() as server:
+        for game in run.games:
+            yield from calls.measure(server, game, run.seconds)
+
+
+def _release(run: Run) -> Iterator[Row]:
+    assert run.release
+    with closing(builds.Builds(run.release)) as pair:
+        for game, players in _released_tables(run):
+            yield from pair.compare(game, players, run.seconds)
+
+
+def _strength(run: Run) -> Iterator[Row]:
+    assert run.release
+    with ServerProcess(python=builds.python_of(run.release)) as server:
+        for game, players in _released_tables(run):
+            yield from strength.measure(game, players, server.grpc, run.deals, run.times)
+
+
+def _released_tables(run: Run) -> list[tuple[Game, int]]:
+    return [(game, n) for game, n in run.tables() if n <= builds.MOST_PLAYERS.get(game.id, 0)]
+
+
+_PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
+    "search": functools.partial(_by_game, speed.measure),
+    "openspiel": functools.partial(_by_game, _openspiel),
+    "call": _calls,
+    "hint": functools.partial(_by_game, _hint),
+    "release": _release,
+    "strength": _strength,
+}
