@@ -8,7 +8,7 @@ RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPE
 RELEASE ?= build/release-$(RELEASED)
 
 .PHONY: serve test fuzz calibrate agree lint format protos build clean
-.PHONY: test-frontends screenshot release serve-release bench-release
+.PHONY: test-frontends screenshot release serve-release bench
 .PHONY: wheel test-wheel test-image test-languages lint-recipes
 
 serve: build
@@ -31,7 +31,7 @@ PORT ?= 50052
 serve-release: release
 	$(RELEASE)/$(BIN)/blindhand serve --host 127.0.0.1 --grpc-port $(PORT) --http-port 0 $(ARGS)
 
-bench-release: build release
+bench: build .venv/has-test release
 	$(BIN)/blindhand bench --release $(RELEASE) $(ARGS)
 
 # Needs clang. RUNS is inputs for each target; TARGETS picks some of "documents" and the games.
