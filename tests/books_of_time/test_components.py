@@ -13,7 +13,7 @@ from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
 from blindhand.games.books_of_time.ai.weights import shipped, write_weights
 from blindhand.games.books_of_time.components.component_set import stand_in
-from tests.books_of_time.tables import new_game, plain_set
+from tests.books_of_time.tables import new_game, plain_set, state_tree
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "components-v1-books-of-time.yaml"
 
@@ -176,3 +176,77 @@ def test_check_names_the_entry_and_the_mistake():
 def test_check_prints_the_shipped_set_in_a_form_that_loads_again(game):
     printed = check(game, "--json").stdout
     assert check(game, "-", stdin=printed).stdout == check(game).stdout != ""
+
+
+def errors_of(game, tree):
+    result = check(game, "-", stdin=json.dumps(tree))
+    assert result.exit_code == 1
+    return [line.split(": ")[2] for line in result.stderr.splitlines()]
+
+
+def test_check_lists_all_the_mistakes_of_a_set_whatever_their_kind():
+    pages = {
+        "s1": {"symbol": "d", "back": {"draw": 9}},
+        "i3": {"front": {"teleport": 1}},
+        "t2": {"bonus": {"pens": "many"}},
+    }
+    components = plain_set(pages, science={"above_track": {"files": 5}})
+    components["chronicle"]["leaves"][3]["id"] = "leaf1"
+    assert sorted(errors_of("books-of-time", components)) == [
+        "books[0].above_track",
+        "books[0].pages[0].back.draw",
+        "books[0].pages[0].symbol",
+        "books[1].pages[2].front",
+        "books[2].pages[1].bonus.pens",
+        "chronicle.leaves[3].id",
+    ]
+
+
+def test_check_lists_all_the_mistakes_of_a_deck():
+    sets = [
+        {"id": "a", "cards": ["1", "2", "3"]},
+        {"id": "b", "cards": ["1", "2", "3", "4"], "colour": "red"},
+        {"id": "B", "cards": ["1", "2", "3", "4"]},
+        {"id": "c", "from_mya": "long ago"},
+        {"name": "no id"},
+    ]
+    assert errors_of("quartetnary", {"name": "mine", "sets": sets}) == [
+        *("sets[3].from_mya", "sets[0].cards", "sets[1].colour", "sets[2].id", "sets[4].id")
+    ]
+
+
+def test_a_file_with_a_mistake_is_not_loaded_in_part():
+    engine = Engine()
+    with pytest.raises(InvalidArgumentError):
+        load(plain_set() | {"colour": "red"}, engine)
+    assert len(engine.catalog.find("books-of-time").describe().components) == 1
+
+
+def test_every_listed_move_can_be_played_though_an_id_has_a_no_break_space():
+    components = plain_set({"t6": {"id": "t\u00a06"}})
+    tree = state_tree(components, offer=["t\u00a06", "t7", "t8", "t9"])
+    state, client = {"books_of_time": tree | {"deck": tree["deck"][:-1]}}, Client()
+    for move in client.list_moves(state=state).moves:
+        assert client.apply_move(state=state, move={"notation": move.notation}).move == move
+
+
+@pytest.mark.parametrize(
+    ("game", "sample", "field"),
+    [
+        ("books-of-time", SAMPLE, "components_name"),
+        ("quartetnary", SAMPLE.with_name("deck-v1-quartetnary.yaml"), "deck_name"),
+    ],
+)
+def test_a_state_that_names_no_set_is_told_of_the_one_that_is_loaded(game, sample, field):
+    engine = Engine()
+    client, quick = Client(engine), {"level": "beginner"}
+    state = client.new_game(game=game, seed="a").state
+    own = getattr(state, state.WhichOneof("game"))
+    own.ClearField(field)
+    assert not client.hint(state=state, **quick).warnings
+    name = engine.load_components(game, sample.read_bytes()).name
+    for call in (client.hint, client.choose_move):
+        (warning,) = call(state=state, **quick).warnings
+        assert f"to use '{name}', give it as {field}" in warning
+    setattr(own, field, engine.catalog.find(game).describe().components[0].name)
+    assert not client.hint(state=state, **quick).warnings

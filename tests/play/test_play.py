@@ -37,7 +37,7 @@ def random_numbers():
 def test_a_game_is_hinted_and_played_to_the_referees_result(game, tmp_path):
     file = tmp_path / "game.json"
     shown = play(game, "--save", file, typed=["h", "p", *random_numbers()])
-    assert re.search(r"wins\s+\d+%", shown)
+    assert re.search(r"wins\s+(about\s+)?[<>]?\d+%", shown)
     client, state = Client(), json.loads(file.read_text())["start"]
     for notation in moves_in(file):
         table = client.apply_move(state=state, move={"notation": notation})

@@ -1,6 +1,6 @@
 """The errors that callers see, in process and over either transport."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 _LONGEST_QUOTE = 60
@@ -16,6 +16,8 @@ class InvalidArgumentError(BlindhandError):
     """A mistake in a request: `field` is its path, and `cause` says what is wrong."""
 
     code = "INVALID_ARGUMENT"
+    others: Sequence["InvalidArgumentError"] = ()
+    """More mistakes in the same deck or component file."""
 
     def __init__(self, field: str, cause: str) -> None:
         super().__init__(field, cause)

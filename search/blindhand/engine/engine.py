@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.messages import refuse_unknown_fields
+from blindhand.core.mistakes import read_listing_mistakes
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog, Games
@@ -23,7 +23,9 @@ class Engine:
         found = self.catalog.find(game)
         if found.components_type is None:
             raise InvalidArgumentError("game", f"{found.id} has no decks or components to load")
-        return found.load_components(read_document(document, found.components_type))
+        on_trial = type(found)().load_components  # so that nothing half read stays loaded
+        components = read_listing_mistakes(document, found.components_type, on_trial)
+        return found.load_components(components)
 
     def choose_move(
         self, request: bot_pb2.ChooseMoveRequest, call: Call | None = None

@@ -48,7 +48,7 @@ def stream_hint(
     adviser = advise(context, request.state, request.limits)
     outline = bot_pb2.HintResponse(
         stats=new_stats(context.seed, budget.threads),
-        warnings=context.belief.warnings,
+        warnings=context.warnings,
         log_warnings=context.belief.log_warnings(context.seats),
         hand_sizes=context.belief.zone_sizes[:-1],
         deck_size=context.belief.zone_sizes[-1] if context.belief.zone_sizes else None,

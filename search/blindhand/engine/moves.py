@@ -101,7 +101,7 @@ def choose_move(
     return bot_pb2.ChooseMoveResponse(
         move=context.view.write_move(choice.move, context.seats),
         stats=stats,
-        warnings=context.belief.warnings,
+        warnings=context.warnings,
         log_warnings=context.belief.log_warnings(context.seats),
         plan=plan,
     )

@@ -1,6 +1,7 @@
 """The door: a request goes in, and only what its seat may see comes out."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blindhand.core.errors import InvalidArgumentError, within
@@ -25,6 +26,7 @@ class SeatContext:
 
     seed: int
     seats: SeatNames = UNNAMED
+    warnings: Sequence[str] = ()
 
     @property
     def search_seed(self) -> int:
@@ -54,7 +56,8 @@ def read_context(
     moves = _read_moves(view, request) if view.to_move == seat else []
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
     seats = read_seat_names(request.seat_names, position.players)
-    return SeatContext(game, view, seat, level, belief, moves, seed, seats)
+    warnings = [*belief.warnings, *game.component_warnings(request.state)]
+    return SeatContext(game, view, seat, level, belief, moves, seed, seats, warnings)
 
 
 def _read_moves(

@@ -59,6 +59,12 @@ class ComponentLibrary(Generic[T]):
             raise InvalidArgumentError(field, f"no {self._kind} is called {quote(name)}{hint}")
         return item
 
+    def unnamed_warnings(self, field: str) -> list[str]:
+        """For a state that names none, where someone has taken the trouble to load one."""
+        loaded = " or ".join(quote(item.name) for item in self if item is not self.default)
+        default = f"the state names no {self._kind}, so {quote(self.default.name)} is used"
+        return [f"{default}; to use {loaded}, give it as {field}"] if loaded else []
+
     def check_digest(self, item: T, pinned: str, field: str) -> None:
         if pinned and fold(pinned) != item.digest:
             cause = f"the {self._kind} in use has digest {item.digest}, not {quote(pinned)}"

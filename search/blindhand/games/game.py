@@ -218,6 +218,10 @@ class Game(ABC):
         """The seats that win and lose together."""
         return [[seat] for seat in range(players)]
 
+    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
+        """If the state may have been meant for a loaded deck or set that it does not name."""
+        return []
+
     def load_components(self, components: Any) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""
         raise InvalidArgumentError("", f"{self.id} has no decks or components to load")

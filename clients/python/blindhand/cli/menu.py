@@ -24,6 +24,12 @@ def say_wrapped(text: str, lead: str = "") -> None:
         say(line)
 
 
+def entry(move: Move) -> str:
+    """Its label, and what that does not show: what it comes to, and what it throws away."""
+    remarks = [move.preview.text, *(caution.text for caution in move.preview.cautions)]
+    return f"{move.label} [{' '.join(filter(None, remarks))}]" if any(remarks) else move.label
+
+
 def choose_move(whole: Menu, hint: Callable[[], Move]) -> Move | None:
     """None if the player quits. `hint` prints advice and returns the best move."""
     by_notation = {fold(move.notation): move for moves in whole.values() for move in moves}
@@ -43,7 +49,7 @@ def choose_move(whole: Menu, hint: Callable[[], Move]) -> Move | None:
             [first, *others] = found.values()
             if typed and not others and len(first) == 1:
                 return first[0]
-            menu = found if others or not typed else {move.label: [move] for move in first}
+            menu = found if others or not typed else {entry(move): [move] for move in first}
             _show(menu)
         else:
             say_wrapped(f"Nothing here matches {quote(typed)}. {_HELP}")

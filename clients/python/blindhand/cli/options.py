@@ -89,7 +89,10 @@ def naming_file(name: str) -> Iterator[None]:
     try:
         yield
     except InvalidArgumentError as error:
-        raise InvalidArgumentError("standard input" if name == "-" else name, str(error)) from None
+        file = "standard input" if name == "-" else name
+        named = InvalidArgumentError(file, str(error))
+        named.others = [InvalidArgumentError(file, str(other)) for other in error.others]
+        raise named from None
 
 
 def request_from(

@@ -10,7 +10,7 @@ from typing import ParamSpec
 import typer
 from google.protobuf.message import Message
 
-from blindhand.core.errors import BlindhandError
+from blindhand.core.errors import BlindhandError, InvalidArgumentError
 from blindhand.core.messages import to_tree
 
 P = ParamSpec("P")
@@ -50,7 +50,7 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
-    """Turns a BlindhandError, or trouble with a file, into one line and exit status 1."""
+    """Turns a BlindhandError, or trouble with a file, into a line a mistake and exit status 1."""
 
     @functools.wraps(command)
     def reporting(*args: P.args, **kwargs: P.kwargs) -> None:
@@ -62,7 +62,9 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
             cause = str(error)
             if isinstance(error, OSError) and error.filename:
                 cause = f"{error.filename}: {error.strerror}"
-            print(f"error: {plain(cause)}", file=sys.stderr)
+            others = error.others if isinstance(error, InvalidArgumentError) else ()
+            for each in (cause, *map(str, others)):
+                print(f"error: {plain(each)}", file=sys.stderr)
             raise typer.Exit(1) from None
 
     return reporting

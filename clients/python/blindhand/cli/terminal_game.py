@@ -1,14 +1,18 @@
 """One game in the terminal, through the public API alone."""
 
 import json
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
 from blindhand.cli import options
 from blindhand.cli.boards.board import YOU, Board, name_of
+from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.menu import choose_move, say_wrapped
 from blindhand.cli.output import say
+from blindhand.cli.plans import is_reordering, later_steps
 from blindhand.client import Client
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
@@ -31,6 +35,7 @@ class TerminalGame:
         self._client, self._board, self._level, self._file = client, board, level, file
         self._table: referee_pb2.NewGameResponse | referee_pb2.ApplyMoveResponse = dealt
         self._record = game_pb2.GameRecord(version=RECORD_VERSION, start=dealt.state, seat=YOU)
+        self._plan: list[game_pb2.Move] = []  # what is left of the last hint's
         if file and file.exists():
             data = options.read_file(str(file))
             with options.naming_file(str(file)):
@@ -38,18 +43,18 @@ class TerminalGame:
 
     def play(self) -> None:
         """Until the game ends or the player leaves."""
-        view = self._view(YOU)
+        _tell(self._table.events)
         while not self._table.over:
             seat = self._table.to_move
-            move = self._own_move(view) if seat == YOU else self._bots_move(seat)
+            move = self._own_move(self._view(YOU)) if seat == YOU else self._bots_move(seat)
             if move is None:
                 break
-            self._table = self._client.apply_move(state=self._table.state, move=move)
+            self._table = self._client.apply_move(state=self._table.state, move=move, viewer=YOU)
             self._record.moves.add(notation=move.notation)
+            is_followed = self._plan and self._plan[0].notation == move.notation
+            self._plan = self._plan[1:] if is_followed else []
             self._save()
-            before, view = view, self._view(YOU)
-            for line in self._board.news(before, seat, self._table.move, view):
-                say(line)
+            _tell(self._table.events)
         self._say_farewell()
 
     def _resume(self, record: game_pb2.GameRecord) -> None:
@@ -62,7 +67,7 @@ class TerminalGame:
         state = record.start
         for index, move in enumerate(record.moves):
             with within(f"moves[{index}]"):
-                self._table = self._client.apply_move(state=state, move=move)
+                self._table = self._client.apply_move(state=state, move=move, viewer=YOU)
             state = self._table.state
         self._record = record
 
@@ -83,7 +88,7 @@ class TerminalGame:
         say()
         for line in self._board.table(view):
             say(line)
-        moves = self._client.list_moves(state=view).moves
+        moves = self._client.list_moves(state=view, explain=True).moves
         topics: dict[str, list[game_pb2.Move]] = {}
         for move in moves:
             topics.setdefault(self._board.topic(view, move), []).append(move)
@@ -92,22 +97,35 @@ class TerminalGame:
     def _hint(self, view: game_pb2.GameState) -> game_pb2.Move:
         """Prints the best moves, and returns the first."""
         seed = len(self._record.moves)
-        hint = self._client.hint(state=view, max_candidates=_HINTS_SHOWN, seed=seed)
-        for candidate in hint.candidates:
-            chances = f"wins {candidate.win_chance:.0%}"
+        hint = self._client.hint(state=view, seed=seed, following=self._plan)
+        different = (each for each in hint.candidates if not is_reordering(each))
+        for candidate in islice(different, _HINTS_SHOWN):
+            chances = f"wins {'about ' * candidate.rough}{percent(candidate.win_chance)}"
             if candidate.HasField("success_chance"):
-                chances += f", succeeds {candidate.success_chance:.0%}"
+                chances += f", succeeds {percent(candidate.success_chance)}"
             say_wrapped(f"{candidate.move.label}: {chances}", "* ")
+            for later in later_steps(candidate.plan):
+                say_wrapped(later, "    ")
             say_wrapped(candidate.reason, "    ")
-            for later in candidate.plan.moves[1:]:
-                say_wrapped(later.label, "    then ")
+        self._plan = list(hint.candidates[0].plan.moves)
         return hint.candidates[0].move
 
     def _say_farewell(self) -> None:
         say()
         if self._table.over:
+            if sheet := list(self._board.score_sheet(self._view(YOU))):
+                seats = dict.fromkeys(map(name_of, range(len(self._table.scores))), False)
+                print_grid(
+                    {"Points": True, **seats}, ([part, *map(str, row)] for part, row in sheet)
+                )
             scores = enumerate(self._table.scores)
             say(f"Final scores: {', '.join(f'{name_of(seat)} {score}' for seat, score in scores)}")
             say(f"Won by: {', '.join(map(name_of, self._table.winners))}")
         if self._file and self._record.moves:
             say(f"The record is in {self._file}. `blindhand review` grades your moves.")
+
+
+def _tell(events: Iterable[game_pb2.Event]) -> None:
+    """With the numbers by which hints and reviews cite them."""
+    for event in events:
+        say_wrapped(event.text, f"{event.number:>4}  " if event.HasField("number") else "")

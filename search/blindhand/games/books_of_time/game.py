@@ -83,6 +83,11 @@ class BooksOfTime(Game):
             replay(decode(message, components), message.moves_so_far), naming
         )
 
+    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
+        own = state.books_of_time
+        is_named = own.components_name or own.components_digest or own.HasField("custom_components")
+        return [] if is_named else self._sets.unnamed_warnings("components_name")
+
     def load_components(self, components: pb.BooksOfTimeComponents) -> referee_pb2.NamedComponents:
         checked = ComponentSet(components)
         network_of(checked)  # checks its weights

@@ -3,8 +3,6 @@
 import random
 from types import MappingProxyType
 
-from google.protobuf.message import Message
-
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import check_players, read_state
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
@@ -64,8 +62,12 @@ class Quartets(Game):
         check_players(state.quartets, PLAYER_COUNTS)
         return QuartetsPosition(*read_state(state.quartets, setup, lenient_log=lenient_log))
 
-    def load_components(self, components: Message) -> referee_pb2.NamedComponents:
-        assert isinstance(components, quartets_pb2.QuartetsDeck)
+    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
+        own = state.quartets
+        is_named = own.deck_name or own.deck_digest or own.HasField("custom_deck")
+        return [] if is_named else self._decks.unnamed_warnings("deck_name")
+
+    def load_components(self, components: quartets_pb2.QuartetsDeck) -> referee_pb2.NamedComponents:
         deck = Deck(components)
         self._decks.add(deck)
         return _describe_deck(deck)

@@ -30,12 +30,10 @@ class Board:
         """What the player sees before deciding."""
         yield from yaml.safe_dump(MessageToDict(view), default_flow_style=None).splitlines()
 
+    def score_sheet(self, view: game_pb2.GameState) -> Iterator[tuple[str, Sequence[int]]]:
+        """The parts of the final score, each for every seat, if it has parts."""
+        yield from ()
+
     def topic(self, view: game_pb2.GameState, move: game_pb2.Move) -> str:
         """The move's entry in the menu. Moves that share an entry get a second menu."""
         return move.label
-
-    def news(
-        self, before: game_pb2.GameState, seat: int, move: game_pb2.Move, after: game_pb2.GameState
-    ) -> Iterator[str]:
-        """What the player saw of one move. The states are that player's views."""
-        yield f"{name_of(seat)} moved."

@@ -1,12 +1,12 @@
 """Books of Time in the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from blindhand.cli.boards.board import YOU, Board, name_of
+from blindhand.cli.menu import entry
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
 
-_SECRET_KINDS = ("start", "keep")
 _MENUS = {"turn": "Turn pages", "refresh": "Refresh the offer"}
 
 _Pages = dict[str, tuple[str, pb.BooksOfTimePage]]
@@ -45,13 +45,16 @@ class BooksOfTimeBoard(Board):
         choice = move.books_of_time
         if choice.kind == "advance" and choice.option:
             return f"Advance in {choice.book.title()}, and discard its top objective"
-        return _MENUS.get(choice.kind, move.label)
+        return _MENUS.get(choice.kind, entry(move))
 
-    def news(
-        self, before: game_pb2.GameState, seat: int, move: game_pb2.Move, after: game_pb2.GameState
-    ) -> Iterator[str]:
-        is_secret = seat != YOU and move.books_of_time.kind in _SECRET_KINDS
-        yield f"{name_of(seat)}: {'Choose a page in secret' if is_secret else move.label}."
+    def score_sheet(self, view: game_pb2.GameState) -> Iterator[tuple[str, Sequence[int]]]:
+        players = view.books_of_time.players
+        yield "Score track", [player.score.points for player in players]
+        for books in zip(*(player.books for player in players), strict=True):
+            colour = books[0].colour.title()
+            yield f"{colour} objective", [b.objective.points * b.objective.met for b in books]
+            yield f"{colour} track", [book.track_points for book in books]
+        yield "Tokens left", [player.score.leftovers for player in players]
 
     def _pages(self, state: pb.BooksOfTimeState) -> _Pages:
         books = state.custom_components.books
@@ -75,10 +78,10 @@ def _book(book: pb.BooksOfTimeBookState, pages: _Pages) -> Iterator[str]:
     leaves.insert(book.turned, "|")
     yield f"Your {book.colour.title()} book, open at the bar: {' '.join(leaves)}"
     yield from _spread(book)
-    if book.HasField("objective"):
-        goal = book.objective
-        standing = "met" if goal.met else f"{goal.pages_missing} short"
-        yield f"  for {goal.points:<3}{goal.text} ({standing})"
+    for lead, goal in (("for", book.objective), ("then", book.next_objective)):
+        if goal.text:
+            standing = "met" if goal.met else f"{goal.pages_missing} short"
+            yield f"  {lead:<5}{goal.points:<3}{goal.text} ({standing})"
 
 
 def _spread(book: pb.BooksOfTimeBookState | pb.BooksOfTimeChronicleState) -> Iterator[str]:

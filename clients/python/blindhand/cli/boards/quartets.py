@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from blindhand.cli.boards import asking
-from blindhand.cli.boards.board import YOU, Board, name_of
+from blindhand.cli.boards.board import YOU, Board
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
 
@@ -14,8 +14,9 @@ class _Names:
         self.sets = {each.id: each.name or each.id for each in deck.sets}
         self.cards: dict[str, str] = {}
         self.set_of: dict[str, str] = {}
+        size = max(len(each.cards) for each in deck.sets) or 4
         for each in deck.sets:
-            for number, card in enumerate(each.cards or [quartets_pb2.QuartetsCard()] * 4, 1):
+            for number, card in enumerate(each.cards or [quartets_pb2.QuartetsCard()] * size, 1):
                 card_id = card.id or f"{each.id}/{number}"
                 self.cards[card_id] = card.name or card_id
                 self.set_of[card_id] = self.sets[each.id]
@@ -41,24 +42,7 @@ class QuartetsBoard(Board):
     def topic(self, view: game_pb2.GameState, move: game_pb2.Move) -> str:
         return self._names(view).card_and_set(move.quartets.card)
 
-    def news(
-        self, before: game_pb2.GameState, seat: int, move: game_pb2.Move, after: game_pb2.GameState
-    ) -> Iterator[str]:
-        names, seen = self._names(after), len(before.quartets.log)
-        yield from asking.numbered(seen, (_tell(it, names) for it in after.quartets.log[seen:]))
-        yield from asking.gains(before.quartets, after.quartets, names.card_and_set)
-
     def _names(self, view: game_pb2.GameState) -> _Names:
         state = view.quartets
         is_custom = state.HasField("custom_deck")
         return _Names(state.custom_deck if is_custom else self.components(state.deck_name).quartets)
-
-
-def _tell(event: quartets_pb2.QuartetsEvent, names: _Names) -> str:
-    if event.HasField("draw"):
-        return f"{name_of(event.draw.seat)} drew a card."
-    if event.HasField("lay"):
-        return f"{name_of(event.lay.seat)} laid {names.sets[event.lay.set]}."
-    ask = event.ask
-    answer = "got it" if ask.hit else "no"
-    return asking.asked(ask.seat, ask.target, names.card_and_set(ask.card), answer)

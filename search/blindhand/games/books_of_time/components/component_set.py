@@ -1,14 +1,14 @@
 """A checked component set: its message, its names and numbers, and its compiled tables."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
 
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.mistakes import Mistakes
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
 from blindhand.games.books_of_time.components import effect_checks, endless_turns, terms, wording
 from blindhand.games.books_of_time.components.component_tables import (
@@ -23,6 +23,7 @@ from blindhand.games.books_of_time.components.component_tables import (
     MAX_STACKS,
     MAX_SYMBOLS,
     MAX_TILES,
+    UNKNOWN,
     ComponentTables,
 )
 from blindhand.games.books_of_time.components.terms import check_size
@@ -34,18 +35,6 @@ MAX_NOTE_LENGTH = 10_000
 
 Holder = pb.BooksOfTimeBook | pb.BooksOfTimePage | pb.BooksOfTimeSpace
 ChronicleHolder = pb.BooksOfTimeChronicle | pb.BooksOfTimeLeaf
-
-
-@contextmanager
-def _entry(field: str, id_: str) -> Iterator[None]:
-    """Like `within`, and names the entry too: nobody wants to count down a list of 24 pages."""
-    try:
-        with within(field):
-            yield
-    except InvalidArgumentError as error:
-        named = id_ and not error.field.endswith(".id")
-        cause = f"{error.cause} (in {quote(id_)})" if named else error.cause
-        raise InvalidArgumentError(error.field, cause) from None
 
 
 def _check_text(text: str, field: str) -> None:
@@ -109,25 +98,18 @@ class ComponentSet:
         self.page_front: dict[int, int] = {}
         """The first common page with the same front."""
 
-        self._check_heading()
-        order = self._sort_books()
-        self.books = [self.message.books[index] for index in order]
-        self.symbols = [Names(f"{book.colour} symbol", book.symbols) for book in self.books]
-        page_ids: set[str] = set()
-        for colour, index in enumerate(order):
-            with within(f"books[{index}]"):
-                self._add_book(colour, page_ids)
-        for colour, index in enumerate(order):
-            with within(f"books[{index}].above_track"):
-                endless_turns.check_above_track(self.books, colour)
-        with within("chronicle"):
-            self._add_chronicle()
-        if len(self.common_pages) < terms.MIN_PLAYERS * HAND_SIZE:
-            cause = f"{len(self.common_pages)} pages in all do not deal two hands of six"
-            raise InvalidArgumentError("books", cause)
+        with Mistakes() as mistakes:
+            self._check_heading(mistakes)
+            with mistakes.within(""):  # nothing else can be read without colours and symbols
+                order = self._sort_books()
+                self.books = [self.message.books[index] for index in order]
+                self.symbols = [Names(f"{b.colour} symbol", b.symbols) for b in self.books]
+                self._add_contents(order)
 
         self.places = Names("effect", list(self.effect_at))
         self.leaves = self.message.chronicle.leaves
+        self.tiles = [[list(stack.tiles) for stack in book.objectives] for book in self.books]
+        """By colour and stack."""
         self.leaf_front = _first_with_same_front(dict(enumerate(self.leaves)))
         self.leaf_names = _names("chronicle leaf", self.leaves)
         self.stack_names = [_names(f"{b.colour} objective stack", b.objectives) for b in self.books]
@@ -147,14 +129,32 @@ class ComponentSet:
         return "" if page == GAP else self.pages[page].id
 
     def page_name(self, page: int) -> str:
-        return self.pages[page].name or self.pages[page].id
+        return "a new page" if page == UNKNOWN else self.pages[page].name or self.pages[page].id
 
     def page_title(self, page: int) -> str:
         """Its name, colour and symbol."""
+        if page == UNKNOWN:
+            return self.page_name(page)
         marks = filter(None, [terms.TITLES[page // MAX_LEAVES], self.pages[page].symbol])
         return f"{self.page_name(page)} ({', '.join(marks)})"
 
-    def _check_heading(self) -> None:
+    def _add_contents(self, order: Sequence[int]) -> None:
+        page_ids: set[str] = set()
+        with Mistakes() as mistakes:
+            for colour, index in enumerate(order):
+                with mistakes.within(f"books[{index}]"):
+                    self._add_book(colour, page_ids)
+            for colour, index in enumerate(order if all(b.track for b in self.books) else ()):
+                with mistakes.within(f"books[{index}].above_track"):
+                    endless_turns.check_above_track(self.books, colour)
+            with mistakes.within("chronicle"):
+                self._add_chronicle()
+            if (pages := sum(len(b.pages) for b in self.books)) < terms.MIN_PLAYERS * HAND_SIZE:
+                raise InvalidArgumentError(
+                    "books", f"{pages} pages in all do not deal two hands of six"
+                )
+
+    def _check_heading(self, mistakes: Mistakes) -> None:
         message = self.message
         if message.HasField("version") and message.version != FORMAT_VERSION:
             cause = (
@@ -162,13 +162,17 @@ class ComponentSet:
             )
             raise InvalidArgumentError("version", cause)
         message.version = FORMAT_VERSION
-        _check_text(message.name, "name")
+        with mistakes.within(""):
+            _check_text(message.name, "name")
         if len(message.note) > MAX_NOTE_LENGTH:
-            raise InvalidArgumentError("note", f"is longer than {MAX_NOTE_LENGTH} characters")
-        check_size(message.slots, 2, MAX_SLOTS, "slots")
-        for index, price in enumerate(message.slots):
-            with within(f"slots[{index}]"):
-                effect_checks.check_price(price)
+            mistakes.found.append(
+                InvalidArgumentError("note", f"is longer than {MAX_NOTE_LENGTH} characters")
+            )
+        with mistakes.within(""):
+            check_size(message.slots, 2, MAX_SLOTS, "slots")
+            for index, price in enumerate(message.slots):
+                with mistakes.within(f"slots[{index}]"):
+                    effect_checks.check_price(price)
 
     def _sort_books(self) -> list[int]:
         """Where each colour stands in the message."""
@@ -186,9 +190,8 @@ class ComponentSet:
                     _claim(symbol, taken, f"symbols[{place}]")
         return [places[colour] for colour in sorted(places)]
 
-    def _add_effect(self, effect: pb.BooksOfTimeEffect, field: str, place: str) -> None:
-        with within(field):
-            effect_checks.check_effect(effect, self.symbols)
+    def _add_effect(self, effect: pb.BooksOfTimeEffect, place: str) -> None:
+        effect_checks.check_effect(effect, self.symbols)
         options = {f"{place}/choice/{n}": option for n, option in enumerate(effect.one_of, 1)}
         for name, added in {place: effect, **options}.items():
             added.ClearField("text")
@@ -196,72 +199,88 @@ class ComponentSet:
             self.effects.append(added)
 
     def _add_effects(self, holder: Holder | ChronicleHolder, place: str, *fields: str) -> None:
-        for field in fields:
-            if effect_checks.parts_of(effect := getattr(holder, field)):
-                self._add_effect(effect, field, f"{place}/{field}")
-            else:
-                holder.ClearField(field)  # type: ignore[arg-type]
+        with Mistakes() as mistakes:
+            for field in fields:
+                if effect_checks.parts_of(effect := getattr(holder, field)):
+                    with mistakes.within(field):
+                        self._add_effect(effect, f"{place}/{field}")
+                else:
+                    holder.ClearField(field)  # type: ignore[arg-type]
 
     def _add_book(self, colour: int, page_ids: set[str]) -> None:
         book = self.books[colour]
-        self._add_effects(book, book.colour, "cover", "back_cover", "above_track")
+        with Mistakes() as mistakes:
+            with mistakes.within(""):
+                self._add_effects(book, book.colour, "cover", "back_cover", "above_track")
+            with mistakes.within(""):
+                self._add_pages(colour, page_ids, mistakes)
+            with mistakes.within(""):
+                check_size(book.track, 1, MAX_SPACES, "track")
+                for index, space in enumerate(book.track):
+                    with mistakes.within(f"track[{index}].price"):
+                        effect_checks.check_price(space.price)
+                    with mistakes.within(f"track[{index}]"):
+                        self._add_effects(space, f"{book.colour}/track/{index + 1}", "benefit")
+            check_size(book.objectives, 2, MAX_STACKS, "objectives")
+            stack_ids: set[str] = set()
+            for index, stack in enumerate(book.objectives):
+                with mistakes.within(f"objectives[{index}]"):
+                    _claim_id(stack, stack_ids)
+                with mistakes.within(f"objectives[{index}]", stack.id):
+                    self._add_stack(stack, colour)
+
+    def _add_pages(self, colour: int, page_ids: set[str], mistakes: Mistakes) -> None:
+        book = self.books[colour]
         check_size(book.starting_pages, 1, MAX_LEAVES - 1, "starting_pages")
         check_size(book.pages, 1, MAX_LEAVES - len(book.starting_pages), "pages")
         numbers = iter(range(colour * MAX_LEAVES, (colour + 1) * MAX_LEAVES))
         common: list[int] = []
         for field, added in (("starting_pages", self.starting_pages[colour]), ("pages", common)):
             for index, page in enumerate(getattr(book, field)):
-                with _entry(f"{field}[{index}]", page.id):
+                path = f"{field}[{index}]"
+                with mistakes.within(path):
                     _claim_id(page, page_ids)
-                    self._add_page(page, colour)
+                with mistakes.within(path, page.id):
+                    if page.symbol:
+                        page.symbol = effect_checks.spell_symbol(page.symbol, self.symbols[colour])
+                with mistakes.within(path, page.id):
+                    self._add_effects(page, f"page/{page.id}", "bonus", "front", "back")
+                with mistakes.within(f"{path}.bonus", page.id):
+                    endless_turns.check_bonus(page.bonus)
                 added.append(next(numbers))
                 self.pages[added[-1]] = page
         self.common_pages += common
         self.page_front |= _first_with_same_front({page: self.pages[page] for page in common})
 
-        check_size(book.track, 1, MAX_SPACES, "track")
-        for index, space in enumerate(book.track):
-            with within(f"track[{index}]"):
-                with within("price"):
-                    effect_checks.check_price(space.price)
-                self._add_effects(space, f"{book.colour}/track/{index + 1}", "benefit")
-
-        check_size(book.objectives, 2, MAX_STACKS, "objectives")
-        stack_ids: set[str] = set()
-        for index, stack in enumerate(book.objectives):
-            with _entry(f"objectives[{index}]", stack.id):
-                _claim_id(stack, stack_ids)
-                self._add_stack(stack, colour)
-
-    def _add_page(self, page: pb.BooksOfTimePage, colour: int) -> None:
-        if page.symbol:
-            page.symbol = effect_checks.spell_symbol(page.symbol, self.symbols[colour])
-        self._add_effects(page, f"page/{page.id}", "bonus", "front", "back")
-        with within("bonus"):
-            endless_turns.check_bonus(page.bonus)
-
     def _add_stack(self, stack: pb.BooksOfTimeObjectives, colour: int) -> None:
         check_size(stack.benefits, 1, MAX_BENEFITS, "benefits")
-        for index, benefit in enumerate(stack.benefits):
-            place = f"{terms.COLOURS[colour]}/objectives/{stack.id}/benefit/{index + 1}"
-            self._add_effect(benefit, f"benefits[{index}]", place)
         check_size(stack.tiles, 1, MAX_TILES, "tiles")
-        for index, tile in enumerate(stack.tiles):
-            tile.ClearField("text")
-            with within(f"tiles[{index}]"):
-                effect_checks.check_tile(tile, self.symbols[colour])
-                if index and tile.points < stack.tiles[index - 1].points:
-                    raise InvalidArgumentError("points", "the smallest tile goes on top, so first")
+        with Mistakes() as mistakes:
+            for index, benefit in enumerate(stack.benefits):
+                place = f"{terms.COLOURS[colour]}/objectives/{stack.id}/benefit/{index + 1}"
+                with mistakes.within(f"benefits[{index}]"):
+                    self._add_effect(benefit, place)
+            for index, tile in enumerate(stack.tiles):
+                tile.ClearField("text")
+                with mistakes.within(f"tiles[{index}]"):
+                    effect_checks.check_tile(tile, self.symbols[colour])
+                    if index and tile.points < stack.tiles[index - 1].points:
+                        cause = "the smallest tile goes on top, so first"
+                        raise InvalidArgumentError("points", cause)
 
     def _add_chronicle(self) -> None:
         chronicle = self.message.chronicle
-        check_size(chronicle.leaves, CHRONICLE_LEAVES, MAX_CHRONICLE, "leaves")
-        self._add_effects(chronicle, "chronicle", "cover", "back_cover")
-        ids: set[str] = set()
-        for index, leaf in enumerate(chronicle.leaves):
-            with _entry(f"leaves[{index}]", leaf.id):
-                _claim_id(leaf, ids)
-                self._add_effects(leaf, f"chronicle/{leaf.id}", "front", "back")
+        with Mistakes() as mistakes:
+            with mistakes.within(""):
+                check_size(chronicle.leaves, CHRONICLE_LEAVES, MAX_CHRONICLE, "leaves")
+            with mistakes.within(""):
+                self._add_effects(chronicle, "chronicle", "cover", "back_cover")
+            ids: set[str] = set()
+            for index, leaf in enumerate(chronicle.leaves[:MAX_CHRONICLE]):
+                with mistakes.within(f"leaves[{index}]"):
+                    _claim_id(leaf, ids)
+                with mistakes.within(f"leaves[{index}]", leaf.id):
+                    self._add_effects(leaf, f"chronicle/{leaf.id}", "front", "back")
 
     def _add_english(self) -> None:
         for effect in self.effects[1:]:

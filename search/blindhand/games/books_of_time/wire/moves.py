@@ -156,7 +156,7 @@ class Moves:
                 found.add(self._read(message))
         if notation:
             try:
-                found.add(self._read(parse(notation)))
+                found.add(self._read(self._listed_as(notation) or parse(notation)))
             except InvalidArgumentError as error:
                 raise InvalidArgumentError("notation", error.cause) from None
         if not found:
@@ -164,6 +164,11 @@ class Moves:
         if len(found) > 1:
             raise InvalidArgumentError("notation", f"{quote(notation)} is not the move in {field}")
         return found.pop()
+
+    def _listed_as(self, notation: str) -> pb.BooksOfTimeMove | None:
+        """An id may hold a no-break space, at which `parse` would cut it in two."""
+        listed = map(self.structure, () if notation.isascii() else self.state.legal_moves())
+        return next((move for move in listed if notate(move) == notation), None)
 
     def _read(self, message: pb.BooksOfTimeMove) -> int:
         kind = MoveKind(terms.find_word(message.kind, _KINDS, "move", "kind"))
