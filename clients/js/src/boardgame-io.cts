@@ -20,22 +20,36 @@ export abstract class BlindhandBot<G> extends Bot {
   /** One of the game's moves in blindhand's notation, spelt as ListMoves spells it. */
   abstract toNotation(move: string, args: unknown[]): string;
 
+  /** Called when the bot has had to move without blindhand. Throw here to stop the game instead. */
+  onFailure(error: unknown): void {
+    console.warn(`blindhand gave no move, so the bot plays a legal one at random: ${error}`);
+  }
+
+  /** boardgame.io does not catch a bot's errors, and in Node one would end the process. */
   async play({ G, ctx }: State<G>, playerID: PlayerID) {
-    const actions = new Map(
-      this.enumerate(G, ctx, playerID).map((action) => [
-        this.toNotation(action.payload.type, action.payload.args ?? []),
-        action,
-      ]),
-    );
-    const { move, stats, warnings } = await this.client.bot.chooseMove({
-      state: fromJson(GameStateSchema, this.toState(G, ctx, playerID)),
-      level: this.level,
-      legalMoves: [...actions.keys()].map((notation) => ({ notation })),
-    });
-    const action = move && actions.get(move.notation);
-    if (!action) {
-      throw new Error(`blindhand chose "${move?.notation}", which toNotation gives for no move`);
+    const listed = this.enumerate(G, ctx, playerID);
+    try {
+      const actions = new Map(
+        listed.map((action) => [
+          this.toNotation(action.payload.type, action.payload.args ?? []),
+          action,
+        ]),
+      );
+      const { move, stats, warnings } = await this.client.bot.chooseMove({
+        state: fromJson(GameStateSchema, this.toState(G, ctx, playerID)),
+        level: this.level,
+        legalMoves: [...actions.keys()].map((notation) => ({ notation })),
+      });
+      const action = move && actions.get(move.notation);
+      if (!action) {
+        throw new Error(`blindhand chose "${move?.notation}", which toNotation gives for no move`);
+      }
+      return { action, metadata: { label: move.label, playouts: stats?.playouts, warnings } };
+    } catch (error) {
+      if (listed.length === 0) throw error;
+      this.onFailure(error);
+      const metadata = { label: "A random move", playouts: 0, warnings: [String(error)] };
+      return { action: listed[Math.floor(Math.random() * listed.length)], metadata };
     }
-    return { action, metadata: { label: move.label, playouts: stats?.playouts, warnings } };
   }
 }

@@ -3,22 +3,25 @@
 A server keeps nothing between calls, so sending one twice can do no harm.
 """
 
+import math
 import random
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsFloat
 
 from google.protobuf.message import Message
 
-from blindhand.core.messages import from_tree
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.messages import find_field, from_tree
 from blindhand.core.status import ServiceError
 from blindhand.engine.methods import METHODS
 
 Request = Message | Mapping[str, Any] | None
-"""A request message, or its fields as JSON would give them. Keyword arguments add to it."""
+"""A request message, or its fields as JSON would give them. Keywords replace its fields."""
 
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 2.0
+_FOR_EVER = 1e6  # seconds; longer timeouts overflow the transports, each in its own way
 
 
 class Attempts:
@@ -33,7 +36,7 @@ class Attempts:
         timeout = fields.pop("timeout", timeout)
         self.method = METHODS[name]
         self.request = _build(self.method.request_type, request, fields)
-        self._deadline = None if timeout is None else time.monotonic() + timeout
+        self._deadline = _deadline(timeout)
         self._retries = retries
         self._backoff = _FIRST_PAUSE
 
@@ -57,14 +60,22 @@ class Attempts:
         return pause
 
 
+def _deadline(timeout: float | None) -> float | None:
+    if timeout is None:
+        return None
+    if not isinstance(timeout, SupportsFloat) or math.isnan(timeout):
+        raise InvalidArgumentError("timeout", f"expected seconds or None, not {timeout!r:.40}")
+    return time.monotonic() + float(timeout) if timeout < _FOR_EVER else None
+
+
 def _build(request_type: type[Message], request: Request, fields: dict[str, Any]) -> Message:
     if request is None:
         return from_tree(fields, request_type)
     if type(request) is request_type and not fields:
         return request
-    message = from_tree(dict(request) if isinstance(request, Mapping) else request, request_type)
+    message = from_tree(request, request_type)
     overrides = from_tree(fields, request_type)
-    for field, _ in overrides.ListFields():
-        message.ClearField(field.name)
+    for key in fields:  # so that None, False and [] reset a field
+        message.ClearField(find_field(request_type.DESCRIPTOR, key).name)
     message.MergeFrom(overrides)
     return message

@@ -3,16 +3,19 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncGenerator, Generator
+from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import current_thread, main_thread
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import Method
+
+T = TypeVar("T")
 
 
 def _start(timeout: float | None) -> Call:
@@ -24,24 +27,32 @@ def _serve(engine: Engine, method: Method, request: Message, call: Call) -> Any:
     return serve(request, call) if method.searches else serve(request)
 
 
+def _interruptibly(call: Call, work: Callable[[], T]) -> T:
+    """Compiled code does not see Ctrl-C, but a main thread that only waits does."""
+    if current_thread() is not main_thread():
+        return work()
+    with ThreadPoolExecutor(1, "blindhand") as aside:  # not kept: it would not survive a fork
+        try:
+            return aside.submit(work).result()
+        except BaseException:
+            call.stop.set()
+            raise
+
+
 class InProcess:
     def __init__(self, engine: Engine | None) -> None:
         self._engine = engine or Engine()
 
     def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         call = _start(timeout)
-        if not method.searches or current_thread() is not main_thread():
-            return _serve(self._engine, method, request, call)
-        # Compiled code does not see Ctrl-C, but a main thread that only waits does. The other
-        # thread is not kept for the next call, since it would not survive a fork.
-        with ThreadPoolExecutor(1, "blindhand") as aside:
-            try:
-                return aside.submit(_serve, self._engine, method, request, call).result()
-            finally:
-                call.stop.set()
+        work = partial(_serve, self._engine, method, request, call)
+        return _interruptibly(call, work) if method.searches else work()
 
     def stream(self, method: Method, request: Message, timeout: float | None) -> Generator[Message]:
-        yield from _serve(self._engine, method, request, _start(timeout))
+        call = _start(timeout)
+        responses = _serve(self._engine, method, request, call)
+        while (response := _interruptibly(call, lambda: next(responses, None))) is not None:
+            yield response
 
     def close(self) -> None:
         pass

@@ -9,12 +9,12 @@ import grpc
 from google.protobuf.message import Message
 from google.rpc import status_pb2
 
-from blindhand.client.transport import Remote, is_loopback
+from blindhand.client.transport import MAX_RESPONSE_BYTES, Remote, is_loopback
 from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.methods import METHODS, Method
 
 _OPTIONS = (
-    ("grpc.max_receive_message_length", 64 * 2**20),
+    ("grpc.max_receive_message_length", MAX_RESPONSE_BYTES),
     # By default a server that comes back may go unnoticed for two minutes.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),

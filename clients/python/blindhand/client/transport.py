@@ -13,6 +13,8 @@ from google.protobuf.message import Message
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.engine.methods import Method
 
+MAX_RESPONSE_BYTES = 64 * 2**20
+
 _ADDRESS = re.compile(
     r"(?:(grpcs?|https?)://)?((?:\[[0-9a-f:.]+\]|[\w.-]+)(?::\d{1,5})?)(/\S*)?", re.I
 )
