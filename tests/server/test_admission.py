@@ -34,7 +34,7 @@ from tests.server.helpers import (
 )
 
 # Short, but it might not have been, so it shares a lane with the endless search.
-BRIEF_BUT_UNBOUNDED = {**ENDLESS, "nodes": 1}
+BRIEF_BUT_UNBOUNDED = {"limits": ENDLESS, "baseline": "random"}
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +66,10 @@ def hog(server):
 
 def test_the_call_after_a_cancel_gets_the_only_worker(server, hog):
     [first] = hog()
-    following = bot_stub(server).ChooseMove.future(move_request(limits=BRIEF_BUT_UNBOUNDED))
+    following = bot_stub(server).ChooseMove.future(move_request(**BRIEF_BUT_UNBOUNDED))
     wait_for_load(server, busy=1, queued=1)
     first.cancel()
-    assert following.result(PATIENCE).stats.stop_reason == bot_pb2.STOP_REASON_NODES
+    assert following.result(PATIENCE).move.notation
 
 
 def test_an_http_caller_that_hangs_up_frees_its_worker(server):
@@ -132,7 +132,7 @@ def test_the_client_comes_back_after_a_refusal(server, hog):
 
     hogs, before = hog(3), refusals()
     with Client(server.grpc, retries=20) as client:
-        answer = in_background(client.choose_move, state=STATE, limits=BRIEF_BUT_UNBOUNDED)
+        answer = in_background(client.choose_move, state=STATE, **BRIEF_BUT_UNBOUNDED)
         eventually(lambda: refusals() > before)
         for call in hogs:
             call.cancel()

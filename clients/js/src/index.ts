@@ -48,7 +48,11 @@ export function connect(baseUrl: string, options: ConnectOptions = {}): Blindhan
   const transport = resilient(plain, retries, timeoutMs);
   const bot = createClient(BotService, transport);
   return {
-    bot: { ...bot, streamHint: stoppable(bot.streamHint), streamReview: stoppable(bot.streamReview) },
+    bot: {
+      ...bot,
+      streamHint: stoppable(bot.streamHint),
+      streamReview: stoppable(bot.streamReview),
+    },
     referee: createClient(RefereeService, transport),
   };
 }
