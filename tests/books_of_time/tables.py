@@ -4,9 +4,13 @@ import random
 
 from blindhand.core.messages import from_tree
 from blindhand.engine.referee import deal
+from blindhand.games.books_of_time.ai.weights import shipped
 from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.game import BooksOfTime
+from blindhand.learning.network import Network
+from blindhand.learning.weights_file import pack
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
+from blindhand.search.search import root_prior
 from blindhand.v1 import game_pb2, referee_pb2
 
 GAME = BooksOfTime()
@@ -82,6 +86,16 @@ def state_tree(components=None, first=None, second=None, rounds_played=0, **fiel
 
 def decode(tree):
     return GAME.decode(from_tree({"books_of_time": tree}, game_pb2.GameState))
+
+
+def values_of(view, seed=0):
+    """The policy's value of each legal move, in a world sampled from the seed."""
+    logits = root_prior(view.believe().model, view.legal_moves(), seed).logits
+    return [logits[move] for move in view.legal_moves()]
+
+
+def contrary_weights():
+    return pack({"value": Network(shipped().architecture, -shipped().parameters)})
 
 
 def new_game(seed, players=2, start_seat=None, **setup):

@@ -1,26 +1,31 @@
-"""The belief, the planner and the fit. BLINDHAND_GAMES=60 makes the checks of play long ones."""
+"""The belief and the plans. BLINDHAND_GAMES=60 makes the checks of play long ones."""
 
 import os
-import pickle
 import subprocess
 import sys
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from blindhand.client import Client
-from blindhand.engine.moves import choose
+from blindhand.engine.moves import choose, start_search
 from blindhand.engine.seat_context import context_of
-from blindhand.games.books_of_time.ai import network, weights
-from blindhand.games.books_of_time.ai.selfplay import SelfPlay
-from blindhand.games.books_of_time.components.component_set import stand_in
 from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
-from blindhand.search.search import Budget, root_prior
-from tests.books_of_time.tables import GAME, LEAVES, Table, decode, new_game, plain_set, state_tree
+from blindhand.search.search import Budget
+from tests.books_of_time.tables import (
+    GAME,
+    LEAVES,
+    Table,
+    contrary_weights,
+    decode,
+    new_game,
+    plain_set,
+    state_tree,
+    values_of,
+)
 
 GAMES = int(os.environ.get("BLINDHAND_GAMES", "2"))
 TOPPED = {colour: {"track": 5} for colour in COLOURS}  # so that no step can be afforded
@@ -78,33 +83,46 @@ def test_imagined_rivals_hold_any_unseen_pages_and_each_world_reshuffles_its_own
 
 
 def test_the_policy_in_a_playout_cannot_see_the_deck_or_the_chronicle():
-    """Playouts hand it whole worlds, so it is given two here that share a view."""
+    """Playouts hand it whole worlds, so it is given several here that share a view."""
     position = new_game(2)
     while position.snapshot.round < 4:
         position = play_turn(position, level=Level.HARD)
-    seat, belief = position.to_move, position.view(position.to_move).believe()
-    moves = position.legal_moves()
-    values = set()
-    for seed in range(8):
-        world = belief.imagine(seed)
-        values.add(tuple(world.with_state(world.state, seat).believe().evaluator.weigh(moves)))
-    assert values == {tuple(belief.evaluator.weigh(moves))}
+    view = position.view(position.to_move)
+    assert len({tuple(values_of(view, seed)) for seed in range(8)}) == 1
 
 
-def ratings_of(position):
-    model = position.view(0).believe().model
-    rated = root_prior(model, position.legal_moves(), 0).logits
-    return {position.write_move(move).notation: rating for move, rating in rated.items()}, model
+def prior_of(position, playouts=200):
+    belief = position.view(0).believe()
+    return belief.prior(position.legal_moves(), 0, Budget(playouts), StopFlag())
 
 
 def test_the_same_turn_in_another_order_is_raced_once():
     components = plain_set(chronicle=({"points": 2}, {}))
     first = {"board": ["s1"], "pens": 2, "paper": 2, **TOPPED}
     position = Table(components, first, rounds_played=14).position
-    ratings, model = ratings_of(position)
     best = position.scores()[0] + 2 + 1 + 10 + 2
-    assert ratings["write s1"] == best
-    assert ratings["chronicle left"] == pytest.approx(best - model.settings.root_margin, abs=0.1)
+    prior = prior_of(position)
+    tied = {position.write_move(m).notation for m, logit in prior.logits.items() if logit == best}
+    assert tied == {"write s1", "chronicle left"}
+    assert [logit for logit in prior.lines.values() if logit > best - 2] == [best]
+
+
+def test_a_candidate_stops_where_a_page_turns_up_and_its_plan_goes_on():
+    position = Table(plain_set(chronicle=({"points": 2}, {}))).position
+    draws = [move for move in position.legal_moves() if split(move)[0] == MoveKind.DRAW]
+    prior = position.view(0).believe().prior(draws, 0, Budget(50), StopFlag())
+    assert {len(line) for line in prior.lines} == {1}
+    assert {len(prior.plans[line]) for line in prior.lines} == {3}  # two pages, and the chronicle
+
+
+def test_the_tree_grows_across_turns():
+    position = new_game(1)
+    while position.snapshot.round < 3:
+        position = play_turn(position, level=Level.HARD)
+    context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=0)
+    search = start_search(context, Budget(40), StopFlag())
+    search.run()
+    assert search.mean_depth > len(search.line(search.best_move())) + 2
 
 
 def test_the_expert_does_not_take_a_benefit_only_to_leave_it_unused():
@@ -115,7 +133,7 @@ def test_the_expert_does_not_take_a_benefit_only_to_leave_it_unused():
 
 @pytest.mark.parametrize("level", Level, ids=lambda level: level.name.lower())
 def test_no_level_declines_a_gift_whatever_its_weights_say(level):
-    contrary = {"weights": weights.write_weights(-weights.shipped())}
+    contrary = {"weights": contrary_weights()}
     table = Table(plain_set(chronicle=({"pens": 1}, {})) | contrary).play("turn trade")
     assert table.position.write_move(best_move(table.position, level)).notation == "chronicle left"
 
@@ -177,50 +195,11 @@ def test_the_expert_leaves_no_sure_points_untaken_and_meets_most_objectives():
     assert sum(count >= 2 for count in met) > len(met) / 2
 
 
-def test_the_compiled_network_is_the_one_that_is_fitted():
-    position = new_game(0)
-    games = SelfPlay(weights.network_of(stand_in()), 100, temperature=0, seed=0)
-    games.play(position.state)
-    features, gains = games.collected()
-    error, _ = network.error_and_gradient(weights.shipped(), features, gains)
-    assert error**0.5 < 5 < gains.std()
-
-
-def test_the_gradient_is_the_slope_of_the_error():
-    rng = np.random.default_rng(0)
-    start = network.random_weights(rng).astype(float)
-    features, gains = rng.random((50, 50 + 3 * 102)), rng.random(50) * 50
-    _, gradient = network.error_and_gradient(start, features, gains)
-    for name in network.layers(start):
-        nudge = np.zeros_like(start)
-        layer = network.layers(nudge)[name]
-        layer[...] = rng.standard_normal(layer.shape) * 1e-7
-        up, down = (
-            network.error_and_gradient(start + s * nudge, features, gains)[0] for s in (1, -1)
-        )
-        assert (up - down) / (4 * 20**2) == pytest.approx(gradient @ nudge, rel=1e-3), name
-
-
-def test_a_fit_learns_and_its_jobs_give_the_same_answer_anywhere():
-    trainer = GAME.trainer(2, seed=0, effort=0.002)
-    job = trainer.jobs()[0]
-    harvest, again = job(), pickle.loads(pickle.dumps(job))()
-    assert np.array_equal(harvest.gains, again.gains)
-
-    def error():
-        fitted = weights.read_weights(trainer.weights())
-        return network.error_and_gradient(fitted, harvest.features, harvest.gains)[0]
-
-    before = error()
-    trainer.learn([harvest] * 4)
-    assert error() < before / 2
-
-
 def test_the_portable_arithmetic_gives_the_same_values():
     script = (
-        "from tests.books_of_time.tables import new_game\n"
+        "from tests.books_of_time.tables import new_game, values_of\n"
         "view = new_game(0, start_seat=0).view(0)\n"
-        "print(view.believe().evaluator.weigh(view.legal_moves()))"
+        "print(values_of(view))"
     )
     portable = subprocess.run(
         [sys.executable, "-c", script],
@@ -230,7 +209,7 @@ def test_the_portable_arithmetic_gives_the_same_values():
         text=True,
     )
     view = new_game(0, start_seat=0).view(0)
-    assert portable.stdout == f"{view.believe().evaluator.weigh(view.legal_moves())}\n"
+    assert portable.stdout == f"{values_of(view)}\n"
 
 
 def test_a_turn_with_endless_money_is_still_answered():
@@ -240,4 +219,5 @@ def test_a_turn_with_endless_money_is_still_answered():
         .choose_move(state=position.encode(), legal_moves=[{"notation": "advance red"}])
         .plan
     )
-    assert (len(plan.moves), plan.ends_turn) == (200, False)
+    assert 100 < len(plan.moves) <= 200
+    assert not plan.ends_turn

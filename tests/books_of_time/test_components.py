@@ -11,9 +11,8 @@ from blindhand.cli.main import app
 from blindhand.client import Client
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
-from blindhand.games.books_of_time.ai.weights import shipped, write_weights
 from blindhand.games.books_of_time.components.component_set import stand_in
-from tests.books_of_time.tables import new_game, plain_set, state_tree
+from tests.books_of_time.tables import contrary_weights, new_game, plain_set, state_tree, values_of
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "components-v1-books-of-time.yaml"
 
@@ -138,11 +137,9 @@ def test_a_loaded_set_is_played_by_name_and_may_be_pinned():
 def test_a_sets_own_weights_are_used_and_leave_its_digest_alone():
     def values(**extra):
         position = new_game(0, start_seat=0, custom_components=plain_set() | extra).view(0)
-        return position.components.digest, position.believe().evaluator.weigh(
-            position.legal_moves()
-        )
+        return position.components.digest, values_of(position)
 
-    (digest, usual), (same_digest, refitted) = values(), values(weights=write_weights(-shipped()))
+    (digest, usual), (same_digest, refitted) = values(), values(weights=contrary_weights())
     assert digest == same_digest
     assert usual != refitted
 
@@ -151,7 +148,7 @@ def test_new_weights_are_not_dropped_silently_under_a_name_that_is_taken():
     engine = Engine()
     load(plain_set(), engine)
     with pytest.raises(InvalidArgumentError, match="other weights"):
-        load(plain_set() | {"weights": write_weights(shipped())}, engine)
+        load(plain_set() | {"weights": contrary_weights()}, engine)
 
 
 def check(*arguments, stdin=None):

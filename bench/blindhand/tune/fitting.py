@@ -15,7 +15,7 @@ from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
 from blindhand.learning.self_play import Fit
-from blindhand.learning.weights_file import read_weights_file, unpack
+from blindhand.learning.weights_file import read_weights_file
 
 # A game's component sets may have a field of this name, for one fit that serves any table.
 _WEIGHTS = "weights"
@@ -85,7 +85,7 @@ class Fitter:
         if self.recipe.start:
             with within("start"):
                 weights = self._read_start(self.recipe.start.read_bytes(), players[0])
-                start = unpack(weights, self_play.architectures)
+                start = self_play.read_weights(weights)
         return Fit(self_play, self.recipe.seed, self.recipe.effort, start)
 
     def _read_start(self, content: bytes, players: int) -> str:

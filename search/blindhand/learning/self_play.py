@@ -14,6 +14,7 @@ from blindhand.learning.architecture import Architecture, Floats
 from blindhand.learning.gradient import Gradient
 from blindhand.learning.network import Network
 from blindhand.learning.optimizer import Adam
+from blindhand.learning.weights_file import unpack
 
 Networks = Mapping[str, Network]
 
@@ -64,6 +65,10 @@ class SelfPlay(ABC):
 
     initial: Networks | None = None
     """Where a fit starts, if not from random weights."""
+
+    def read_weights(self, text: str) -> Networks:
+        """For a fit to start from. A game may know older forms as well."""
+        return unpack(text, self.architectures)
 
     @abstractmethod
     def play(self, networks: Networks, progress: float, seed: int) -> Experience:

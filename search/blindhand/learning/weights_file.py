@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.learning.architecture import Architecture
+from blindhand.learning.architecture import Architecture, Floats
 from blindhand.learning.network import Network
 
 VERSION = 2
@@ -78,14 +78,20 @@ def unpack(text: str, architectures: Mapping[str, Architecture]) -> dict[str, Ne
         raise InvalidArgumentError("weights", f"{cause}, and `blindhand tune` fits them")
     names = sorted(architectures)
     ends = np.cumsum([architectures[name].size for name in names])
+    parts = zip(
+        names, np.split(read_floats(text.removeprefix(prefix), ends[-1]), ends[:-1]), strict=True
+    )
+    return {name: Network(architectures[name], parameters) for name, parameters in parts}
+
+
+def read_floats(text: str, count: int) -> Floats:
     try:
-        stored = np.frombuffer(base64.b64decode(text.removeprefix(prefix), validate=True), _STORED)
+        stored = np.frombuffer(base64.b64decode("".join(text.split()), validate=True), _STORED)
     except ValueError:
         stored = np.empty(0, _STORED)
-    if len(stored) != ends[-1] or not np.isfinite(stored).all():
+    if len(stored) != count or not np.isfinite(stored).all():
         raise InvalidArgumentError("weights", "damaged or cut short; copy the whole string again")
-    parts = zip(names, np.split(stored.astype(np.float32), ends[:-1]), strict=True)
-    return {name: Network(architectures[name], parameters) for name, parameters in parts}
+    return stored.astype(np.float32)
 
 
 def _prefix(architectures: Mapping[str, Architecture]) -> str:

@@ -1,4 +1,7 @@
-"""Reads the best lines off the tree of a deterministic search."""
+"""Reads the best lines off the tree of a deterministic search.
+
+Among equals it takes the shortest, and then the move that the rules list last, such as a pass.
+"""
 
 cimport cython
 from libc.math cimport INFINITY

@@ -141,7 +141,7 @@ cdef class Mcts(Worker):
         if count > 1:
             self.evaluator.prior(self.scratch, self.world, moves, count, self.logits)
             log_softmax(self.logits, count)
-        for i in range(count - 1, -1, -1):
+        for i in range(count):
             if self.edges[i] == ABSENT:
                 self.edges[i] = self.tree.add_edge(node, moves[i])
             self.tree.edges[self.edges[i]].log_prior = self.logits[i]

@@ -9,7 +9,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from blindhand.search.baselines import TextbookWorker
@@ -36,6 +36,10 @@ class Budget:
     deadline: float = math.inf  # on the clock of time.monotonic
     nodes: int | None = None  # without it a full tree stops growing, and the search goes on
     threads: int = 1
+
+    def with_share_of_time(self, share: float) -> "Budget":
+        now = time.monotonic()
+        return replace(self, deadline=now + share * (self.deadline - now))
 
 
 class Estimate(NamedTuple):

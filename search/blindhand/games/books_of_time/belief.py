@@ -1,25 +1,51 @@
-"""One seat's reading of its view."""
+"""One seat's reading of its view, and how it searches."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from blindhand.games.advice import Adviser, Brief
-from blindhand.games.books_of_time.ai.levels import PLANNING
-from blindhand.games.books_of_time.ai.model import (
-    BooksOfTimeEvaluator,
-    BooksOfTimeRules,
-    BooksOfTimeSampler,
-)
-from blindhand.games.books_of_time.ai.weights import network_of
+from blindhand.games.books_of_time.ai.evaluator import BooksOfTimeEvaluator
+from blindhand.games.books_of_time.ai.levels import SKILLS
+from blindhand.games.books_of_time.ai.model import BooksOfTimeRules, BooksOfTimeSampler
+from blindhand.games.books_of_time.ai.planning import Planner
+from blindhand.games.books_of_time.ai.policy import UNCONSIDERED, Policy
+from blindhand.games.books_of_time.ai.turn import TurnStart
+from blindhand.games.books_of_time.ai.weights import value_of
 from blindhand.games.books_of_time.hints.adviser import BooksOfTimeAdviser
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.wire.labels import write_move
 from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.games.game import Belief, Level, Position
-from blindhand.search.model import Model
+from blindhand.search.limits import StopFlag
+from blindhand.search.model import Model, SearchSettings
+from blindhand.search.search import Budget, Prior
 from blindhand.v1 import game_pb2
 
-_LONGEST_PLAN = 200  # moves
+# Logits and margins are in points.
+SETTINGS = SearchSettings(
+    root_width=4, root_margin=2, prior_weight=0.3, exploration=0.3, expands_whole_line=True
+)
+TURNS_A_ROLLOUT = 2
+DENIAL = 1.0
+
+
+class Planning(NamedTuple):
+    margin: float
+    playouts: float
+    """Its own are far cheaper, so it gets so many for each one of the budget."""
+
+    share_of_time: float
+
+
+PLANNING = Planning(margin=4, playouts=2, share_of_time=0.4)
+# The value is exact at the end of a last turn, so looking widely pays, and a race adds nothing.
+LAST_PLANNING = Planning(margin=24, playouts=10, share_of_time=0.9)
+
+_MOST_PLANNING_PLAYOUTS = 50_000
+_COMPLETING_PLAYOUTS = 8
+_COUNTERS_PLAYOUTS = 1000  # for each first move
 
 
 class BooksOfTimeBelief(Belief):
@@ -27,44 +53,60 @@ class BooksOfTimeBelief(Belief):
         self, view: State, seat: int, level: Level, as_position: Callable[[State], Position]
     ) -> None:
         self._view, self._seat, self._as_position = view, seat, as_position
+        self._skill = SKILLS[level]
+        self._policy = Policy(value_of(view.components), self._skill.foresight)
         self._sampler = BooksOfTimeSampler(view, seat)
-        self.evaluator = BooksOfTimeEvaluator(
-            view, seat, network_of(view.components), *PLANNING[level]
-        )
-        self.model = Model(
-            BooksOfTimeRules(view), self._sampler, self.evaluator, self.evaluator.settings
-        )
+        searches = self._skill.searches
+        evaluator = BooksOfTimeEvaluator(view, seat, self._policy, TURNS_A_ROLLOUT * searches)
+        settings = SETTINGS
+        if not searches:
+            settings = SETTINGS._replace(root_width=1, max_depth=0)
+        elif TurnStart(view).is_last_turn:
+            settings = SETTINGS._replace(root_width=1)
+        self.model = Model(BooksOfTimeRules(view), self._sampler, evaluator, settings)
 
     @functools.cached_property
     def fast_belief(self) -> "BooksOfTimeBelief":
-        """The expert's values, without its planning."""
+        """The expert's values, without its search."""
         return BooksOfTimeBelief(self._view, self._seat, Level.HARD, self._as_position)
 
     def adviser(self, brief: Brief) -> Adviser:
-        return BooksOfTimeAdviser(
-            self._view, self._seat, self._sampler, self.fast_belief.evaluator, brief
-        )
+        return BooksOfTimeAdviser(self._view, self._seat, self._sampler, self.whole_turn, brief)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sampler.imagine(seed % 2**64))
 
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        if not self.model.settings.max_depth:
+            return super().prior(moves, seed, budget, stop)
+        planning = LAST_PLANNING if TurnStart(self._view).is_last_turn else PLANNING
+        playouts = int(min(budget.playouts * planning.playouts, _MOST_PLANNING_PLAYOUTS))
+        share = Budget(playouts, budget.with_share_of_time(planning.share_of_time).deadline)
+        planner = Planner(self._view, self._policy, planning.margin, DENIAL)
+        return planner.prior(moves, self.model.settings.root_margin, share, stop)
+
     def counter_move(self, moves: Sequence[int], seed: int) -> int:
         """The start of the turn that adds most to the score, counting a token as a fifth."""
-        return _best(moves, self.evaluator.immediate_gains(moves, seed % 2**64))
+        policy = Policy(self._policy.value, counter_seed=seed % 2**64)
+        planner, start = Planner(self._view, policy, UNCONSIDERED / 2), TurnStart(self._view)
 
-    def policy_move(self, moves: Sequence[int], seed: int) -> int:
-        """The move that leads straight to the highest value, with the turn left unplanned."""
-        return _best(moves, self.evaluator.weigh(moves))
+        def gain(move: int) -> float:
+            lines = planner.best_lines(start, [move], Budget(_COUNTERS_PLAYOUTS)).by_first_move()
+            return lines[move][0] if lines else -math.inf
+
+        return max(moves, key=gain)
+
+    def whole_turn(self, line: Sequence[int]) -> list[int]:
+        """Some moves of this turn and how it would go on, if no page that turned up mattered."""
+        playouts = _COMPLETING_PLAYOUTS if self._skill.searches else 1
+        return Planner(self._view, self._policy, PLANNING.margin).completed(line, playouts)
 
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan:
-        moves, ends_turn = self.evaluator.rest_of_turn(line[0], _LONGEST_PLAN)
+        moves = self.whole_turn(line)
+        length, _, ends_turn = TurnStart(self._view).certain_part(moves)
         plan, state = game_pb2.Plan(ends_turn=ends_turn), self._view
-        for move in moves:
+        for move in moves[:length]:
             plan.moves.append(write_move(Moves(state), move))
-            if len(plan.moves) < len(moves):
+            if len(plan.moves) < length:
                 state = state.after(move)
         return plan
-
-
-def _best(moves: Sequence[int], values: Sequence[float]) -> int:
-    return moves[values.index(max(values))]

@@ -1,11 +1,12 @@
 """Books of Time, with the stand-in components as its default."""
 
 import random
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.books_of_time.ai.trainer import ValueTrainer
-from blindhand.games.books_of_time.ai.weights import network_of
+from blindhand.games.books_of_time.ai.self_play import BooksOfTimeSelfPlay
+from blindhand.games.books_of_time.ai.weights import value_of
 from blindhand.games.books_of_time.components import terms
 from blindhand.games.books_of_time.components.component_set import (
     ComponentSet,
@@ -46,6 +47,7 @@ class BooksOfTime(Game):
     move_cap = 10_000
     playouts = MappingProxyType(dict.fromkeys(Level, 400))  # only the expert races its moves
     components_type = pb.BooksOfTimeComponents
+    tables_fitted_together = (player_counts,)
 
     def __init__(self) -> None:
         self._sets = ComponentLibrary("component set", stand_in())
@@ -90,17 +92,17 @@ class BooksOfTime(Game):
 
     def load_components(self, components: pb.BooksOfTimeComponents) -> referee_pb2.NamedComponents:
         checked = ComponentSet(components)
-        network_of(checked)  # checks its weights
+        value_of(checked)  # checks its weights
         self._sets.add(checked)
         if self._sets.find(checked.name, "name").message.weights != components.weights:
             cause = f"{quote(checked.name)} is already loaded, with other weights"
             raise InvalidArgumentError("name", cause)
         return _describe_set(checked)
 
-    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> ValueTrainer:
+    def self_play(self, players: Sequence[int], components: str = "") -> BooksOfTimeSelfPlay:
         fitted_to = self._sets.find(components, "components")
-        check_enough(fitted_to, players, "players")
-        return ValueTrainer(fitted_to, players, seed, effort)
+        check_enough(fitted_to, max(players), "players")
+        return BooksOfTimeSelfPlay(fitted_to, players)
 
     def _read_components(
         self, message: pb.BooksOfTimeState | pb.BooksOfTimeSetup
@@ -113,7 +115,7 @@ class BooksOfTime(Game):
         else:
             with within("custom_components"):
                 components = inline_set(message.custom_components)
-                network_of(components)  # checks its weights
+                value_of(components)  # checks its weights
         self._sets.check_digest(components, message.components_digest, "components_digest")
         return components, Naming(is_inline, is_pinned=bool(message.components_digest))
 

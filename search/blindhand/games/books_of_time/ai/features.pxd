@@ -1,6 +1,6 @@
 # What the value network is told about one seat: amounts and distances, never which page is which,
 # so that a fit carries over to other component sets. Each struct is read as an array of floats,
-# scaled to lie near 0 to 1. Changing any of them calls for a new FEATURES_VERSION in weights.py.
+# scaled to lie near 0 to 1. Weights are tied to the names: rename a field if its meaning changes.
 
 from blindhand.games.books_of_time.components.component_tables cimport MAX_EFFECTS, Tables
 from blindhand.games.books_of_time.rules.world cimport Player, World
@@ -57,6 +57,10 @@ cdef struct SeatFeatures:
     float is_advancing
     float draws_due
 
+    float rivals
+    float writes_in_a_row  # that its tokens would pay for, the cheapest first
+    float tokens_after_writing  # every page on the board
+
 
 cdef struct Income:  # the income of a book and its track
     float size
@@ -77,8 +81,16 @@ cdef struct Income:  # the income of a book and its track
     Yield step_benefit
     Yield tile_benefit
 
+    Yield spread_after_next
+    Yield mean_spread
+    Yield benefits_to_top
+    float turns_to_close
+    float pens_to_top
+    float price_of_two_steps
+    float tiles_left
 
-cdef struct Goal:  # one objective tile. All but `missing` and `price` are in units of its points
+
+cdef struct Goal:  # one objective tile. Those that are true or false are in units of its points
     float points
     float missing
     float within[4]  # 0 to 3 more pages
@@ -88,11 +100,23 @@ cdef struct Goal:  # one objective tile. All but `missing` and `price` are in un
     float fits_after_turning
     float price  # of the helpful pages on the board
 
+    float missing_with_board
+    float missing_with_offer
+    float helpful_symbols  # the share of symbols that would help, beyond those on the board
+    float within_three_with_board
+
 
 cdef struct Goals:
     Goal tiles[TILES_SEEN]
     float board_pages
     float board_abilities
+
+    Yield board_fronts
+    Yield board_backs
+    Yield colour_bonuses  # on the board
+    float cheapest_write
+    float offer_pages
+    float offer_abilities
 
 
 cdef struct Prospects:  # what the turn may still do with a book
@@ -101,6 +125,10 @@ cdef struct Prospects:  # what the turn may still do with a book
     float may_write
     float may_step
     float can_pay_step
+
+    float steps_in_a_row  # that its tokens would pay for
+    float short_of_top  # in tokens
+    float points_if_topped_now
 
 
 cdef void weigh_effects(const Tables* tables, Yields* yields) noexcept nogil
@@ -116,3 +144,11 @@ cdef void describe_prospects(
 cdef void describe_income(
     const Tables* tables, const Yields* yields, const Player* player, int colour, Income* income
 ) noexcept nogil
+
+
+cdef inline void add(Yield* total, const Yield* part, float times) noexcept nogil:
+    total.tokens += part.tokens * times
+    total.points += part.points * times
+    total.pages += part.pages * times
+    total.writes += part.writes * times
+    total.steps += part.steps * times

@@ -20,12 +20,10 @@ cdef int[TIME_MARKS] TURNS_MARKED = [1, 2, 3, 4, 5, 6, 8, 10, 13]
 cdef float UNCERTAIN = 0.7  # how much of an effect counts if its condition may not hold
 
 
-cdef inline void add(Yield* total, const Yield* part, float times) noexcept nogil:
-    total.tokens += part.tokens * times
-    total.points += part.points * times
-    total.pages += part.pages * times
-    total.writes += part.writes * times
-    total.steps += part.steps * times
+cdef struct Bill:
+    int pens
+    int paper
+    int files
 
 
 cdef inline void add_goods(Yield* total, Goods goods, float times) noexcept nogil:
@@ -88,8 +86,32 @@ cdef inline float share(int amount, int cap, int unit) noexcept nogil:
     return min(amount, cap) / <float>unit
 
 
+cdef inline int tokens_of(const Player* player) noexcept nogil:
+    return player.pens + player.paper + player.files
+
+
+cdef inline bint can_add(const Player* player, Bill* bill, Goods price) noexcept nogil:
+    """Adds to a bill, and gives whether the seat's tokens would still cover it."""
+    bill.pens += price.pens
+    bill.paper += price.paper
+    bill.files += price.files
+    return (
+        max(bill.pens - player.pens, 0) + max(bill.paper - player.paper, 0) + bill.files
+        <= player.files
+    )
+
+
+cdef inline int writes_in_a_row(const Tables* tables, const Player* player) noexcept nogil:
+    cdef Bill bill = Bill(0, 0, 0)
+    cdef int slot, writes = 0
+    for slot in range(tables.slot_count - 1, -1, -1):
+        if player.board[slot] < MAX_PAGES:
+            writes += can_add(player, &bill, tables.slots[slot])
+    return writes
+
+
 cdef inline void describe_purse(const Player* player, SeatFeatures* seat) noexcept nogil:
-    cdef int tokens = player.pens + player.paper + player.files
+    cdef int tokens = tokens_of(player)
     seat.pens = share(player.pens, 30, 8)
     seat.paper = share(player.paper, 30, 8)
     seat.files = share(player.files, 30, 8)
@@ -114,6 +136,8 @@ cdef inline void describe_board(
     seat.board_price = share(price, 30, 10)
     seat.affordable_pages = affordable * <float>0.25
     seat.can_write = affordable > 0
+    seat.writes_in_a_row = writes_in_a_row(tables, player) * <float>0.25
+    seat.tokens_after_writing = share(max(tokens_of(player) - price, 0), 30, 8)
     seat.board_is_crowded = max(pages + 2 - tables.slot_count, 0) * <float>0.5
 
 
@@ -165,6 +189,7 @@ cdef void describe_seat(
     for i in range(TIME_MARKS):
         seat.has_turns[i] = (clock.turns >= TURNS_MARKED[i]) * <float>0.5
     seat.is_finished = clock.is_finished
+    seat.rivals = (world.seats - 2) * <float>0.5
     seat.has_action = is_playing and not world.action_taken
     if is_playing and not world.chronicle_used:
         seat.has_chronicle = 1
@@ -202,6 +227,39 @@ cdef void describe_prospects(
             prospects.may_write = 1 - prospects.is_busy
         if world.steps[i].kind == ADVANCING and (grantor.advance.colours >> colour) & 1:
             prospects.may_step = 1
+    describe_climb(&tables.colours[colour], player, &player.books[colour], prospects)
+
+
+cdef inline void describe_climb(
+    const Colour* track, const Player* player, const Book* book, Prospects* prospects
+) noexcept nogil:
+    cdef Bill bill = Bill(0, 0, 0)
+    cdef int height, steps = 0
+    for height in range(book.track, track.top):
+        steps += can_add(player, &bill, track.prices[height])
+    cdef int lacking = bill.pens + bill.paper + bill.files - tokens_of(player)
+    prospects.steps_in_a_row = share(steps, 8, 4)
+    prospects.short_of_top = share(max(lacking, 0), 20, 12)
+    if 0 < steps == track.top - book.track:
+        prospects.points_if_topped_now = share(POINTS_A_LEAF * book.size, 64, 15)
+
+
+cdef inline void add_spread(
+    const Tables* tables, const Yields* yields, const Player* player, int colour, int turned,
+    Yield* total, float times,
+) noexcept nogil:
+    """What counts this book alone is counted as it stands, and all else as is typical."""
+    cdef const Effect* effect
+    cdef EffectId number
+    cdef int side
+    for side in range(2):
+        number = ability_at(tables, &player.books[colour], colour, turned, side)
+        effect = &tables.effects[number]
+        if effect.per.kind in (COUNT_NOTHING, COUNT_BOARD) or effect.per.colours != 1 << colour:
+            add(total, &yields.typical[number], times)
+        else:
+            add(total, &yields.fixed[number], times)
+            add_goods(total, effect.gain, times * min(tally(player, &effect.per), 12))
 
 
 cdef inline EffectId bonus_at(const Tables* tables, const Book* book, int leaf) noexcept nogil:
@@ -215,7 +273,7 @@ cdef void describe_income(
     cdef const Colour* track = &tables.colours[colour]
     cdef const Stack* stack = stack_of(tables, player, colour)
     cdef const Yield* typical = &yields.typical[0]
-    cdef int i, price = 0, steps = track.top - book.track
+    cdef int i, price = 0, pens = 0, steps = track.top - book.track
     cdef int following = book.turned + 1 if book.turned + 1 < book.size else 0
     memset(income, 0, sizeof(Income))
     income.size = share(book.size, 16, 6)
@@ -228,17 +286,29 @@ cdef void describe_income(
         add(&income.cycle, &typical[bonus_at(tables, book, i)], 0.5)
         if i + 1 == book.turned:
             income.closing = income.cycle
+        add_spread(tables, yields, player, colour, i, &income.mean_spread, <float>1 / book.size)
+    add_spread(
+        tables, yields, player, colour, (following + 1) % book.size, &income.spread_after_next, 1
+    )
+    income.turns_to_close = share(book.size - book.turned, 8, 4)
     income.bonus = typical[bonus_at(tables, book, book.turned)]
     income.next_bonus = typical[bonus_at(tables, book, following)]
 
     for i in range(book.track, track.top):
         price += tokens_in(track.prices[i])
+        pens += track.prices[i].pens
+        add(&income.benefits_to_top, &typical[track.benefits[i]], 0.3)
     income.steps_to_top = share(steps, 10, 6)
     income.price_to_top = share(price, 40, 20)
     income.is_near_top = max(3 - steps, 0) / <float>3
     income.top_points = (steps == 0) * share(POINTS_A_LEAF * book.size, 64, 15)
     income.points_near_top = income.is_near_top * share(POINTS_A_LEAF * book.size, 64, 15)
     income.step_price = share(tokens_in(track.prices[book.track]), 10, 4)
+    income.pens_to_top = share(pens, 30, 15)
+    price = tokens_in(track.prices[book.track])
+    price += tokens_in(track.prices[min(book.track + 1, <int>track.top)])
+    income.price_of_two_steps = share(price, 20, 8)
+    income.tiles_left = (stack.tile_count - book.tiles_gone) / <float>3
     income.step_benefit = typical[track.benefits[book.track]]
     if steps > 1 and book.tiles_gone < stack.tile_count:
         for i in range(stack.benefit_count):

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memmove, memset
 
-from blindhand.games.books_of_time.ai.features cimport TILES_SEEN, Goal, Yield
+from blindhand.games.books_of_time.ai.features cimport TILES_SEEN, Goal, Yield, add
 from blindhand.games.books_of_time.components.component_tables cimport (
     COLOURS, GROUPS, MAX_LEAVES, MAX_SYMBOLS, NO_SYMBOL, SEQUENCE_WITH_GAPS, UNBROKEN_SEQUENCE,
     Page, PageId, Tile, colour_of,
@@ -59,6 +59,15 @@ cdef inline bint count_in(Need* need, int symbol) noexcept nogil:
     return helps
 
 
+cdef inline float helpful_symbols(const Need* need, int symbols) noexcept nogil:
+    cdef Need trial
+    cdef int symbol, helpful = 0
+    for symbol in range(symbols if need.missing else 0):
+        trial = need[0]
+        helpful += count_in(&trial, symbol)
+    return helpful / <float>max(symbols, 1)
+
+
 cdef int missing_with(
     const Tables* tables, const Book* book, const Tile* tile, PageId page, int leaf
 ) noexcept nogil:
@@ -101,12 +110,16 @@ cdef void describe_goal(
                 goal.fits_after_turning = points
     for i in range(3):
         goal.within_with_board[i] = points * (need.missing <= i)
+    goal.within_three_with_board = points * (need.missing <= 3)
+    goal.missing_with_board = min(need.missing, 8) / <float>4
+    goal.helpful_symbols = helpful_symbols(&need, tables.colours[colour].symbol_count)
 
     for i in range(OFFER_SIZE):
         if colour_of(world.offer[i]) == colour:
             count_in(&need, tables.pages[world.offer[i]].symbol)
     for i in range(2):
         goal.within_with_offer[i] = points * (need.missing <= i)
+    goal.missing_with_offer = min(need.missing, 8) / <float>4
 
 
 cdef inline int tiles_in_reach(
@@ -135,6 +148,14 @@ cdef void describe_goals(
             goals.board_pages += 0.5
             goals.board_abilities += bulk(&yields.typical[page.front])
             goals.board_abilities += bulk(&yields.typical[page.back]) / 2
+            add(&goals.board_fronts, &yields.typical[page.front], 0.5)
+            add(&goals.board_backs, &yields.typical[page.back], 0.5)
+            add(&goals.colour_bonuses, &yields.typical[page.bonus], 0.5)
+            goals.cheapest_write = min(tokens_in(tables.slots[i]), 8) / <float>6
+    for i in range(OFFER_SIZE):
+        if colour_of(world.offer[i]) == colour:
+            goals.offer_pages += 0.5
+            goals.offer_abilities += bulk(&yields.typical[tables.pages[world.offer[i]].front])
 
 
 cdef inline float bulk(const Yield* part) noexcept nogil:

@@ -1,8 +1,8 @@
 # The value of a position: the final score that the seat to move can expect, at any decision.
 #
-# It is a small network. Each book feeds a layer of its own, with weights that the three colours
-# share; the seat's features feed those three layers and a fourth; one more layer joins them.
-# A move changes few features, so an Accumulator keeps its sums and is brought up to date.
+# The network's first layer takes each book beside the seat's own features, with weights that the
+# three colours share, and sums what it finds. A move changes few features, so an Accumulator
+# keeps that layer's sums and is brought up to date.
 
 cimport cython
 
@@ -13,24 +13,11 @@ from blindhand.games.books_of_time.components.component_tables cimport (
     COLOURS, ComponentTables, PageId, Tables,
 )
 from blindhand.games.books_of_time.rules.world cimport OFFER_SIZE, Player, World
+from blindhand.learning.network cimport Network
 
-cdef enum:
-    SEAT_INPUTS = 50
-    BOOK_INPUTS = 102
-    BOOK_UNITS = 48
-    SEAT_UNITS = 64  # the first BOOK_UNITS are added to each book's
-    JOINING_UNITS = 16
+cpdef enum:
+    UNITS = 128  # of the first layer
     POINTS_AN_OUTPUT = 20
-
-
-cdef struct Weights:
-    float seat[SEAT_INPUTS][SEAT_UNITS]
-    float seat_bias[SEAT_UNITS]
-    float book[BOOK_INPUTS][BOOK_UNITS]
-    float joining[SEAT_UNITS][JOINING_UNITS]
-    float joining_bias[JOINING_UNITS]
-    float direct[SEAT_UNITS]  # to the output, past the joining layer
-    float output[JOINING_UNITS]
 
 
 cdef struct BookFeatures:
@@ -44,27 +31,26 @@ cdef struct Features:
     BookFeatures books[COLOURS]
 
 
-cdef struct Accumulator:
+cdef struct Accumulator:  # all zeros will do for a start
+    float seat_sums[UNITS]
+    float book_sums[COLOURS][UNITS]
     Features features
-    float seat_sums[SEAT_UNITS]
-    float book_sums[COLOURS][BOOK_UNITS]
     Player player  # what the features describe
     PageId offer[OFFER_SIZE]
-
-
-cdef struct Net:  # all that an evaluation needs
-    const Tables* tables
-    Yields yields
-    Weights weights
+    int revisions_left  # before it starts afresh, so that rounding errors cannot pile up
 
 
 @cython.final
-cdef class ValueNetwork:
+cdef class Value:
     cdef ComponentTables compiled
-    cdef Net net
+    cdef const Tables* tables
+    cdef Yields yields
+    cdef readonly Network network
 
-
-cdef void clear_accumulator(const Net* net, Accumulator* sums) noexcept nogil
-cdef float evaluate(
-    const Net* net, const World* world, Clock clock, Accumulator* sums
-) noexcept nogil
+    cdef void revise(self, const World* world, Clock clock, Accumulator* sums) noexcept nogil
+    cdef void revise_book(
+        self, Accumulator* sums, int colour, void* old, const void* new, size_t size
+    ) noexcept nogil
+    cdef float evaluate(self, const World* world, Clock clock, Accumulator* sums) noexcept nogil
+    # The network's inputs: a row for each book.
+    cdef void describe(self, const World* world, Clock clock, float* rows) noexcept nogil

@@ -1,10 +1,12 @@
-import numpy as np
-from numpy.typing import NDArray
-
 from blindhand.games.books_of_time.components.component_tables import ComponentTables
+from blindhand.learning.architecture import Architecture
+from blindhand.learning.network import Network
 
-OUTPUT_POINTS: int
-SHAPES: dict[str, tuple[int, ...]]
+ARCHITECTURE: Architecture
+POINTS_AN_OUTPUT: int
+UNITS: int
 
-class ValueNetwork:
-    def __init__(self, compiled: ComponentTables, weights: NDArray[np.float32]) -> None: ...
+class Value:
+    def __init__(self, compiled: ComponentTables, network: Network) -> None: ...
+    @property
+    def network(self) -> Network: ...

@@ -1,4 +1,4 @@
-"""The value network's forward pass. It is laid out in value.pxd, and fitted in trainer.py."""
+"""The value network on a position. It is laid out in value.pxd."""
 
 cimport cython
 from libc.string cimport memcmp, memcpy, memset
@@ -10,60 +10,28 @@ from blindhand.games.books_of_time.ai.goals cimport describe_goals
 from blindhand.games.books_of_time.components.component_tables cimport MAX_SLOTS, colour_of
 from blindhand.games.books_of_time.rules.world cimport Book, mover_of
 
+from blindhand.learning.architecture import Architecture
 
-cdef extern from "blindhand/games/books_of_time/ai/layers.h" nogil:
-    enum:
-        BH_BOOK_UNITS, BH_SEAT_UNITS, BH_JOINING_UNITS
-    void revise_seat_sums "bh_revise_seat" (
-        float* sums, const float* weights, float* old, const float* new, int count
-    ) noexcept
-    void revise_book_sums "bh_revise_book" (
-        float* sums, const float* weights, float* old, const float* new, int count
-    ) noexcept
-    float output "bh_output" (const float* seat, const float* books, const float* head) noexcept
+cdef int REVISIONS = 1000
+cdef int INPUTS_A_REVISION = 64
+cdef int SEAT_INPUTS = sizeof(SeatFeatures) // sizeof(float)
+cdef int BOOK_INPUTS = sizeof(BookFeatures) // sizeof(float)
 
 
-assert [BOOK_UNITS, SEAT_UNITS, JOINING_UNITS] == [BH_BOOK_UNITS, BH_SEAT_UNITS, BH_JOINING_UNITS]
-assert sizeof(SeatFeatures) == SEAT_INPUTS * sizeof(float), sizeof(SeatFeatures)
-assert sizeof(BookFeatures) == BOOK_INPUTS * sizeof(float), sizeof(BookFeatures)
-
-OUTPUT_POINTS = POINTS_AN_OUTPUT
-SHAPES = {
-    "seat": (SEAT_INPUTS, SEAT_UNITS),
-    "seat_bias": (SEAT_UNITS,),
-    "book": (BOOK_INPUTS, BOOK_UNITS),
-    "joining": (SEAT_UNITS, JOINING_UNITS),
-    "joining_bias": (JOINING_UNITS,),
-    "direct": (SEAT_UNITS,),
-    "output": (JOINING_UNITS,),
-}
+cdef list paths(str path, part):
+    if isinstance(part, float):
+        return [path]
+    items = part.items() if isinstance(part, dict) else enumerate(part)
+    return [each for name, value in items for each in paths(f"{path}.{name}", value)]
 
 
-@cython.final
-cdef class ValueNetwork:
-    def __init__(self, ComponentTables compiled not None, const float[::1] weights not None):
-        """`weights` are the arrays of SHAPES, end to end."""
-        if weights.shape[0] * sizeof(float) != sizeof(Weights):
-            raise ValueError(f"the network does not have {weights.shape[0]} weights")
-        self.compiled = compiled
-        self.net.tables = &compiled.tables
-        weigh_effects(self.net.tables, &self.net.yields)
-        memcpy(&self.net.weights, &weights[0], sizeof(Weights))
+cdef tuple feature_names():
+    cdef Features blank
+    memset(&blank, 0, sizeof(Features))
+    return tuple(paths("seat", blank.seat) + paths("book", blank.books[0]))
 
 
-cdef void clear_accumulator(const Net* net, Accumulator* sums) noexcept nogil:
-    memset(sums, 0, sizeof(Accumulator))  # no real book is empty, so each will be described
-    memcpy(sums.seat_sums, net.weights.seat_bias, sizeof(sums.seat_sums))
-
-
-cdef inline void revise_book(
-    const Net* net, Accumulator* sums, int colour, void* old, const void* new, size_t size
-) noexcept nogil:
-    cdef int first = <float*>old - <float*>&sums.features.books[colour]
-    revise_book_sums(
-        sums.book_sums[colour], net.weights.book[first],
-        <float*>old, <const float*>new, size // sizeof(float),
-    )
+ARCHITECTURE = Architecture(feature_names(), (UNITS, 32), ("points to come",), parts=COLOURS)
 
 
 cdef inline int colours_moved(const PageId* old, const PageId* new, int count) noexcept nogil:
@@ -73,40 +41,71 @@ cdef inline int colours_moved(const PageId* old, const PageId* new, int count) n
     return colours
 
 
-cdef inline void describe(
-    const Net* net, const World* world, Clock clock, Accumulator* sums
-) noexcept nogil:
-    cdef const Player* player = mover_of(world)
-    cdef SeatFeatures seat
-    cdef BookFeatures new
-    cdef BookFeatures* old
-    cdef int colour
-    cdef int stale = colours_moved(sums.player.board, player.board, MAX_SLOTS)
-    stale |= colours_moved(sums.offer, world.offer, OFFER_SIZE)
-    describe_seat(net.tables, &net.yields, world, clock, &seat)
-    revise_seat_sums(
-        sums.seat_sums, net.weights.seat[0],
-        <float*>&sums.features.seat, <float*>&seat, SEAT_INPUTS,
-    )
-    for colour in range(COLOURS):
-        old = &sums.features.books[colour]
-        if memcmp(&sums.player.books[colour], &player.books[colour], sizeof(Book)):
-            stale |= 1 << colour
-            describe_income(net.tables, &net.yields, player, colour, &new.income)
-            revise_book(net, sums, colour, &old.income, &new.income, sizeof(Income))
-        if (stale >> colour) & 1:
-            describe_goals(net.tables, &net.yields, world, colour, &new.goals)
-            revise_book(net, sums, colour, &old.goals, &new.goals, sizeof(Goals))
-        describe_prospects(net.tables, &net.yields, world, colour, &new.prospects)
-        revise_book(net, sums, colour, &old.prospects, &new.prospects, sizeof(Prospects))
-    sums.player = player[0]
-    memcpy(sums.offer, world.offer, OFFER_SIZE)
+@cython.final
+cdef class Value:
+    def __init__(self, ComponentTables compiled not None, Network network not None):
+        if network.architecture != ARCHITECTURE:
+            raise ValueError("the network is not for these features")
+        self.compiled, self.tables, self.network = compiled, &compiled.tables, network
+        weigh_effects(self.tables, &self.yields)
 
+    cdef float evaluate(self, const World* world, Clock clock, Accumulator* sums) noexcept nogil:
+        cdef float output
+        self.revise(world, clock, sums)
+        self.network.finish_pooled(sums.seat_sums, sums.book_sums[0], COLOURS, &output)
+        return mover_of(world).points + POINTS_AN_OUTPUT * output
 
-cdef float evaluate(
-    const Net* net, const World* world, Clock clock, Accumulator* sums
-) noexcept nogil:
-    describe(net, world, clock, sums)
-    return mover_of(world).points + POINTS_AN_OUTPUT * output(
-        sums.seat_sums, sums.book_sums[0], net.weights.joining[0]
-    )
+    cdef void revise(self, const World* world, Clock clock, Accumulator* sums) noexcept nogil:
+        cdef const Player* player = mover_of(world)
+        cdef SeatFeatures seat
+        cdef BookFeatures new
+        cdef BookFeatures* old
+        cdef int colour
+        if not sums.revisions_left:
+            memset(sums, 0, sizeof(Accumulator))  # no real book is empty, so each is described
+            self.network.start(sums.seat_sums)
+            sums.revisions_left = REVISIONS
+        sums.revisions_left -= 1
+
+        cdef int stale = colours_moved(sums.player.board, player.board, MAX_SLOTS)
+        stale |= colours_moved(sums.offer, world.offer, OFFER_SIZE)
+        describe_seat(self.tables, &self.yields, world, clock, &seat)
+        self.network.revise(
+            sums.seat_sums, 0, <float*>&sums.features.seat, <float*>&seat, SEAT_INPUTS
+        )
+        for colour in range(COLOURS):
+            old = &sums.features.books[colour]
+            if memcmp(&sums.player.books[colour], &player.books[colour], sizeof(Book)):
+                stale |= 1 << colour
+                describe_income(self.tables, &self.yields, player, colour, &new.income)
+                self.revise_book(sums, colour, &old.income, &new.income, sizeof(Income))
+            if (stale >> colour) & 1:
+                describe_goals(self.tables, &self.yields, world, colour, &new.goals)
+                self.revise_book(sums, colour, &old.goals, &new.goals, sizeof(Goals))
+            describe_prospects(self.tables, &self.yields, world, colour, &new.prospects)
+            self.revise_book(sums, colour, &old.prospects, &new.prospects, sizeof(Prospects))
+        sums.player = player[0]
+        memcpy(sums.offer, world.offer, OFFER_SIZE)
+
+    cdef inline void revise_book(
+        self, Accumulator* sums, int colour, void* old, const void* new, size_t size
+    ) noexcept nogil:
+        cdef int first = SEAT_INPUTS + (<float*>old - <float*>&sums.features.books[colour])
+        cdef int done = 0, count = size // sizeof(float)
+        while done < count:
+            self.network.revise(
+                sums.book_sums[colour], first + done, <float*>old + done, <const float*>new + done,
+                min(count - done, INPUTS_A_REVISION),
+            )
+            done += INPUTS_A_REVISION
+
+    cdef void describe(self, const World* world, Clock clock, float* rows) noexcept nogil:
+        cdef BookFeatures* book
+        cdef int colour
+        for colour in range(COLOURS):
+            describe_seat(self.tables, &self.yields, world, clock, <SeatFeatures*>rows)
+            book = <BookFeatures*>(rows + SEAT_INPUTS)
+            describe_income(self.tables, &self.yields, mover_of(world), colour, &book.income)
+            describe_goals(self.tables, &self.yields, world, colour, &book.goals)
+            describe_prospects(self.tables, &self.yields, world, colour, &book.prospects)
+            rows += SEAT_INPUTS + BOOK_INPUTS

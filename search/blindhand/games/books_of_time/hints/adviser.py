@@ -1,11 +1,11 @@
 """Reasons for the moves of Books of Time, and where its unseen pages may be."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
-from blindhand.games.books_of_time.ai.model import BooksOfTimeEvaluator, BooksOfTimeSampler
+from blindhand.games.books_of_time.ai.model import BooksOfTimeSampler
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import GAP, MAX_LEAVES, UNKNOWN
 from blindhand.games.books_of_time.components.terms import COLOURS
@@ -26,11 +26,11 @@ class BooksOfTimeAdviser(Adviser):
         view: State,
         seat: int,
         sampler: BooksOfTimeSampler,
-        policy: BooksOfTimeEvaluator,
+        whole_turn: Callable[[Sequence[int]], list[int]],
         brief: Brief,
     ) -> None:
         self._sampler = sampler
-        self._policy = policy
+        self._whole_turn = whole_turn
         self._view = view
         self._seat = seat
         self._brief = brief
@@ -75,7 +75,11 @@ class BooksOfTimeAdviser(Adviser):
             )
             parts = score_breakdown.expected_parts(prospects, expected_score)
             return dict(zip(SCORE_SOURCES, parts, strict=True))
-        played_out = self._policy.forecast(move, 1, self._brief.seed % 2**64)
+        end = self._imagined
+        for step in self._whole_turn([move]):
+            if end.to_move == self._seat and step in end.legal_moves():
+                end = end.after(step)
+        played_out = end.score(self._seat)
         scale = expected_score / (sum(played_out) or 1)
         return {name: scale * part for name, part in zip(SCORE_SOURCES, played_out, strict=True)}
 
