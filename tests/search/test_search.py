@@ -12,6 +12,7 @@ import pytest
 from blindhand.bench.workloads import Opening
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import Limit, StopFlag
+from blindhand.search.model import SearchSettings
 from blindhand.search.search import (
     Budget,
     Estimate,
@@ -59,6 +60,12 @@ def test_the_node_limit_ends_a_search_within_it(start, threads):
     search = start(nodes=4, playouts=500, threads=threads)
     assert search.run() == Limit.NODES
     assert search.nodes <= 4
+
+
+def test_a_node_limit_too_small_for_the_root_ends_a_flat_search_too(context):
+    model = context.belief.model._replace(settings=SearchSettings(max_depth=0))
+    search = GuidedSearch(model, root_prior(model, context.moves, 1), 1, Budget(500, nodes=1))
+    assert (search.run(), search.playouts) == (Limit.NODES, 1)
 
 
 def test_without_a_node_limit_a_full_tree_stops_growing_and_the_search_goes_on(start, monkeypatch):

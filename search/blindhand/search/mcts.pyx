@@ -41,6 +41,7 @@ cdef class Mcts(Worker):
         """A candidate with no moves leaves the choice among `first_moves` to the tree."""
         super().__init__(model, first_moves, seed, nodes)
         self.root, self.settings = root, model.settings._asdict()
+        self.tree.has_room(1 + root.size)  # a limit that the root itself would pass is reached
         self.settings.max_depth = min(self.settings.max_depth, MAX_DEPTH)
 
     cdef int playout(self) except -1 nogil:

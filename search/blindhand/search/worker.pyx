@@ -79,7 +79,7 @@ cdef class Worker:
         while self.playouts < playouts and not self.is_finished:
             if read_flag(&stop.flag):
                 return Limit.STOP_FLAG
-            if until_full and self.tree.is_full:
+            if until_full and self.playouts and self.tree.is_full:
                 return Limit.NODES
             if not self.playouts & self.clock_mask and now() >= deadline:
                 return Limit.TIME
