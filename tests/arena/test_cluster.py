@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -11,7 +12,7 @@ import psutil
 import pytest
 
 from blindhand.arena import play
-from tests.arena import bots
+from tests.arena import bots, guessing
 from tests.arena.helpers import deals_in, run_json, untimed, wait_until
 
 QUIET = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -63,6 +64,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster,
     assert deals_in(tmp_path / "there.jsonl") == deals_in(tmp_path / "here.jsonl")
     assert untimed(there.as_json()) == untimed(here.as_json())
     assert not psutil.Process(survivor.pid).children()
+
+    def custom_game(**where):
+        file = shutil.copy(guessing.__file__, tmp_path / "mine.py")
+        settings = {"players": 4, "deals": 4, "_on_progress": lambda _: file.unlink(True)}
+        return untimed(play("guessing", "hard", "easy", games=file, **settings, **where).as_json())
+
+    assert custom_game(scheduler=cluster.address) == custom_game(workers=1)  # with no file to read
 
     fit = "tune", "go-fish", "--players", 2, "--effort", 0.001, "--out", tmp_path / "weights.json"
     run_json(*fit, "--scheduler", cluster.address)

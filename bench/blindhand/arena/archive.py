@@ -8,6 +8,7 @@ from blindhand.arena.results_file import open_reader
 from blindhand.arena.summary import Summary, summarize
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.messages import from_tree
+from blindhand.engine.catalog import Games
 from blindhand.games.game import Game
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import game_pb2
@@ -26,15 +27,15 @@ def read_summary(path: str | os.PathLike[str]) -> Summary:
 
 
 def read_record(
-    path: str | os.PathLike[str], deal: int, seat: int, pairing: int = 0
+    path: str | os.PathLike[str], deal: int, seat: int, pairing: int = 0, games: Games = ()
 ) -> game_pb2.GameRecord:
-    """The game of that deal in which the hero had that seat."""
+    """The game of that deal in which the hero had that seat. A custom game is in `games`."""
     with open_reader(path) as reader:
         check_seat(seat, reader.plan.players, "seat")
         for found in reader.deals():
             if (found.pairing, found.number) == (pairing, deal):
                 with within(f"deal {deal}"):
-                    return _replay(game_of(reader.plan), found, seat)
+                    return _replay(game_of(reader.plan, games), found, seat)
     raise InvalidArgumentError("deal", f"{path} holds no deal {deal} of pairing {pairing}")
 
 
@@ -53,6 +54,6 @@ def _replay(game: Game, deal: Deal, seat: int) -> game_pb2.GameRecord:
             move = position.read_move(game_pb2.Move(notation=notation))
         record.moves.append(position.write_move(move))
         position = position.after(move)
-    if position.scores() != outcome.scores:
+    if list(position.scores()) != outcome.scores:
         raise InvalidArgumentError("scores", "the moves lead to other scores")
     return record

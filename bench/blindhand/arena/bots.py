@@ -7,6 +7,7 @@ from typing import NamedTuple
 from blindhand.arena.results import Fault
 from blindhand.arena.specs import Spec
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.status import GameError
 from blindhand.engine.call import Call
 from blindhand.engine.moves import choose
 from blindhand.engine.seat_context import SeatContext
@@ -72,6 +73,8 @@ class OwnBot(Bot):
                 belief.model = belief.model._replace(settings=settings)
             context = SeatContext(game, view, seat, level, belief, moves, seed)
             choice = choose(context, budget, call.stop, self._template.baseline)
+        except GameError:  # the game's fault and not the bot's, so it ends the run
+            raise
         except Exception as error:
             raise ForfeitError("crash", f"{type(error).__name__}: {error}") from error
         if choice.move not in moves:

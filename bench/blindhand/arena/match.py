@@ -1,19 +1,21 @@
 """Playing deals: the part of a run that is sent to workers."""
 
 import hashlib
+import os
+import pickle
 import random
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-from google.protobuf.json_format import MessageToDict
+from dataclasses import dataclass, field
 
 from blindhand.arena.bots import Bot, ForfeitError, OwnBot, RandomBot
 from blindhand.arena.entrants import Entry
 from blindhand.arena.planning import game_of, new_game_request
 from blindhand.arena.python_bot import PythonBot
 from blindhand.arena.results import HERO, Clock, Deal, Forfeit, Outcome, Plan
+from blindhand.core.messages import to_tree
+from blindhand.custom.watchdog import exit_when_stuck
 from blindhand.engine.referee import deal
 from blindhand.games.game import Game, Position
 
@@ -30,14 +32,20 @@ class Assignment:
     entries: list[Entry]
     """One for each of the plan's bots."""
 
+    games: bytes
+    """The sources of the custom games, pickled with any class that a worker could not import."""
+
     keeps_moves: bool
+    parent: int = field(default_factory=os.getpid)
 
 
 class MatchRunner:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._plan = assignment.plan
-        self._game = game_of(assignment.plan)
+        self._game = game_of(assignment.plan, pickle.loads(assignment.games))
+        if os.getpid() != assignment.parent:
+            exit_when_stuck()
         self._request = new_game_request(assignment.plan)
         self._bots: dict[tuple[int, int], Bot] = {}
 
@@ -56,7 +64,7 @@ class MatchRunner:
                 self._play_game(start, bots, seating, seeds)
                 for seating in seatings(self._plan.sides, len(bots), self._request.seed)
             ],
-            start=MessageToDict(start.encode()) if self._assignment.keeps_moves else None,
+            start=to_tree(start.encode()) if self._assignment.keeps_moves else None,
         )
 
     def close(self) -> None:
@@ -115,9 +123,9 @@ def seatings(sides: list[list[int]], bots: int, seed: str) -> Iterator[list[int]
 
     Who sits after whom matters, so a mixed field has another order in each deal.
     """
-    field = [1 + place % (bots - 1) for place in range(len(sides) - 1)]
-    random.Random(f"{seed} seating").shuffle(field)
-    order = [HERO, *field]
+    others = [1 + place % (bots - 1) for place in range(len(sides) - 1)]
+    random.Random(f"{seed} seating").shuffle(others)
+    order = [HERO, *others]
     side_of = {seat: side for side, seats in enumerate(sides) for seat in seats}
     for heros in range(len(sides)):
         yield [order[side_of[seat] - heros] for seat in sorted(side_of)]

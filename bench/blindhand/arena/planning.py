@@ -13,7 +13,7 @@ from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.messages import from_tree
 from blindhand.engine.call import ENGINE_VERSION
-from blindhand.engine.catalog import Catalog
+from blindhand.engine.catalog import Catalog, Games
 from blindhand.engine.referee import check_players, deal
 from blindhand.games.game import Game
 from blindhand.v1 import referee_pb2
@@ -43,7 +43,7 @@ def make_plan(
         fitting = (count for count in game.player_counts if count >= (len(entries) if mixed else 2))
         players = next(fitting, game.player_counts[-1])
     check_players(game, players)
-    teams = [[seat] for seat in range(players)]
+    teams = [sorted(team) for team in game.teams(players)]
     if len(teams) < (needed := len(entries) if mixed else 2):
         raise InvalidArgumentError(
             "players", f"{needed} bots need {needed} sides, not {len(teams)}"
@@ -105,8 +105,8 @@ def make_goal(deals: int | None, within: float | None, sprt: tuple[float, float]
     return Goal(deals=deals or default, within=within, sprt=sprt)
 
 
-def game_of(plan: Plan) -> Game:
-    game = Catalog().find(plan.game)
+def game_of(plan: Plan, games: Games) -> Game:
+    game = Catalog(games).find(plan.game)
     if plan.components is not None and game.components_type is not None:
         game.load_components(from_tree(plan.components, game.components_type))
     return game
@@ -140,7 +140,7 @@ def read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGa
         if path != "start_seat":
             if game.field not in request.DESCRIPTOR.fields_by_name:
                 raise InvalidArgumentError("option", f"{game.id} has no option but start_seat")
-            names.insert(0, game.field)
+            names = [game.field, *(["options"] if game.field == "custom" else []), *names]
         tree = value
         for name in reversed(names):
             tree = {name: tree}

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
+import cloudpickle
+
 from blindhand.arena.entrants import AnyBot, Entrant, enter
 from blindhand.arena.match import Assignment, close_runners, play_deals
 from blindhand.arena.planning import make_goal, make_plan
@@ -19,7 +21,7 @@ from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary, summarize
 from blindhand.arena.workers import open_pool
 from blindhand.core.errors import FailedPreconditionError
-from blindhand.engine.catalog import Catalog
+from blindhand.engine.catalog import Catalog, Games
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
 
@@ -34,6 +36,7 @@ def play(
     sprt: tuple[float, float] | None = None,
     ladder: str | None = None,
     mixed: bool = False,
+    games: Games = (),
     options: Mapping[str, object] | None = None,
     components: bytes | None = None,
     move_cap: int | None = None,
@@ -47,10 +50,12 @@ def play(
     A bot is written as on the command line, or is a function from a ChooseMoveRequest to a move,
     or a class whose instances are. The keywords are the flags of `blindhand arena`, except that
     `within` and `sprt` are fractions and `components` is the contents of a deck or component file.
-    `players=None` takes the smallest table that the game and the bots allow.
+    `players=None` takes the smallest table that the game and the bots allow. `games` adds
+    custom games: classes, or what `--game` takes.
     """
+    catalog = Catalog(games)
     plan, entries = make_plan(
-        Catalog().find(game),
+        catalog.find(game),
         [enter(bot) for bot in bots],
         players=players,
         seed=str(seed),
@@ -61,7 +66,8 @@ def play(
         move_cap=move_cap,
     )
     goal = make_goal(deals, within, sprt)
-    assignment = Assignment(uuid.uuid4().hex, plan, entries, keeps_moves=out is not None)
+    sources = cloudpickle.dumps(catalog.sources)
+    assignment = Assignment(uuid.uuid4().hex, plan, entries, sources, keeps_moves=out is not None)
     with ExitStack() as stack:
         tidy_up = functools.partial(close_runners, assignment.run_id)
         pool = stack.enter_context(open_pool(workers, scheduler, tidy_up))

@@ -8,7 +8,7 @@ import resource
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 
 from blindhand.bench.rows import Row
@@ -22,12 +22,16 @@ _THREADS_TARGET = 0.95
 _SLICES = 8  # each from another deal
 _TIME_TO_GET_READY = 0.05  # for both processes to have their orders before either starts
 
+_catalog: Catalog  # in each process of the pair
 
-def measure(game: Game, players: int, seconds: float) -> list[Row]:
+
+def measure(game: Game, players: int, seconds: float, loaded: Sequence[str]) -> list[Row]:
     """Spends `seconds` on each kind of work."""
     # The children of a fork server start small, so their peak memory is their own.
-    with ProcessPoolExecutor(2, multiprocessing.get_context("forkserver")) as pair:
-        memory = pair.submit(_full_tree_mb, game.id, players).result()
+    context = multiprocessing.get_context("forkserver")
+    with ProcessPoolExecutor(2, context, initializer=_load, initargs=(loaded,)) as pair:
+        # A game in Python would take many minutes to fill a tree.
+        memory = pair.submit(_full_tree_mb, game.id, players).result() if game.id in TWINS else None
         _search_in_both(pair, game.id, players, 0, 0.1)  # so that both have started
         rate = _rates(pair, game, players, seconds)
 
@@ -84,14 +88,19 @@ def _search_in_both(pair: Executor, game: str, players: int, number: int, second
     return sum(job.result() for job in [pair.submit(_search_at, *orders) for _ in range(2)])
 
 
+def _load(games: Sequence[str]) -> None:
+    global _catalog
+    _catalog = Catalog(games)
+
+
 def _search_at(game: str, players: int, number: int, start: float, seconds: float) -> int:
-    opening = Opening(Catalog().find(game), players, number)
+    opening = Opening(_catalog.find(game), players, number)
     time.sleep(max(0, start - time.monotonic()))
     return _per_second(opening.served_search, seconds)
 
 
 def _full_tree_mb(game: str, players: int) -> float:
-    opening = Opening(Catalog().find(game), players)
+    opening = Opening(_catalog.find(game), players)
     before = _peak_bytes()
     opening.textbook(Budget(nodes=MAX_NODES)).run()
     return round((_peak_bytes() - before) / 1e6, 1)

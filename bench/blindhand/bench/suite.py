@@ -16,6 +16,7 @@ from blindhand.bench.server_process import ServerProcess
 from blindhand.core.errors import FailedPreconditionError
 from blindhand.core.names import Names
 from blindhand.games.game import Game
+from blindhand.reference.registry import TWINS
 
 PEERS_GAME = "go-fish"
 
@@ -34,6 +35,8 @@ class Run:
     """For each match against the release."""
 
     times: Sequence[int] = (strength.TARGET_MS,)
+    loaded: Sequence[str] = ()
+    """What `--game` was given, for other processes to load too."""
 
     def tables(self) -> list[tuple[Game, int]]:
         return [(game, self.players or game.player_counts[0]) for game in self.games]
@@ -80,22 +83,28 @@ def _openspiel(game: Game, players: int, seconds: float) -> Iterator[Row]:
             yield structs.replace(row, kind=f"{row.kind}_vs_openspiel")
 
 
-def _hint(game: Game, players: int, seconds: float) -> Iterator[Row]:
-    found = cost.measure(game, players, 3 * seconds)
-    yield Row.beside(
-        game.id,
-        players,
-        "hint",
-        1000 / found.hint_ms,
-        peer="a move at the same budget",
-        peer_per_second=1000 / found.move_ms,
-        target=_HINT_TARGET,
-        is_cost=True,
-    )
+def _search(run: Run) -> Iterator[Row]:
+    for game, players in run.tables():
+        yield from speed.measure(game, players, run.seconds, run.loaded)
+
+
+def _hints(run: Run) -> Iterator[Row]:
+    for game, players in run.tables():
+        found = cost.measure(game, players, 3 * run.seconds, run.loaded)
+        yield Row.beside(
+            game.id,
+            players,
+            "hint",
+            1000 / found.hint_ms,
+            peer="a move at the same budget",
+            peer_per_second=1000 / found.move_ms,
+            target=_HINT_TARGET if game.id in TWINS else None,
+            is_cost=True,
+        )
 
 
 def _calls(run: Run) -> Iterator[Row]:
-    with ServerProcess() as server:
+    with ServerProcess(*(f"--game={each}" for each in run.loaded)) as server:
         for game in run.games:
             yield from calls.measure(server, game, run.seconds)
 
@@ -119,10 +128,10 @@ def _released_tables(run: Run) -> list[tuple[Game, int]]:
 
 
 _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
-    "search": functools.partial(_by_game, speed.measure),
+    "search": _search,
     "openspiel": functools.partial(_by_game, _openspiel),
     "call": _calls,
-    "hint": functools.partial(_by_game, _hint),
+    "hint": _hints,
     "release": _release,
     "strength": _strength,
 }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from blindhand.bench.hints.matches import play
+from blindhand.engine.catalog import Games
 from blindhand.engine.engine import Engine
 from blindhand.games.game import Game, Level
 from blindhand.v1 import bot_pb2, game_pb2
@@ -25,9 +26,9 @@ class HintCost:
     ratio: float
 
 
-def measure(game: Game, players: int, seconds: float = math.inf) -> HintCost:
+def measure(game: Game, players: int, seconds: float = math.inf, loaded: Games = ()) -> HintCost:
     """In processor time, at the expert's budget. It stops early once it has taken `seconds`."""
-    engine, views = Engine(), _views(game, players)
+    engine, views = Engine(loaded), _views(game, players)
     limits = bot_pb2.Limits(playouts=game.playouts[Level.EXPERT])
     moving = hinting = 0.0
     for count, state in enumerate(views, 1):

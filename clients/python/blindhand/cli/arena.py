@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,6 +67,7 @@ def arena(
         list[str] | None,
         typer.Option(metavar="GAME=FILE", help="Play with this deck or component set."),
     ] = None,
+    games: shared.Games = None,
     move_cap: Annotated[
         int | None, typer.Option(help="Score a game as it stands after this many moves.")
     ] = None,
@@ -82,10 +84,12 @@ def arena(
     """Measure bots against each other. Plays a match, a round robin or a ladder of budgets."""
     from blindhand.arena import play
     from blindhand.cli.progress import progress_bar
+    from blindhand.custom.watchdog import exit_when_stuck
 
+    exit_when_stuck()
     presenter = Presenter(as_json, report, plot)
     try:
-        with progress_bar() as show:
+        with redirect_stdout(sys.stderr), progress_bar() as show:  # a custom game may print
             summary = play(
                 game,
                 *bots,
@@ -96,8 +100,9 @@ def arena(
                 sprt=None if sprt is None else _read_shares(sprt),
                 ladder=ladder,
                 mixed=mixed,
+                games=games or (),
                 options=dict(_split(each, "--option", "PATH=VALUE") for each in option or ()),
-                components=_read_components(game, load or ()),
+                components=_read_components(game, load or (), games or ()),
                 move_cap=move_cap,
                 out=out,
                 workers=workers,
@@ -137,10 +142,10 @@ def _read_shares(text: str) -> tuple[float, float]:
     return low / 100, high / 100
 
 
-def _read_components(game: str, load: Sequence[str]) -> bytes | None:
+def _read_components(game: str, load: Sequence[str], games: Sequence[str]) -> bytes | None:
     from blindhand.engine.catalog import Catalog
 
-    catalog, entries = Catalog(), [_split(each, "--load", "GAME=FILE") for each in load]
+    catalog, entries = Catalog(games), [_split(each, "--load", "GAME=FILE") for each in load]
     if len(entries) > 1 or any(catalog.find(g, "--load") != catalog.find(game) for g, _ in entries):
         raise InvalidArgumentError("--load", "give one file, for the game that is played")
     return shared.read_file(entries[0][1]) if entries else None

@@ -53,6 +53,7 @@ def bench(
     compare: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Show a stored run's figures too.")
     ] = None,
+    loaded: options.Games = None,
     peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
     hints: Annotated[bool, typer.Option("--hints", help="Time a hint against a move.")] = False,
     service: Annotated[
@@ -72,9 +73,13 @@ def bench(
         raise InvalidArgumentError(
             "", "--hints, --service and --soak print their own figures alone"
         )
-    catalog, game = Catalog(), game or (suite.PEERS_GAME if peer else None)
+    catalog, game = Catalog(loaded or ()), game or (suite.PEERS_GAME if peer else None)
     games = [catalog.find(game)] if game else list(catalog)
     if service or soak:
+        if loaded:
+            raise InvalidArgumentError(
+                "--game", "--service and --soak load only the built-in games"
+            )
         from blindhand.cli.bench_service import bench_service
 
         bench_service(games, seconds, soak, as_json)
@@ -82,7 +87,7 @@ def bench(
     for each in games if players is not None else ():
         check_players(each, players)
     times = _read_times(time_ms or (_PLOTTED_TIMES if plot else "4"))
-    run = suite.Run(games, players, seconds, release, matches, times)
+    run = suite.Run(games, players, seconds, release, matches, times, loaded or ())
     if hints:
         _print_hint_costs(run, as_json)
         return
@@ -156,7 +161,7 @@ def _beside_peer(run: "Run") -> "list[Row]":
 def _print_hint_costs(run: "Run", as_json: bool) -> None:
     from blindhand.bench.hints.cost import measure
 
-    costs = (measure(game, players) for game, players in run.tables())
+    costs = (measure(game, players, loaded=run.loaded) for game, players in run.tables())
     if as_json:
         print_json([dataclasses.asdict(cost) for cost in costs])
         return

@@ -25,6 +25,7 @@ def results(
             help="Print the game in which the hero had this seat, as a GameRecord for `review`.",
         ),
     ] = None,
+    games: options.Games = None,
     report: Report = None,
     plot: Plot = None,
     as_json: options.Json = False,
@@ -41,7 +42,7 @@ def results(
             cause = f"expected DEAL:SEAT or PAIRING:DEAL:SEAT, as in 12:0, not {quote(record)}"
             raise InvalidArgumentError("--record", cause)
         pairing, deal, seat = map(int, parts.groups("0"))
-        print_json(read_record(file, deal, seat, pairing))
+        print_json(read_record(file, deal, seat, pairing, games or ()))
         return
     presenter = Presenter(as_json, report, plot)
     if second:
