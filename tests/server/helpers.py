@@ -9,7 +9,6 @@ from threading import Thread
 from typing import NamedTuple
 
 import grpc
-from prometheus_client.parser import text_string_to_metric_families
 
 from blindhand.cli.serve import EXAMPLE
 from blindhand.core.messages import from_tree
@@ -57,13 +56,7 @@ def bot_stub(server):
 
 
 def metric(server, name, **labels):
-    text = fetch(f"{server.http}/metrics").body.decode()
-    return sum(
-        sample.value
-        for family in text_string_to_metric_families(text)
-        for sample in family.samples
-        if sample.name == name and labels.items() <= sample.labels.items()
-    )
+    return server.metric(name, **labels)
 
 
 def eventually(condition):

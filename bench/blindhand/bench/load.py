@@ -7,15 +7,16 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from blindhand.bench import traffic
+from blindhand.bench import extremes, traffic
+from blindhand.bench.figure import Figure, percentile_99
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import AsyncClient, BlindhandError, Client
+from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Game, Position
 from blindhand.server.settings import usable_cores
 from blindhand.v1 import bot_pb2, game_pb2
@@ -26,21 +27,17 @@ OVERLOAD_DEADLINE = 1.0  # seconds
 _TIMED = bot_pb2.Limits(time_ms=SEARCH_MS)
 _FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)
 _DEALS_A_SECOND = 2.5
-
-
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    subject: str
-    value: float
-    unit: str
-    detail: str
+_PYTHON_GAME = "hearts"
 
 
 def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Figure]:
     """Each figure is timed for about `seconds`, or a few times that."""
     deals = range(math.ceil(_DEALS_A_SECOND * seconds))
-    with ServerProcess() as server, Client() as local, Client(server.grpc, retries=0) as remote:
+    with (
+        ServerProcess("--game", _PYTHON_GAME) as server,
+        Client() as local,
+        Client(server.grpc, retries=0) as remote,
+    ):
         for game in games:
             for players in (2, 4):
                 played = [traffic.play(game, players, seed) for seed in deals]
@@ -49,9 +46,16 @@ def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Fig
             yield from _long_log(remote, game.id, played[0][0].position, views[0], seconds)
             view = _worth_a_search(local, played[0])
             yield from _throughput(local, remote, game.id, view, seconds)
-            yield _overshoot(remote, game.id, view, seconds)
-            yield from _overload(server, local, game.id, view, 2 * seconds)
-        yield Figure("resident memory", "server", server.resident_megabytes(), "MB", "at the end")
+            yield _overshoot(remote, game.id, played[0], 2 * seconds)
+            largest = traffic.play_from(game, extremes.largest_table(game, 1), round(75 * seconds))
+            yield _overshoot(remote, f"{game.id} at its limits", largest, 2 * seconds)
+            for times in (2, 10):
+                yield from _overload(server, local, game.id, view, times, seconds)
+        python_game = Catalog([_PYTHON_GAME]).find(_PYTHON_GAME)
+        turns = traffic.play(python_game, python_game.player_counts[0], seed=1)
+        yield _overshoot(remote, f"{_PYTHON_GAME}, in Python", turns, 2 * seconds)
+        detail = f"{len(server.family())} processes for --workers {usable_cores()}, after all that"
+        yield Figure("resident memory", "server", server.megabytes(), "MB", detail)
 
 
 def _worth_a_search(local: Client, turns: list[traffic.Turn]) -> game_pb2.GameState:
@@ -141,34 +145,46 @@ def _throughput(
         yield Figure(name, game, 100 * served / max(in_process, 1), "% of in-process", detail)
 
 
-def _overshoot(remote: Client, game: str, view: game_pb2.GameState, seconds: float) -> Figure:
-    request = bot_pb2.ChooseMoveRequest(state=view, limits=_TIMED)
+def _overshoot(remote: Client, subject: str, turns: list[traffic.Turn], seconds: float) -> Figure:
+    """Moves and hints in turn, from all through a game."""
+    count = max(2, round(1000 * seconds / SEARCH_MS))
     late = []
-    for _ in range(max(2, round(1000 * seconds / SEARCH_MS))):
+    for number in range(count):
+        view = turns[number * len(turns) // count].view()
+        ask = remote.hint if number % 2 else remote.choose_move
         start = time.perf_counter()
-        remote.choose_move(request)
+        ask(state=view, limits=_TIMED)
         late.append(1000 * (time.perf_counter() - start) - SEARCH_MS)
-    detail = f"median of {len(late)}, at the client; the worst was {max(late):.1f} ms"
-    return Figure(f"overshoot of {SEARCH_MS} ms", game, statistics.median(late), "ms", detail)
+    detail = (
+        f"99th percentile of {count}, at the client; median {statistics.median(late):.1f} ms; "
+        f"worst move {max(late[::2]):.1f} ms, worst hint {max(late[1::2]):.1f} ms"
+    )
+    return Figure(f"overshoot of {SEARCH_MS} ms", subject, percentile_99(late), "ms", detail)
 
 
 def _overload(
-    server: ServerProcess, local: Client, game: str, view: game_pb2.GameState, seconds: float
+    server: ServerProcess,
+    local: Client,
+    game: str,
+    view: game_pb2.GameState,
+    times: int,
+    seconds: float,
 ) -> Iterator[Figure]:
-    """Sends twice what the cores can search, whether or not answers come."""
+    """Sends that many times what the cores can search, whether or not answers come."""
     legal = {move.notation for move in local.list_moves(state=view).moves}
     trial = local.choose_move(state=view, limits={"time_ms": 10 * SEARCH_MS}).stats
     playouts = max(1, round(trial.playouts * SEARCH_MS / trial.elapsed_ms))
-    rate = 2 * usable_cores() * 1000 / SEARCH_MS
+    rate = times * usable_cores() * 1000 / SEARCH_MS
     for limit, limits in (("time", _TIMED), ("playouts", bot_pb2.Limits(playouts=playouts))):
         request = bot_pb2.ChooseMoveRequest(state=view, limits=limits)
-        ends, slowest, health = asyncio.run(_flood(server, request, legal, rate, seconds))
+        ends, slowest, health, sent = asyncio.run(_flood(server, request, legal, rate, seconds))
         sound = ends["full search"] + ends["shortened"] + ends["RESOURCE_EXHAUSTED"]
         detail = (
             f"{', '.join(f'{count} {end}' for end, count in ends.most_common())}; "
-            f"slowest {1000 * slowest:.0f} ms; slowest health check {1000 * health:.0f} ms"
+            f"{sent:.0f} sent a second, of {rate:.0f}; slowest {1000 * slowest:.0f} ms; "
+            f"slowest health check {1000 * health:.0f} ms"
         )
-        name = f"twice capacity, by {limit}"
+        name = f"{'twice' if times == 2 else f'{times} times'} capacity, by {limit}"
         yield Figure(name, game, ends.total() - sound, "calls lost or late", detail)
 
 
@@ -178,8 +194,8 @@ async def _flood(
     legal: set[str],
     rate: float,
     seconds: float,
-) -> tuple[Counter[str], float, float]:
-    """How the calls ended, the longest that one took, and the longest health check."""
+) -> tuple[Counter[str], float, float, float]:
+    """How the calls ended, the longest that one took, the longest health check, and the rate."""
 
     async def ask() -> tuple[str, float]:
         start = time.monotonic()
@@ -206,9 +222,11 @@ async def _flood(
         await check_health()
         calls, checks, start = [], [], time.monotonic()
         for number in range(max(1, round(rate * seconds))):
-            await asyncio.sleep(start + number / rate - time.monotonic())
+            if (early := start + number / rate - time.monotonic()) > 0 or number % 10 == 0:
+                await asyncio.sleep(early)
             calls.append(asyncio.create_task(ask()))
             if number % 20 == 0:
                 checks.append(asyncio.create_task(check_health()))
+        sent = len(calls) / (time.monotonic() - start + 1 / rate)
         ends, times = zip(*await asyncio.gather(*calls), strict=True)
-        return Counter(ends), max(times), max(await asyncio.gather(*checks))
+        return Counter(ends), max(times), max(await asyncio.gather(*checks)), sent

@@ -1,5 +1,7 @@
 """A real `blindhand serve` on free loopback ports, for benchmarks and tests."""
 
+import contextlib
+import http.client
 import json
 import os
 import subprocess
@@ -8,6 +10,9 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
+
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
 
 
 class ServerProcess:
@@ -47,12 +52,46 @@ class ServerProcess:
         lines = self.log_text().split("\n")[:-1]
         return [json.loads(line) for line in lines if line.startswith("{")]
 
-    def resident_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/statm")
-        if status.exists():
-            return int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-        ps = ["ps", "-o", "rss=", "-p", str(self.process.pid)]
-        return int(subprocess.check_output(ps)) * 1024 / 1e6
+    def metric(self, name: str, **labels: str) -> float:
+        """The sum of its samples that have those labels."""
+        connection = http.client.HTTPConnection(self.http.removeprefix("http://"), timeout=60)
+        with contextlib.closing(connection):
+            connection.request("GET", "/metrics")
+            lines = connection.getresponse().read().decode().splitlines(keepends=True)
+        wanted = "".join(line for line in lines if line.startswith(name))
+        return sum(
+            sample.value
+            for family in text_string_to_metric_families(wanted)
+            for sample in family.samples
+            if sample.name == name and labels.items() <= sample.labels.items()
+        )
+
+    def family(self) -> list[psutil.Process]:
+        """The server, its template and its workers."""
+        server = psutil.Process(self.process.pid)
+        return [server, *server.children(recursive=True)]
+
+    def workers(self) -> list[psutil.Process]:
+        templates = psutil.Process(self.process.pid).children()
+        return [worker for template in templates for worker in template.children()]
+
+    def megabytes(self) -> float:
+        """What all its processes hold, with the pages that they share counted once.
+
+        Pss divides a page among all who map it, and other programs map the same libraries.
+        So for files, it takes the most that one of its processes has in memory.
+        """
+        anonymous, files = 0, [0]
+        for process in self.family():
+            with contextlib.suppress(psutil.Error, OSError):
+                if sys.platform != "linux":
+                    anonymous += process.memory_info().rss  # counts shared pages each time
+                    continue
+                fields = Path(f"/proc/{process.pid}/smaps_rollup").read_text().split("\n")[1:-1]
+                sizes = {name: int(size) * 1024 for name, size, _ in map(str.split, fields)}
+                anonymous += sizes.get("Pss_Anon:", 0) + sizes.get("Pss_Shmem:", 0)
+                files.append(sizes.get("Rss:", 0) - sizes.get("Anonymous:", 0))
+        return (anonymous + max(files)) / 1e6
 
     def close(self) -> None:
         self.process.kill()

@@ -12,7 +12,7 @@ import grpc
 from google.protobuf.json_format import MessageToJson
 
 from blindhand.bench import traffic
-from blindhand.bench.load import Figure
+from blindhand.bench.figure import Figure
 from blindhand.bench.server_process import ServerProcess
 from blindhand.engine.methods import METHODS, Method
 from blindhand.games.game import Game
@@ -41,7 +41,7 @@ def soak(games: Sequence[Game], requests: int) -> Iterator[Figure]:
             seeds = range(reading * _CALLERS, (reading + 1) * _CALLERS)
             for more in callers.map(lambda seed: _send(server, prepared, share, seed), seeds):
                 ends += more
-            readings.append(server.resident_megabytes())
+            readings.append(server.megabytes())
     subject = f"{ends.total():,} requests"
     history = f"after each tenth: {', '.join(f'{each:.1f}' for each in readings)}"
     yield Figure("resident memory", subject, max(readings), "MB", history)

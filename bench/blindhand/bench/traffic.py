@@ -35,9 +35,14 @@ class Sample(NamedTuple):
 
 def play(game: Game, players: int, seed: int) -> list[Turn]:
     """A whole game among copies of the `policy` baseline."""
-    position = deal(game, referee_pb2.NewGameRequest(players=players, seed=str(seed)))
+    return play_from(game, referee_pb2.NewGameRequest(players=players, seed=str(seed)))
+
+
+def play_from(game: Game, table: referee_pb2.NewGameRequest, most: int | None = None) -> list[Turn]:
+    """The same from any set-up whose seed is a number, up to `most` moves."""
+    position, seed = deal(game, table), int(table.seed)
     turns: list[Turn] = []
-    while (seat := position.to_move) is not None and len(turns) < game.move_cap:
+    while (seat := position.to_move) is not None and len(turns) < (most or game.move_cap):
         view = position.view(seat)
         choice = view.believe().policy_move(view.legal_moves(), seed + len(turns))
         turns.append(Turn(position, seat, choice))
