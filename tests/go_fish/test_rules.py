@@ -7,7 +7,6 @@ from tests.go_fish.tables import (
     endgame,
     log_of,
     play,
-    random_game,
     sizes_of,
     stacked,
 )
@@ -93,16 +92,3 @@ def test_the_game_ends_with_the_last_book():
 def test_an_illegal_ask_is_refused_with_its_cause(notation, cause):
     with pytest.raises(InvalidArgumentError, match=cause):
         play(endgame("A", "", "A2", deck="AA222"), notation)
-
-
-@pytest.mark.parametrize("players", range(2, 7))
-def test_the_fast_random_playouts_play_by_the_plain_rules(players):
-    results = set()
-    for position in random_game(players, seed=players)[:-1:5]:
-        sampler = position.view(position.to_move).believe().sampler
-        for seed in range(300):
-            books = sampler.random_books(seed, False)
-            assert books == sampler.random_books(seed, True)
-            assert sum(books) == 13
-            results.add(tuple(books))
-    assert len(results) > 10

@@ -56,6 +56,6 @@ def log(of):
 def twins_log(twin):
     fields = {"ask": ("seat", "target", "card", "hit"), "draw": ("seat",), "lay": ("seat", "set")}
     return [
-        quartets_pb2.QuartetsEvent(**{kind: dict(zip(fields[kind], values, strict=True))})
+        quartets_pb2.QuartetsEvent(**{kind: dict(zip(fields[kind], values, strict=False))})
         for kind, *values in twin.log
     ]

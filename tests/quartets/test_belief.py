@@ -11,8 +11,7 @@ from blindhand.games.asking.reading import read_if_true
 from blindhand.games.asking.solver import find_deal
 from blindhand.games.game import Level
 from blindhand.games.quartets.belief import MEMORY
-from blindhand.reference.quartets import QuartetsTwin
-from blindhand.v1 import game_pb2
+from blindhand.reference.asking import QuartetsTwin
 from tests.playing import random_game, spread_over
 from tests.quartets.enumeration import bits, enumerate_hands
 from tests.quartets.tables import QUARTETS, deck_of, hands, log, position, twins_log
@@ -59,14 +58,13 @@ def test_the_log_replays_legally_on_every_sampled_deal(players, reads_players):
         belief = view.believe()
         for deal in islice((belief.by_play if reads_players else belief.by_rules).deals(number), 4):
             cards = [ids[card] for card in deal]
-            dealt = [{"hand": cards[7 * seat : 7 * seat + 7]} for seat in range(players)]
-            start = {"players": dealt, "deck": cards[7 * players :]}
-            twin = QuartetsTwin(game_pb2.GameState(quartets=start))
+            twin = QuartetsTwin(view.encode())
+            twin.deal(cards, 0)
             for ask in (event.ask for event in log(view) if event.HasField("ask")):
                 assert (ask.target, ask.card) in twin.legal_moves()
                 twin.play((ask.target, ask.card))
             assert twins_log(twin) == log(view)
-            assert twin.hands[view.seat] == set(hands(view)[view.seat].split())
+            assert set(twin.hands[view.seat]) == set(hands(view)[view.seat].split())
 
 
 @pytest.mark.parametrize("players", QUARTETS.player_counts)

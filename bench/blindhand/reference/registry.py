@@ -1,8 +1,7 @@
 """Each game's twin, by the game's id."""
 
+from blindhand.reference.asking import GoFishTwin, QuartetsTwin
 from blindhand.reference.books_of_time.twin import BooksOfTimeTwin
-from blindhand.reference.go_fish import GoFishTwin
-from blindhand.reference.quartets import QuartetsTwin
 from blindhand.reference.twin import Twin
 
 TWINS: dict[str, type[Twin]] = {

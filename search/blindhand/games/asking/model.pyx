@@ -1,9 +1,7 @@
 """Quartets and Go Fish as the search sees them: the bare rules, and worlds that fit a view."""
 
-from libc.stdint cimport uint64_t
-
 from blindhand.games.asking.deal_sampler cimport DECK, ZONES, Deal
-from blindhand.games.asking.random_play cimport play_plainly
+from blindhand.games.asking.random_play cimport play_randomly
 from blindhand.games.asking.referee cimport set_table
 from blindhand.games.asking.rules cimport ask, face_of, list_asks, score_table, target_of
 from blindhand.search.rng cimport Rng, random_word
@@ -32,10 +30,7 @@ cdef class AskingRules(Rules):
         score_table(<const Table*>world, outcome)
 
     cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
-        cdef Table* table = <Table*>world
-        cdef uint64_t noise = random_word(rng)
-        table.order, table.is_stacked = random_word(rng), False
-        return play_plainly(table, noise)
+        return play_randomly(<Table*>world, random_word(rng))
 
 
 cdef class AskingSampler(Sampler):
