@@ -74,6 +74,9 @@ class Position(ABC):
     def check_full(self) -> None:
         """Raises unless every secret is here and all of it is possible, as `after` needs."""
 
+    def check_log(self) -> None:  # noqa: B027
+        """Raises unless its log, if the game has one, can have led to what is known here."""
+
     @abstractmethod
     def legal_moves(self) -> list[int]:
         """In a stable order. Raises if what the seat to move may see is missing."""
@@ -221,6 +224,13 @@ class Game(ABC):
     def component_warnings(self, state: game_pb2.GameState) -> list[str]:
         """If the state may have been meant for a loaded deck or set that it does not name."""
         return []
+
+    def find_rules(
+        self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
+    ) -> dict[str, Any] | None:
+        """The `rules`, as JSON data, by which a host's states are true and `moves` can follow the
+        first. None if there are none, or the game has no log to tell by."""
+        return None
 
     def load_components(self, components: Any) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.asking.events import EVENT_SIZE
 from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.listing import Listing
 from blindhand.games.asking.log import log_codec
 from blindhand.games.asking.log_validation import movers_after
 from blindhand.games.asking.referee import is_over
 from blindhand.games.asking.rule_finding import (
+    SEARCH_WORK,
     Changes,
     RuleSearch,
     as_json,
@@ -23,7 +23,6 @@ from blindhand.games.asking.state import Setup, State, StateMessage
 # As numbers of faults, more than any log has.
 _UNCOUNTABLE = 2_000_000
 _UNSETTLED = 1_000_000
-_WORK_A_LISTING = 100  # in events
 
 
 def check_players(message: StateMessage, counts: range) -> int:
@@ -58,7 +57,7 @@ def read_state(
         state = listing.settled(listing.counted(setup))
     except InvalidArgumentError as error:
         if not lenient_log:
-            search = search_rules([listing], setup, checks_hands=True)
+            search = search_rules([listing], checks_hands=True)
             raise taught(error, setup, search.run(is_thorough=True)) from None
     else:
         leans_on_log = listing.to_move is None or listing.lacks_sizes
@@ -68,10 +67,10 @@ def read_state(
     return state, (*listing.faults, *faults)
 
 
-def faults_under(listing: Listing, setup: Setup) -> int:
+def faults_under(listing: Listing, changes: Changes) -> int:
     """How far a state is from being true, going by what a spectator sees."""
     try:
-        counted = listing.counted(setup)
+        counted = listing.counted(changed(listing.setup, changes))
     except InvalidArgumentError:
         return _UNCOUNTABLE
     try:
@@ -81,28 +80,31 @@ def faults_under(listing: Listing, setup: Setup) -> int:
     return order_faults(state) + (listing.to_move not in (None, state.to_move))
 
 
-def search_rules(listings: Sequence[Listing], setup: Setup, *, checks_hands: bool) -> RuleSearch:
+def is_true_under(listing: Listing, changes: Changes) -> bool:
+    return not faults_under(listing, changes) and is_true(listing.under(changes))
+
+
+def search_rules(
+    listings: Sequence[Listing], *, checks_hands: bool, work: int = SEARCH_WORK
+) -> RuleSearch:
     def faults(changes: Changes) -> int:
-        return sum(faults_under(listing, changed(setup, changes)) for listing in listings)
+        return sum(faults_under(listing, changes) for listing in listings)
 
     def fits(changes: Changes) -> bool:
-        under = changed(setup, changes)
-        return not checks_hands or all(
-            is_true(each.settled(each.counted(under))) for each in listings
-        )
+        return not checks_hands or all(is_true(listing.under(changes)) for listing in listings)
 
-    events = sum(len(listing.log) // EVENT_SIZE + _WORK_A_LISTING for listing in listings)
-    deals = dict.fromkeys(choice for listing in listings[:3] for choice in listing.deals())
-    return RuleSearch(setup, faults, fits, events, deals)
+    events = sum(listing.work for listing in listings)
+    deals = dict.fromkeys(choice for listing in listings for choice in listing.deals())
+    return RuleSearch(listings[0].setup, faults, fits, events, deals, work)
 
 
 def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
     """For a lenient state that does not follow from its log under the rules that it declares."""
-    changes = search_rules([listing], setup, checks_hands=False).run(is_thorough=False)
+    changes = search_rules([listing], checks_hands=False).run(is_thorough=False)
     hand_size = (changes or {}).get("hand_size", setup.rules.hand_size)
     is_a_slip = abs(hand_size - setup.rules.hand_size) == 1  # more likely, one missed event
     if changes and not (is_a_slip and listing.log):
-        state = listing.settled(listing.counted(changed(setup, changes)))
+        state = listing.under(changes)
         needed = {name: changes[name] for name in ("book_size",) if name in changes}
         faults = [Fault("undeclared_rules", detail=as_json(setup, changes))]
         return _playable(state._replace(setup=changed(setup, needed))), faults

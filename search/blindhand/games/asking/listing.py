@@ -10,6 +10,7 @@ from blindhand.games.asking.events import EVENT_SIZE, Kind
 from blindhand.games.asking.log import events_in, log_codec, packed
 from blindhand.games.asking.log_validation import movers_after
 from blindhand.games.asking.referee import is_over, is_standoff
+from blindhand.games.asking.rule_finding import Changes, changed
 from blindhand.games.asking.state import Setup, State, StateMessage
 from blindhand.games.asking.zone_sizes import estimate_sizes, sizes_by_log
 from blindhand.games.state_fields import check_seat, complete_sizes, read_size
@@ -19,7 +20,7 @@ class Listing:
     """The names in a state, looked up. A zone is a hand or, after the last seat, the deck."""
 
     def __init__(self, message: StateMessage, setup: Setup, *, lenient_log: bool) -> None:
-        self._setup, self._is_lenient = setup, lenient_log
+        self.setup, self._is_lenient = setup, lenient_log
         self._players = players = len(message.players)
         self.log, self.faults = log_codec(setup, players).read(message, lenient=lenient_log)
         self._sizes: list[int | None] = []
@@ -40,6 +41,14 @@ class Listing:
     def lacks_sizes(self) -> bool:
         """Whether it leaves out more than can be worked out without its log."""
         return self._sizes.count(None) > 1
+
+    @property
+    def work(self) -> int:
+        """What `under` costs, in events replayed by compiled code."""
+        return 100 + len(self.log) // EVENT_SIZE * (10 if self.lacks_sizes else 1)
+
+    def under(self, changes: Changes) -> State:
+        return self.settled(self.counted(changed(self.setup, changes)))
 
     def counted(self, setup: Setup) -> State:
         """All but whose turn it is."""
@@ -84,10 +93,10 @@ class Listing:
 
     def deals(self) -> Iterator[tuple[str, int]]:
         """The other deals under which the sizes that it gives might follow from its log."""
-        yield "deal_all", True
+        yield "deal_all", not self.setup.rules.deal_all
         yield "book_size", 2
         for book_size in (
-            (self._setup.book_size, 2) if self._setup.copies > 1 else (self._setup.book_size,)
+            (self.setup.book_size, 2) if self.setup.copies > 1 else (self.setup.book_size,)
         ):
             gains = [0] * (self._players + 1)
             for event in events_in(_with_books_of(self.log, book_size)):
@@ -98,7 +107,7 @@ class Listing:
 
     def _log_and_laid(self, setup: Setup) -> tuple[bytes, list[list[int]]]:
         log, laid, stock = self.log, self._laid, _Stock(setup)
-        if setup.book_size != self._setup.book_size:
+        if setup.book_size != self.setup.book_size:
             log = _with_books_of(log, setup.book_size)
         for seat, sets in enumerate(laid):
             for index, card_set in enumerate(sets):

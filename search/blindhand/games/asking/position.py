@@ -68,12 +68,21 @@ class AskingPosition(Position):
                 raise InvalidArgumentError(field, cause)
         return hand
 
+    def check_log(self) -> None:
+        for seat, hand in enumerate(self.state.hands):
+            if hand:
+                self.hand(seat)
+        check_log(self.state)
+
     def check_full(self) -> None:
+        self.check_secrets()
+        check_log(self.state)
+
+    def check_secrets(self) -> None:
         for seat in range(self.players):
             self.hand(seat, "the referee needs every hand")
         if self.state.deck is None:
             raise InvalidArgumentError("deck", "hidden, but the referee needs it")
-        check_log(self.state)
 
     def legal_moves(self) -> list[int]:
         if self.to_move is not None:

@@ -5,6 +5,7 @@ import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
@@ -28,7 +29,7 @@ _REFILL_SIZES = range(9)
 # With these values, a log says less of the hands.
 _LOOSER = {"catch_keeps_turn": False, "give_one": True, "ask_held_cards": True, "ask_any_set": True}
 
-_WORK = 400_000  # in events replayed
+SEARCH_WORK = 400_000  # in events replayed
 _WORK_A_TRIAL = 500
 _MOST_READINGS = 12
 
@@ -37,11 +38,16 @@ def changed(setup: Setup, changes: Changes) -> Setup:
     return replace(setup, rules=setup.rules._replace(**changes))  # type: ignore[arg-type]
 
 
+def rules_with(setup: Setup, changes: Changes) -> dict[str, Any]:
+    """The `rules` that a state declares, with these changes, as JSON data."""
+    given = {field.name: value for field, value in setup.fields.rules.ListFields()} | changes
+    if given.get("deal_all"):
+        given.pop("hand_size", None)
+    return MessageToDict(type(setup.fields.rules)(**given))
+
+
 def as_json(setup: Setup, changes: Changes) -> str:
-    rules = type(setup.fields.rules)(**changes)  # type: ignore[arg-type]
-    written = MessageToDict(rules, always_print_fields_with_no_presence=True)
-    fields = [rules.DESCRIPTOR.fields_by_name[name].json_name for name in sorted(changes)]
-    return json.dumps({field: written[field] for field in fields})
+    return json.dumps(rules_with(setup, changes))
 
 
 def taught(error: InvalidArgumentError, setup: Setup, changes: Changes | None) -> Exception:
@@ -85,7 +91,7 @@ class RuleSearch:
         fits: Callable[[Changes], bool],
         events: int,
         more_choices: Iterable[tuple[str, int]] = (),
-        work: int = _WORK,
+        work: int = SEARCH_WORK,
     ) -> None:
         """`fits` is dear, and is asked only where `faults` is 0. Each reads so many `events`."""
         self._faults, self._fits = faults, fits

@@ -3,10 +3,12 @@
 import random
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import check_players, read_state
+from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
 from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.asking.state import Setup
@@ -48,8 +50,16 @@ class GoFish(Game):
         return deal(ranks, request.players, request.start_seat, setup)
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> GoFishPosition:
-        setup = read_setup(state.go_fish, check_players(state.go_fish, PLAYER_COUNTS))
-        return GoFishPosition(*read_state(state.go_fish, setup, lenient_log=lenient_log))
+        return GoFishPosition(*read_state(*self._sample(state), lenient_log=lenient_log))
+
+    def find_rules(
+        self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
+    ) -> dict[str, Any] | None:
+        return find_host_rules(list(map(self._sample, states)), moves, GoFishPosition)
+
+    def _sample(self, state: game_pb2.GameState) -> Sample:
+        players = check_players(state.go_fish, PLAYER_COUNTS)
+        return Sample(state.go_fish, read_setup(state.go_fish, players))
 
     def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
         if components:

@@ -1,10 +1,13 @@
 """Quartets, with the QUARTETnary deck as its default."""
 
 import random
+from collections.abc import Sequence
 from types import MappingProxyType
+from typing import Any
 
 from blindhand.games.asking import referee
 from blindhand.games.asking.codec import check_players, read_state
+from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
 from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.component_library import ComponentLibrary
@@ -58,9 +61,17 @@ class Quartets(Game):
         return QuartetsPosition(referee.dealt(setup, deck, players, starter))
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> QuartetsPosition:
+        return QuartetsPosition(*read_state(*self._sample(state), lenient_log=lenient_log))
+
+    def find_rules(
+        self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
+    ) -> dict[str, Any] | None:
+        return find_host_rules(list(map(self._sample, states)), moves, QuartetsPosition)
+
+    def _sample(self, state: game_pb2.GameState) -> Sample:
         setup = read_setup(state.quartets, self._decks)
         check_players(state.quartets, PLAYER_COUNTS)
-        return QuartetsPosition(*read_state(state.quartets, setup, lenient_log=lenient_log))
+        return Sample(state.quartets, setup)
 
     def component_warnings(self, state: game_pb2.GameState) -> list[str]:
         own = state.quartets

@@ -1,0 +1,1 @@
+"""Studies of the belief on other rules and imperfect logs: `python -m blindhand.bench.logs`."""
