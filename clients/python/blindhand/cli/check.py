@@ -1,36 +1,54 @@
-"""`blindhand check`: whether a deck or component file can be loaded."""
+"""`blindhand check`: whether a deck, a component set, some states or a record are sound."""
 
 from typing import Annotated
 
 import typer
 
 from blindhand.cli import options
+from blindhand.cli.check_states import check_states, names_a_file
 from blindhand.cli.output import print_json, say
 
 
 def check(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="Such as books-of-time.")],
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="Such as books-of-time. States and records need only the FILE."
+        ),
+    ],
     file: Annotated[
         str | None,
         typer.Argument(
             metavar="[FILE]",
-            help="A deck or component set, as YAML or JSON; - is stdin. Default: the shipped one.",
+            help="A deck, a component set, one or more states, or a record; - is stdin. "
+            "Default: the shipped deck or set.",
         ),
     ] = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print the set as it was understood, as JSON.")
+        bool,
+        typer.Option(
+            "--json", help="Print the set as it was understood, or the findings, as JSON."
+        ),
     ] = False,
+    load: options.Load = None,
 ) -> None:
-    """Check a deck or component file. Names the entry and the mistake if it has one."""
+    """Check a file, and name its mistakes. For states or a record, also find the house rules."""
     from blindhand.core.errors import InvalidArgumentError
+    from blindhand.engine.state_check import holds_states
 
-    engine = options.open_engine()
+    engine = options.open_engine(load)
+    if file is None and names_a_file(game, engine.catalog):
+        check_states(engine.catalog, None, game, options.read_file(game), as_json)
+        return
     found = engine.catalog.find(game, "GAME")
+    data = b"" if file is None else options.read_file(file)
+    if file is not None and (found.components_type is None or holds_states(data)):
+        check_states(engine.catalog, found, file, data, as_json)
+        return
     if found.components_type is None:
         raise InvalidArgumentError("GAME", f"{found.id} has no decks or components")
     checked = found.describe().components[0]
     if file is not None:
-        data = options.read_file(file)
         with options.naming_file(file):
             checked = engine.load_components(found.id, data)
     if as_json:

@@ -1,6 +1,7 @@
 """`blindhand check` for a file of states or a record."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -12,6 +13,11 @@ from blindhand.core.errors import InvalidArgumentError
 if TYPE_CHECKING:
     from blindhand.engine.catalog import Catalog
     from blindhand.games.game import Game
+
+
+def names_a_file(argument: str, catalog: "Catalog") -> bool:
+    is_game = any(argument == game.id for game in catalog)
+    return not is_game and (argument == "-" or Path(argument).exists() or "." in argument)
 
 
 def check_states(

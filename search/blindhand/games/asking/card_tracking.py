@@ -39,11 +39,13 @@ class _Card:
 
 class CardTracker:
     def __init__(
-        self, state: State, events: Sequence[tuple[int, Event]], robbed: Collection[int] = ()
+        self, state: State, events: Sequence[tuple[int, Event]], losses: Sequence[int] = ()
     ) -> None:
-        """`events` end the state's log. `robbed` seats have fewer cards than the log gives them."""
+        """`events` end the state's log. `losses` are how many cards each seat lost outside it."""
         self.faults: list[Fault] = []
-        self._setup, self._players, self._robbed = state.setup, len(state.hands), robbed
+        self._setup, self._players = state.setup, len(state.hands)
+        self._losses = list(losses or [0] * self._players)  # less those that have been found
+        self._has_bluffs = False
         self._cards: list[list[_Card]] = [[] for _ in range(len(state.setup.faces))]
         self._unnamed = [state.setup.copies] * len(state.setup.faces)
         self._last_gap, self._last_unheard_loss = -1, [-1] * self._players
@@ -59,7 +61,7 @@ class CardTracker:
         for seat, hand in enumerate(state.hands):
             if hand:
                 self._meet_hand(seat, hand)
-        for card in self._held():
+        for card in sorted(self._held(), key=lambda card: -len(card.doubts)):
             if self._is_gone(card) and not state.hands[card.holder]:
                 self._forget(card, card.doubts[0].index)
 
@@ -194,6 +196,7 @@ class CardTracker:
     def _find(self, seat: int, face: int, count: int, step: _Step) -> list[_Card]:
         """So many cards that a seat is seen to have, or as many as are not laid."""
         found = [card for card in self._cards[face] if card.holder == seat][:count]
+        self._has_bluffs |= any(any(self._bluffs(card)) for card in found)
         while len(found) < count:
             others = [card for card in self._cards[face] if card.holder not in (seat, _LAID)]
             likeliest = min(others, key=self._security, default=None)
@@ -225,6 +228,7 @@ class CardTracker:
         hit = ask_event(seat, holder, face, len(cards))._replace(waived=_INFERRED_HIT)
         step = _Step(seen.index, hit)
         by.inferred_before += (step,)
+        self._losses[holder] -= len(cards)
         for card in cards:
             self._move(card, step)
         event = seen.index if seen.index < self._end.index else None
@@ -235,9 +239,13 @@ class CardTracker:
         held = (card for cards in self._cards for card in cards if card.holder != _LAID)
         return [card for card in held if card.path and seat in (None, card.holder)]
 
+    def _bluffs(self, card: _Card) -> Iterator[bool]:
+        """For each of the latest doubts, whether it is only that its holder asked for it."""
+        return (step.event.seat == card.holder for step in card.doubts[-_DOUBTS_WEIGHED:])
+
     def _is_gone(self, card: _Card) -> bool:
         """One denial weighs less than having seen the card taken, unless something bears it out."""
-        if not card.doubts:
+        if not card.doubts or (self._has_bluffs and all(self._bluffs(card))):
             return False
         unwatched = max(self._last_gap, self._last_unheard_loss[card.holder])
         denials = [
@@ -245,7 +253,7 @@ class CardTracker:
             for step in card.doubts[-_DOUBTS_WEIGHED:]
             if step.event.kind == Kind.MISS and step.event.target == card.holder
         ]
-        return len(denials) > 1 or card.holder in self._robbed or unwatched > card.path[-1].index
+        return len(denials) > 1 or self._losses[card.holder] > 0 or unwatched > card.path[-1].index
 
     def _security(self, card: _Card) -> tuple[bool, bool, bool, int]:
         """Least for the card that is likeliest to have left its holder."""
@@ -257,6 +265,7 @@ class CardTracker:
         face, card_set = card.face, self._setup.set_of(card.face)
         self._cards[face].remove(card)
         self._unnamed[face] += 1
+        self._losses[card.holder] -= 1
         self._face_forgotten_at[face] = max(gone_by, self._face_forgotten_at.get(face, 0))
         for step in card.path:
             step.named -= 1

@@ -24,6 +24,8 @@ from blindhand.games.asking.state import Setup, State, StateMessage
 _UNCOUNTABLE = 2_000_000
 _UNSETTLED = 1_000_000
 
+_PAIRS: Changes = {"book_size": 2}
+
 
 def check_players(message: StateMessage, counts: range) -> int:
     if (players := len(message.players)) not in counts:
@@ -58,7 +60,7 @@ def read_state(
     except InvalidArgumentError as error:
         if not lenient_log:
             search = search_rules([listing], checks_hands=True)
-            raise taught(error, setup, search.run(is_thorough=True)) from None
+            raise taught(error, setup, search.ways()) from None
     else:
         leans_on_log = listing.to_move is None or listing.lacks_sizes
         if not (lenient_log and leans_on_log and order_faults(state)):
@@ -109,11 +111,15 @@ def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
         faults = [Fault("undeclared_rules", detail=as_json(setup, changes))]
         return _playable(state._replace(setup=changed(setup, needed))), faults
 
+    faults = []
+    if _is_for_pairs(listing):
+        faults.append(Fault("undeclared_rules", detail=as_json(setup, _PAIRS)))
+        setup = changed(setup, _PAIRS)
     try:
         state = None if listing.lacks_sizes else listing.counted(setup)
     except InvalidArgumentError:
         state = None
-    faults = [] if state else [Fault("sizes_guessed")]
+    faults += [] if state else [Fault("sizes_guessed")]
     state = state or listing.estimated(setup)
     holders = [seat for seat, size in enumerate(state.hand_sizes) if size]
     if listing.to_move is None and (is_over(state) or not holders):
@@ -122,6 +128,15 @@ def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
     if len(movers) != 1 or movers[0] not in holders or (len(holders) == 1 and not state.deck_size):
         return listing.settled(state), faults  # which says why not
     return _playable(state._replace(to_move=movers[0])), faults
+
+
+def _is_for_pairs(listing: Listing) -> bool:
+    if listing.setup.copies == 1 or listing.setup.book_size == 2:
+        return False
+    is_uncountable = faults_under(listing, {}) == _UNCOUNTABLE
+    return is_uncountable and (
+        listing.repeats_a_lay or faults_under(listing, _PAIRS) < _UNCOUNTABLE
+    )
 
 
 def _playable(state: State) -> State:

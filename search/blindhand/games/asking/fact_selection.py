@@ -111,23 +111,24 @@ def keep_most(facts: Facts, base: Selection, set_of: Callable[[int], int]) -> Se
     latest_first = [index for index in reversed(range(len(claims))) if index not in hopeless]
     ranked = [index for tier in _TIERS for index in latest_first if claims[index] in tier]
 
-    def trying(first: Sequence[int], last: Sequence[int]) -> Selection:
+    def trying(first: Sequence[int], rest: Sequence[int], last: Sequence[int]) -> Selection:
         selection, moved = base.copy(), {*first, *last}
-        for candidates in first, [index for index in ranked if index not in moved], last:
+        for candidates in first, [index for index in rest if index not in moved], last:
             selection.add(candidates)
         return selection
 
     def set_behind(index: int) -> int:
         return set_of(facts[index][2])
 
-    best = trying((), ())
+    best = trying((), ranked, ())
     losses = Counter(map(set_behind, best.given_up))
     if several := [index for index in best.given_up if losses[set_behind(index)] > 1]:
         # One false fact may have displaced them all. If so it shows when they go first.
-        other = trying(several, ())
+        times_said = Counter(facts[index][:3] for index in ranked)
+        other = trying(several, sorted(ranked, key=lambda at: -times_said[facts[at][:3]]), ())
         losses.subtract(map(set_behind, other.given_up))
         if culprits := [index for index in other.given_up if losses[set_behind(index)] > 0]:
-            best = min(best, trying((), culprits), key=lambda each: len(each.given_up))
+            best = min(best, trying((), ranked, culprits), key=lambda each: len(each.given_up))
     best.given_up += absurd
     return best
 

@@ -43,6 +43,13 @@ class Listing:
         return self._sizes.count(None) > 1
 
     @property
+    def repeats_a_lay(self) -> bool:
+        """Whether a set that it lists as laid is also laid again, or in a hand."""
+        laid = [card_set for sets in self._laid for card_set in sets]
+        held = {self.setup.set_of(face) for zone in self._zones for face in zone}
+        return len(set(laid) - held) < len(laid)
+
+    @property
     def work(self) -> int:
         """What `under` costs, in events replayed by compiled code."""
         return 100 + len(self.log) // EVENT_SIZE * (10 if self.lacks_sizes else 1)

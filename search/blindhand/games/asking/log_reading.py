@@ -47,10 +47,10 @@ def _refusal(state: State) -> Exception:
         error = Fault(*faults[0]).error(state.setup)
     else:
         error = objection(state, start)
-    changes = rules_for_state(state, is_thorough=True)
-    if not changes and replay.movers == [state.to_move]:  # which may then have been left out
-        changes = rules_for_state(state._replace(to_move=None), is_thorough=True)
-    return taught(error, state.setup, changes)
+    ways = list(rules_for_state(state).ways())
+    if not ways and replay.movers == [state.to_move]:  # which may then have been left out
+        ways = list(rules_for_state(state._replace(to_move=None)).ways())
+    return taught(error, state.setup, ways)
 
 
 def _forgive(state: State) -> Reading:
@@ -59,7 +59,7 @@ def _forgive(state: State) -> Reading:
     # Counts are worked out backwards, so only the last fault in them is sure to be near the cause.
     found = [*replay.order_faults, *replay.count_faults[-1:], replay.mover_fault]
     faults = [*(Fault(*each) for each in found if each), *reading.faults]
-    if changes := rules_for_state(state, is_thorough=False):
+    if changes := rules_for_state(state).run(is_thorough=False):
         first = min((each.event for each in faults if each.event is not None), default=None)
         rules = Fault("undeclared_rules", first, detail=as_json(state.setup, changes))
         if len(faults) + len(replay.count_faults[1:]) >= _FAULTS_OF_A_HABIT:

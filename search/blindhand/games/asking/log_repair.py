@@ -47,8 +47,8 @@ def repair(state: State, start: int = 0) -> Reading:
     events = events[first_ask:]
 
     before = _sizes_before(state, events)
-    robbed = [seat for seat in range(len(state.hands)) if dealt and before[seat] < dealt[seat]]
-    tracker, work = CardTracker(state, events, robbed), Work(_WORK)
+    losses = [due - size for due, size in zip(dealt or before, before, strict=True)]
+    tracker, work = CardTracker(state, events, losses), Work(_WORK)
     while True:
         tracker.fit(state.hand_sizes)
         mended, first_sizes = _add_up(state, list(tracker.events()), dealt)

@@ -22,8 +22,8 @@ Changes = dict[str, int]
 
 # Where two would do, the likelier comes first.
 _SWITCHES = (
-    *("catch_keeps_turn", "turn_to_asked", "one_ask_per_turn", "refill_at_once"),
-    *("ask_empty_hands", "host_passes_turn", "give_one"),
+    *("ask_empty_hands", "host_passes_turn", "catch_keeps_turn", "turn_to_asked"),
+    *("one_ask_per_turn", "refill_at_once", "give_one"),
 )
 _REFILL_SIZES = range(9)
 # With these values, a log says less of the hands.
@@ -32,6 +32,7 @@ _LOOSER = {"catch_keeps_turn": False, "give_one": True, "ask_held_cards": True, 
 SEARCH_WORK = 400_000  # in events replayed
 _WORK_A_TRIAL = 500
 _MOST_READINGS = 12
+_MOST_WAYS = 3
 
 
 def changed(setup: Setup, changes: Changes) -> Setup:
@@ -50,11 +51,13 @@ def as_json(setup: Setup, changes: Changes) -> str:
     return json.dumps(rules_with(setup, changes))
 
 
-def taught(error: InvalidArgumentError, setup: Setup, changes: Changes | None) -> Exception:
-    if not changes:
+def taught(error: InvalidArgumentError, setup: Setup, ways: Iterable[Changes]) -> Exception:
+    """The error, with the rules that would make it none."""
+    first, *others = [as_json(setup, each) for each in itertools.islice(ways, _MOST_WAYS)] or [""]
+    if not first:
         return error
-    cause = f'{error.cause}; all this would be true with "rules": {as_json(setup, changes)}'
-    return InvalidArgumentError(error.field, cause)
+    cause = f'{error.cause}; all this would be true with "rules": {first}'
+    return InvalidArgumentError(error.field, ", or with ".join([cause, *others]))
 
 
 def order_faults(state: State) -> int:
@@ -69,7 +72,7 @@ def is_true(state: State) -> bool:
     return not (start and order_faults(state)) and read_if_true(state, start) is not None
 
 
-def rules_for_state(state: State, *, is_thorough: bool) -> Changes | None:
+def rules_for_state(state: State) -> "RuleSearch":
     def under(changes: Changes) -> State:
         return state._replace(setup=changed(state.setup, changes))
 
@@ -78,7 +81,7 @@ def rules_for_state(state: State, *, is_thorough: bool) -> Changes | None:
         faults=lambda changes: order_faults(under(changes)),
         fits=lambda changes: is_true(under(changes)),
         events=len(state.log) // EVENT_SIZE,
-    ).run(is_thorough=is_thorough)
+    )
 
 
 class RuleSearch:
@@ -116,19 +119,30 @@ class RuleSearch:
 
     def run(self, *, is_thorough: bool) -> Changes | None:
         """Unless it `is_thorough`, each change must mend something by itself."""
-        for changes in self._orderly(is_thorough):
-            if self._readings_left <= 0:
-                break
-            for loosened in changes, self._looser | changes:
-                if self._holds(loosened):
-                    return self._fewest(loosened)
-        return None
+        return next(self.ways(is_thorough=is_thorough), None)
 
-    def _orderly(self, is_thorough: bool) -> Iterator[Changes]:
+    def ways(self, *, is_thorough: bool = True) -> Iterator[Changes]:
+        """The first changes that do, and then any others that are as few."""
+        found: list[Changes] = []
+        for changes in self._orderly(is_thorough, found):
+            looser = {
+                name: value
+                for name, value in self._looser.items()
+                if not self._faults({name: value} | changes)
+            }
+            for trial in [changes, looser | changes] if looser and not found else [changes]:
+                if self._readings_left > 0 and self._holds(trial):
+                    fewest = self._fewest(trial)
+                    if not found or (len(fewest) == len(found[0]) and fewest not in found):
+                        found.append(fewest)
+                        yield fewest
+                    break
+
+    def _orderly(self, is_thorough: bool, found: Sequence[Changes]) -> Iterator[Changes]:
         ticket = itertools.count()
         frontier: list[tuple[int, int, int, Changes]] = [(self._faults({}), 0, next(ticket), {})]
         tried: set[frozenset[tuple[str, int]]] = set()
-        while frontier:
+        while frontier and self._readings_left > 0 and not (found and frontier[0][0]):
             faults, _, _, changes = heapq.heappop(frontier)
             if not faults:
                 yield changes
@@ -149,8 +163,8 @@ class RuleSearch:
         return self._fits(changes)
 
     def _fewest(self, changes: Changes) -> Changes:
-        names: Sequence[str] = list(changes)
-        for name in sorted(names, key=lambda each: each not in ("ask_any_set", "ask_held_cards")):
+        """The rules that cost a belief the most are the first to be done without."""
+        for name in sorted(changes, key=lambda each: each not in ("ask_any_set", "ask_held_cards")):
             fewer = {each: value for each, value in changes.items() if each != name}
             if self._holds(fewer):
                 changes = fewer
