@@ -93,8 +93,8 @@ def check(document, *arguments):
     return result.exit_code, result.output
 
 
-HOST = {"catch_keeps_turn": False, "refill_size": 5, "hand_size": 5}
-AS_JSON = {"catchKeepsTurn": False, "refillSize": 5, "handSize": 5}
+HOST = {"catch_keeps_turn": False, "refill_size": 5, "hand_size": 2}
+AS_JSON = {"catchKeepsTurn": False, "refillSize": 5, "handSize": 2}
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +110,7 @@ def hosts_states():
     [
         json.dumps,
         lambda states: "\n".join(map(json.dumps, states)).encode("utf-16"),
-        lambda states: "# from our server\n---\n" + yaml.safe_dump_all(states[-14:]),
+        lambda states: "# from our server\n---\n" + yaml.safe_dump_all(states[::3]),
         lambda states: json.dumps({"states": [{"state": each, "seed": 1} for each in states]}),
     ],
     ids=["list", "lines", "documents", "requests"],
