@@ -99,7 +99,7 @@ AS_JSON = {"catchKeepsTurn": False, "refillSize": 5, "handSize": 2}
 
 @pytest.fixture(scope="module")
 def hosts_states():
-    games = [game_under(GO_FISH, 2, HOST, seed, deck={}) for seed in range(6)]
+    games = [game_under(GO_FISH, 4, HOST, seed, deck={}) for seed in range(6)]
     return [
         MessageToDict(undeclared(GO_FISH, each.view(0))) for game in games for each in game[::9]
     ]
