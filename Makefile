@@ -34,10 +34,11 @@ serve-release: release
 bench: build .venv/has-test release
 	$(BIN)/blindhand bench --release $(RELEASE) $(ARGS)
 
-# Needs clang. RUNS is inputs for each target; TARGETS picks some of "documents" and the games.
-RUNS ?= 250000
+# Needs clang. RUNS inputs are shared out as in tests/fuzz/shares.py; TARGETS picks some of those.
+RUNS ?= 2000000
+PROCESSES ?= 2
 fuzz: build .venv/has-fuzz
-	$(WITH_TOOLS) sh tests/fuzz/fuzz.sh $(RUNS) "$(TARGETS)" $(ARGS)
+	$(WITH_TOOLS) sh tests/fuzz/fuzz.sh $(RUNS) $(PROCESSES) "$(TARGETS)" $(ARGS)
 
 # These two also need Node 20.19+ and Chromium.
 test-frontends: build .venv/has-test .venv/has-frontends clients/js/node_modules/.package-lock.json

@@ -1,5 +1,6 @@
 """Small changes to a message that keep it well-formed, so that they get past the parser."""
 
+from google.protobuf import struct_pb2
 from google.protobuf.descriptor import FieldDescriptor
 
 NUMBERS = (0, 1, 2, 3, 4, 7, 8, 9, 16, 17, 50, 52, 63, 64, 65, 127, 128, 255, 256, 32768, 2**31 - 1)
@@ -10,6 +11,9 @@ def mutate(message, rng, words):
     """Changes one field somewhere inside. `words` are texts by the name of a field they fit."""
     trail = _descend(message, rng)
     parent = trail[-1]
+    if isinstance(parent, struct_pb2.Struct):
+        _mutate_keys(parent.fields, rng, words)
+        return
     given = [field for field, _ in parent.ListFields()]
     fields = given if given and rng.random() < 0.8 else parent.DESCRIPTOR.fields
     if not fields:
@@ -28,6 +32,8 @@ def mutate(message, rng, words):
 
 def collect_words(message, words):
     for field, value in message.ListFields():
+        if isinstance(message, struct_pb2.Struct):
+            value = [part for key in sorted(value) for part in (key, value[key])]
         for item in value if field.is_repeated else [value]:
             if isinstance(item, str):
                 words.setdefault(field.name, {})[item] = None
@@ -38,12 +44,22 @@ def collect_words(message, words):
 def _descend(message, rng):
     trail = [message]
     while True:
+        if isinstance(free := trail[-1], struct_pb2.Struct) and free.fields and rng.random() < 0.9:
+            trail.append(free.fields[rng.choice(sorted(free.fields))])
         given = trail[-1].ListFields()
         inner = [(field, value) for field, value in given if _holds_messages(field)]
         if not inner or rng.random() < (0.1 if len(trail) < 3 else 0.35):
             return trail
         field, value = rng.choice(inner)
         trail.append(value[rng.randrange(len(value))] if field.is_repeated else value)
+
+
+def _mutate_keys(entries, rng, words):
+    key = _other_text("", words.get("fields"), rng, words)
+    if key in entries:
+        del entries[key]
+    else:
+        mutate(entries[key], rng, words)
 
 
 def _holds_messages(field):
@@ -94,7 +110,7 @@ def _other(value, field, rng, words):
     if field.type == FieldDescriptor.TYPE_STRING:
         return _other_text(value or "", words.get(field.name), rng, words)
     if field.cpp_type in (FieldDescriptor.CPPTYPE_DOUBLE, FieldDescriptor.CPPTYPE_FLOAT):
-        return rng.choice((0.0, -1.0, 1e30, 1e-30, float("inf"), float("nan")))
+        return rng.choice((0.0, 1.0, 2.0, 0.5, -1.0, 1e30, 1e-30, float("inf"), float("nan")))
     number = (value or 0) + rng.choice((-1, 1)) if rng.random() < 0.5 else rng.choice(NUMBERS)
     if field.cpp_type in (FieldDescriptor.CPPTYPE_UINT32, FieldDescriptor.CPPTYPE_UINT64):
         return number % 2**32

@@ -1,18 +1,20 @@
-"""Coverage-guided fuzzing on the sanitizer build: `make fuzz`. See docs/reference/server.md.
+"""Coverage-guided fuzzing on the sanitizer build, for `make fuzz`; see docs/reference/server.md.
 
-    python -m tests.fuzz.run TARGET [libFuzzer's flags] [a saved input to replay]
+    python -m tests.fuzz.run TARGET INPUTS_IN_ALL [libFuzzer's flags] [a saved input to replay]
 
-TARGET is a game's id, or "documents" for the JSON, YAML and protobuf readers. An input's first byte
-says which call or which message it is.
+TARGET is one of shares.py. An input's first byte says which call or which message it is. The
+games' Python is not traced: coverage of compiled code alone steers their inputs.
 """
 
 import contextlib
 import functools
+import gc
+import hashlib
 import inspect
 import json
-import os
 import random
 import sys
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -25,8 +27,9 @@ from blindhand.core import documents, messages
 from blindhand.engine.methods import METHODS
 from blindhand.search import worker
 from blindhand.server.bodies import check_parts
-from tests.fuzz import targets
+from tests.fuzz import targets, weights
 from tests.fuzz.mutations import mutate
+from tests.fuzz.shares import SHARES
 
 WORK = Path("build/fuzz")
 KINDS = [*(name for name in METHODS if name != "ListGames"), "Components"]
@@ -35,8 +38,7 @@ DOCUMENT_TYPES = [
     *(game.components_type for game in targets.GAMES.values() if game.components_type),
 ]
 SMALL_DOCUMENT = 600  # bytes; PyYAML is slow, and the readers hold no limit that needs more
-
-tally = Counter()
+SLOW_SECONDS = 0.25  # of CPU
 
 
 def message_type(game, data):
@@ -52,13 +54,13 @@ def try_request(game, data):
     try:
         request = messages.read_binary(data[1:], found)
     except targets.REFUSALS:
-        return "unreadable"
-    return "accepted" if targets.exercise(game, kind, request) else "refused"
+        return False
+    return targets.exercise(game, kind, request)
 
 
 def mutate_request(game, data, max_size, seed):
     rng = random.Random(seed)
-    if not data or rng.random() < 0.1:
+    if not data or rng.random() < 0.03:
         return atheris.Mutate(data, max_size)
     try:
         request = message_type(game, data)[1].FromString(data[1:])
@@ -81,8 +83,8 @@ def try_document(data):
             documents.read_document(data[1:], wanted)
     except targets.REFUSALS as error:
         targets.check_refusal(error)
-        return "refused"
-    return "accepted"
+        return False
+    return True
 
 
 def request_seeds(game):
@@ -120,41 +122,83 @@ def trace(prefixes):
                     atheris.instrument_func(function)
 
 
-def main(target, *flags):
+class Tally:
+    """Counts inputs, and saves those that are slow. libFuzzer itself saves those that fail."""
+
+    def __init__(self, target, attempt, inputs):
+        self.target, self.attempt, self.inputs = target, attempt, inputs
+        self.counts, self.seconds = Counter(), 0.0
+
+    def try_input(self, data):
+        is_accepted, seconds = self.timed(data)
+        self.seconds += seconds
+        self.counts["accepted" if is_accepted else "refused"] += 1
+        # The first time may have loaded something.
+        if seconds > SLOW_SECONDS and (seconds := self.timed(data)[1]) > SLOW_SECONDS:
+            saved = WORK / f"{self.target}-slow-{hashlib.sha1(data).hexdigest()}"
+            saved.write_bytes(data)
+            raise AssertionError(f"{saved} took {seconds:.2f} s of CPU")
+        done = self.counts.total()
+        if done % 20_000 == 0 or done == self.inputs:
+            share, each = self.counts["accepted"] / done, 1000 * self.seconds / done
+            print(
+                f"{self.target}: {done:,} inputs, {share:.0%} accepted, {each:.2f} ms each; "
+                f"{time.process_time():.0f} s of CPU in all",
+                flush=True,
+            )
+
+    def timed(self, data):
+        start = time.process_time()
+        return bool(data) and self.attempt(data), time.process_time() - start
+
+
+def mutate_bytes(data, max_size, seed):
+    return atheris.Mutate(data, max_size)
+
+
+def main(target, inputs_in_all, *flags):
     assert Path(worker.__file__).is_relative_to(WORK.resolve()), "run it with `make fuzz`"
+    if target == "documents":
+        attempt, seeds, mutator, longest = (
+            try_document,
+            document_seeds(),
+            mutate_bytes,
+            SMALL_DOCUMENT,
+        )
+        trace(("blindhand.core.documents", "blindhand.core.messages", "blindhand.server.bodies"))
+    elif target == "weights":
+        attempt, seeds, mutator, longest = weights.try_weights, weights.seeds(), mutate_bytes, 600
+        trace(("blindhand.learning.weights_file",))
+    else:
+        attempt, seeds, longest = (
+            functools.partial(try_request, target),
+            request_seeds(target),
+            40_000,
+        )
+        mutator = functools.partial(mutate_request, target)
     corpus = WORK / "corpus" / target
     corpus.mkdir(parents=True, exist_ok=True)
-    is_game = target != "documents"
-    for number, seed in enumerate(request_seeds(target) if is_game else document_seeds()):
+    for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
-    if is_game:
-        folder = type(targets.GAMES[target]).__module__.rpartition(".")[0]
-        trace((folder, "blindhand.games.state_fields", "blindhand.engine.records"))
-    else:
-        trace(("blindhand.core.documents", "blindhand.core.messages", "blindhand.server.bodies"))
-    attempt = functools.partial(try_request, target) if is_game else try_document
-
-    def try_input(data):
-        tally[attempt(data) if data else "unreadable"] += 1
-        if tally.total() % 5000 == 0:
-            print(f"{target}: {dict(tally)} after {os.times().user:.0f} s of CPU", file=sys.stderr)
+    tally = Tally(target, attempt, round(int(inputs_in_all) * SHARES[target]))
+    gc.freeze()
 
     defaults = [
-        "-timeout=20",  # seconds; longer counts as a hang
-        f"-max_len={40_000 if is_game else SMALL_DOCUMENT}",
+        f"-runs={tally.inputs}",
+        "-timeout=120",  # seconds; longer counts as a hang
+        f"-max_len={longest}",
         f"-artifact_prefix={WORK}/{target}-",
         "-len_control=0",
         "-detect_leaks=0",
         "-entropic_scale_per_exec_time=1",  # or hints, which cost the most, take all the time
         "-mutate_depth=2",  # more changes at once are nearly always refused
+        "-report_slow_units=120",
         "-verbosity=0",
         "-print_funcs=0",
-        "-print_final_stats=1",
     ]
     replayed = [flag for flag in flags if not flag.startswith("-")]
     arguments = [sys.argv[0], *defaults, *flags, *([] if replayed else [str(corpus)])]
-    mutator = {"custom_mutator": functools.partial(mutate_request, target)} if is_game else {}
-    atheris.Setup(arguments, try_input, **mutator)
+    atheris.Setup(arguments, tally.try_input, custom_mutator=mutator)
     atheris.Fuzz()
 
 

@@ -3,21 +3,24 @@
 An input may be refused with INVALID_ARGUMENT or FAILED_PRECONDITION. Any other error is a fault.
 """
 
+import contextlib
 import functools
+import random
 import time
 
 from blindhand.bench import traffic
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError
-from blindhand.core.status import to_status
+from blindhand.core.status import GameError, to_status
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
 
-ENGINE = Engine()
+ENGINE = Engine(["crazy-eights", "hearts"])
 GAMES = {game.id: game for game in ENGINE.catalog}
 REFUSALS = (InvalidArgumentError, FailedPreconditionError)
+DEADLINE = 0.15  # seconds; so an input that is slow has ignored the clock
 LONGEST_MESSAGE = 2000  # gRPC drops a status that does not fit in 8 KB of headers
 
 
@@ -29,7 +32,8 @@ def seeds(game_id, turns=4):
     for players in (counts[0], counts[-1]):
         played = traffic.play(game, players, seed=players)
         samples += traffic.samples(game, played, turns, playouts=2)
-    view = traffic.turn_at(played, 0.3).view()
+    turn = traffic.turn_at(played, 0.3)
+    view = turn.view()
     moves = client.list_moves(state=view).moves[:3]
     few = bot_pb2.Limits(playouts=2)
     for baseline in ("counter", "textbook"):
@@ -39,11 +43,13 @@ def seeds(game_id, turns=4):
         samples.append(traffic.Sample("ChooseMove", asked))
     lenient = bot_pb2.ChooseMoveRequest(state=view, lenient_log=True, limits=few)
     record = game_pb2.GameRecord(decisions=[{"view": view, "move": moves[0]}])
-    record.seat = getattr(view, game.field).to_move
+    record.seat = turn.seat
     samples.append(traffic.Sample("ChooseMove", lenient))
     samples.append(traffic.Sample("StreamReview", bot_pb2.ReviewRequest(record=record, limits=few)))
     if hasattr(getattr(view, game.field), "moves_so_far"):
         samples += _turns_so_far(game, played)
+    if hasattr(getattr(view, game.field), "log"):
+        samples += _house_rules_and_slips(game, turns)
     if game.components_type:
         components = getattr(game.describe().components[0], game.field)
         samples.append(traffic.Sample("Components", components))
@@ -52,6 +58,33 @@ def seeds(game_id, turns=4):
         custom = bot_pb2.ChooseMoveRequest(state=client.new_game(setup).state, limits=few)
         samples.append(traffic.Sample("ChooseMove", custom))
     return [sample for sample in samples if sample.method != "ListGames"]
+
+
+def _house_rules_and_slips(game, tables):
+    """Games under random house rules, and their logs with an event lost, doubled or unheard."""
+    rng, few = random.Random(0), bot_pb2.Limits(playouts=2)
+    for seed in range(2 * tables):
+        played = None
+        while not played:
+            table = referee_pb2.NewGameRequest(game=game.id, seed=str(seed))
+            table.players = rng.choice(game.player_counts)
+            rules = getattr(table, game.field).rules
+            for field in rng.sample(list(rules.DESCRIPTOR.fields), 5):
+                value = rng.random() < 0.7 if field.type == field.TYPE_BOOL else rng.randint(0, 4)
+                setattr(rules, field.name, value)
+            with contextlib.suppress(InvalidArgumentError):
+                played = traffic.play_from(game, table, rng.randint(3, 30))
+        turn = played[-1]
+        yield traffic.Sample("NewGame", table)
+        applied = referee_pb2.ApplyMoveRequest(state=turn.state(), move=turn.move())
+        yield traffic.Sample("ApplyMove", applied)
+        yield traffic.Sample("ChooseMove", bot_pb2.ChooseMoveRequest(state=turn.view(), limits=few))
+        slipped = bot_pb2.ChooseMoveRequest(state=turn.view(), limits=few, lenient_log=True)
+        if log := getattr(slipped.state, game.field).log:
+            log.append(rng.choice(log))
+            del log[rng.randrange(len(log))]
+            rng.choice(log).gap.SetInParent()
+            yield traffic.Sample("ChooseMove", slipped)
 
 
 def _turns_so_far(game, played):
@@ -76,15 +109,14 @@ def exercise(game_id, method, request):
     """Says whether the request was accepted."""
     try:
         if method == "Components":
-            type(GAMES[game_id])().load_components(request)
             method, request = "NewGame", _setup_with(GAMES[game_id], request)
         response = _call(METHODS[method], request)
-    except REFUSALS as error:
+    except (*REFUSALS, GameError) as error:  # a Python game may fail on data that is not its own
         check_refusal(error)
         return False
     response.SerializeToString()
     if method in ("NewGame", "ApplyMove") and not response.over:
-        _play_on(response.state)
+        _play_on(response.state, is_trusted=method == "NewGame")
     return True
 
 
@@ -100,20 +132,28 @@ def _call(method, request):
     if not method.searches:
         return serve(request)
     # Any search that the limits allow is a right answer, so keep it short.
-    request.limits.playouts = request.limits.playouts % 4 or 2
+    request.limits.playouts = request.limits.playouts % 8 or 2
     if request.limits.threads:
         request.limits.threads = request.limits.threads % 3
     if not request.HasField("seed"):
         request.seed = 1
-    answer = serve(request, Call(deadline=time.monotonic() + 2))
+    answer = serve(request, Call(deadline=time.monotonic() + DEADLINE))
     return list(answer)[-1] if method.is_stream else answer
 
 
-def _play_on(state):
-    """A state that the referee hands out is never refused, and the bot's move in it is legal."""
-    asked = bot_pb2.ChooseMoveRequest(state=state, baseline="policy", seed=1)
-    move = ENGINE.choose_move(asked).move
-    ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move))
+def _play_on(state, is_trusted):
+    """A state that the referee hands out is never refused, and the bot's move in it is legal.
+
+    Only a Python game's state may be, if it grew from a caller's: nothing can check that.
+    """
+    baseline = ("", "textbook", "policy")[state.ByteSize() % 3]
+    asked = bot_pb2.ChooseMoveRequest(
+        state=state, baseline=baseline, limits={"playouts": 2}, seed=1
+    )
+    excused = (*REFUSALS, GameError) if state.HasField("custom") and not is_trusted else ()
+    with contextlib.suppress(*excused):
+        move = ENGINE.choose_move(asked).move
+        ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move))
 
 
 def _setup_with(game, components):

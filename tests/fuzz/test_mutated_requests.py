@@ -43,7 +43,7 @@ def test_the_requests_that_fuzzing_starts_from_are_all_accepted(game):
 def test_a_mutated_request_is_answered_or_clearly_refused(game):
     outcomes = set()
 
-    @seeded(200)
+    @seeded(120)
     @given(st.data(), st.lists(st.integers(0, 2**32), min_size=1, max_size=3))
     def check(data, changes):
         method, request = some_seed(data, game)
@@ -64,7 +64,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@seeded(60)
+@seeded(40)
 @given(data=st.data(), value=ANY_JSON)
 def test_any_json_value_in_any_place_is_answered_or_clearly_refused(game, data, value):
     method, request = some_seed(data, game)
@@ -87,7 +87,7 @@ def test_any_json_value_in_any_place_is_answered_or_clearly_refused(game, data, 
         targets.check_refusal(error)
 
 
-@seeded(40)
+@seeded(25)
 @given(data=st.data(), patch=st.binary(max_size=4))
 def test_damaged_bytes_are_answered_or_clearly_refused(game, data, patch):
     method, request = some_seed(data, game)

@@ -20,6 +20,7 @@ from typing import NamedTuple
 from blindhand.core.names import suggest
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
+from blindhand.games.registry import GAMES
 from blindhand.server.access import danger_of_exposure
 from blindhand.server.admission import Admission
 from blindhand.server.grpc_transport import GrpcTransport
@@ -28,6 +29,7 @@ from blindhand.server.logs import Log
 from blindhand.server.service import Service
 from blindhand.server.settings import Settings, StartupError
 from blindhand.server.supervisor import Supervisor
+from blindhand.v1 import bot_pb2, referee_pb2
 
 # After the grace: for stopped searches to answer, for what was sent to be read, and to hang up.
 _LAST_ANSWERS_SECONDS, _LAST_READS_SECONDS, _HANG_UP_SECONDS = 0.45, 0.1, 0.05
@@ -47,6 +49,7 @@ def serve(
     """Serves until SIGTERM or SIGINT, then finishes the calls in flight."""
     _check_certificate(settings)
     _prepare_process()
+    _warm_up(engine)
     admission = Admission(settings.workers, settings.queue, settings.max_calls_per_caller)
     supervisor = Supervisor(engine, settings, sum(lane.workers for lane in admission.lanes))
     log = Log(log_level)
@@ -80,6 +83,14 @@ def _prepare_process() -> None:
         libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**22)
         libc.mallopt(_M_ARENA_MAX, 1)  # searches allocate nothing, so threads lose little by it
+
+
+def _warm_up(engine: Engine) -> None:
+    """Loads what a game's first call would, once for all workers. A user's code is not run here."""
+    for game in engine.catalog:
+        if type(game) in GAMES:
+            state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state
+            engine.hint(bot_pb2.HintRequest(state=state, limits=bot_pb2.Limits(playouts=1)))
 
 
 async def _serve(
