@@ -13,7 +13,8 @@ BLINDHAND_CHECKED=1 CC=clang LDSHARED="clang -shared" \
             -fno-sanitize-recover=all -fno-sanitize-link-runtime -fsanitize-ignorelist=$unchecked \
             -fsanitize-coverage=inline-8bit-counters,pc-table \
             -fsanitize-coverage-ignorelist=$unchecked" \
-    python setup.py --quiet build --build-base build/fuzz --build-lib build/fuzz/lib
+    python setup.py --quiet build --build-base build/fuzz --build-lib build/fuzz/lib \
+    build_ext --parallel "$processes"
 
 atheris=$(python -c 'import atheris; print(atheris.path())')
 # libFuzzer looks for a mutator only as it is loaded, so that must be preloaded with it.
