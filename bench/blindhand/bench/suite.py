@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from blindhand.bench import builds, calls, speed, strength
+from blindhand.bench import builds, calls, custom_game, speed, strength
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
@@ -129,6 +129,7 @@ def _released_tables(run: Run) -> list[tuple[Game, int]]:
 
 _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "search": _search,
+    "custom": functools.partial(_by_game, custom_game.measure),
     "openspiel": functools.partial(_by_game, _openspiel),
     "call": _calls,
     "hint": _hints,

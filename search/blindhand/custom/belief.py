@@ -1,7 +1,7 @@
 """One seat's search of a custom game, and the reasons that its hints give."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -70,7 +70,10 @@ class CustomBelief(Belief):
         return Prior(prior.logits, dict(islice(prior.lines.items(), width)))
 
     def adviser(self, brief: Brief) -> Adviser:
-        return _Reasons(self._sight) if "reasons" in self._sight.rules.calls else Adviser()
+        sight = self._sight
+        if "reasons" not in sight.rules.calls:
+            return Adviser()
+        return Reasons(sight.rules, sight.view, dict(enumerate(sight.moves)))
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sight.sample(Random(seed)), seed)
@@ -97,13 +100,13 @@ class CustomBelief(Belief):
         return False
 
 
-class _Reasons(Adviser):
-    def __init__(self, sight: Sight) -> None:
-        self._sight = sight
+class Reasons(Adviser):
+    def __init__(self, rules: Rulebook, view: Any, notations: Mapping[int, str]) -> None:
+        self._rules, self._view, self._notations = rules, view, notations
 
     def facts(self, move: int) -> list[bot_pb2.Fact]:
-        rules, notation = self._sight.rules, self._sight.moves[move]
-        result = rules.calls["reasons"](copy_data(self._sight.view), notation)
+        rules = self._rules
+        result = rules.calls["reasons"](copy_data(self._view), self._notations[move])
         texts = [result] if isinstance(result, str) else result or []
         if not isinstance(texts, list | tuple):
             raise returned(rules.id, "reasons", result, "a list of sentences")

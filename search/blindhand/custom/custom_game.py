@@ -26,6 +26,9 @@ class CustomGame(ABC):
     """Seats that always score alike, such as [[0, 2], [1, 3]]. The arena seats a bot on a whole
     team. The search needs only their equal scores."""
 
+    is_open: bool = False
+    """Tells `blindhand check` that every seat is meant to see the whole state."""
+
     move_cap: int = 2000
     """A game or a playout that lasts this many moves is stopped, and scored as it stands."""
 

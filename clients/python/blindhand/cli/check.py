@@ -11,11 +11,11 @@ from blindhand.cli.output import print_json, say
 
 def check(
     game: Annotated[
-        str,
+        str | None,
         typer.Argument(
             metavar="GAME", help="Such as books-of-time. States and records need only the FILE."
         ),
-    ],
+    ] = None,
     file: Annotated[
         str | None,
         typer.Argument(
@@ -31,15 +31,29 @@ def check(
         ),
     ] = False,
     load: options.Load = None,
+    games: options.Games = None,
+    seconds: Annotated[
+        float, typer.Option(min=0, help="With --game: how long to play random games.")
+    ] = 2,
 ) -> None:
-    """Check a file, and name its mistakes. For states or a record, also find the house rules."""
+    """Check a file, and name its mistakes. For states or a record, also find the house rules.
+
+    With --game and no file, check that game's code.
+    """
     from blindhand.core.errors import InvalidArgumentError
     from blindhand.engine.state_check import holds_states
 
-    engine = options.open_engine(load)
-    if file is None and names_a_file(game, engine.catalog):
+    engine = options.open_engine(load, games)
+    if game is not None and file is None and names_a_file(game, engine.catalog):
         check_states(engine.catalog, None, game, options.read_file(game), as_json)
         return
+    if games and file is None:
+        from blindhand.cli.check_game import check_games
+
+        check_games(games, game, seconds, as_json)
+        return
+    if game is None:
+        raise InvalidArgumentError("GAME", "name a game or a file, or give --game FILE.py")
     found = engine.catalog.find(game, "GAME")
     data = b"" if file is None else options.read_file(file)
     if file is not None and (found.components_type is None or holds_states(data)):

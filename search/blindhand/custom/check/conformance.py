@@ -1,0 +1,191 @@
+"""Random games, with a close look at some of their states, and then a search."""
+
+import collections
+import contextlib
+import functools
+import itertools
+import time
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.status import GameError
+from blindhand.custom.belief import Reasons
+from blindhand.custom.check.chance import check_in_another_process, twice
+from blindhand.custom.check.report import Report
+from blindhand.custom.check.secrets import SecretsCheck
+from blindhand.custom.game import AdaptedGame
+from blindhand.custom.json_data import difference
+from blindhand.custom.loading import Source
+from blindhand.custom.position import CustomPosition
+from blindhand.search.search import Budget, GuidedSearch, root_prior
+
+_MOST_GAMES = 100  # for each number of seats
+_CLOSE_LOOKS = 8  # in one game, besides its first moves and its end
+_SEARCHES = 5
+_SEARCH_SECONDS = 0.1
+_GAMES_TO_SHOW_TEAMS = 10
+
+
+def check_game(game: AdaptedGame, seconds: float, source: Source | None = None) -> Report:
+    """Plays at least once with each number of seats. With its `source`, also in a new process."""
+    checker, deadline = _Checker(game), time.monotonic() + seconds
+    for seed, players in itertools.product(range(_MOST_GAMES), game.player_counts):
+        if checker.is_hopeless or (seed and time.monotonic() > deadline):
+            break
+        with checker.reporting():
+            checker.play(players, seed)
+    checker.conclude()
+    if source is not None and not checker.report.problems:
+        checker.report.where = "in a new process"
+        check_in_another_process(checker.report, game.rules, source)
+    return checker.report
+
+
+class _Checker:
+    def __init__(self, game: AdaptedGame) -> None:
+        self.report, self.is_hopeless = Report(game.id), False
+        self._game, self._rules, self._calls = game, game.rules, game.rules.calls
+        self._secrets = SecretsCheck(game.rules, self.report)
+        self._opening: Any = None
+        self._results: list[list[float]] = []
+        self._decisions: list[CustomPosition] = []
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except GameError as error:
+            text = str(error).removeprefix(f"{self._game.id}.")
+            is_about_json = isinstance(error.__context__, InvalidArgumentError)
+            self.report.fail("json" if is_about_json else "fails", error.method, text)
+            self.is_hopeless |= not isinstance(error.__cause__, Exception | None)  # it hangs
+
+    def play(self, players: int, seed: int) -> None:
+        rules, report, rng = self._rules, self.report, Random(seed)
+        report.where = table = f"with {players} players, dealt with Random({seed})"
+        data = twice(report, "deal", lambda it: rules.dump(rules.deal(players, it), "deal"), seed)
+        self._opening, original = data, rules.deal(players, Random(seed))
+        states, played = [data], list[str]()
+        while (seat := rules.to_move(state := rules.load(data), players)) is not None:
+            if len(played) == rules.game.move_cap:
+                cause = f"the game does not end: to_move still gives {seat} after {len(played):,}"
+                advice = "It must give None at the end. If games can be so long, raise move_cap"
+                report.fail("endless", "to_move", f"{cause} random moves. {advice}")
+                self.is_hopeless = True
+                break
+            played.append(move := rng.choice(rules.moves(state)))
+            report.where = table + _after(played)
+            data = twice(report, "play", functools.partial(self._step, data, move), len(played))
+            original = self._step_original(original, data, move, len(played))
+            states.append(data)
+        else:
+            self._results.append(rules.scores(state, players) or [])
+            CustomPosition(rules, data, True, None, players).winners()
+        report.games += 1
+        report.moves += len(played)
+
+        some = rng.sample(range(len(states)), min(len(states), _CLOSE_LOOKS))
+        for length in sorted({0, min(1, len(played)), len(played), *some}):
+            report.where = table + _after(played[:length])
+            with self.reporting():
+                self._look_closely(states[length], players, length + seed)
+            if self.is_hopeless:
+                break
+
+    def conclude(self) -> None:
+        self.report.where = "in every game"
+        self._secrets.conclude(self._opening)
+        for players in self._rules.player_counts:
+            self._check_teams([scores for scores in self._results if len(scores) == players])
+        self.report.where = "in a search"
+        if not self.is_hopeless:
+            with self.reporting():
+                self._search()
+
+    def _step(self, data: Any, move: str, rng: Random) -> Any:
+        state = self._rules.load(data)
+        self._calls.play(state, move, rng)
+        return self._rules.dump(state, "play")
+
+    def _step_original(self, state: Any, data: Any, move: str, seed: int) -> Any:
+        """The same game on the object that `deal` made, as its author would have tried it."""
+        if state is None or self.report.has("random"):
+            return None
+        self._calls.play(state, move, Random(seed))
+        if mismatch := difference(self._rules.dump(state, "play"), data, "state"):
+            cause = (
+                "play goes otherwise once the state has been through JSON, which sorts keys, turns "
+                "tuples into lists, and makes two lists of one that stands in two places"
+            )
+            self.report.fail("json", "play", f"{cause}. Without JSON and with it, {mismatch}")
+            return None
+        return state
+
+    def _look_closely(self, data: Any, players: int, number: int) -> None:
+        rules, state = self._rules, self._rules.load(data)
+        mover = rules.to_move(state, players)
+        rules.scores(state, players)
+        for seat in (*range(players), None):
+            rules.view(state, seat)
+        twice(self.report, "view", lambda _: rules.view(state, number % players), 0)
+        self._leaves_alone(data, "to_move")
+        self._leaves_alone(data, "view", number % players)
+        if mover is None:
+            self._leaves_alone(data, "scores")
+            return
+        twice(self.report, "moves", lambda _: rules.moves(state), 0)
+        self._leaves_alone(data, "moves")
+        for seat in sorted({mover, number % players}):
+            self._secrets.look(state, seat, players)
+        if not self.report.has("imagine", "secret"):
+            self._try_wording(CustomPosition(rules, data, True, None, players).view(mover), state)
+
+    def _leaves_alone(self, data: Any, method: str, *arguments: Any) -> None:
+        state = self._rules.load(data)
+        self._calls[method](state, *arguments)
+        if mismatch := difference(data, self._rules.dump(state, method), "state", loosely=True):
+            cause = f"{method} changes the state, which only play may do"
+            self.report.fail("changes", method, f"{cause}. Before and after, {mismatch}")
+
+    def _try_wording(self, view: CustomPosition, state: Any) -> None:
+        moves, rules = view.legal_moves(), self._rules
+        for move in moves[:: 1 + len(moves) // 8]:
+            notation = view.write_move(move).notation
+            if "reasons" in self._calls:
+                Reasons(rules, view.data, {move: notation}).facts(move)
+            if "announce" in self._calls:
+                rules.text("announce", self._calls["announce"](self._calls.copy(state), notation))
+        if len(moves) > 1 and len(self._decisions) < min(self.report.games, _SEARCHES):
+            self._decisions.append(view)
+
+    def _check_teams(self, results: list[list[float]]) -> None:
+        if not results:
+            return
+        teams, alike = self._game.teams(len(results[0])), collections.defaultdict(list)
+        for seat, scores in enumerate(zip(*results, strict=True)):
+            alike[scores].append(seat)
+        if not all(any(set(team) <= set(seats) for seats in alike.values()) for team in teams):
+            self.report.fail("teams", "scores", f"scores differ within one of the teams {teams}")
+        elif len(results) >= _GAMES_TO_SHOW_TEAMS and 1 < len(alike) < len(teams):
+            found = list(alike.values())
+            self.report.notes.append(f"Some seats always scored alike. Is it `teams = {found}`?")
+
+    def _search(self) -> None:
+        playouts, began = 0, time.thread_time()
+        for view in self._decisions:
+            model = view.believe().model
+            prior = root_prior(model, view.legal_moves(), 0)
+            search = GuidedSearch(
+                model, prior, 0, Budget(deadline=time.monotonic() + _SEARCH_SECONDS)
+            )
+            search.run()
+            playouts += search.playouts
+        if playouts:
+            self.report.playouts_per_second = round(playouts / (time.thread_time() - began))
+
+
+def _after(moves: list[str]) -> str:
+    latest = "..., " * (len(moves) > 3) + ", ".join(map(repr, moves[-3:]))
+    return f", after move {len(moves)} ({latest})" if moves else ""

@@ -1,0 +1,118 @@
+"""Whether `view` and `imagine` agree on what is secret.
+
+A game does not declare its secrets, but `imagine` shows them: they are what it draws anew.
+"""
+
+import re
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from blindhand.custom.check.chance import twice
+from blindhand.custom.check.report import Report
+from blindhand.custom.json_data import difference
+from blindhand.custom.rulebook import Rulebook
+
+_WORLDS = 6
+_USUALLY_HIDDEN = re.compile(r"hands?|deck|stock|draw_?pile|secrets?|hidden", re.IGNORECASE)
+
+
+class SecretsCheck:
+    def __init__(self, rules: Rulebook, report: Report) -> None:
+        self._rules, self._report = rules, report
+        self._earlier: Any = None  # some other state
+        self._hides_something = self._imagines_variously = False
+
+    def look(self, state: Any, seat: int, players: int) -> None:
+        rules, view = self._rules, self._rules.view(state, seat)
+
+        def imagine(rng: Random) -> Any:
+            data = rules.dump(rules.sampler(view, seat)(rng), "imagine")
+            if self._earlier is not None:  # a game that remembers its last state will now differ
+                rules.view(self._earlier, 0)
+            return data
+
+        sample = rules.sampler(view, seat)
+        worlds = [rules.dump(sample(Random(seed)), "imagine") for seed in range(_WORLDS)]
+        twice(self._report, "imagine", imagine, 0)
+        self._earlier = state
+        self._imagines_variously |= any(world != worlds[0] for world in worlds)
+        self._hides_something |= worlds[0] != rules.dump(state, "play")
+        others = [rules.load(world) for world in worlds]
+        if self._views_agree(view, others, seat):
+            self._check_spectator(state, others, seat)
+            if rules.to_move(state, players) == seat:
+                self._check_choices(state, others, seat, players)
+
+    def conclude(self, opening: Any) -> None:
+        """`opening` is a state as it was dealt."""
+        report = self._report
+        if self._imagines_variously or report.has("imagine", "secret", "fails"):
+            return
+        keys = opening if isinstance(opening, dict) else ()
+        zones = [key for key in keys if _USUALLY_HIDDEN.fullmatch(key) and opening[key]]
+        if self._hides_something:
+            report.notes.append(
+                "imagine gives one state for a view, whatever its rng. If a seat "
+                "cannot know all that matters, draw the rest with rng."
+            )
+        elif zones and not self._rules.game.is_open:
+            cause = f"shows every secret: each seat sees the whole state, with {zones[0]!r} in it"
+            report.fail("secret", "view", f"view {cause}. If that is meant, set is_open = True")
+        else:
+            report.notes.append("Nothing is hidden: each seat can tell the whole state.")
+
+    def _views_agree(self, view: Any, others: list[Any], seat: int) -> bool:
+        views = [self._rules.view(other, seat) for other in others]
+        mismatch = next(filter(None, (difference(view, it, "view") for it in views)), None)
+        if mismatch is None:
+            return True
+        if any(it != views[0] for it in views):
+            cause = (
+                f"view shows seat {seat} a secret, which imagine draws at random; or else imagine "
+                "fails to keep what the view says"
+            )
+            self._report.fail(
+                "secret", "view", f"{cause}. Of the true view and an imagined one, {mismatch}"
+            )
+        else:
+            cause = f"imagine made a state with another view for seat {seat}"
+            self._report.fail(
+                "imagine", "imagine", f"{cause}. Of the true view and that one, {mismatch}"
+            )
+        return False
+
+    def _check_spectator(self, state: Any, others: list[Any], seat: int) -> None:
+        view = self._rules.view(state, None)
+        for other in others:
+            if mismatch := difference(view, self._rules.view(other, None), "view"):
+                cause = f"view shows a spectator a secret that seat {seat} cannot see"
+                self._report.fail(
+                    "secret",
+                    "view",
+                    f"{cause}. Of two states that look alike to that seat, {mismatch}",
+                )
+
+    def _check_choices(self, state: Any, others: list[Any], seat: int, players: int) -> None:
+        rules, calls = self._rules, self._rules.calls
+        moves = sorted(rules.moves(state))
+        hooks: dict[str, Callable[[Any], Any]] = {
+            "prior": lambda it: calls.prior(calls.copy(it), moves[:]),
+            "playout_move": lambda it: calls.playout_move(calls.copy(it), moves[:], Random(0)),
+        }
+        for other in others:
+            if (mover := rules.to_move(other, players)) != seat:
+                cause = (
+                    f"made a state in which to_move gives {mover}, though seat {seat} is to move"
+                )
+                self._report.fail("imagine", "imagine", f"imagine {cause}")
+                return
+            if odd := set(rules.moves(other)).symmetric_difference(moves):
+                cause = f"rests on a secret from seat {seat}, or on something that imagine loses"
+                example = f"{min(odd)!r} is legal in only some states with its view"
+                self._report.fail("imagine", "moves", f"moves {cause}: {example}")
+                return
+            for method, ask in hooks.items():
+                if method in calls and len(moves) > 1 and ask(state) != ask(other):
+                    cause = "gave two answers for states that look alike to the seat to move"
+                    self._report.fail("secret", method, f"{method} reads a secret: it {cause}")
