@@ -1,6 +1,8 @@
 """TLS, tokens and origins, on one locked-down server that is set up by its environment alone."""
 
+import socket
 import ssl
+import threading
 from types import SimpleNamespace
 
 import grpc
@@ -10,9 +12,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import Client, InvalidArgumentError, ServiceError
-from blindhand.server.access import danger_of_exposure
+from blindhand.server.access import danger_of_exposure, is_origin_allowed
 from blindhand.v1 import bot_pb2
-from tests.server.helpers import CHOOSE_MOVE, ENDLESS, STATE, eventually, fetch
+from tests.server.helpers import CHOOSE_MOVE, ENDLESS, PATIENCE, STATE, eventually, fetch
 
 TOKENS = ("from-the-environment", "first-in-the-file", "second-in-the-file")
 SITE = "https://games.example"
@@ -136,6 +138,36 @@ def test_by_default_only_the_servers_own_pages_may_call(server):
         "content-type": "text/plain",
     }  # a browser sends this with no preflight
     assert "--allow-origin" in fetch(server.http + CHOOSE_MOVE, REQUEST, unasked).json()["message"]
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("rebound.example", 403), ("localhost.example:80", 403), ("localhost:1", 200), ("[::1]", 200)],
+)
+def test_a_foreign_name_for_loopback_is_not_the_servers_own(server, host, status):
+    page = {"host": host, "origin": f"http://{host}", "sec-fetch-site": "same-origin"}
+    reply = fetch(server.http + CHOOSE_MOVE, REQUEST, page)
+    assert (reply.status, b"--allow-origin" in reply.body) == (status, status == 403)
+    assert fetch(server.http + CHOOSE_MOVE, REQUEST, {"host": host}).status == 200
+    assert is_origin_allowed(page, [page["origin"]], is_local=True)
+    assert is_origin_allowed(page, [], is_local=False)
+
+
+def test_a_call_without_a_token_is_refused_before_its_body_is_sent(locked):
+    port = int(locked.server.http.rpartition(":")[2])
+    context = ssl.create_default_context(cadata=locked.trusted.decode())
+    plain = socket.create_connection(("127.0.0.1", port), PATIENCE)
+    with context.wrap_socket(plain, server_hostname="127.0.0.1") as connection:
+        head = f"POST {CHOOSE_MOVE} HTTP/1.1\r\nhost: a\r\ncontent-length: 2000000\r\n\r\n"
+        connection.sendall(head.encode())
+        assert connection.recv(12) == b"HTTP/1.1 401"
+
+    credentials, is_over = grpc.ssl_channel_credentials(locked.trusted), threading.Event()
+    with grpc.secure_channel(locked.server.grpc.removeprefix("grpcs://"), credentials) as channel:
+        never_sent = iter(is_over.wait, True)
+        call = channel.stream_unary(CHOOSE_MOVE).future(never_sent, timeout=PATIENCE)
+        assert call.code() == grpc.StatusCode.UNAUTHENTICATED
+        is_over.set()
 
 
 def test_an_operators_cap_refuses_a_greater_limit_and_bounds_a_search_without_one(locked):

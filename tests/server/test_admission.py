@@ -5,6 +5,7 @@ shows that the call did not wait for it.
 """
 
 import asyncio
+import gzip
 import http.client
 import json
 from collections import Counter
@@ -200,3 +201,34 @@ def test_a_large_message_takes_more_of_the_queue():
         assert (lane.waiting, lane.busy) == (0, 1)
 
     asyncio.run(fill())
+
+
+@pytest.mark.parametrize("by", ["address", "token", "header"])
+def test_one_caller_cannot_fill_a_lane_for_another(start_server, by):
+    flags = ["--workers", 2, "--max-calls-per-caller", 1]
+    flags += ["--caller-header", "X-Forwarded-For"] * (by == "header")
+    server = start_server(*flags, env={"BLINDHAND_TOKEN": "a\nb"} if by == "token" else {})
+    mine = {"authorization": "Bearer a", "x-forwarded-for": "forged, a"}
+    hints = bot_stub(server).StreamHint(
+        from_tree({"state": STATE, "limits": {**ENDLESS, "threads": 2}}, bot_pb2.HintRequest),
+        metadata=list(mine.items()),
+    )
+    next(hints)
+
+    def status(request, headers):
+        return fetch(server.http + CHOOSE_MOVE, {"state": STATE, **request}, headers).status
+
+    assert status(BRIEF_BUT_UNBOUNDED, {**mine, "x-forwarded-for": "b, a"}) == 429
+    assert status({"limits": {"playouts": 1}}, mine) == 200  # in another lane
+    other = {"authorization": "Bearer b", "x-forwarded-for": "a, b"}
+    assert status(BRIEF_BUT_UNBOUNDED, other) == (429 if by == "address" else 200)
+    hints.cancel()
+    eventually(lambda: status(BRIEF_BUT_UNBOUNDED, mine) == 200)
+
+
+def test_a_large_request_keeps_its_limits_and_stays_out_of_the_ordinary_lanes(server, hog):
+    hog()
+    padded = json.dumps({"state": STATE, "limits": {"timeMs": 50}}).encode() + b" " * 2**18
+    for body, headers in ((padded, {}), (gzip.compress(padded), {"content-encoding": "gzip"})):
+        stats = fetch(server.http + CHOOSE_MOVE, body, headers).json()["stats"]
+        assert (stats["stopReason"], stats["playouts"]) == ("STOP_REASON_LOAD", 0)

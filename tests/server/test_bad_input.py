@@ -2,6 +2,7 @@
 
 import copy
 import gzip
+import json
 
 import grpc
 import pytest
@@ -151,3 +152,15 @@ def test_a_large_damaged_message_is_refused_while_its_parts_are_counted(damage):
     check_parts(sound, ChooseMoveRequest, False, most=100)
     with pytest.raises(InvalidArgumentError, match="binary form"):
         check_parts(sound + damage, ChooseMoveRequest, False, most=100)
+
+
+def test_gzip_is_read_whole_in_any_number_of_members_and_damage_is_named(server):
+    def post(body):
+        return fetch(server.http + CHOOSE_MOVE, body, {"content-encoding": "gzip"})
+
+    text = json.dumps({"state": STATE, "limits": {"playouts": 3}}).encode()
+    members = gzip.compress(text[:9]) + gzip.compress(b"") * 5000 + gzip.compress(text[9:])
+    for body in (gzip.compress(text), members):
+        assert post(body).json()["stats"]["playouts"] == 3
+    for body in (gzip.compress(text)[:-9], text):
+        assert (post(body).status, "gzip" in post(body).json()["message"]) == (400, True)

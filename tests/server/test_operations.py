@@ -5,15 +5,18 @@ import signal
 import socket
 import subprocess
 import sys
+from unittest import mock
 
 import grpc
 import pytest
 import typer.main
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from typer.testing import CliRunner
 
 from blindhand.bench.server_process import ServerProcess
 from blindhand.cli.main import app
 from blindhand.client import Client
+from blindhand.server import lifecycle
 from blindhand.v1 import bot_pb2
 from tests.server.helpers import (
     CHOOSE_MOVE,
@@ -160,3 +163,47 @@ def test_within_the_grace_a_search_runs_its_course(start_server):
         "call",
         "stopped",
     ]
+
+
+def test_an_open_health_watch_is_told_of_the_stop_and_does_not_hold_it_up(start_server):
+    server = start_server("--drain-grace", 600)
+    with grpc.insecure_channel(server.grpc) as channel:
+        watch = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
+        first = next(watch)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE) == 0
+        assert [first.status, *(each.status for each in watch)] == [
+            first.SERVING,
+            first.NOT_SERVING,
+        ]
+
+
+def test_it_serves_with_standard_error_closed():
+    command = f'exec "{sys.executable}" -m blindhand.cli serve --grpc-port 0 --http-port 0 2>&- <&-'
+    with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            with Client(process.stdout.readline().split()[1]) as client:
+                assert client.choose_move(QUICK).move.notation
+        finally:
+            process.terminate()
+        process.communicate(timeout=PATIENCE)
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("variable", ["BLINDHAND_GRPC_PORT", "BLINDHAND_HTTP_PORT"])
+def test_a_port_that_kubernetes_injected_is_explained(variable):
+    result = CliRunner().invoke(app, ["serve"], env={variable: "tcp://127.0.0.1:50051"})
+    assert result.exit_code == 2
+    assert variable in result.stderr
+    assert "enableServiceLinks" in result.stderr
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
+@pytest.mark.parametrize("wildcard", ["0.0.0.0", "::"])
+def test_either_wildcard_opens_the_http_port_to_both_families_as_it_does_grpcs(wildcard):
+    with mock.patch("socket.create_server") as create:  # tests listen only on loopback
+        lifecycle._listen(wildcard, 8080, "--http-port")
+    assert (create.call_args.args, create.call_args.kwargs["dualstack_ipv6"]) == (
+        (("::", 8080),),
+        True,
+    )

@@ -1,6 +1,9 @@
 """Two replicas behind a real HAProxy, run from the configuration that the manual shows."""
 
+import http.client
+import json
 import os
+import queue
 import re
 import shutil
 import signal
@@ -10,10 +13,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
+import grpc
 import pytest
+from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from blindhand.client import Client
-from tests.server.helpers import PATIENCE, eventually, metric
+from tests.server.helpers import (
+    CHOOSE_MOVE,
+    ENDLESS,
+    PATIENCE,
+    STATE,
+    eventually,
+    in_background,
+    metric,
+)
 
 ROOT = Path(__file__).parents[2]
 CONFIG = (ROOT / "server/haproxy.cfg").read_text()
@@ -35,12 +48,12 @@ def cluster(start_server, tmp_path):
         pytest.skip("needs HAProxy")
     a, b = (start_server("--drain-delay", 2) for _ in range(2))
     with (
-        socket.create_server(("127.0.0.1", 0)) as grpc,
-        socket.create_server(("127.0.0.1", 0)) as http,
+        socket.create_server(("127.0.0.1", 0)) as grpc_port,
+        socket.create_server(("127.0.0.1", 0)) as http_port,
     ):
         addresses = {
-            "50051": f"fd@{grpc.fileno()}",
-            "8080": f"fd@{http.fileno()}",
+            "50051": f"fd@{grpc_port.fileno()}",
+            "8080": f"fd@{http_port.fileno()}",
             "50061": a.grpc,
             "50062": b.grpc,
             "8081": a.http.removeprefix("http://"),
@@ -49,10 +62,10 @@ def cluster(start_server, tmp_path):
         config = tmp_path / "haproxy.cfg"
         config.write_text(re.sub(r"127\.0\.0\.1:(\d+)", lambda port: addresses[port[1]], CONFIG))
         command = [HAPROXY, "-db", "-n", "256", "-f", config]
-        with subprocess.Popen(command, pass_fds=(grpc.fileno(), http.fileno())) as proxy:
+        with subprocess.Popen(command, pass_fds=(grpc_port.fileno(), http_port.fileno())) as proxy:
             fronts = [
-                f"127.0.0.1:{grpc.getsockname()[1]}",
-                f"http://127.0.0.1:{http.getsockname()[1]}",
+                f"127.0.0.1:{grpc_port.getsockname()[1]}",
+                f"http://127.0.0.1:{http_port.getsockname()[1]}",
             ]
             yield SimpleNamespace(leaving=a, staying=b, fronts=fronts)
             proxy.kill()
@@ -87,6 +100,41 @@ def test_every_game_finishes_when_one_of_two_replicas_is_killed(cluster):
 def test_a_replica_that_drains_loses_no_call_even_of_clients_that_never_retry(cluster):
     play_while_one_leaves(cluster, 16 if DEPTH == 1 else 50, signal.SIGTERM, retries=0)
     assert cluster.leaving.process.wait(PATIENCE) == 0
+
+
+def test_a_hang_up_and_reflection_both_get_through_the_proxy(cluster):
+    def busy():
+        return sum(
+            metric(each, "blindhand_busy_workers") for each in (cluster.leaving, cluster.staying)
+        )
+
+    connection = http.client.HTTPConnection(cluster.fronts[1].removeprefix("http://"))
+    connection.request("POST", CHOOSE_MOVE, json.dumps({"state": STATE, "limits": ENDLESS}))
+    eventually(lambda: busy() == 1)
+    connection.close()
+    eventually(lambda: busy() == 0)
+
+    unsent = queue.SimpleQueue()  # grpcurl keeps its side of the stream open, as this does
+    unsent.put(reflection_pb2.ServerReflectionRequest(list_services=""))
+    with grpc.insecure_channel(cluster.fronts[0]) as channel:
+        stub = reflection_pb2_grpc.ServerReflectionStub(channel)
+        answers = stub.ServerReflectionInfo(iter(unsent.get, None), timeout=PATIENCE)
+        assert len(next(answers).list_services_response.service) == 4
+        unsent.put(None)
+
+
+def test_the_proxy_sends_a_killed_replicas_call_to_the_other(cluster):
+    asked = {"state": STATE, "limits": ENDLESS, "timeout": 10 * PATIENCE}
+    replicas = (cluster.leaving, cluster.staying)
+    with Client(cluster.fronts[1], retries=0) as client:
+        call = in_background(client.choose_move, **asked)
+        [first] = eventually(lambda: [r for r in replicas if metric(r, "blindhand_busy_workers")])
+        [second] = [each for each in replicas if each is not first]
+        first.process.kill()
+        eventually(lambda: metric(second, "blindhand_busy_workers"))
+        second.process.terminate()
+        second.process.send_signal(signal.SIGINT)
+        assert call.result(PATIENCE).move.notation
 
 
 def test_the_manual_shows_this_configuration():

@@ -1,6 +1,9 @@
 """What standard tools expect of the two ports."""
 
+import base64
+import re
 import shutil
+import socket
 import struct
 import subprocess
 
@@ -14,7 +17,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from blindhand.engine.methods import SERVICES
 from blindhand.v1 import bot_pb2
-from tests.server.helpers import CHOOSE_MOVE, STATE, fetch, move_request
+from tests.server.helpers import CHOOSE_MOVE, PATIENCE, STATE, fetch, move_request
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
@@ -53,6 +56,36 @@ def test_grpc_web_is_served_on_the_http_port(server):
     _, length = struct.unpack_from(">BI", reply.body)
     assert bot_pb2.ChooseMoveResponse.FromString(reply.body[5 : 5 + length]).move.notation
     assert b"grpc-status: 0" in reply.body[5 + length :]
+
+
+@pytest.mark.parametrize("call", ["ChooseMove", "StreamHint"])
+def test_grpc_webs_text_mode_is_served_too(server, call):
+    body = move_request(limits={"playouts": 1}).SerializeToString()
+    if call == "StreamHint":
+        body = bot_pb2.HintRequest(state=move_request().state, limits={"playouts": 1})
+        body = body.SerializeToString()
+    text = base64.b64encode(struct.pack(">BI", 0, len(body))) + base64.b64encode(body)
+    url = f"{server.http}/blindhand.v1.BotService/{call}"
+    reply = fetch(url, text, {"content-type": "application/grpc-web-text"})
+    answer = b"".join(map(base64.b64decode, re.findall(rb"[^=]+=*", reply.body)))
+    assert reply.headers["content-type"] == "application/grpc-web-text+proto"
+    assert (b"ask 1 " in answer, b"grpc-status: 0" in answer) == (True, True)
+
+
+def test_a_grpc_client_may_ping_as_often_as_it_likes(server):
+    def frame(kind, flags, payload=b""):
+        return len(payload).to_bytes(3) + bytes([kind, flags]) + bytes(4) + payload
+
+    settings, ping, go_away, acknowledged = 4, 6, 7, 1
+    host, _, port = server.grpc.rpartition(":")
+    with socket.create_connection((host, int(port)), PATIENCE) as peer, peer.makefile("rb") as read:
+        peer.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(settings, 0))
+        for _ in range(10):
+            peer.sendall(frame(ping, 0, bytes(8)))
+            while (head := read.read(9))[3:5] != bytes([ping, acknowledged]):
+                assert head[3] != go_away
+                read.read(int.from_bytes(head[:3]))
+            read.read(8)
 
 
 def test_json_answers_spell_out_zero_and_false(server):

@@ -72,8 +72,7 @@ class ServerProcess:
         return [server, *server.children(recursive=True)]
 
     def workers(self) -> list[psutil.Process]:
-        templates = psutil.Process(self.process.pid).children()
-        return [worker for template in templates for worker in template.children()]
+        return self.family()[2:]
 
     def megabytes(self) -> float:
         """What all its processes hold, with the pages that they share counted once.

@@ -52,7 +52,7 @@ class Unruly(CustomGame):
         state["picks"].append(int(move))
 
     def scores(self, state: Data) -> list[int]:
-        return list(state["picks"])
+        return [*state["picks"], 0, 0][:2]
 
     def view(self, state: Data, seat: int | None) -> Data:
         return {"vice": state["vice"], "picks": list(state["picks"])}

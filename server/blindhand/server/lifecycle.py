@@ -76,6 +76,7 @@ def _prepare_process() -> None:
         pass
     os.close(spare)
     faulthandler.enable(2)  # a crash in compiled code then says where
+    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # or it restarts its threads in a new template
     sys.setswitchinterval(0.001)  # a stop waits this long for the GIL
     suggest("", ())  # imports its library
     if platform.libc_ver()[0] == "glibc":  # left alone, it keeps the most that it has ever needed

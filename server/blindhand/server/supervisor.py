@@ -99,7 +99,7 @@ class Supervisor:
 
     async def open(self, log: Log) -> None:
         self._log, self._loop = log, asyncio.get_running_loop()
-        self._loop.add_reader(self._template.orders, self._replace_template)
+        self._watch_template()
         self._idle = [self._new_worker() for _ in range(self.settings.workers)]
         while not all(worker.process for worker in self.workers):
             await asyncio.sleep(0.001)
@@ -167,13 +167,22 @@ class Supervisor:
         self.workers.add(worker)
         return worker
 
-    def _replace_template(self) -> None:
-        """It never writes, so it has died."""
-        self._log.write(logging.ERROR, "template_lost")
-        self._loop.remove_reader(self._template.orders)
-        self._template.kill()
-        self._template.start()
-        self._loop.add_reader(self._template.orders, self._replace_template)
+    def _watch_template(self) -> None:
+        """It never writes, so anything to read means that it has died."""
+        not_before = self._loop.time() + _IDLE_TICK  # in case each new one dies too
+
+        def on_death() -> None:
+            self._log.write(logging.ERROR, "template_lost")
+            self._loop.remove_reader(self._template.orders)
+            self._loop.call_at(not_before, replace)
+
+        def replace() -> None:
+            if not self._is_closed:
+                self._template.kill()
+                self._template.start()
+                self._watch_template()
+
+        self._loop.add_reader(self._template.orders, on_death)
 
     def _tick(self) -> None:
         now = time.monotonic()
