@@ -70,6 +70,12 @@ def test_a_fit_goes_on_from_an_earlier_one():
     assert_its_command_makes_it_again()
 
 
+def test_a_file_that_is_fitted_further_in_place_lists_every_run():
+    tune("--players", 2)
+    assert tune("--start", "weights.json", "--keep")["command"].count("blindhand tune") == 2
+    assert_its_command_makes_it_again()
+
+
 def test_counts_may_be_refitted_one_at_a_time():
     [_, three] = tune("--players", "2,3", "--seed", 1)["fits"]
     tune("--players", 4, "--seed", 2, "--keep")

@@ -44,7 +44,8 @@ class Output:
 
     def command(self) -> str:
         earlier = self._kept.command.split(_THEN) if self._kept else []
-        earlier = [each for each in earlier if not self._supersedes(each)]
+        if not any("--start" in each for each in [*earlier, self._recipe.command([])]):
+            earlier = [each for each in earlier if not self._supersedes(each)]
         ours = f"{self._recipe.command(self.players)} --out {shlex.quote(self._path.name)}"
         return _THEN.join([*earlier, f"{ours} --keep" if earlier else ours])
 

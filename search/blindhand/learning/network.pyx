@@ -35,7 +35,7 @@ cdef class Network:
         cdef int16_t units[2][ROWS_AT_ONCE * MAX_WIDTH]
         cdef float sums[ROWS_AT_ONCE * MAX_WIDTH]
         cdef const int16_t* source
-        cdef const Layer* layer
+        cdef const Layer* layer = self.layers
         cdef int batch, index, row, output
         while count > 0:
             batch, source = min(count, <int>ROWS_AT_ONCE), rows

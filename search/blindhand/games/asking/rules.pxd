@@ -193,6 +193,14 @@ cdef inline void deal(Table* table, int starter, Journal* journal) noexcept nogi
 
 
 cdef inline void score_table(const Table* table, Outcome* outcome) noexcept nogil:
+    cdef int seat
+    for seat in range(table.players):
+        outcome.scores[seat] = table.books[seat]
+    share_win(outcome, table.players)
+    add_rewards(table, outcome)
+
+
+cdef inline void add_rewards(const Table* table, Outcome* outcome) noexcept nogil:
     """Books are part of the reward: they are less noisy, and still count once the win is known.
 
     Where the game can end early, whoever leads should end it, so there the win counts for more.
@@ -205,7 +213,4 @@ cdef inline void score_table(const Table* table, Outcome* outcome) noexcept nogi
     )
     cdef int seat
     for seat in range(table.players):
-        outcome.scores[seat] = table.books[seat]
-    share_win(outcome, table.players)
-    for seat in range(table.players):
-        outcome.rewards[seat] = for_winning * outcome.wins[seat] + for_a_book * table.books[seat]
+        outcome.rewards[seat] = for_winning * outcome.wins[seat] + for_a_book * outcome.scores[seat]

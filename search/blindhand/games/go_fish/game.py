@@ -13,10 +13,10 @@ from blindhand.games.asking.house_rules import PLAYER_COUNTS
 from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.asking.state import Setup
 from blindhand.games.game import Game, Level
-from blindhand.games.go_fish import weights
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.setup import default_rules, default_setup, read_setup
-from blindhand.games.training import Trainer
+from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
+from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.v1 import game_pb2, go_fish_pb2, referee_pb2
 
 _HOUSE_RULES = list_rules(
@@ -28,6 +28,7 @@ class GoFish(Game):
     id = "go-fish"
     field = "go_fish"
     player_counts = PLAYER_COUNTS
+    tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 2000
     playouts = MappingProxyType(
         {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 1, Level.EXPERT: 4000}
@@ -61,10 +62,10 @@ class GoFish(Game):
         players = check_players(state.go_fish, PLAYER_COUNTS)
         return Sample(state.go_fish, read_setup(state.go_fish, players))
 
-    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
+    def self_play(self, players: Sequence[int], components: str = "") -> AskingSelfPlay:
         if components:
             raise InvalidArgumentError("components", f"{self.id} has only the one deck")
-        return weights.trainer(players, seed, effort)
+        return AskingSelfPlay({count: default_setup(count) for count in players})
 
 
 def deal(

@@ -15,7 +15,8 @@ from blindhand.games.game import Game, Level
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.setup import default_rules, read_setup
-from blindhand.games.training import Trainer
+from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
+from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
 _HOUSE_RULES = list_rules(
@@ -31,6 +32,7 @@ class Quartets(Game):
     id = "quartetnary"
     field = "quartets"
     player_counts = PLAYER_COUNTS
+    tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 5000
     playouts = MappingProxyType(dict(zip(Level, (16, 16, 32, 100, 4000), strict=True)))
     components_type = quartets_pb2.QuartetsDeck
@@ -83,10 +85,9 @@ class Quartets(Game):
         self._decks.add(deck)
         return _describe_deck(deck)
 
-    def trainer(self, players: int, seed: int, effort: float, components: str = "") -> Trainer:
-        from blindhand.games.quartets.trainer import QuartetsTrainer  # numpy is slow to import
-
-        return QuartetsTrainer(players, seed, effort)
+    def self_play(self, players: Sequence[int], components: str = "") -> AskingSelfPlay:
+        setup = read_setup(quartets_pb2.QuartetsSetup(deck_name=components), self._decks)
+        return AskingSelfPlay(dict.fromkeys(players, setup))
 
 
 def _describe_deck(deck: Deck) -> referee_pb2.NamedComponents:

@@ -1,0 +1,31 @@
+from collections.abc import Iterable, Sequence
+
+from blindhand.games.asking.ai.policy import Policy
+from blindhand.games.asking.ai.styles import Style
+from blindhand.games.asking.ai.value import Value
+from blindhand.games.asking.state import Setup
+from blindhand.learning.architecture import Floats
+
+class Episodes:
+    decisions: float
+    entropy: float
+    reads: float
+    read_gain: float
+    surprise: float
+    def __init__(
+        self,
+        policy: Policy,
+        value: Value,
+        seed: int,
+        entropy_bonus: float = 0,
+        rival: Policy | None = None,
+    ) -> None: ...
+    def gradients(self) -> dict[str, Floats]: ...
+    def play(
+        self,
+        setup: Setup,
+        styles: Sequence[Style],
+        deal_seed: int,
+        heroes: Iterable[int],
+        learns: bool,
+    ) -> list[tuple[float, float]]: ...
