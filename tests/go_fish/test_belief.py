@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 import pytest
 
 from blindhand.games.asking.log import packed
-from blindhand.games.game import Level
 from blindhand.games.go_fish.game import deal
 from tests.go_fish.tables import (
     GAME,
@@ -147,10 +146,3 @@ def test_passing_up_a_sure_ask_makes_a_rank_less_likely_but_never_impossible():
     belief = position.view(2).believe()
     by_rules, by_play = (belief.tally(20_000, 1, each)[0][1] for each in (False, True))
     assert 0 < by_play < by_rules - 0.01
-
-
-def test_weaker_levels_forget_sooner():
-    for position in random_game(3, seed=1)[25:30]:
-        view = position.view(position.to_move)
-        starts = [view.believe(level).reading.start for level in Level]
-        assert starts[0] > starts[1] > starts[2] > starts[3] >= starts[4] == 0

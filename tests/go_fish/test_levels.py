@@ -1,4 +1,4 @@
-"""The levels, the policy and its fit."""
+"""What every level must do."""
 
 import random
 
@@ -7,10 +7,7 @@ import pytest
 from blindhand.engine.moves import choose
 from blindhand.engine.seat_context import context_of
 from blindhand.games.game import Level
-from blindhand.games.go_fish import weights
 from blindhand.games.go_fish.game import deal
-from blindhand.games.go_fish.ranks import dealt_size
-from blindhand.games.go_fish.selfplay import play_match
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
 from tests.go_fish.tables import (
@@ -25,8 +22,6 @@ from tests.go_fish.tables import (
     stacked,
     tail,
 )
-
-GREEDY = weights.pack(list(weights.GREEDY.values()))
 
 
 def choice_of(level, position, seed=1, playouts=40):
@@ -69,26 +64,3 @@ def test_every_level_takes_a_sure_book_that_it_has_just_seen(level):
 def test_with_no_deck_no_level_makes_an_ask_that_it_has_just_seen_must_miss(level):
     position = play(endgame("A2", "A23", "A33", "A223"), "ask 1 A")
     assert ask_move(1, 0) not in {choice_of(level, position, seed).move for seed in range(20)}
-
-
-@pytest.mark.parametrize("players", range(2, 7))
-def test_the_fitted_policy_beats_asking_for_the_likeliest_rank(players):
-    fitted = weights.pack(weights.policy_weights(players))
-    _, wins = play_match(fitted, GREEDY, players, dealt_size(players), 6000, seed=1)
-    assert wins > 1 / players + 0.03
-
-
-def test_a_policy_takes_its_fair_share_from_itself():
-    assert play_match(GREEDY, GREEDY, 3, 5, 6000, seed=1)[1] == pytest.approx(1 / 3, abs=0.025)
-
-
-def test_a_short_fit_repeats_from_its_seed_and_gains():
-    def fit():
-        trainer = GAME.trainer(players=2, seed=3, effort=0.005)
-        for _ in range(trainer.rounds):
-            trainer.learn([job() for job in trainer.jobs()])
-        return trainer.weights()
-
-    fitted = fit()
-    assert fitted == fit()
-    assert play_match(weights.pack(list(fitted.values())), GREEDY, 2, 7, 6000, seed=1)[1] > 0.52

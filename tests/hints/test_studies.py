@@ -9,7 +9,7 @@ import pytest
 from matplotlib.image import imread
 from typer.testing import CliRunner
 
-from blindhand.bench.hints import calibration, cost, habits, sources
+from blindhand.bench.hints import calibration, cost, sources
 from blindhand.bench.hints.__main__ import app as studies
 from blindhand.cli.main import app
 from blindhand.engine.engine import Engine
@@ -36,14 +36,6 @@ def test_more_forecasts_from_the_same_games_do_not_narrow_an_interval():
     )
 
 
-def test_the_fit_of_habits_finds_a_planted_one():
-    rng, features = np.random.default_rng(0), np.eye(2, 6, dtype=np.float32) * [[1], [0]]
-    odds = 0.25 * np.exp(0.7)
-    answers = rng.random(8000) > odds / (1 + odds)
-    (row,) = habits.fit([habits.Case([0.2, 0.8], features, int(each)) for each in answers])
-    assert row == pytest.approx((0.7, 0, 0, 0, 0, 0), abs=0.07)
-
-
 def printed_constants(*words):
     printed = CliRunner().invoke(studies, [*words, "--workers", "1"]).stdout
     constants = {}
@@ -51,16 +43,12 @@ def printed_constants(*words):
     return constants
 
 
-def test_the_printed_habits_explain_the_games_better_than_the_sampled_odds_alone():
-    flags = ["--games", "1", "--share", "0.3", "--others-share", "0.3"]
-    weights = np.ravel(printed_constants("habits", "go-fish", *flags)["HABIT_WEIGHTS"])
-    cases = [c for like in (True, False) for c in habits.cases_of("go-fish", "fit", 0, like, 0.3)]
-
-    def log_likelihood(weights):
-        odds = [case.chances * np.exp(case.features @ weights) for case in cases]
-        return sum(np.log(o[c.answer] / o.sum()) for o, c in zip(odds, cases, strict=True))
-
-    assert log_likelihood(weights) > log_likelihood(0 * weights) + 1
+def test_the_read_of_a_counter_beats_the_odds_by_the_rules():
+    words = "habits", "quartetnary", "--games", "4", "--share", "0.001", "--workers", "1"
+    printed = CliRunner().invoke(studies, words).stdout
+    scores = re.search(r"counter +Brier score (\S+) by the rules, (\S+) by play", printed)
+    by_rules, by_play = map(float, scores.groups())
+    assert 0 < by_play < by_rules
 
 
 def test_the_printed_split_of_a_score_forecasts_better_than_no_fit(monkeypatch):

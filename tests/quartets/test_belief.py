@@ -9,8 +9,6 @@ import pytest
 from blindhand.games.asking.events import EVENT_SIZE
 from blindhand.games.asking.reading import read_if_true
 from blindhand.games.asking.solver import find_deal
-from blindhand.games.game import Level
-from blindhand.games.quartets.belief import MEMORY
 from blindhand.reference.asking import QuartetsTwin
 from tests.playing import random_game, spread_over
 from tests.quartets.enumeration import bits, enumerate_hands
@@ -100,12 +98,3 @@ def test_reading_a_player_makes_odd_play_less_likely_but_never_impossible():
         sampler.holding_chances(20_000, 1)[a3][1] for sampler in (belief.by_rules, belief.by_play)
     )
     assert 0.1 < as_read < by_rules - 0.05
-
-
-def test_a_weak_level_forgets_older_events_and_keeps_the_latest():
-    view = random_game(QUARTETS, 2, seed=2)[60].view(0)
-    for level, remembered in MEMORY.items():
-        tail = from_event(view, len(log(view)) - remembered)
-        forgetful = view.believe(level).by_play.holding_chances(50, 1)
-        assert forgetful == tail.believe(Level.EXPERT).by_play.holding_chances(50, 1)
-        assert forgetful != view.believe(Level.EXPERT).by_play.holding_chances(50, 1)

@@ -1,12 +1,10 @@
-"""Plain gains that the bot must not miss, and the fitting of its policy and value."""
+"""Plain gains that the bot must not miss."""
 
 import pytest
 
 from blindhand.games.game import Level
-from blindhand.games.quartets import selfplay
-from blindhand.games.quartets.weights import PLAIN_POLICY, read_fit, shipped_fits
 from tests.playing import choose
-from tests.quartets.tables import QUARTETS, state
+from tests.quartets.tables import state
 
 
 def answers(position, **fields):
@@ -39,25 +37,3 @@ def test_the_counter_asks_for_the_likeliest_card_and_breaks_ties_at_random():
     claimed = state("a1 a2 b1", 2, deck=7, log=["1 misses 0 a3", "1 draws"])
     assert answers(claimed, baseline="counter") == {"ask 1 a4"}
     assert len(answers(state("a1 b1", 2, deck=8), baseline="counter")) > 2
-
-
-@pytest.mark.parametrize("players", QUARTETS.player_counts)
-def test_the_shipped_policy_beats_asking_for_the_likeliest_card(players):
-    fitted = shipped_fits()[players].policy
-    assert selfplay.match(players, fitted, PLAIN_POLICY, False, 3000, seed=1) > 1 / players + 0.01
-
-
-@pytest.mark.parametrize("players", QUARTETS.player_counts)
-def test_the_shipped_value_knows_more_than_an_even_guess(players):
-    _, error = selfplay.fit_value(players, *shipped_fits()[players], games=500, rate=0, seed=1)
-    assert error < 1 - 1 / players - 0.025
-
-
-def test_a_seed_fixes_a_fit():
-    def fit(seed):
-        trainer = QUARTETS.trainer(2, seed, effort=0.002)
-        for _ in range(trainer.rounds):
-            trainer.learn([job() for job in trainer.jobs()])
-        return read_fit(trainer.weights())
-
-    assert fit(1) == fit(1) != fit(2)

@@ -84,7 +84,7 @@ def grade_levels(
 
 
 @app.command("habits")
-def fit_habits(
+def score_read(
     game: str,
     games: int = 270,
     share: Share = 0.15,
@@ -92,13 +92,16 @@ def fit_habits(
     seed: str = "fit",
     workers: Workers = None,
 ) -> None:
-    """Print a new fit of how asks are read, from so many games against its like and others."""
+    """Score the read of the players, in so many games against experts and against others."""
     cases_of = partial(habits.cases_of, Catalog().find(game).id, seed)
     jobs = [partial(cases_of, n, True, share) for n in range(games)]
     jobs += [partial(cases_of, n, False, others_share) for n in range(games)]
     with open_pool(workers, None) as pool:
         cases = [case for of_game in pool.map(jobs) for case in of_game]
-    print("HABIT_WEIGHTS = (", *(f"    {row}," for row in habits.fit(cases)), ")", sep="\n")
+    for rivals, (count, by_rules, by_play) in habits.brier_scores(cases).items():
+        scores = f"{by_rules:.4f} by the rules, {by_play:.4f} by play"
+        print(f"{rivals:<9} Brier score {scores} ({count:,} forecasts)")
+    print(f"The read is an output of the policy's network, which `blindhand tune {game}` fits.")
 
 
 @app.command("sources")

@@ -2,25 +2,43 @@
 
 import functools
 import random
-from abc import abstractmethod
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import ClassVar
 
+from blindhand.games.asking.ai.evaluator import AskingEvaluator, GuidedRules, GuidedSampler
+from blindhand.games.asking.ai.networks import shipped_bots
+from blindhand.games.asking.ai.seat_memory import SeatMemory
+from blindhand.games.asking.ai.styles import BEST, Style, erratic
 from blindhand.games.asking.deal_sampler import DealSampler
+from blindhand.games.asking.events import EVENT_SIZE, Kind
 from blindhand.games.asking.faults import latest_faults
-from blindhand.games.asking.log_reading import read_log, read_tail
+from blindhand.games.asking.log_reading import read_log
+from blindhand.games.asking.model import AskingRules, AskingSampler
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.game import Belief, Level
 from blindhand.games.seat_names import UNNAMED, SeatNames
+from blindhand.search.evaluator import Evaluator
+from blindhand.search.limits import StopFlag
+from blindhand.search.model import Model, SearchSettings
+from blindhand.search.search import Budget, Prior
 from blindhand.v1 import bot_pb2
+
+_ASKS = {Kind.HIT, Kind.MISS}
 
 
 class AskingBelief(Belief):
     counter_worlds: ClassVar[int]
     """How many worlds the `counter` baseline samples."""
 
-    by_play: DealSampler
-    """Weighs the deals that fit by how the players have played."""
+    weights_package: ClassVar[str]
+    settings: ClassVar[SearchSettings]
+    horizon: ClassVar[int]
+    """How many turns a playout lasts, before the value takes over."""
+
+    levels: ClassVar[Mapping[Level, Style]]
+    """How each level below the expert plays. None of them searches."""
 
     def __init__(self, view: AskingPosition, level: Level, lenient_log: bool) -> None:
         """Every level checks the whole log, so that all refuse the same states."""
@@ -37,20 +55,64 @@ class AskingBelief(Belief):
             f"log[{each.event}]: {each.text}" if each.HasField("event") else each.text
             for each in self.log_warnings()
         ]
-        if (start := self.first_remembered(level)) > self.reading.start:
-            self.reading = read_tail(self.reading, start)
+        # The latest events count too, since a frontend's tail may be of a fixed length.
+        latest = bytes(self.state.hand_sizes) + self.state.log[-8 * EVENT_SIZE :]
+        self.salt = zlib.crc32(latest, len(self.state.log)) % 2**20
+        self._level = level
+        self._bot = shipped_bots(self.weights_package)[view.players]
+
+    @functools.cached_property
+    def memory(self) -> SeatMemory:
+        return SeatMemory(self.reading, self.seat, self._bot.policy)
+
+    @functools.cached_property
+    def _evaluator(self) -> AskingEvaluator:
+        style = self.levels.get(self._level, BEST)
+        if not self.state.deck_size and set(self.reading.log[::EVENT_SIZE]) <= _ASKS:
+            # The log may be a tail, and a seat that cannot see its misses would repeat them.
+            style = erratic(style)
+        return AskingEvaluator(*self._bot, self.memory, style, self.horizon)
+
+    @functools.cached_property
+    def model(self) -> Model:  # type: ignore[override]
+        sampler = GuidedSampler(self.state, self.memory, self.by_play)
+        settings = self.settings
+        if self._level in self.levels:
+            settings = settings._replace(root_width=1)
+        return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
+
+    @property
+    def plain_model(self) -> Model:
+        sampler = AskingSampler(self.state, self.seat, self.by_play)
+        return Model(AskingRules(self.state), sampler, Evaluator(), self.settings)
+
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
+        logits = self._logits(moves, seed)
+        firsts = (next(alike) for _, alike in groupby(logits, logits.__getitem__))
+        return Prior(logits, {(move,): logits[move] for move in firsts})
+
+    def policy_move(self, moves: Sequence[int], seed: int) -> int:
+        return next(iter(self._logits(moves, seed)))
+
+    def _logits(self, moves: Sequence[int], seed: int) -> dict[int, float]:
+        """Best first. Chance orders alike moves, or asking for a set's second card would give away
+        its first."""
+        rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
+        return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
 
     def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
         return [fault.warning(self.state.setup, seats) for fault in self._faults]
-
-    @abstractmethod
-    def first_remembered(self, level: Level) -> int:
-        """The index of the oldest event that a level takes into account."""
 
     @functools.cached_property
     def by_rules(self) -> DealSampler:
         """Finds every deal that fits equally likely."""
         return self.reading.sampler()
+
+    @functools.cached_property
+    def by_play(self) -> DealSampler:
+        """Weighs the deals that fit by the read of the players."""
+        return self.by_rules.tilted(self.memory.factors) if self.reading.log else self.by_rules
 
     def tally(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:
         """For each face, the chance that each hand and then the deck has it."""

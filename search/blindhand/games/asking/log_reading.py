@@ -29,12 +29,6 @@ def read_log(state: State, *, lenient: bool = False) -> Reading:
     raise _refusal(state)
 
 
-def read_tail(whole: Reading, start: int) -> Reading:
-    """For a seat that has forgotten the events before `start`."""
-    is_plain = not whole.faults and is_all_heard(whole.state.log)
-    return (is_plain and read_if_true(whole.state, start)) or repair(whole.state, start)
-
-
 def check_log(state: State) -> None:
     if not is_true(state):
         raise _refusal(state)

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from blindhand.games.asking.events import Kind
+from blindhand.games.asking.events import Kind, Waiver
 from blindhand.games.asking.log import Event
-from blindhand.games.asking.opponent_model import OpponentModel
 from blindhand.games.asking.state import State
-from blindhand.games.go_fish.ranks import BOOK, RANKS
 
 
 class Holding(NamedTuple):
@@ -27,21 +25,21 @@ class Deductions:
         self.mentioned: set[int] = set()
         self._draws = [0] * len(view.laid)  # of cards that stayed secret
         self._asked = 0
-        self.opponents = OpponentModel(len(view.laid), set(hand))
+        self._rules, ranks = view.setup.rules, range(len(view.setup.faces))
         for index, event in events:
             self._note(index, event)
 
-        laid = {rank for ranks in view.laid for rank in ranks}
-        self.unseen = [BOOK * (rank not in laid) - hand.count(rank) for rank in range(len(RANKS))]
+        gone = hand + b"".join(view.laid) * view.setup.book_size
+        self.unseen = [view.setup.copies - gone.count(rank) for rank in ranks]
         self._loose = list(self.unseen)
         self.unplaced = [0 if zone == seat else size for zone, size in enumerate(sizes)]
         """How many cards of each rival, and then of the deck, are not among `holdings`."""
 
         for (holder, rank), holding in self.holdings.items():
-            if holder != seat and rank not in laid:
+            if holder != seat:
                 self._loose[rank] -= holding.cards
                 self.unplaced[holder] -= holding.cards
-        while not view.deck_size and any(map(self._place_by_elimination, range(len(RANKS)))):
+        while not view.deck_size and any(map(self._place_by_elimination, ranks)):
             pass
 
     def draws_since(self, seat: int, rank: int) -> int | None:
@@ -60,28 +58,34 @@ class Deductions:
 
     def _note(self, index: int, event: Event) -> None:
         if event.is_ask:
-            seat, target, self._asked, received = event[1:5]
-            self.mentioned.add(event.subject)
-            is_sure = (target, event.subject) in self.holdings
-            is_futile = self.draws_since(target, event.subject) == 0
-            self.opponents.note_ask(seat, event.subject, is_sure=is_sure, is_futile=is_futile)
-            self.opponents.note_loss(target, event.subject)
-            self.holdings.setdefault((seat, event.subject), Holding(1, index))
-            if received:
-                self._gain(seat, event.subject, received, index)
-            self.holdings.pop((target, event.subject), None)
-            self.lacks[target, event.subject] = index, self._draws[target]
-            self.lacks.pop((seat, event.subject), None)
-        elif event.kind == Kind.CATCH:
+            self._note_ask(index, event)
+        elif event.kind == Kind.LAY:
+            self.holdings.pop((event.seat, event.subject), None)
+        elif event.kind == Kind.CATCH and not event.waived & Waiver.DRAWN_FACE:
             self._gain(event.seat, self._asked, 1, index)
-        elif event.kind == Kind.DRAW:
-            self._draws[event.seat] += 1
         else:
-            self.opponents.note_loss(event.seat, event.subject)
+            self._draws[event.seat] += 1
+
+    def _note_ask(self, index: int, event: Event) -> None:
+        _, seat, target, rank, received, waived = event
+        self._asked = rank
+        self.mentioned.add(rank)
+        holds_rank = not (self._rules.ask_any_set or waived & Waiver.HOLDS_SET)
+        if holds_rank and (seat, rank) not in self.holdings:
+            self._gain(seat, rank, 1, index)
+        if received:
+            self._gain(seat, rank, received, index)
+        had = self.holdings.pop((target, rank), None)
+        if not (waived & Waiver.NO_MORE or (received and self._rules.give_one)):
+            self.lacks[target, rank] = index, self._draws[target]
+        elif had and had.cards > received:
+            self.holdings[target, rank] = Holding(had.cards - received, index)
 
     def _gain(self, seat: int, rank: int, cards: int, event: int | None) -> None:
         before = self.holdings.get((seat, rank), Holding(0, None))
         self.holdings[seat, rank] = Holding(before.cards + cards, event)
+        if event is not None:
+            self.lacks.pop((seat, rank), None)
 
     def _place_by_elimination(self, rank: int) -> bool:
         if len(places := self.places(rank)) != 1:

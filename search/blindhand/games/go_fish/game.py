@@ -7,6 +7,8 @@ from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking import referee
+from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
+from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.games.asking.codec import check_players, read_state
 from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
@@ -15,8 +17,6 @@ from blindhand.games.asking.state import Setup
 from blindhand.games.game import Game, Level
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.setup import default_rules, default_setup, read_setup
-from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
-from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.v1 import game_pb2, go_fish_pb2, referee_pb2
 
 _HOUSE_RULES = list_rules(
@@ -31,7 +31,7 @@ class GoFish(Game):
     tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 2000
     playouts = MappingProxyType(
-        {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 1, Level.EXPERT: 4000}
+        {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 1, Level.EXPERT: 1600}
     )
 
     def describe(self) -> referee_pb2.GameInfo:

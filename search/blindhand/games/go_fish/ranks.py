@@ -53,12 +53,3 @@ def _check(ids: tuple[str, ...]) -> None:
 
 RANKS = read_ranks(())
 CARDS = COPIES * len(RANKS)
-BOOK = COPIES
-
-
-def plural(rank: int) -> str:
-    return RANKS.plurals[rank]
-
-
-def dealt_size(players: int) -> int:
-    return 7 if players == 2 else 5

@@ -7,15 +7,14 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from blindhand.games.asking.events import Kind
+from blindhand.games.asking.events import Kind, Waiver
 from blindhand.games.asking.log import Event
-from blindhand.games.asking.opponent_model import OpponentModel
 from blindhand.games.asking.state import State
-from blindhand.games.quartets.deck import CARDS_A_SET
 
 
 class Proof(Enum):
     TAKEN = auto()  # the holder was seen to take it
+    CAUGHT = auto()  # the holder drew the card that it had asked for, and showed it
     ASKED = auto()  # no other card can be what let the holder ask for its set
     ELIMINATED = auto()  # it can be nowhere else
 
@@ -43,7 +42,7 @@ class Claim(NamedTuple):
 class Deductions:
     def __init__(self, view: State, seat: int, events: Iterable[tuple[int, Event]]) -> None:
         """`events` is a tail of the log, each with the index to cite it by."""
-        self._view = view
+        self._view, self._setup = view, view.setup
         self._rivals = [other for other in range(len(view.hands)) if other != seat]
         self._draws = [0] * len(view.hands)
         self.holders: dict[int, Holding] = {}
@@ -51,12 +50,11 @@ class Deductions:
         self.claims: dict[tuple[int, int], Claim] = {}  # by seat and set
         self.mentioned = 0  # the cards that have been asked for
         self.hand = sum(1 << card for card in view.hands[seat] or b"")
-        sets_held = {card // CARDS_A_SET for card in cards_in(self.hand)}
-        self.opponents = OpponentModel(len(view.hands), sets_held)
+        self._asked = 0
         for index, event in events:
             self._note(index, event)
 
-        laid = sum(map(cards_of, b"".join(view.laid)))
+        laid = sum(map(self.cards_of, b"".join(view.laid)))
         self.unseen = (1 << view.setup.cards) - 1 & ~self.hand & ~laid
         self.unplaced = list(view.hand_sizes)
         """How many of each rival's cards are not among `holders`."""
@@ -67,6 +65,9 @@ class Deductions:
                 self.unplaced[self.holders[card].seat] -= 1
         while self._place_by_claims() or self._place_by_elimination():
             pass
+
+    def cards_of(self, card_set: int) -> int:
+        return sum(1 << card for card in self._setup.faces_of(card_set))
 
     def draws_since(self, seat: int, card: int) -> int | None:
         """How many cards a seat has drawn since it was last seen to lack this one, if ever."""
@@ -89,51 +90,51 @@ class Deductions:
 
     def shown_at(self, seat: int, card_set: int) -> int | None:
         """An event from which the whole table knows that a seat now holds a card of the set."""
-        for card in _members(card_set):
+        for card in self._setup.faces_of(card_set):
             holding = self.holders.get(card)
-            if holding and holding.seat == seat and holding.proof == Proof.TAKEN:
+            if holding and holding.seat == seat and holding.proof in (Proof.TAKEN, Proof.CAUGHT):
                 return holding.event
         claim = self.claims.get((seat, card_set))
         return claim.event if claim else None
 
     def _note(self, index: int, event: Event) -> None:
-        kind, seat, target, card, *_ = event
-        if kind == Kind.DRAW:
-            self._draws[seat] += 1
-        elif kind == Kind.LAY:  # what is proven of a laid set is never looked up
-            self.opponents.note_loss(seat, event.subject)
-        else:
-            holder, card_set = self.holders.get(card), card // CARDS_A_SET
-            is_sure = holder is not None and holder.seat == target
-            is_futile = holder is not None or self.draws_since(target, card) == 0
-            self.opponents.note_ask(seat, card_set, is_sure=is_sure, is_futile=is_futile)
-            self._note_ask(index, seat, target, card, kind == Kind.HIT)
-            if kind == Kind.HIT and self.shown_at(target, card_set) is None:
-                self.opponents.note_loss(target, card_set)
+        """What is proven of a laid set is never looked up, so a lay needs no note."""
+        if event.is_ask:
+            self._note_ask(index, event)
+        elif event.kind == Kind.CATCH and not event.waived & Waiver.DRAWN_FACE:
+            self._show(self._asked, Holding(event.seat, Proof.CAUGHT, index))
+        elif event.kind != Kind.LAY:
+            self._draws[event.seat] += 1
 
-    def _note_ask(self, index: int, seat: int, target: int, card: int, hit: bool) -> None:
-        card_set = card // CARDS_A_SET
+    def _note_ask(self, index: int, event: Event) -> None:
+        kind, seat, target, card, _, waived = event
+        rules, card_set, self._asked = self._setup.rules, self._setup.set_of(card), card
         self.mentioned |= 1 << card
-        self._note_lack(index, seat, card)
-        if self.shown_at(seat, card_set) is None:
-            cards = [each for each in _members(card_set) if each not in self.holders]
+        if not (rules.ask_held_cards or waived & Waiver.LACKS_FACE):
+            self._note_lack(index, seat, card)
+        holds_set = not (rules.ask_any_set or waived & Waiver.HOLDS_SET)
+        if holds_set and self.shown_at(seat, card_set) is None:
+            cards = [each for each in self._setup.faces_of(card_set) if each not in self.holders]
             possible = sum(1 << each for each in cards if self.draws_since(seat, each) != 0)
             self.claims[seat, card_set] = Claim(index, possible)
-        if not hit:
+        if kind == Kind.HIT:
+            if (claim := self.claims.get((target, card_set))) and claim.cards >> card & 1:
+                del self.claims[target, card_set]
+            self._show(card, Holding(seat, Proof.TAKEN, index))
+        elif not waived & Waiver.NO_MORE:
             self._note_lack(index, target, card)
-            return
-        if (claim := self.claims.get((target, card_set))) and claim.cards >> card & 1:
-            del self.claims[target, card_set]
-        for other in range(len(self._draws)):
-            self._narrow_claim(other, card)
-        self.holders[card] = Holding(seat, Proof.TAKEN, index)
+
+    def _show(self, card: int, holding: Holding) -> None:
+        for seat in range(len(self._draws)):
+            self._narrow_claim(seat, card)
+        self.holders[card] = holding
 
     def _note_lack(self, index: int, seat: int, card: int) -> None:
         self.lacks[seat, card] = Lack(index, self._draws[seat])
         self._narrow_claim(seat, card)
 
     def _narrow_claim(self, seat: int, card: int) -> None:
-        key = seat, card // CARDS_A_SET
+        key = seat, self._setup.set_of(card)
         if claim := self.claims.get(key):
             self.claims[key] = Claim(claim.event, claim.cards & ~(1 << card))
 
@@ -159,15 +160,7 @@ class Deductions:
         self.unplaced[holding.seat] -= 1
 
 
-def cards_of(card_set: int) -> int:
-    return sum(1 << card for card in _members(card_set))
-
-
 def cards_in(cards: int) -> Iterator[int]:
     while cards:
         yield (cards & -cards).bit_length() - 1
         cards &= cards - 1
-
-
-def _members(card_set: int) -> range:
-    return range(CARDS_A_SET * card_set, CARDS_A_SET * (card_set + 1))

@@ -6,6 +6,8 @@ from types import MappingProxyType
 from typing import Any
 
 from blindhand.games.asking import referee
+from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
+from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.games.asking.codec import check_players, read_state
 from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
@@ -15,8 +17,6 @@ from blindhand.games.game import Game, Level
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.setup import default_rules, read_setup
-from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
-from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
 
 _HOUSE_RULES = list_rules(
@@ -34,7 +34,7 @@ class Quartets(Game):
     player_counts = PLAYER_COUNTS
     tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 5000
-    playouts = MappingProxyType(dict(zip(Level, (16, 16, 32, 100, 4000), strict=True)))
+    playouts = MappingProxyType(dict(zip(Level, (1, 1, 1, 1, 800), strict=True)))
     components_type = quartets_pb2.QuartetsDeck
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ from blindhand.games.asking.ai.policy cimport (
     Policy,
     Verdict,
 )
-from blindhand.games.asking.ai.policy_features cimport PolicyRow, log_odds
+from blindhand.games.asking.ai.policy_features cimport PolicyRow, log_odds, sigmoid
 from blindhand.games.asking.ai.public_knowledge cimport start_knowledge
 from blindhand.games.asking.ai.sight cimport Sight, hidden_chance, is_futile, is_sure, look
 from blindhand.games.asking.ai.value cimport (
@@ -282,10 +282,6 @@ cdef class Episodes:
                 slope = NEGLIGIBLE_SLOPE if slope > 0 else -NEGLIGIBLE_SLOPE
             slopes.logit = slope
             self.of_policy.add(<const int16_t*>&self.rows[step.first_row + i], <float*>&slopes)
-
-
-cdef inline float sigmoid(float logit) noexcept nogil:
-    return 1 / (1 + exp_of(-logit))
 
 
 cdef void count_books(const Table* table, Returns* laid) noexcept nogil:

@@ -16,6 +16,7 @@ from blindhand.games.asking.ai.policy_features cimport (
 )
 from blindhand.games.asking.ai.public_knowledge cimport Player
 from blindhand.games.asking.ai.sight cimport (
+    alike_faces,
     each_copy,
     estimate_odds,
     hit_chance,
@@ -157,19 +158,16 @@ cdef void list_choices(const Sight* sight, Choices* out, bint all_futile) noexce
     """A sure miss is a way to draw a card, so it is listed once for each face. With no deck it
     could stall the game, and is listed only if there is nothing else."""
     known = sight.known
-    cdef Bits sets = sight.sets, faces, alike, unseen, targets
+    cdef Bits sets = sight.sets, faces, alike, targets
     cdef int first, face, target
     cdef bint is_listed, may_miss
     out.count = 0
     while sets:
-        first, unseen = pop_lowest_bit(&sets) * known.faces_a_set, 0
+        first = pop_lowest_bit(&sets) * known.faces_a_set
         faces = sight.faces & first_bits(known.faces_a_set) << first
-        for face in range(first, first + known.faces_a_set):
-            unseen |= <Bits>(sight.unseen[face] > 0) << face
-        unseen &= ~known.mentioned
         while faces:
             face = lowest_bit(faces)
-            alike = faces & unseen if has_bit(unseen, face) else bit(face)
+            alike = alike_faces(sight, face)
             faces &= ~alike
             targets, may_miss = sight.targets, sight.deck_size > 0 or all_futile
             while targets:

@@ -24,7 +24,7 @@ from blindhand.games.asking.ai.sight cimport (
 )
 from blindhand.learning.network cimport to_fixed
 from blindhand.search.bits cimport Bits, count_bits, has_bit, pop_lowest_bit
-from blindhand.search.functions cimport log_of
+from blindhand.search.functions cimport exp_of, log_of
 
 
 cdef struct TableFeatures:
@@ -119,6 +119,10 @@ cdef struct PolicyRow:
 cdef inline float log_odds(float chance) noexcept nogil:
     cdef float one = 1, margin = 0.002
     return log_of((chance + margin) / (one - chance + margin))
+
+
+cdef inline float sigmoid(float logit) noexcept nogil:
+    return 1 / (1 + exp_of(-logit))
 
 
 cdef inline float rigour(const Habits* habits) noexcept nogil:

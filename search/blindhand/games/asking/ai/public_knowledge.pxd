@@ -111,7 +111,7 @@ cdef inline void observe(PublicKnowledge* known, const Table* table, Event event
         observe_ask(known, table, event)
     elif event.kind == LAY:
         observe_lay(known, table, player, event.subject)
-    elif event.kind == CATCH:
+    elif event.kind == CATCH and not event.waived & DRAWN_FACE:
         player.size += 1
         add_shown(known, player, known.last_face, 1)
     else:

@@ -184,6 +184,16 @@ cdef inline float hit_chance(const Sight* sight, int seat, int face) noexcept no
     return 1 if sight.known.seats[seat].shown[face] else hidden_chance(sight, seat, face)
 
 
+cdef inline Bits alike_faces(const Sight* sight, int face) noexcept nogil:
+    """Nothing tells apart the unseen faces of a set that nobody has asked for."""
+    cdef int other, first = sight.known.set_of[face] * sight.known.faces_a_set
+    cdef Bits alike = 0
+    for other in range(first, first + sight.known.faces_a_set):
+        alike |= <Bits>(sight.unseen[other] > 0) << other
+    alike &= ~sight.known.mentioned
+    return alike if alike & bit(face) else bit(face)
+
+
 cdef inline bint is_sure(float chance) noexcept nogil:
     return chance > <float>0.9999
 

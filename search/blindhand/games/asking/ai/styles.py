@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from blindhand.games.asking.ai.policy import Manner
-from blindhand.games.game import Level
 
 
 class Style(NamedTuple):
@@ -30,5 +29,7 @@ def forgetful(memory: float) -> Style:
     return Style(Manner.CARELESS, 0.06, 0.4, memory)
 
 
-Ladder = dict[Level, Style]
-"""The style of each level below the expert."""
+def erratic(style: Style) -> Style:
+    """With enough noise that any ask which may hit is made sooner or later."""
+    least = 2 if style.manner == Manner.SKILLED else 0.15
+    return style._replace(temperature=max(style.temperature, least))

@@ -1,5 +1,7 @@
 # A table with its public knowledge and its players: what the search and self-play both play on.
 
+from libc.stdint cimport uint64_t
+
 from blindhand.games.asking.ai.policy cimport Style
 from blindhand.games.asking.ai.public_knowledge cimport Player, PublicKnowledge, observe
 from blindhand.games.asking.rules cimport Journal, ask, face_of, target_of
@@ -13,6 +15,7 @@ cdef enum:
 cdef struct World:
     Table table
     Style styles[MAX_SEATS]
+    uint64_t noise  # in the players' choices
     int turns  # since the world was sampled
     PublicKnowledge known
 

@@ -1,3 +1,0 @@
-def play_match(
-    hero: bytes, rivals: bytes, players: int, hand_size: int, games: int, seed: int
-) -> tuple[float, float]: ...

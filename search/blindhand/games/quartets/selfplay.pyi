@@ -1,6 +1,0 @@
-def match(
-    players: int, hero: bytes, rivals: bytes, hero_is_read: bool, games: int, seed: int
-) -> float: ...
-def fit_value(
-    players: int, policy: bytes, value: bytes, games: int, rate: float, seed: int
-) -> tuple[bytes, float]: ...
