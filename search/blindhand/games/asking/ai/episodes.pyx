@@ -121,13 +121,13 @@ cdef class Episodes:
         for seat in range(players):
             self.world.styles[seat] = styles[seat]._asdict()
         with nogil:
-            self.deal(deal_seed)
+            self.start(deal_seed)
             self.play_out(hero_seats, learns)
             score_table(&self.world.table, &outcome)
             self.learn(&outcome)
         return [(outcome.wins[seat], outcome.scores[seat]) for seat in range(players)]
 
-    cdef void deal(self, uint64_t seed) noexcept nogil:
+    cdef void start(self, uint64_t seed) noexcept nogil:
         cdef Table* table = &self.world.table
         cdef int sizes[MAX_SEATS]
         cdef int seat

@@ -183,7 +183,9 @@ cdef class AskingEvaluator(Evaluator):
             seen += observation(&world.table, &journal, self.memory.seat)
         return 0
 
-    cdef int evaluate(self, void* scratch, void* target, Outcome* outcome, Rng* rng) except -1 nogil:
+    cdef int evaluate(
+        self, void* scratch, void* target, Outcome* outcome, Rng* rng
+    ) except -1 nogil:
         cdef World* world = <World*>target
         cdef Forecast* forecast = &(<Scratch*>scratch).forecast
         cdef Journal journal

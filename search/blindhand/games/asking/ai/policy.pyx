@@ -130,7 +130,7 @@ cdef class Policy:
         self, const Sight* sight, const Style* style, const Choices* rated, uint64_t seed,
         Move* move,
     ) noexcept nogil:
-        """Chance picks among alike faces too, or asking for the second would give away the first."""
+        """Chance picks among alike faces too, or asking for one would give away another."""
         cdef int i, best = 0
         cdef float value, best_value = -1e30
         for i in range(rated.count):

@@ -1,4 +1,4 @@
-"""Ways to play with no search: the weaker levels, and the rivals that the networks learn against."""
+"""Ways to play with no search: the weaker levels, and the rivals in self-play."""
 
 import math
 from typing import NamedTuple

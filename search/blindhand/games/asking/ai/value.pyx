@@ -78,8 +78,9 @@ cdef class Value:
                 out.count += 1
         self.sets.evaluate(<const int16_t*>out.rows, out.count, &logits[0][0])
         for i in range(out.count):
-            for fate in range(table.players if table.players <= CONTENDERS else NOBODY, NOBODY):
-                logits[i][fate] = -80
+            if table.players <= CONTENDERS:
+                for fate in range(table.players, NOBODY):
+                    logits[i][fate] = -80
             softmax(logits[i], FATES)
             out.sets[i].fates = logits[i]
 
@@ -109,7 +110,7 @@ cdef class Value:
             spread = sqrtf(max(<float>0.02, variances[seat] + variances[best]))
             row.lead, row.sure_lead = ratio(lead, 4), within_bounds(lead / spread)
             row.sure_lead_over_mean = within_bounds((forecast.scores[seat] - mean) / spread)
-            row.lead_so_far = ratio(books_of(&world.table, seat) - books_of(&world.table, best), 4)
+            row.lead_so_far = ratio(world.table.books[seat] - world.table.books[best], 4)
             row.spread, row.books_left = ratio(spread, 2), ratio(books_left, 16)
             row.duel = ratio(2, players)
             row.late = to_fixed(lateness(world.table.deck_size, players))
@@ -176,7 +177,8 @@ cdef void describe_set(
             elsewhere += count_bits(table.hands[seat_at(table, distance)] & cards)
     row.books_left = ratio(open_set.books_left - 1, 1)
     row.in_deck, row.all_in_hands = ratio(draws.count, table.shape.set_size), flag(not draws.count)
-    row.first_wait, row.last_wait = rising(draws.first, 2 * players), rising(draws.last, 3 * players)
+    row.first_wait = rising(draws.first, 2 * players)
+    row.last_wait = rising(draws.last, 3 * players)
     row.last_depth = ratio(draws.last, table.deck_size + 1)
     row.slack = rising(table.deck_size - draws.last, 2 * players)
     row.with_other_seats = ratio(elsewhere, table.shape.set_size)
