@@ -98,7 +98,7 @@ cdef class Value:
             books_left += forecast.sets[i].books_left
             for seat in range(players):
                 forecast.scores[seat] += books[seat]
-                variances[seat] += books[seat] - books[seat] * books[seat] / forecast.sets[i].books_left
+                variances[seat] += books[seat] * (1 - books[seat] / forecast.sets[i].books_left)
         for seat in range(players):
             mean += forecast.scores[seat] / players
         for seat in range(players):
