@@ -35,6 +35,7 @@ def test_a_null_leaves_a_field_out(text):
         ("name: #ff0000  # red\r\nnote: x", "reads '#ff0000' as a comment"),
         ("sets:\n- id: a\n  name: Set #1", r"sets\[0\].name: YAML reads '#1' as a comment"),
         ("sets:\n\t- id: a", "line 2, column 1: it has a tab here"),
+        ('// mine\n{"name": "a", "note": "b:\\t"}', "line 1, column 1: it allows no comments"),
         ("```yaml\nname: a\n```", "code fence"),
         ("\ufeff```json\n{}\n```", "code fence"),
     ],

@@ -76,8 +76,12 @@ def read_tree(data: bytes, *, json_only: bool = False) -> object:
             return _read_yaml(data, not_json)
     except UnicodeDecodeError as error:
         cause = f"byte {error.start} is not valid text; save the file as UTF-8"
-    except ValueError as error:
-        cause = f"not valid JSON: {error}"
+    except json.JSONDecodeError as error:
+        is_comment = error.doc.startswith(("//", "/*", "#"), error.pos)
+        where = f"line {error.lineno}, column {error.colno}"
+        cause = f"not valid JSON at {where}: {'it allows no comments' if is_comment else error.msg}"
+    except ValueError:
+        cause = "a number has too many digits"
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
