@@ -1,6 +1,7 @@
 # A component set as flat tables, which never change once they are filled.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+
 
 cpdef enum:  # Python reads these too
     MAX_LEAVES = 32  # in a book. A page's number is its colour * MAX_LEAVES + its place in that
@@ -52,6 +53,9 @@ cdef enum:  # what a Tile asks for
 ctypedef uint8_t PageId
 ctypedef uint16_t EffectId
 
+# Goods as five sums of 12 bits each, so that one subtraction says whether a price can be paid.
+ctypedef uint64_t Purse
+
 
 cdef struct Goods:
     uint8_t pens
@@ -75,6 +79,8 @@ cdef struct Grant:
 
 
 cdef struct Effect:
+    Purse least_purse  # that pays its price
+    uint8_t is_conditional  # its price does not decide whether it can be used
     uint8_t is_free  # no price and no condition
     uint8_t is_instant  # it leads to no decision
     uint8_t is_plain  # free, instant and fixed, so taking it first cannot be worse
@@ -123,6 +129,7 @@ cdef struct Colour:
     uint8_t symbol_count
     uint8_t top  # the number of steps up the track
     Goods prices[MAX_SPACES + 1]  # of the step from each height, the top included
+    Purse least_purses[MAX_SPACES + 1]  # that pay those
     EffectId benefits[MAX_SPACES + 1]
     Stack stacks[MAX_STACKS]
 
@@ -130,6 +137,7 @@ cdef struct Colour:
 cdef struct Tables:
     int slot_count
     Goods slots[MAX_SLOTS]
+    Purse least_purses[MAX_SLOTS]  # that pay those
     int common_count
     PageId common[MAX_PAGES]  # the pages of the deck
     Page pages[GAP + 1]
@@ -149,3 +157,18 @@ cdef class ComponentTables:
 cdef inline int colour_of(int page) noexcept nogil:
     """COLOURS for a gap or an unknown page."""
     return page >> 5
+
+
+cdef inline Purse purse_of(Purse pens, Purse paper, Purse files, Purse points) noexcept nogil:
+    """Files stand in for pens and paper, so a price is met if each of its sums is. Up to 255."""
+    cdef Purse tokens = pens + paper + files
+    return files | (pens + files) << 12 | (paper + files) << 24 | tokens << 36 | points << 48
+
+
+cdef inline Purse least_purse(Goods price) noexcept nogil:
+    return purse_of(price.pens, price.paper, price.files, price.points)
+
+
+cdef inline bint covers(Purse purse, Purse least) noexcept nogil:
+    cdef Purse guards = 0x800800800800800ULL  # a sum that falls short borrows its top bit
+    return ((purse | guards) - least) & guards == guards

@@ -74,6 +74,8 @@ cdef fill_effect(Effect* effect, message, symbols):
         has_price or effect.options or effect.draw or effect.actions
         or effect.write.times or effect.advance.times
     )
+    effect.least_purse = least_purse(effect.price)
+    effect.is_conditional = effect.options + effect.discard_count + message.HasField("needs") > 0
     effect.is_plain = effect.is_free and effect.is_instant and effect.per.kind == COUNT_NOTHING
 
 
@@ -104,6 +106,8 @@ cdef fill_colour(Colour* colour, book, symbols, dict effect_at):
         colour.prices[step] = read_goods(space.price)
         colour.benefits[step] = effect_at.get(f"{book.colour}/track/{step + 1}/benefit", NO_EFFECT)
     colour.prices[colour.top] = colour.prices[colour.top - 1]
+    for step in range(colour.top + 1):
+        colour.least_purses[step] = least_purse(colour.prices[step])
     colour.benefits[colour.top] = effect_at.get(f"{book.colour}/above_track", NO_EFFECT)
     for number, objectives in enumerate(book.objectives):
         stack = &colour.stacks[number]
@@ -133,6 +137,7 @@ cdef class ComponentTables:
         tables.slot_count = len(components.message.slots)
         for slot, price in enumerate(components.message.slots):
             tables.slots[slot] = read_goods(price)
+            tables.least_purses[slot] = least_purse(tables.slots[slot])
         for colour, book in enumerate(components.books):
             fill_colour(&tables.colours[colour], book, components.symbols[colour], effect_at)
 

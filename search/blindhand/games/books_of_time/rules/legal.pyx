@@ -6,14 +6,15 @@ that it could not predict.
 
 from blindhand.games.books_of_time.components.component_tables cimport (
     ALL_COLOURS, ANY_ACTION, COLOURS, HAND_SIZE, MAX_LEAVES, MAY_ACTIVATE, MAY_ADVANCE, MAY_CLOSE,
-    MAY_DRAW, MAY_TURN, MAY_WRITE, NO_EFFECT, Grant, Stack, colour_of,
+    MAY_DRAW, MAY_TURN, MAY_WRITE, NO_EFFECT, Colour, Grant, Purse, Stack, colour_of, covers,
+    least_purse,
 )
 from blindhand.games.books_of_time.rules.world cimport (
     ACTING, ACTIVATE, ACTIVATING, ADVANCE, ADVANCING, BONUS, CHOOSE, CHOOSING, CHRONICLE, CLOSE,
-    DISCARD, DISCARDING, DONE, DRAW, DRAW_TOP, DRAWING, END, KEEP, LEFT, OFFER_SIZE, PAYING_BONUSES,
-    PLAY, REFRESH, REFRESH_POINTS, RIGHT, SETUP, SETUP_CHOICES, START, STEP_OPTIONS, TURN, WRITE,
-    WRITING, Book, Step, ability, can_draw_top, can_pay, chronicle_benefit, discounted, is_gap,
-    make_move, mover_of, pages_on_board, stack_of, tally, top_step,
+    DISCARD, DISCARDING, DONE, DRAW, DRAW_TOP, DRAWING, END, KEEP, OFFER_SIZE, PAYING_BONUSES, PLAY,
+    REFRESH, REFRESH_POINTS, SETUP, SETUP_CHOICES, START, STEP_OPTIONS, TURN, WRITE, WRITING, Book,
+    Step, ability, can_draw_top, can_pay, chronicle_benefit, discounted, holdings, is_gap,
+    make_move, mover_of, pages_on_board, tally, top_step,
 )
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 
@@ -32,14 +33,22 @@ cdef bint meets_condition(const Player* player, const Effect* effect) noexcept n
 cdef bint is_usable(const Tables* tables, const Player* player, EffectId number) noexcept nogil:
     cdef const Effect* effect = &tables.effects[number]
     cdef int option
-    if effect.is_free:
-        return number != NO_EFFECT
     if effect.options:
         for option in range(effect.options):
             if is_usable(tables, player, number + 1 + option):
                 return True
         return False
-    return can_pay(player, effect.price) and meets_condition(player, effect)
+    return (number != NO_EFFECT) & can_pay(player, effect.price) & meets_condition(player, effect)
+
+
+cdef inline bint can_use(
+    const Tables* tables, const Player* player, Purse held, EffectId number
+) noexcept nogil:
+    """`is_usable`, by a short way for most effects."""
+    cdef const Effect* effect = &tables.effects[number]
+    if effect.is_conditional:
+        return is_usable(tables, player, number)
+    return (number != NO_EFFECT) & covers(held, effect.least_purse)
 
 
 cdef inline Move* add_if(Move* end, bint legal, int kind, int argument) noexcept nogil:
@@ -47,50 +56,63 @@ cdef inline Move* add_if(Move* end, bint legal, int kind, int argument) noexcept
     return end + legal
 
 
+cdef inline Move* add_run(Move* end, int count, int most, int kind, int first) noexcept nogil:
+    """Moves with one argument after another."""
+    cdef int i
+    for i in range(most):
+        end[i] = make_move(kind, first + i)
+    return end + count
+
+
 cdef inline Move* add_abilities(
-    const Tables* tables, const Player* player, int colour, int sides, Move* end
+    const Tables* tables, const Player* player, Purse held, int colour, int sides, Move* end
 ) noexcept nogil:
     cdef int side
+    cdef bint usable
     for side in range(2):
-        if (sides >> side) & 1:
-            end = add_if(
-                end, is_usable(tables, player, ability(tables, player, colour, side)),
-                ACTIVATE, colour * 2 + side,
-            )
+        usable = can_use(tables, player, held, ability(tables, player, colour, side))
+        end = add_if(end, usable & (sides >> side), ACTIVATE, colour * 2 + side)
     return end
 
 
 cdef inline Move* add_writes(
-    const Tables* tables, const World* world, const Grant* grant, Move* end
+    const Tables* tables, const World* world, Purse held, const Grant* grant, Move* end
 ) noexcept nogil:
+    """With no grant, any colour is written at full price."""
     cdef const Player* player = mover_of(world)
-    cdef int slot, colours = grant.colours & ~world.busy
-    cdef bint affordable
+    cdef int slot, colours = (grant.colours if grant else ALL_COLOURS) & ~world.busy
+    cdef Purse least
     for slot in range(tables.slot_count):
-        affordable = can_pay(player, discounted(tables.slots[slot], grant.discount))
-        end = add_if(end, affordable & (colours >> colour_of(player.board[slot])), WRITE, slot)
+        least = tables.least_purses[slot]
+        if grant:
+            least = least_purse(discounted(tables.slots[slot], grant.discount))
+        end = add_if(
+            end, covers(held, least) & (colours >> colour_of(player.board[slot])), WRITE, slot
+        )
     return end
 
 
 cdef inline Move* add_advances(
-    const Tables* tables, const Player* player, const Grant* grant, Move* end
+    const Tables* tables, const Player* player, Purse held, const Grant* grant, Move* end
 ) noexcept nogil:
-    cdef int colour, benefit
+    cdef int colour, count
     cdef const Book* book
+    cdef const Colour* track
     cdef const Stack* stack
+    cdef bint is_open, may_discard
     for colour in range(COLOURS):
-        book = &player.books[colour]
-        if not (grant.colours >> colour) & 1:
-            continue
-        if not can_pay(
-            player, discounted(tables.colours[colour].prices[book.track], grant.discount)
-        ):
-            continue
-        end = add_if(end, True, ADVANCE, colour * STEP_OPTIONS)
-        stack = stack_of(tables, player, colour)
-        if book.track + 1 < tables.colours[colour].top and book.tiles_gone < stack.tile_count:
-            for benefit in range(stack.benefit_count):
-                end = add_if(end, True, ADVANCE, colour * STEP_OPTIONS + 1 + benefit)
+        book, track = &player.books[colour], &tables.colours[colour]
+        stack = &track.stacks[book.stack]
+        if grant:
+            is_open = covers(
+                held, least_purse(discounted(track.prices[book.track], grant.discount))
+            )
+            is_open &= grant.colours >> colour
+        else:
+            is_open = covers(held, track.least_purses[book.track])
+        may_discard = (book.track + 1 < track.top) & (book.tiles_gone < stack.tile_count)
+        count = is_open * (1 + may_discard * stack.benefit_count)
+        end = add_run(end, count, STEP_OPTIONS, ADVANCE, colour * STEP_OPTIONS)
     return end
 
 
@@ -101,39 +123,39 @@ cdef inline Move* add_draws(const World* world, Move* end) noexcept nogil:
     return add_if(end, can_draw_top(world), DRAW_TOP, 0)
 
 
-cdef inline Move* add_subsets(int whole, int kind, Move* end) noexcept nogil:
+cdef inline Move* add_subsets(Move* end, bint legal, int whole, int size, int kind) noexcept nogil:
+    """Of some out of `size` things, which is nearly always all of them."""
+    if whole == (1 << size) - 1:
+        return add_run(end, legal * whole, 1 << size, kind, 1)
     cdef int part = whole & -whole
     while part:
-        end = add_if(end, True, kind, part)
+        end = add_if(end, legal, kind, part)
         part = (part - whole) & whole
     return end
 
 
 cdef Move* add_actions(
-    const Tables* tables, const World* world, int actions, Move* end
+    const Tables* tables, const World* world, Purse held, int actions, Move* end
 ) noexcept nogil:
     cdef const Player* player = mover_of(world)
-    cdef const Effect* ungranted = &tables.effects[NO_EFFECT]  # any colour, at full price
     cdef int colour, place, offered = 0, idle = ALL_COLOURS & ~world.busy
     if actions & MAY_ACTIVATE:
         for colour in range(COLOURS):
-            if (idle >> colour) & 1:
-                end = add_abilities(tables, player, colour, 1 << LEFT | 1 << RIGHT, end)
+            end = add_abilities(tables, player, held, colour, 3 * ((idle >> colour) & 1), end)
     if actions & MAY_WRITE:
-        end = add_writes(tables, world, &ungranted.write, end)
+        end = add_writes(tables, world, held, NULL, end)
     if actions & MAY_CLOSE:
         for colour in range(COLOURS):
             end = add_if(end, (idle >> colour) & (player.books[colour].turned > 0), CLOSE, colour)
     if actions & MAY_DRAW:
         end = add_draws(world, end)
-        if player.points >= REFRESH_POINTS:
-            for place in range(OFFER_SIZE):
-                offered |= (not is_gap(world.offer[place])) << place
-            end = add_subsets(offered, REFRESH, end)
+        for place in range(OFFER_SIZE):
+            offered |= (not is_gap(world.offer[place])) << place
+        end = add_subsets(end, player.points >= REFRESH_POINTS, offered, OFFER_SIZE, REFRESH)
     if actions & MAY_ADVANCE:
-        end = add_advances(tables, player, &ungranted.advance, end)
+        end = add_advances(tables, player, held, NULL, end)
     if actions & MAY_TURN:
-        end = add_subsets(idle, TURN, end)
+        end = add_subsets(end, True, idle, COLOURS, TURN)
     return end
 
 
@@ -158,6 +180,7 @@ cdef Move* add_step_moves(const Tables* tables, const World* world, Move* moves)
     cdef const Effect* effect = &tables.effects[step.effect]
     cdef Move* end = moves
     cdef int option, slot, colours
+    cdef Purse held = holdings(player)
     if step.kind == PAYING_BONUSES:
         return add_bonuses(tables, step, end)
     if step.kind == DISCARDING:
@@ -170,13 +193,13 @@ cdef Move* add_step_moves(const Tables* tables, const World* world, Move* moves)
         if step.effect == NO_EFFECT:  # the action takes exactly two
             return end
     elif step.kind == ACTIVATING:
-        end = add_abilities(tables, player, step.book, step.remaining, end)
+        end = add_abilities(tables, player, held, step.book, step.remaining, end)
     elif step.kind == WRITING:
-        end = add_writes(tables, world, &effect.write, end)
+        end = add_writes(tables, world, held, &effect.write, end)
     elif step.kind == ADVANCING:
-        end = add_advances(tables, player, &effect.advance, end)
+        end = add_advances(tables, player, held, &effect.advance, end)
     elif step.kind == ACTING:
-        end = add_actions(tables, world, effect.actions, end)
+        end = add_actions(tables, world, held, effect.actions, end)
     elif step.kind == CHOOSING:
         if not effect.options:
             end = add_if(end, is_usable(tables, player, step.effect), CHOOSE, 0)
@@ -187,16 +210,17 @@ cdef Move* add_step_moves(const Tables* tables, const World* world, Move* moves)
 
 cdef Move* add_turn_moves(const Tables* tables, const World* world, Move* moves) noexcept nogil:
     cdef Move* end = moves
+    cdef const Player* player = mover_of(world)
+    cdef Purse held = holdings(player)
     cdef int side
+    cdef bint usable
     if not world.chronicle_used:
         for side in range(2):
-            end = add_if(
-                end, is_usable(tables, mover_of(world), chronicle_benefit(tables, world, side)),
-                CHRONICLE, side,
-            )
+            usable = can_use(tables, player, held, chronicle_benefit(tables, world, side))
+            end = add_if(end, usable, CHRONICLE, side)
     if world.action_taken:
         return add_if(end, end != moves, END, 0)
-    return add_actions(tables, world, ANY_ACTION, end)
+    return add_actions(tables, world, held, ANY_ACTION, end)
 
 
 cdef Move* add_setup_moves(const Player* player, Move* end) noexcept nogil:

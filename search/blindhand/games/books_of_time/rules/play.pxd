@@ -1,8 +1,10 @@
 # The rules. Every function that ends at a decision lists its moves, since finding out that a
 # decision is due costs as much as listing them. `moves` has room for MAX_MOVES.
 
-from blindhand.games.books_of_time.components.component_tables cimport EffectId, Goods, Tables
-from blindhand.games.books_of_time.rules.world cimport World
+from blindhand.games.books_of_time.components.component_tables cimport (
+    EffectId, Goods, PageId, Tables,
+)
+from blindhand.games.books_of_time.rules.world cimport Player, World
 from blindhand.search.rules cimport Move
 
 
@@ -17,6 +19,9 @@ cdef int play_move(const Tables* tables, World* world, Move move, Move* moves) n
 # second then goes on to the next seat.
 cdef int play_within_turn(const Tables* tables, World* world, Move move, Move* moves) noexcept nogil
 cdef int pass_turn(const Tables* tables, World* world, Move* moves) noexcept nogil
+
+# Puts a page into its book, where that is open.
+cdef void insert(const Tables* tables, Player* player, PageId page) noexcept nogil
 
 # Discards the pages in a set of places of the offer, and refills it.
 cdef void replace_offer(World* world, int places) noexcept nogil

@@ -18,7 +18,7 @@ from blindhand.games.books_of_time.rules.world cimport (
     KEEP, LEFT, MOVE_BITS, OFFER_SIZE, OVER, PAGES_A_DRAW, PAYING_BONUSES, PAYMENT_BITS, PLAY,
     REFRESH, REFRESH_POINTS, RIGHT, SETUP, SETUP_BONUSES, SETUP_CHOICES, START, STEP_OPTIONS, TURN,
     WRITE, WRITING, Book, Player, Step, ability, add_page, argument_of, chronicle_benefit,
-    discounted, is_gap, kind_of, mover_of, stack_of, tally, top_step, total_rounds,
+    discounted, is_gap, kind_of, mover_of, pick, stack_of, tally, top_step, total_rounds,
 )
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 from blindhand.search.rng cimport shuffle
@@ -60,11 +60,20 @@ cdef PageId take_from_deck(World* world) noexcept nogil:
     return world.deck[world.deck_size]
 
 
-cdef void refill_offer(World* world) noexcept nogil:
-    cdef int place
+cdef inline void refill_offer(World* world) noexcept nogil:
+    cdef int place, size = world.deck_size
+    cdef bint is_empty
+    if size < OFFER_SIZE or world.scripted:
+        for place in range(OFFER_SIZE):
+            if is_gap(world.offer[place]):
+                world.offer[place] = take_from_deck(world)
+        return
     for place in range(OFFER_SIZE):
-        if is_gap(world.offer[place]):
-            world.offer[place] = take_from_deck(world)
+        is_empty = is_gap(world.offer[place])
+        world.offer[place] = pick(is_empty, world.deck[size - 1], world.offer[place])
+        size -= is_empty
+    world.drawn += world.deck_size - size
+    world.deck_size = size
 
 
 cdef inline PageId lift(PageId* place) noexcept nogil:
@@ -74,20 +83,22 @@ cdef inline PageId lift(PageId* place) noexcept nogil:
 
 
 cdef void replace_offer(World* world, int places) noexcept nogil:
-    cdef int place
+    cdef int place, page
+    cdef bint is_chosen
     for place in range(OFFER_SIZE):
-        if (places >> place) & 1:
-            add_page(world.discards, lift(&world.offer[place]))
+        page, is_chosen = world.offer[place], (places >> place) & 1
+        add_page(world.discards, pick(is_chosen, page, GAP))
+        world.offer[place] = pick(is_chosen, GAP, page)
     refill_offer(world)
 
 
 cdef void push_onto_board(const Tables* tables, World* world, PageId page) noexcept nogil:
     cdef PageId* board = mover_of(world).board
     cdef int slot
+    cdef bint is_placed
     for slot in range(tables.slot_count):
-        board[slot], page = page, board[slot]
-        if is_gap(page):
-            return
+        is_placed = is_gap(page)
+        board[slot], page = pick(is_placed, board[slot], page), pick(is_placed, GAP, board[slot])
     add_page(world.discards, page)
 
 
@@ -110,6 +121,13 @@ cdef inline Step* push(World* world, int kind, EffectId effect, int remaining) n
     step.effect = effect
     step.remaining = remaining
     return step
+
+
+cdef inline void push_if(
+    World* world, bint is_due, int kind, EffectId effect, int remaining
+) noexcept nogil:
+    push(world, kind, effect, remaining)
+    world.depth -= not is_due
 
 
 cdef inline void pay(Player* player, Goods price, Move move) noexcept nogil:
@@ -138,19 +156,16 @@ cdef void reward(const Tables* tables, World* world, EffectId number) noexcept n
     gain(mover_of(world), effect)
     if effect.is_instant or world.depth > DEEPEST_GRANT:
         return
-    if effect.actions:
-        push(world, ACTING, number, 0)
-    if effect.advance.times:
-        push(world, ADVANCING, number, effect.advance.times)
-    if effect.write.times:
-        push(world, WRITING, number, effect.write.times)
-    if effect.draw:
-        push(world, DRAWING, number, effect.draw)
+    push_if(world, effect.actions != 0, ACTING, number, 0)
+    push_if(world, effect.advance.times != 0, ADVANCING, number, effect.advance.times)
+    push_if(world, effect.write.times != 0, WRITING, number, effect.write.times)
+    push_if(world, effect.draw != 0, DRAWING, number, effect.draw)
 
 
-cdef void use(const Tables* tables, World* world, EffectId number) noexcept nogil:
-    """Starts an effect whose tokens and points have been paid."""
+cdef inline void use(const Tables* tables, World* world, EffectId number, Move move) noexcept nogil:
+    """Pays an effect's tokens and points, and starts it."""
     cdef const Effect* effect = &tables.effects[number]
+    pay(mover_of(world), effect.price, move)
     if effect.options:
         push(world, CHOOSING, number, 0)
     elif effect.discard_count:
@@ -162,14 +177,10 @@ cdef void use(const Tables* tables, World* world, EffectId number) noexcept nogi
 cdef void receive(const Tables* tables, World* world, EffectId number) noexcept nogil:
     """Hands over a bonus or benefit. One with a price is offered, not imposed."""
     cdef const Effect* effect = &tables.effects[number]
-    if effect.options or effect.discard_count or has_token_price(effect):
+    if effect.options | effect.discard_count | (effect.least_purse != 0):
         push(world, CHOOSING, number, 0)
     elif effect.is_free or is_usable(tables, mover_of(world), number):
         reward(tables, world, number)
-
-
-cdef inline bint has_token_price(const Effect* effect) noexcept nogil:
-    return effect.price.pens or effect.price.paper or effect.price.files or effect.price.points
 
 
 # Books.
@@ -181,6 +192,12 @@ cdef inline void owe_bonus(const Tables* tables, World* world, PageId page) noex
         gain(mover_of(world), bonus)
     else:
         add_page(top_step(world).pages, page)
+
+
+cdef inline void drop_if_paid(World* world) noexcept nogil:
+    """The same step is over at once if no bonus was added to it."""
+    cdef const uint32_t* pages = top_step(world).pages
+    world.depth -= not pages[0] | pages[1] | pages[2]
 
 
 cdef void close_book(const Tables* tables, World* world, Book* book) noexcept nogil:
@@ -203,6 +220,7 @@ cdef void turn_leaves(const Tables* tables, World* world, int colours) noexcept 
         else:
             book.turned = book.size
             close_book(tables, world, book)
+    drop_if_paid(world)
 
 
 cdef void finish_step(const Tables* tables, World* world) noexcept nogil:
@@ -220,6 +238,7 @@ cdef void finish_step(const Tables* tables, World* world) noexcept nogil:
             book = &mover_of(world).books[colour]
             if book.turned < book.size:
                 owe_bonus(tables, world, book.leaves[book.turned])
+        drop_if_paid(world)
     elif step.kind == PAYING_BONUSES:  # with no order to choose
         for colour in range(COLOURS):
             pages = step.pages[colour]
@@ -231,10 +250,23 @@ cdef void finish_step(const Tables* tables, World* world) noexcept nogil:
 
 # Moves.
 
+cdef inline EffectId step_benefit(
+    const Tables* tables, const Player* player, int argument
+) noexcept nogil:
+    cdef int colour = argument // STEP_OPTIONS, option = argument % STEP_OPTIONS
+    cdef const EffectId* of_tile = stack_of(tables, player, colour).benefits
+    cdef EffectId of_space = tables.colours[colour].benefits[player.books[colour].track]
+    return pick(option == 0, of_space, of_tile[max(option - 1, 0)])
+
+
+cdef inline EffectId chosen(const Tables* tables, const World* world, int option) noexcept nogil:
+    cdef EffectId offered = top_step(world).effect
+    return offered + 1 + option if tables.effects[offered].options else offered
+
+
 cdef EffectId effect_of(const Tables* tables, const World* world, Move move) noexcept nogil:
     cdef const Player* player = mover_of(world)
-    cdef int kind = kind_of(move), argument = argument_of(move), colour = argument // STEP_OPTIONS
-    cdef EffectId offered
+    cdef int kind = kind_of(move), argument = argument_of(move)
     if kind == CHRONICLE:
         return chronicle_benefit(tables, world, argument)
     if kind == ACTIVATE:
@@ -242,33 +274,36 @@ cdef EffectId effect_of(const Tables* tables, const World* world, Move move) noe
     if kind == WRITE:
         return tables.pages[player.board[argument]].bonus
     if kind == ADVANCE:
-        if argument % STEP_OPTIONS:
-            return stack_of(tables, player, colour).benefits[argument % STEP_OPTIONS - 1]
-        return tables.colours[colour].benefits[player.books[colour].track]
+        return step_benefit(tables, player, argument)
     if kind == BONUS:
         return tables.pages[argument].bonus
-    if kind == CHOOSE:
-        offered = top_step(world).effect
-        return offered + 1 + argument if tables.effects[offered].options else offered
-    return NO_EFFECT
+    return chosen(tables, world, argument) if kind == CHOOSE else NO_EFFECT
+
+
+cdef inline const Effect* grantor(const Tables* tables, const World* world) noexcept nogil:
+    if world.depth and top_step(world).kind != ACTING:
+        return &tables.effects[top_step(world).effect]
+    return &tables.effects[NO_EFFECT]
+
+
+cdef inline Goods write_price(const Tables* tables, const World* world, int slot) noexcept nogil:
+    return discounted(tables.slots[slot], grantor(tables, world).write.discount)
+
+
+cdef inline Goods step_price(const Tables* tables, const World* world, int colour) noexcept nogil:
+    cdef Goods price = tables.colours[colour].prices[mover_of(world).books[colour].track]
+    return discounted(price, grantor(tables, world).advance.discount)
 
 
 cdef Goods price_of(const Tables* tables, const World* world, Move move) noexcept nogil:
-    cdef int kind = kind_of(move), argument = argument_of(move), colour = argument // STEP_OPTIONS
-    cdef const Effect* grantor = &tables.effects[NO_EFFECT]
-    cdef Goods price = grantor.price
-    if world.depth and top_step(world).kind != ACTING:
-        grantor = &tables.effects[top_step(world).effect]
+    cdef int kind = kind_of(move), argument = argument_of(move)
     if kind == WRITE:
-        return discounted(tables.slots[argument], grantor.write.discount)
+        return write_price(tables, world, argument)
     if kind == ADVANCE:
-        price = tables.colours[colour].prices[mover_of(world).books[colour].track]
-        return discounted(price, grantor.advance.discount)
+        return step_price(tables, world, argument // STEP_OPTIONS)
     if kind == CHRONICLE or kind == ACTIVATE or kind == CHOOSE:
         return tables.effects[effect_of(tables, world, move)].price
-    if kind == REFRESH:
-        price.points = REFRESH_POINTS
-    return price
+    return Goods(0, 0, 0, REFRESH_POINTS if kind == REFRESH else 0)
 
 
 cdef inline void begin_action(World* world) noexcept nogil:
@@ -288,39 +323,39 @@ cdef inline Step* continue_action(World* world, int kind, int remaining) noexcep
 
 cdef inline void count_off(World* world, Step* step) noexcept nogil:
     """A step with nothing remaining from the start has no limit."""
-    if step.remaining:
-        step.remaining -= 1
-        world.depth -= step.remaining == 0
+    world.depth -= step.remaining == 1
+    step.remaining -= step.remaining > 0
 
 
-cdef void apply(const Tables* tables, World* world, Move move) noexcept nogil:
+cdef inline void apply(const Tables* tables, World* world, Move move) noexcept nogil:
     cdef Player* player = mover_of(world)
     cdef int kind = kind_of(move), argument = argument_of(move)
-    cdef EffectId effect = effect_of(tables, world, move)
+    cdef EffectId effect
     cdef Step* step
     cdef Book* book
-    pay(player, price_of(tables, world, move), move)
-
     if kind == START or kind == KEEP:
         player.chosen[player.chosen_count] = argument
         player.chosen_count += 1
     elif kind == CHRONICLE:
         world.chronicle_used = True
-        use(tables, world, effect)
+        use(tables, world, chronicle_benefit(tables, world, argument), move)
     elif kind == ACTIVATE:
         step = continue_action(world, ACTIVATING, 1 << LEFT | 1 << RIGHT)
         step.book = argument >> 1
         step.remaining &= ~(1 << (argument & 1))
         world.busy |= 1 << step.book
-        use(tables, world, effect)
+        use(tables, world, ability(tables, player, step.book, argument & 1), move)
     elif kind == WRITE:
+        pay(player, write_price(tables, world, argument), move)
         count_off(world, continue_action(world, WRITING, 0))
+        effect = tables.pages[player.board[argument]].bonus
         insert(tables, player, lift(&player.board[argument]))
         receive(tables, world, effect)
     elif kind == CLOSE:
         begin_action(world)
         push(world, PAYING_BONUSES, NO_EFFECT, 0)
         close_book(tables, world, &player.books[argument])
+        drop_if_paid(world)
     elif kind == DRAW or kind == DRAW_TOP:
         count_off(world, continue_action(world, DRAWING, PAGES_A_DRAW))
         push_onto_board(
@@ -328,10 +363,13 @@ cdef void apply(const Tables* tables, World* world, Move move) noexcept nogil:
         )
         refill_offer(world)
     elif kind == REFRESH:
+        player.points -= REFRESH_POINTS
         continue_action(world, DRAWING, PAGES_A_DRAW)
         replace_offer(world, argument)
     elif kind == ADVANCE:
+        pay(player, step_price(tables, world, argument // STEP_OPTIONS), move)
         count_off(world, continue_action(world, ADVANCING, 0))
+        effect = step_benefit(tables, player, argument)
         book = &player.books[argument // STEP_OPTIONS]
         book.track += book.track < tables.colours[argument // STEP_OPTIONS].top
         book.tiles_gone += argument % STEP_OPTIONS != 0
@@ -342,10 +380,11 @@ cdef void apply(const Tables* tables, World* world, Move move) noexcept nogil:
         turn_leaves(tables, world, argument)
     elif kind == BONUS:
         top_step(world).pages[colour_of(argument)] ^= (<uint32_t>1) << (argument % MAX_LEAVES)
-        receive(tables, world, effect)
+        receive(tables, world, tables.pages[argument].bonus)
     elif kind == CHOOSE:
+        effect = chosen(tables, world, argument)
         world.depth -= 1
-        use(tables, world, effect)
+        use(tables, world, effect, move)
     elif kind == DISCARD:
         step = top_step(world)
         add_page(world.discards, lift(&player.board[argument]))
@@ -358,7 +397,7 @@ cdef void apply(const Tables* tables, World* world, Move move) noexcept nogil:
         world.chronicle_used = True
 
 
-cdef int settle(const Tables* tables, World* world, Move* moves) noexcept nogil:
+cdef inline int settle(const Tables* tables, World* world, Move* moves) noexcept nogil:
     cdef int count = list_moves(tables, world, moves)
     while count == 0 and world.depth:
         finish_step(tables, world)

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from blindhand.games.books_of_time.components.component_tables cimport (
     CHRONICLE_LEAVES, COLOURS, COUNT_BOARD, COUNT_DIFFERENT_SYMBOLS, COUNT_PAGES, COUNT_STEPS,
     COUNT_SYMBOL, GAP, HAND_SIZE, MAX_LEAVES, MAX_PAGES, MAX_SLOTS, MAX_SYMBOLS, Count, EffectId,
-    Goods, PageId, Stack, Tables, colour_of,
+    Goods, Page, PageId, Purse, Stack, Tables, colour_of, covers, least_purse, purse_of,
 )
 from blindhand.search.rng cimport Rng
 from blindhand.search.rules cimport Move
@@ -134,6 +134,11 @@ cdef inline void copy_world(World* copy, const World* world) noexcept nogil:
     memcpy(copy, world, <size_t>(<char*>&world.steps[world.depth] - <char*>world))
 
 
+cdef inline int pick(bint condition, int if_so, int if_not) noexcept nogil:
+    """With no branch, for a condition that the processor could not predict."""
+    return if_not ^ ((if_so ^ if_not) & -<int>condition)
+
+
 cdef inline Move make_move(int kind, int argument) noexcept nogil:
     return kind << ARGUMENT_BITS | argument
 
@@ -155,8 +160,8 @@ cdef inline Step* top_step(const World* world) noexcept nogil:
 
 
 cdef inline void add_page(uint32_t* pages, int page) noexcept nogil:
-    if page < MAX_PAGES:
-        pages[colour_of(page)] |= (<uint32_t>1) << (page % MAX_LEAVES)
+    """A gap or an unknown page adds nothing."""
+    pages[min(colour_of(page), COLOURS - 1)] |= <uint32_t>(page < MAX_PAGES) << (page % MAX_LEAVES)
 
 
 cdef inline bint has_page(const uint32_t* pages, int page) noexcept nogil:
@@ -164,7 +169,7 @@ cdef inline bint has_page(const uint32_t* pages, int page) noexcept nogil:
 
 
 cdef inline bint can_draw_top(const World* world) noexcept nogil:
-    return world.deck_size or world.discards[0] or world.discards[1] or world.discards[2]
+    return (world.deck_size | world.discards[0] | world.discards[1] | world.discards[2]) != 0
 
 
 cdef inline int total_rounds(const World* world) noexcept nogil:
@@ -197,13 +202,10 @@ cdef inline EffectId ability_at(
     const Tables* tables, const Book* book, int colour, int turned, int side
 ) noexcept nogil:
     """What one side of the book shows when `turned` leaves have been turned."""
-    if side == LEFT and turned:
-        return tables.pages[book.leaves[turned - 1]].back
+    cdef const Page* page = &tables.pages[book.leaves[(turned - 1 + side) & (MAX_LEAVES - 1)]]
     if side == LEFT:
-        return tables.colours[colour].cover
-    if turned == book.size:
-        return tables.colours[colour].back_cover
-    return tables.pages[book.leaves[turned]].front
+        return pick(turned == 0, tables.colours[colour].cover, page.back)
+    return pick(turned == book.size, tables.colours[colour].back_cover, page.front)
 
 
 cdef inline EffectId ability(
@@ -228,9 +230,16 @@ cdef inline int tokens_in(Goods goods) noexcept nogil:
     return goods.pens + goods.paper + goods.files
 
 
+cdef inline Purse holdings(const Player* player) noexcept nogil:
+    cdef int most = 255
+    return purse_of(
+        min(player.pens, most), min(player.paper, most), min(player.files, most),
+        min(player.points, most),
+    )
+
+
 cdef inline bint can_pay(const Player* player, Goods price) noexcept nogil:
-    cdef int files = max(price.pens - player.pens, 0) + max(price.paper - player.paper, 0)
-    return (files + price.files <= player.files) & (price.points <= player.points)
+    return covers(holdings(player), least_purse(price))
 
 
 cdef inline Goods discounted(Goods price, Goods discount) noexcept nogil:
