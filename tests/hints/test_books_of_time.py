@@ -20,6 +20,7 @@ SYMBOLS = {
     for book in PRINTED.values()
     for page in [*book.starting_pages, *book.pages]
 }
+VERDICTS = {"beats", "level", "trails", "same_turn"}
 GOODS = ("pens", "paper", "files", "points")
 
 
@@ -41,32 +42,33 @@ def fewest_missing(symbols, tile, choices, most=2):
 
 
 class Truth:
-    """What really follows from a move. Methods are named by the code of a fact."""
+    """What really follows from a plan that ends the turn. Methods are named by a fact's code."""
 
-    def __init__(self, state, move):
-        self.state, self.move, self.seat = state, move, inner(state).to_move
-        self.me = inner(state).players[self.seat]
-
-    @functools.cached_property
-    def then(self):
-        return inner(apply(self.state, self.move)).players[self.seat]
+    def __init__(self, state, plan):
+        seat = inner(state).to_move
+        self.me = inner(state).players[seat]
+        self.then = inner(functools.reduce(apply, plan.moves, state)).players[seat]
 
     def check(self, fact):
         args = {k: v if k in ("book", "page") else int(v) for k, v in fact.args.items()}
         return getattr(self, fact.code)(**args)
 
+    def objective_nearer(self, book, depth, points, missing):
+        before, after, worth = self._missing(book, depth)
+        return (after, worth) == (min(missing, 2), points) and before >= min(missing + 1, 2)
+
+    def objective_set_back(self, book, depth, points, missing):
+        before, after, worth = self._missing(book, depth)
+        return (after, worth) == (min(missing, 2), points) and before <= missing - 1
+
     def page_advances(self, book, page, depth, points, missing):
-        before, after, tile = self._written(book, page, depth)
-        return (after, tile.points) == (min(missing, 2), points) and before >= min(missing + 1, 2)
-
-    def page_sets_back(self, book, page, depth, points, missing):
-        before, after, tile = self._written(book, page, depth)
-        return (after, tile.points) == (min(missing, 2), points) and before <= missing - 1
-
-    def page_is_spare(self, book, page):
-        depths = range(len(self._tiles(self.me, book)))
-        return all(
-            before <= after for before, after, _ in (self._written(book, page, d) for d in depths)
+        _, without, worth = self._missing(book, depth)
+        _, written, _ = self._missing(book, depth, page)
+        is_new = page in self.then.board and page not in self.me.board
+        return (
+            is_new
+            and (written, worth) == (min(missing, 2), points)
+            and without >= min(missing + 1, 2)
         )
 
     def next_objective(self, book, points, missing):
@@ -79,11 +81,8 @@ class Truth:
 
     def climbs_track(self, book, steps, pages):
         then = self._book(self.then, book)
-        climbed = then.track > self._book(self.me, book).track
-        return climbed and (len(PRINTED[book].track) - then.track, len(then.pages)) == (
-            steps,
-            pages,
-        )
+        figures = len(PRINTED[book].track) - then.track, len(then.pages)
+        return then.track > self._book(self.me, book).track and figures == (steps, pages)
 
     def loses_page(self, page):
         return page in self.me.board and page not in self.then.board
@@ -97,9 +96,6 @@ class Truth:
     def score_if_ended(self, change):
         return self.then.score.total - self.me.score.total == change
 
-    def rounds_left(self, rounds):
-        return inner(self.state).rounds_left == rounds
-
     def _book(self, player, colour):
         return next(book for book in player.books if book.colour == colour)
 
@@ -108,14 +104,14 @@ class Truth:
         stack = next(each for each in PRINTED[colour].objectives if each.id == book.objectives)
         return stack.tiles[book.objectives_discarded :]
 
-    def _written(self, colour, page, depth):
-        """The pages missing without and with the page, up to 2, and the tile."""
-        now, book = inner(self.state), self._book(self.me, colour)
-        assert page == (inner(self.move).page or now.deck_top_front)
-        without = [SYMBOLS[each] for each in book.pages]
-        written = [*without[: book.turned], SYMBOLS[page], *without[book.turned :]]
-        tile, choices = self._tiles(self.me, colour)[depth], PRINTED[colour].symbols
-        return *(fewest_missing(each, tile, choices, 1) for each in (without, written)), tile
+    def _missing(self, colour, depth, *written):
+        """The pages that a tile lacks before and after, up to 2, and its points."""
+        was, now = (self._book(player, colour) for player in (self.me, self.then))
+        pages = was.pages, [*now.pages[: now.turned], *written, *now.pages[now.turned :]]
+        tile, choices = self._tiles(self.then, colour)[depth], PRINTED[colour].symbols
+        return *(
+            fewest_missing([SYMBOLS[p] for p in each], tile, choices, 1) for each in pages
+        ), tile.points
 
 
 @functools.cache
@@ -126,16 +122,27 @@ def hints(players, seed):
     ]
 
 
+def as_it_would_go(state, plan):
+    """Whether it can be played out to the end of the turn as it stands."""
+    is_set_up = inner(state).phase == "setup"  # its pages are laid out only when all have chosen
+    is_whole = plan.ends_turn or (not plan.then and inner(plan.moves[-1]).kind == "draw")
+    return is_whole and not is_set_up
+
+
 def test_every_fact_is_true():
     seen = set()
     for players, seed in product((2, 4), SEEDS):
         for state, answer in hints(players, seed):
             for candidate in answer.candidates:
-                assert all(map(Truth(state, candidate.move).check, candidate.facts)), candidate
-                seen.update(fact.code for fact in candidate.facts)
-    codes = {name for name in vars(Truth) if name[0] != "_"} - {"check", "then"}
-    assert seen >= codes - {"page_sets_back", "no_objective_left", "loses_page"}  # these are rare
-    assert [code for code in codes if f"`{code}`" not in MANUAL] == []
+                plan, facts = candidate.plan, [f for f in candidate.facts if f.code not in VERDICTS]
+                if as_it_would_go(state, plan) and "draw-top" not in str(plan.moves):
+                    truth = Truth(state, plan)
+                    assert all(map(truth.check, facts)), candidate
+                    assert truth.goods(**{good: plan.net.get(good, 0) for good in GOODS})
+                    seen.update(fact.code for fact in facts)
+    codes = {name for name in vars(Truth) if name[0] != "_"} - {"check"}
+    assert seen >= codes - {"objective_set_back", "no_objective_left", "loses_page"}  # all rare
+    assert [code for code in codes | VERDICTS if f"`{code}`" not in MANUAL] == []
 
 
 def test_every_plan_can_be_played_and_says_whether_it_ends_the_turn():

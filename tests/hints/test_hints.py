@@ -163,6 +163,15 @@ def test_a_lucky_few_playouts_do_not_lift_a_move_above_the_best():
     assert first.rank == second.rank
 
 
+@pytest.mark.parametrize("playouts", [12, 60])
+def test_a_chance_above_the_first_moves_is_never_a_plain_figure(playouts):
+    best, lucky = tally([1, 0, 0, 0] * 250), tally([1] * playouts)
+    trials = {1: Trial(best, best), 2: Trial(lucky, lucky, lucky, tally([0] * playouts))}
+    first, second = rank_moves(trials, {1: 0, 2: 0}, 1, 0.5)
+    assert (first.is_rough, second.is_rough) == (False, True)
+    assert second.low <= second.win_chance <= (first.win_chance if playouts < 20 else 1)
+
+
 @every_game
 def test_a_stream_improves_and_ends_with_the_plain_hint(game):
     asked = request(bot_pb2.HintRequest, state=with_a_choice(game), playouts=4000)
@@ -195,6 +204,8 @@ def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
     for each in answer.candidates:
         assert (each.playouts, each.win_chance_low, each.win_chance_high) == (0, 0, 1)
         assert not each.HasField("expected_score")
+    assert [bool(each.reason) for each in answer.candidates[:2]] == [True, False]
+    assert all(each.rough for each in answer.candidates)
     chances = [each.win_chance for each in answer.candidates]
     assert math.isclose(chances[0], 0.5)  # a fair share, and less for what the policy rates lower
     assert chances == sorted(chances, reverse=True)

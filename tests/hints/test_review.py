@@ -10,7 +10,7 @@ import pytest
 from blindhand.core.documents import read_document
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.call import Call
-from blindhand.engine.review import Loss
+from blindhand.engine.losses import Loss
 from blindhand.search.search import Estimate, Search
 from blindhand.v1 import bot_pb2, game_pb2
 from tests.hints.games import (
@@ -63,7 +63,8 @@ def test_a_label_needs_a_loss_beyond_the_margin_and_names_the_hinted_move(game):
         assert verdict.grade in NO_ERROR or verdict.loss > verdict.loss_margin
     for verdict in others:
         top = hint(played(game)[0][verdict.index], playouts=40).candidates[0]
-        assert (verdict.better.move, verdict.better.reason) == (top.move, top.reason)
+        own = len(top.facts) - top.HasField("comparison")  # the review compares with another move
+        assert (verdict.better.move, verdict.better.facts[:own]) == (top.move, top.facts[:own])
 
 
 @pytest.mark.parametrize(
@@ -244,3 +245,17 @@ def test_a_seat_off_turn_has_no_move_to_grade():
     states, moves = played("go-fish")
     with pytest.raises(FailedPreconditionError, match="seat 0 is to move, not seat 1"):
         review(state=states[0], move=moves[0], seat=1)
+
+
+@pytest.mark.parametrize("kind", [record, lambda game: as_decisions(game, 0, 30)])
+@pytest.mark.parametrize("reason", [bot_pb2.STOP_REASON_CANCELLED, bot_pb2.STOP_REASON_DEADLINE])
+def test_the_checking_pass_ends_with_the_call(kind, reason):
+    """It never reaches the fault at the record's end."""
+    late = kind("go-fish")
+    (late.moves[-1] if late.moves else late.decisions[-1]).Clear()
+    call = Call(longest_ms=0) if reason == bot_pb2.STOP_REASON_DEADLINE else Call()
+    if reason == bot_pb2.STOP_REASON_CANCELLED:
+        call.stop.set()
+    answer = ENGINE.review(request(bot_pb2.ReviewRequest, record=late), call)
+    assert (answer.warnings, answer.moves) == (["stopped while checking the moves"], [])
+    assert answer.stats.stop_reason == reason

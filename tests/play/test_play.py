@@ -46,11 +46,27 @@ def test_a_game_is_hinted_and_played_to_the_referees_result(game, tmp_path):
     assert f"Final scores: You {table.scores[0]}, Seat 1 {table.scores[1]}" in shown
 
 
+def test_events_are_numbered_as_the_review_numbers_them(tmp_path):
+    file = tmp_path / "game.json"
+    shown = play("go-fish", "--save", file, typed=["1"] * 4)
+    review = CliRunner().invoke(app, ["review", str(file), "--playouts", "4"]).output
+    asks = re.findall(r"(\d+)  You asked", shown)
+    assert asks == re.findall(r"(?m)^ *(\d+) +Ask seat", review) != []
+
+
 def test_a_game_with_no_board_of_its_own_can_be_played(monkeypatch):
     monkeypatch.delitem(BOARDS, "go-fish")
     shown = play("go-fish", typed=random_numbers())
     assert "handSize" in shown
     assert "Final scores" in shown
+
+
+def test_a_custom_game_is_played_saved_and_not_taken_for_another(tmp_path):
+    file = tmp_path / "game.json"
+    shown = play("crazy-eights", "--game", "crazy-eights", "--save", file, typed=["1"] * 3)
+    assert "You moved: " in shown
+    assert len(moves_in(file)) >= 3
+    assert "of this kind" in play("hearts", "--game", "hearts", "--save", file, exit_code=1)
 
 
 def test_a_move_is_named_by_number_words_or_notation(tmp_path):

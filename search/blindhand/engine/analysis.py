@@ -1,23 +1,21 @@
-"""What hints and review share: the search that ChooseMove would run, and its write-up."""
+"""What hints and review share: the search that ChooseMove would run."""
 
 import time
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, compress, pairwise
 from operator import sub
 
-from blindhand.engine.move_ranking import RankedMove
 from blindhand.engine.seat_context import SeatContext
 from blindhand.games.advice import Adviser, Brief
-from blindhand.games.game import Belief, Level
+from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
-from blindhand.search.search import Budget, GuidedSearch
-from blindhand.v1 import bot_pb2, game_pb2
+from blindhand.search.search import Budget, GuidedSearch, Line, Prior
+from blindhand.v1 import bot_pb2
 
 UNOPPOSED_SHARE = 1 / 16
 """Of `usual_playouts`: so many go to the win chance of a move that was chosen with no search."""
 
-# Of the deals behind the odds. They come before the search, and no clock stops them.
+# Of the deals behind the odds. They come before the search.
 _PLAYOUTS_A_SAMPLE = 10
 _SAMPLES_A_MILLISECOND = 10
 _FEWEST_SAMPLES, _MOST_SAMPLES = 400, 4000
@@ -26,15 +24,13 @@ _LONGEST_STEP = 4  # in total reward
 _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are drawn
 
 
-def advise(context: SeatContext, state: game_pb2.GameState, limits: bot_pb2.Limits) -> Adviser:
-    """`state` is only measured, since a lenient reading may have cut the view's log short."""
-    logged = len(getattr(getattr(state, context.game.field), "log", ()))
+def advise(context: SeatContext, limits: bot_pb2.Limits, is_late: Callable[[], bool]) -> Adviser:
     allowances = limits.playouts // _PLAYOUTS_A_SAMPLE, limits.time_ms * _SAMPLES_A_MILLISECOND
     is_given = limits.HasField("playouts"), limits.HasField("time_ms")
     default = context.game.playouts[context.level] // _PLAYOUTS_A_SAMPLE
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    brief = Brief(context.search_seed, samples, logged, context.seats)
+    brief = Brief(context.search_seed, samples, context.seats, is_late)
     return context.belief.adviser(brief)
 
 
@@ -44,9 +40,8 @@ def usual_playouts(context: SeatContext, limits: bot_pb2.Limits) -> int:
     return min(limits.playouts or experts, 10 * experts)
 
 
-def share_of_time(budget: Budget, share: float) -> Budget:
-    now = time.monotonic()
-    return replace(budget, deadline=now + share * (budget.deadline - now))
+def lateness(stop: StopFlag, deadline: float) -> Callable[[], bool]:
+    return lambda: stop.is_set() or time.monotonic() > deadline
 
 
 class Analysis:
@@ -59,6 +54,10 @@ class Analysis:
         self.adviser = adviser
         self._model, self._seed = context.belief.model, context.search_seed
         self.prior = context.belief.prior(context.moves, self._seed, budget, stop)
+        if context.following:
+            self.prior = _keeping_to(
+                context.following, self.prior, self._model.settings.root_margin
+            )
         self.ratings = self.prior.logits
 
     def prior_bonuses(self) -> dict[int, float]:
@@ -81,34 +80,14 @@ class Analysis:
 
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
-        model, prior = self._belief(quick).model, self.prior.restricted_to(moves)
+        belief = (quick and self.context.belief.fast_belief) or self.context.belief
+        model, prior = belief.model, self.prior.restricted_to(moves)
         return GuidedSearch(model, prior, self._seed ^ _SECOND_LOOK, budget, survey=True)
 
-    def _belief(self, quick: bool) -> Belief:
-        return (quick and self.context.belief.fast_belief) or self.context.belief
 
-    def write(
-        self,
-        candidate: bot_pb2.Candidate,
-        ranked: RankedMove,
-        line: Sequence[int],
-        *,
-        quick: bool = False,
-    ) -> None:
-        """`line` starts with the listed form of the move."""
-        facts = self.adviser.facts(ranked.move)
-        candidate.move.CopyFrom(self.context.view.write_move(ranked.move, self.context.seats))
-        candidate.facts.extend(facts)
-        candidate.reason = " ".join([fact.text for fact in facts])
-        if (chance := self.adviser.success_chance(ranked.move)) is not None:
-            candidate.success_chance = chance
-        candidate.rank = ranked.rank
-        candidate.win_chance = ranked.win_chance
-        candidate.win_chance_low, candidate.win_chance_high = ranked.low, ranked.high
-        candidate.playouts = ranked.playouts
-        if ranked.score is not None:
-            candidate.expected_score = ranked.score
-            if by_source := self.adviser.score_by_source(line[0], ranked.score):
-                candidate.expected_score_by_source.update(by_source)
-        if (plan := self._belief(quick).plan(line, self._seed)) is not None:
-            candidate.plan.CopyFrom(plan)
+def _keeping_to(plan: Line, prior: Prior, margin: float) -> Prior:
+    """With nothing near enough to the plan to be raced against it."""
+    others = {line: logit for line, logit in prior.lines.items() if line[0] != plan[0]}
+    lines = {plan: max(prior.lines.values()) + 2 * margin, **others}
+    logits = {plan[0]: 0.0} | prior.logits | {plan[0]: max(prior.logits.values())}
+    return Prior(logits, lines, prior.plans)

@@ -3,18 +3,20 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.analysis import (
     UNOPPOSED_SHARE,
     Analysis,
     advise,
-    share_of_time,
+    lateness,
     usual_playouts,
 )
 from blindhand.engine.call import Call
+from blindhand.engine.candidates import write_candidates
 from blindhand.engine.catalog import Catalog
-from blindhand.engine.move_ranking import RankedMove, Trial, rank_moves
+from blindhand.engine.move_ranking import UNTRIED, RankedMove, Trial, rank_moves
 from blindhand.engine.seat_context import read_context
 from blindhand.engine.stats import count_in, new_stats
 from blindhand.search.limits import Limit, StopFlag
@@ -24,10 +26,14 @@ from blindhand.v1 import bot_pb2
 _SURVEY_SHARE = 1 / 32  # of the search's playouts
 _FEWEST_ROUNDS = 4
 _FEWEST_FAST_ROUNDS = 2
+_FAST_FOR_ONE = 1.5  # a fast belief's playouts, in place of each of the search's
+_WIDEST_SURVEY = 128  # moves: its memory grows as their square
 
 # Of a time limit. What is left after the survey is for the write-up.
 _SEARCH_TIME = 0.85
 _SURVEY_TIME = 0.6
+_WRITING_A_MOVE = 50e-6  # seconds, kept back besides
+_GRACE = 0.003  # seconds past the limit, in which reasons are still written
 
 # A stream's answers come after a pause that grows from the first of these to the second.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 1.0
@@ -45,7 +51,8 @@ def stream_hint(
         raise InvalidArgumentError("max_candidates", "must be at least 1")
     context = read_context(catalog, request)
     budget = call.budget(request.limits, context.game.playouts[context.level])
-    adviser = advise(context, request.state, request.limits)
+    is_late = lateness(call.stop, budget.deadline + _GRACE)
+    adviser = advise(context, request.limits, is_late)
     outline = bot_pb2.HintResponse(
         stats=new_stats(context.seed, budget.threads),
         warnings=context.warnings,
@@ -62,14 +69,19 @@ def stream_hint(
         yield outline
         return
 
+    reserve = min(_WRITING_A_MOVE * len(context.moves), (budget.deadline - time.monotonic()) / 2)
+    budget = replace(budget, deadline=budget.deadline - max(reserve, 0))
     analysis = Analysis(context, adviser, budget, call.stop)
-    search = analysis.search(share_of_time(budget, _SEARCH_TIME))
+    search = analysis.search(budget.with_share_of_time(_SEARCH_TIME))
     limit, reported = Limit.NONE, 0
     while limit == Limit.NONE:
         response = bot_pb2.HintResponse()
         response.CopyFrom(outline)
         if len(search.candidates) == 1:
             limit = Limit.PLAYOUTS
+            if len(context.moves) > 1 and lateness(call.stop, budget.deadline)():  # in planning
+                cut_by = Limit.STOP_FLAG if call.stop.is_set() else Limit.TIME
+                response.stats.stop_reason = call.stop_reason(cut_by, request.limits)
         else:
             limit = search.run(call.stop, time.monotonic() + pause)
             count_in(response.stats, search)
@@ -80,12 +92,11 @@ def stream_hint(
         earned = search.playouts - (0 if response.final else reported)
         if limit == Limit.PLAYOUTS:  # the chances are wanted even if there was little to search
             earned = max(earned, usual_playouts(context, request.limits))
-        survey = _Survey(analysis, search, share_of_time(budget, _SURVEY_TIME), call.stop)
+        survey = _Survey(analysis, search, budget.with_share_of_time(_SURVEY_TIME), call.stop)
         ranking = survey.rank(earned)
         response.survey_playouts = survey.playouts
-        for place, ranked in enumerate(ranking[: request.max_candidates or None]):
-            line = search.line(ranked.move)
-            analysis.write(response.candidates.add(), ranked, line, quick=place > 0)
+        most = request.max_candidates or len(ranking)
+        write_candidates(response, analysis, search, ranking, most, is_late)
         response.stats.elapsed_ms = call.elapsed_ms()
         yield response
         pause, reported = min(pause * _PAUSE_GROWTH, _LONGEST_PAUSE), search.playouts
@@ -101,14 +112,17 @@ class _Survey:
         self._search = search
         self._budget = budget
         self._stop = stop
+        self._is_late = lateness(stop, budget.deadline)
         self.playouts = 0
 
     def rank(self, earned: int) -> list[RankedMove]:
         """Every move, best first. It spends a share of `earned` playouts."""
         analysis, search, best = self._analysis, self._search, self._search.best_move()
         trials = {move: Trial.read(search, move, best) for move in search.candidates}
-        if search.playouts < earned * UNOPPOSED_SHARE:
-            trials[best] = Trial.read(self._run([best], int(earned * UNOPPOSED_SHARE)), best, best)
+        has_fast = analysis.context.belief.fast_belief is not None
+        if search.playouts < earned * UNOPPOSED_SHARE and not self._is_late():
+            rounds = int(earned * UNOPPOSED_SHARE * (_FAST_FOR_ONE if has_fast else 1))
+            trials[best] = Trial.read(self._run([best], rounds), best, best)
 
         def tried(move: int) -> int:
             return trials[move].score.playouts if move in trials else -1
@@ -118,10 +132,10 @@ class _Survey:
             group.sort(key=lambda move: (move != best, -tried(move)))
             groups[group[0]] = group
 
-        has_fast = analysis.context.belief.fast_belief is not None
         fewest = _FEWEST_FAST_ROUNDS if has_fast else _FEWEST_ROUNDS
         rounds = max(fewest, int(earned * _SURVEY_SHARE / len(groups)))
-        if neglected := [move for move in groups if tried(move) < rounds]:
+        neglected = [move for move in groups if tried(move) < rounds][:_WIDEST_SURVEY]
+        if neglected and not self._is_late():
             candidates = list(dict.fromkeys([best, *neglected]))
             survey = self._run(candidates, rounds)
             for move in candidates:
@@ -130,7 +144,7 @@ class _Survey:
                     is_fast = has_fast and trial.win_gap.playouts
                     trials[move] = trial.beside(trials[best]) if is_fast else trial
 
-        trials = {move: trials[move] for move in groups}
+        trials = {move: trials.get(move, UNTRIED) for move in groups}
         ranked = rank_moves(
             trials, analysis.prior_bonuses(), best, 1 / analysis.context.view.players
         )

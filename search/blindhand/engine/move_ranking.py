@@ -15,6 +15,7 @@ _USUAL_SPREAD = 0.25
 _WINS_A_REWARD = 2  # roughly: a reward is mostly points, which move less than the win does
 _FAST_ERROR = 0.01  # what it misjudges, however often it is repeated
 _ERRORS_BEYOND_DOUBT = 3
+_ENOUGH_PLAYOUTS = 20
 
 _NO_GAP = Estimate(0.0, 0.0, 0)
 
@@ -52,6 +53,9 @@ class Trial:
         )
 
 
+UNTRIED = Trial(_NO_GAP, _NO_GAP)
+
+
 class RankedMove(NamedTuple):
     move: int
     rank: int
@@ -60,6 +64,8 @@ class RankedMove(NamedTuple):
     high: float
     score: float | None
     playouts: int
+    is_rough: bool
+    """Whether the chance is too weak, or too far out of order, to show as a plain figure."""
 
 
 class _Merit(NamedTuple):
@@ -103,20 +109,25 @@ def rank_moves(
         [1 + trials[move].score.playouts for move in order],
     )
     ranks = _ranks([merits[move] for move in order])
-    ranking = []
+    ranking: list[RankedMove] = []
     for move, rank, chance in zip(order, ranks, chances, strict=True):
         trial = trials[move]
         low, high = interval(trial.win)
+        chance, is_thin = min(max(chance, low), high), trial.score.playouts < _ENOUGH_PLAYOUTS
+        ceiling = ranking[0].win_chance if ranking else 1.0
+        if is_thin:
+            chance, low = min(chance, ceiling), min(low, ceiling)
         score = top.score.mean + merits[move].trust * trial.score_gap
         ranking.append(
             RankedMove(
                 move=move,
                 rank=rank,
-                win_chance=min(max(chance, low), high),
+                win_chance=chance,
                 low=low,
                 high=high,
-                score=max(0.0, score) if top.score.playouts else None,
+                score=max(score, min(0.0, trial.score.mean)) if top.score.playouts else None,
                 playouts=trial.score.playouts,
+                is_rough=is_thin or chance > ceiling,
             )
         )
     return ranking

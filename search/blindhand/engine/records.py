@@ -25,6 +25,13 @@ class Played(NamedTuple):
     field: str
     """Where in the request a fault in the view would lie."""
 
+    @property
+    def event(self) -> int | None:
+        """The index that the move will have in the log, if the game keeps one."""
+        state = self.view.encode() if self.state is None else self.state
+        log = getattr(getattr(state, self.game.field), "log", None)
+        return None if log is None else len(log)
+
     def believe(self, lenient_log: bool) -> Belief:
         with within(self.field):
             return self.view.believe(Level.EXPERT, lenient_log=lenient_log)
@@ -32,23 +39,29 @@ class Played(NamedTuple):
 
 class Script(NamedTuple):
     seat: int
-    length: int
+    length: int | None
+    """None if the call was stopped, or ran out of time, before all was checked."""
+
     moves: Iterator[Played]
 
 
-def read_script(catalog: Catalog, request: bot_pb2.ReviewRequest) -> Script:
+def read_script(
+    catalog: Catalog, request: bot_pb2.ReviewRequest, is_late: Callable[[], bool]
+) -> Script:
     """Goes through the moves twice, since to keep every view would take a log's length squared."""
-    seat, read = _reader(catalog, request)
+    seat, read = _reader(catalog, request, is_late)
     length = 0
     for played in read():
+        if is_late():
+            break
         length += 1
         if played.state is not None:  # a log that came with the request may be impossible
             played.believe(request.lenient_log)
-    return Script(seat, length, read())
+    return Script(seat, None, iter(())) if is_late() else Script(seat, length, read())
 
 
 def _reader(
-    catalog: Catalog, request: bot_pb2.ReviewRequest
+    catalog: Catalog, request: bot_pb2.ReviewRequest, is_late: Callable[[], bool]
 ) -> tuple[int, Callable[[], Iterator[Played]]]:
     if not request.HasField("record"):
         if not request.HasField("state") or not request.HasField("move"):
@@ -78,7 +91,7 @@ def _reader(
     with within(f"record.start.{game.field}"):
         start.check_full()
     seat = _read_seat(request, start)
-    return seat, lambda: _replay(game, start, record, seat)
+    return seat, lambda: _replay(game, start, record, seat, is_late)
 
 
 def _read_seat(request: bot_pb2.ReviewRequest, first: Position) -> int:
@@ -96,9 +109,15 @@ def _check_length(game: Game, moves: int, field: str) -> None:
 
 
 def _replay(
-    game: Game, position: Position, record: game_pb2.GameRecord, seat: int
+    game: Game,
+    position: Position,
+    record: game_pb2.GameRecord,
+    seat: int,
+    is_late: Callable[[], bool],
 ) -> Iterator[Played]:
     for index, message in enumerate(record.moves):
+        if is_late():
+            return
         with within(f"record.moves[{index}]"):
             if position.to_move is None:
                 raise InvalidArgumentError("", "the game is over")

@@ -9,6 +9,7 @@ from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Belief, Game, Level, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
+from blindhand.search.search import Line
 from blindhand.v1 import bot_pb2
 
 
@@ -27,6 +28,8 @@ class SeatContext:
     seed: int
     seats: SeatNames = UNNAMED
     warnings: Sequence[str] = ()
+    following: Line = ()
+    """What is left of a plan that the caller is keeping to."""
 
     @property
     def search_seed(self) -> int:
@@ -57,7 +60,9 @@ def read_context(
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
     seats = read_seat_names(request.seat_names, position.players)
     warnings = [*belief.warnings, *game.component_warnings(request.state)]
-    return SeatContext(game, view, seat, level, belief, moves, seed, seats, warnings)
+    plan = view.read_plan(request.following) if moves else []
+    following = tuple(plan) if plan and plan[0] in moves else ()
+    return SeatContext(game, view, seat, level, belief, moves, seed, seats, warnings, following)
 
 
 def _read_moves(

@@ -1,7 +1,8 @@
 """What a game adds to a hint: reasons, odds, and the belief as data."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import bot_pb2, game_pb2
@@ -14,13 +15,48 @@ class Brief(NamedTuple):
     samples: int
     """How many worlds it can afford to draw for one table of odds."""
 
-    logged: int
-    """The length of the log as it was sent, to cite events by. The view may hold only its end."""
-
     seats: SeatNames = UNNAMED
 
     is_late: Callable[[], bool] = lambda: False
     """Whether the call's time is up, or it has been stopped."""
+
+
+class Turn(ABC):
+    """Some moves of one turn, in a game where that is several decisions."""
+
+    @property
+    @abstractmethod
+    def plan(self) -> game_pb2.Plan: ...
+
+    @property
+    @abstractmethod
+    def ending(self) -> Hashable:
+        """Equal for turns that come to the same."""
+
+    @property
+    @abstractmethod
+    def value(self) -> float:
+        """The final score that the seat can expect from there, at a first look."""
+
+    @abstractmethod
+    def then(self, rest: Self) -> Self:
+        """These moves, and others from the position that they led to."""
+
+    @abstractmethod
+    def facts(self) -> list[bot_pb2.Fact]:
+        """What it nets and what it sets up."""
+
+    @abstractmethod
+    def contrast(self, other: Self) -> str:
+        """In a few words, what it does that another does not."""
+
+    @abstractmethod
+    def differences(self, other: Self, points: float) -> list[bot_pb2.Difference]:
+        """What makes up its lead of `points` over another, the largest first."""
+
+    @abstractmethod
+    def score_by_source(self, expected_score: float) -> Mapping[str, float]:
+        """Parts that add up to `expected_score`."""
 
 
 class Adviser:
@@ -48,9 +84,13 @@ class Adviser:
         """The move among `legal_moves` that stands for one which `read_move` accepted."""
         return move
 
-    def score_by_source(self, move: int, expected_score: float) -> Mapping[str, float]:
-        """Parts that add up to `expected_score`, in a game with several sources of points."""
-        return {}
+    def turn(self, line: Sequence[int], *, quick: bool = False) -> Turn | None:
+        """Where a turn is several decisions: some legal moves, and the bot's from there on."""
+        return None
+
+    def step(self, move: int) -> Turn | None:
+        """The same for one move alone."""
+        return None
 
 
 def fact(code: str, text: str, **args: object) -> bot_pb2.Fact:

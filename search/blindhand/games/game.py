@@ -120,6 +120,10 @@ class Position(ABC):
         """Where a turn is several decisions, a name that no other turn of the mover's has."""
         return ""
 
+    def read_plan(self, moves: Sequence[game_pb2.Move]) -> list[int]:
+        """What is left of a plan, or nothing unless those moves can be made one after another."""
+        return []
+
     def check_playable(self) -> None:
         """Raises unless there is enough here for `after_seeing`."""
         self.check_full()

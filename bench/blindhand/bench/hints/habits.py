@@ -34,7 +34,7 @@ def cases_of(game_id: str, seed: str, number: int, is_like: bool, share: float) 
 
 def _cases(game: Game, full: Position, seat: int, rivals: str) -> Iterator[Case]:
     players = getattr(full.encode(), game.field).players
-    for card in full.view(seat).believe().adviser(Brief(0, _SAMPLES, 0)).belief():
+    for card in full.view(seat).believe().adviser(Brief(0, _SAMPLES)).belief():
         chances = zip(players, card.by_rules.hands, card.by_play.hands, strict=True)
         for player, by_rules, by_play in chances:
             if 0 < by_rules < 1:

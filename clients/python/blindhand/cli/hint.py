@@ -10,10 +10,10 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.output import print_json, say, warn
+from blindhand.cli.plans import later_steps
 from blindhand.v1 import bot_pb2
 
 _SHOWN = 6
-_ENOUGH_PLAYOUTS = 30
 
 
 def hint(
@@ -90,7 +90,7 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
         [
             f"{'=' * (ties[each.rank] > 1)}{each.rank}",
             [each.move.label, *_details(each, above), f"Notation: {each.move.notation}"],
-            "~" * _is_rough(each) + percent(each.win_chance),
+            "~" * each.rough + percent(each.win_chance),
             f"{100 * each.win_chance_low:.0f}-{100 * each.win_chance_high:.0f}",
             f"{each.expected_score:.1f}" if each.HasField("expected_score") else "",
             *[percent(each.success_chance)] * has_asks,
@@ -101,7 +101,7 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
     say()
     if any(ties[candidate.rank] > 1 for candidate in shown):
         say("Moves marked = cannot be told apart from the others of their rank.")
-    if any(map(_is_rough, shown)):
+    if any(candidate.rough for candidate in shown):
         say("Chances marked ~ are rough guesses. To weigh such a move, use `review --move`.")
     if any("event" in fact.args for candidate in shown for fact in candidate.facts):
         say("Events are those of the log, counted from 0.")
@@ -109,16 +109,9 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
         say(f"--all shows the other {len(candidates) - len(shown)}.")
 
 
-def _is_rough(candidate: bot_pb2.Candidate) -> bool:
-    return candidate.playouts < _ENOUGH_PLAYOUTS
-
-
 def _details(candidate: bot_pb2.Candidate, above: bot_pb2.Candidate | None) -> list[str]:
     is_repeat = above is not None and candidate.reason and candidate.reason == above.reason
-    lines = ["As above." if is_repeat else candidate.reason]
-    lines += [f"Then: {move.label}" for move in candidate.plan.moves[1:]]
-    if candidate.plan.moves and not candidate.plan.ends_turn:
-        lines.append("Then see what turns up.")
+    lines = [*later_steps(candidate.plan), "As above." if is_repeat else candidate.reason]
     if by_source := sorted(candidate.expected_score_by_source.items(), key=lambda part: -part[1]):
         lines.append("Score from " + ", ".join(f"{name} {part:.1f}" for name, part in by_source))
     return lines

@@ -11,9 +11,14 @@ from blindhand.cli.output import say
 
 def play(
     game: Annotated[
-        str, typer.Argument(metavar="GAME", help="quartetnary, books-of-time or go-fish.")
+        str,
+        typer.Argument(
+            metavar="GAME", help="quartetnary, books-of-time, go-fish or a custom game."
+        ),
     ],
-    players: Annotated[int, typer.Option(help="Seats, yours included.")] = 2,
+    players: Annotated[
+        int | None, typer.Option(help="Seats, yours included. Default: the fewest.")
+    ] = None,
     level: Annotated[
         str, typer.Option(help="The bots': beginner, easy, medium, hard or expert.")
     ] = "medium",
@@ -28,28 +33,32 @@ def play(
     ] = None,
     server: options.Server = None,
     load: options.Load = None,
+    games: options.Games = None,
 ) -> None:
     """Play against bots in the terminal, with hints."""
     from blindhand.arena.planning import read_options
-    from blindhand.cli.boards.board import Board
+    from blindhand.cli.boards.board import YOU, Board
     from blindhand.cli.boards.registry import BOARDS
     from blindhand.cli.terminal_game import TerminalGame
     from blindhand.core.messages import from_tree
-    from blindhand.core.names import Names
+    from blindhand.core.names import fold
     from blindhand.engine.catalog import Catalog
-    from blindhand.v1 import bot_pb2
+    from blindhand.v1 import bot_pb2, referee_pb2
 
-    rules = Catalog().find(game)
-    request = read_options(rules, dict(each.partition("=")[::2] for each in option or ()))
-    request.MergeFrom(
-        from_tree({"game": rules.id, "players": players, "seed": seed}, type(request))
-    )
     bots = from_tree({"level": level}, bot_pb2.ChooseMoveRequest)
-
-    with options.open_client(server, load) as client:
-        infos = client.list_games().games
-        info = infos[Names("game", [each.id for each in infos]).find(rules.id, "game")]
-        board = BOARDS.get(rules.id, Board)(info.components)
+    chosen = dict(each.partition("=")[::2] for each in option or ())
+    with options.open_client(server, load, games) as client:
+        offered = client.list_games().games
+        info = next((it for it in offered if fold(game) in (fold(it.id), fold(it.name))), None)
+        if info and info.HasField("custom"):  # which only the server may know
+            request = from_tree({"custom": {"options": chosen}}, referee_pb2.NewGameRequest)
+        else:
+            rules = Catalog(games or ()).find(game)
+            info, request = info or rules.describe(), read_options(rules, chosen)
+        dealing = {"game": info.id, "players": players, "seed": seed}
+        request.MergeFrom(from_tree(dealing, type(request)))
+        request.viewer = YOU
+        board = BOARDS.get(info.id, Board)(info.components)
         if load and info.components:
             board.choose(request, info.components[-1].name)
         terminal_game = TerminalGame(client, board, bots.level, client.new_game(request), save)

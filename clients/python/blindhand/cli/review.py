@@ -1,6 +1,7 @@
 """`blindhand review`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +9,7 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.output import print_json, say, warn
+from blindhand.cli.plans import later_steps
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import bot_pb2, game_pb2
 
@@ -49,7 +51,7 @@ def review(
     games: options.Games = None,
     as_json: options.Json = False,
 ) -> None:
-    """Grade a seat's moves by the win chance lost. Limits are for each move."""
+    """Grade a seat's moves by the win chance and points lost. Limits are for each move."""
     request = options.request_from(
         file,
         bot_pb2.ReviewRequest,
@@ -96,12 +98,29 @@ def _present(answer: bot_pb2.ReviewResponse) -> None:
     if not answer.moves:
         say("No move was graded.")
         return
-    columns = {"Move": False, "Played": True, "Win": False, "Lost": False, "Grade": True}
-    print_grid(columns, map(_row, answer.moves))
-    tally = Counter(verdict.grade for verdict in answer.moves)
+    verdicts: Sequence[bot_pb2.MoveReview | bot_pb2.TurnReview] = answer.turns or answer.moves
+    is_logged = answer.moves[0].HasField("event")
+    columns = {"Played": True, "Win": False, "Lost": False, "Grade": True}
+    if answer.turns:
+        columns = {
+            "Turn": True,
+            "Played": True,
+            "Points lost": False,
+            "Win lost": False,
+            "Grade": True,
+        }
+        print_grid(columns, map(_turn_row, answer.turns))
+    else:
+        print_grid({"Event" if is_logged else "Move": False, **columns}, map(_row, answer.moves))
+    tally = Counter(verdict.grade for verdict in verdicts)
     grades = [f"{name} {tally[grade]}" for grade, name in _GRADES.items()]
     say()
-    say("Moves are numbered from 0, as the record lists them.")
+    if answer.turns:
+        say(f"All turns together lost {max(0, answer.points_lost):.0f} points.")
+    elif is_logged:
+        say("Events are those of the log, counted from 0.")
+    else:
+        say("Moves are numbered from 0, as the record lists them.")
     say(f"Seat {answer.seat}: {', '.join(grades)}.")
     lost = _points(answer.mean_loss, answer.mean_loss_margin, 2)
     say(f"An average move lost {lost} points of win chance (95% interval).")
@@ -112,14 +131,29 @@ def _present(answer: bot_pb2.ReviewResponse) -> None:
 def _row(verdict: bot_pb2.MoveReview) -> list[str | list[str]]:
     played = [verdict.played.move.label]
     if verdict.grade not in _NO_ERRORS:
-        played += [f"Better: {verdict.better.move.label}", verdict.better.reason]
+        played += [f"Better: {verdict.better.move.label}", *later_steps(verdict.better.plan)]
+        played.append(verdict.better.reason)
     is_best = verdict.grade == bot_pb2.GRADE_BEST
     return [
-        str(verdict.index),
+        str(verdict.event if verdict.HasField("event") else verdict.index),
         played,
         percent(verdict.played.win_chance),
         "" if is_best else _points(verdict.loss, verdict.loss_margin, 1),
         _GRADES.get(verdict.grade, "?"),
+    ]
+
+
+def _turn_row(turn: bot_pb2.TurnReview) -> list[str | list[str]]:
+    played = [turn.played.summary]
+    if turn.grade not in _NO_ERRORS:
+        played += [f"Better: {turn.better.summary}", turn.reason]
+    is_best = turn.grade == bot_pb2.GRADE_BEST
+    return [
+        turn.name,
+        played,
+        "" if is_best else f"{turn.points_lost:.1f}",
+        "" if is_best else f"{100 * turn.loss:.0f}",
+        _GRADES.get(turn.grade, "?"),
     ]
 
 

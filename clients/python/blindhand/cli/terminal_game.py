@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from google.protobuf.json_format import MessageToDict
-
 from blindhand.cli import options
 from blindhand.cli.boards.board import YOU, Board, name_of
 from blindhand.cli.grid import percent, print_grid
@@ -16,6 +14,7 @@ from blindhand.cli.plans import is_reordering, later_steps
 from blindhand.client import Client
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.messages import to_tree
 from blindhand.engine.records import RECORD_VERSION
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
@@ -60,7 +59,7 @@ class TerminalGame:
     def _resume(self, record: game_pb2.GameRecord) -> None:
         if record.HasField("version") and record.version != RECORD_VERSION:
             raise InvalidArgumentError("version", f"{record.version} is from another blindhand")
-        if record.start.WhichOneof("game") != self._table.state.WhichOneof("game"):
+        if _kind(record.start) != _kind(self._table.state):
             raise InvalidArgumentError("start", "does not hold a game of this kind")
         if not record.moves:
             raise InvalidArgumentError("moves", "there are none to go on from")
@@ -74,7 +73,7 @@ class TerminalGame:
     def _save(self) -> None:
         if self._file:
             draft = self._file.with_name(f"{self._file.name}.part")
-            draft.write_text(json.dumps(MessageToDict(self._record)), encoding="utf-8")
+            draft.write_text(json.dumps(to_tree(self._record)), encoding="utf-8")
             draft.replace(self._file)
 
     def _view(self, seat: int) -> game_pb2.GameState:
@@ -118,11 +117,17 @@ class TerminalGame:
                 print_grid(
                     {"Points": True, **seats}, ([part, *map(str, row)] for part, row in sheet)
                 )
-            scores = enumerate(self._table.scores)
-            say(f"Final scores: {', '.join(f'{name_of(seat)} {score}' for seat, score in scores)}")
+            scores = enumerate(self._table.exact_scores or self._table.scores)
+            say(
+                f"Final scores: {', '.join(f'{name_of(seat)} {score:g}' for seat, score in scores)}"
+            )
             say(f"Won by: {', '.join(map(name_of, self._table.winners))}")
         if self._file and self._record.moves:
             say(f"The record is in {self._file}. `blindhand review` grades your moves.")
+
+
+def _kind(state: game_pb2.GameState) -> tuple[str | None, str]:
+    return state.WhichOneof("game"), state.custom.game
 
 
 def _tell(events: Iterable[game_pb2.Event]) -> None:

@@ -14,9 +14,8 @@ from blindhand.games.books_of_time.ai.policy import UNCONSIDERED, Policy
 from blindhand.games.books_of_time.ai.turn import TurnStart
 from blindhand.games.books_of_time.ai.weights import value_of
 from blindhand.games.books_of_time.hints.adviser import BooksOfTimeAdviser
+from blindhand.games.books_of_time.hints.turn import BooksOfTimeTurn
 from blindhand.games.books_of_time.rules.state import State
-from blindhand.games.books_of_time.wire.labels import write_move
-from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.games.game import Belief, Level, Position
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
@@ -71,7 +70,7 @@ class BooksOfTimeBelief(Belief):
         return BooksOfTimeBelief(self._view, self._seat, Level.HARD, self._as_position)
 
     def adviser(self, brief: Brief) -> Adviser:
-        return BooksOfTimeAdviser(self._view, self._seat, self._sampler, self.whole_turn, brief)
+        return BooksOfTimeAdviser(self._view, self._policy, self.whole_turn)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sampler.imagine(seed % 2**64))
@@ -96,17 +95,10 @@ class BooksOfTimeBelief(Belief):
 
         return max(moves, key=gain)
 
-    def whole_turn(self, line: Sequence[int]) -> list[int]:
+    def whole_turn(self, line: Sequence[int], quick: bool = False) -> list[int]:
         """Some moves of this turn and how it would go on, if no page that turned up mattered."""
-        playouts = _COMPLETING_PLAYOUTS if self._skill.searches else 1
+        playouts = _COMPLETING_PLAYOUTS if self._skill.searches and not quick else 1
         return Planner(self._view, self._policy, PLANNING.margin).completed(line, playouts)
 
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan:
-        moves = self.whole_turn(line)
-        length, _, ends_turn = TurnStart(self._view).certain_part(moves)
-        plan, state = game_pb2.Plan(ends_turn=ends_turn), self._view
-        for move in moves[:length]:
-            plan.moves.append(write_move(Moves(state), move))
-            if len(plan.moves) < length:
-                state = state.after(move)
-        return plan
+        return BooksOfTimeTurn.of_line(self._policy, self._view, self.whole_turn(line)).plan

@@ -1,5 +1,6 @@
 """A game of Books of Time as the engine sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -23,6 +24,7 @@ from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
 
 FIELD = "books_of_time"
+_LONGEST_PLAN = 200  # moves
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,19 @@ class BooksOfTimePosition(Position):
         if self.snapshot.phase == Phase.PLAY:
             return f"Round {self.snapshot.round + 1}"
         return "Set-up" if self.snapshot.phase == Phase.SETUP else "Set-up bonus"
+
+    def read_plan(self, moves: Sequence[game_pb2.Move]) -> list[int]:
+        line, position = [], self
+        for message in moves[:_LONGEST_PLAN]:
+            try:
+                line.append(position.read_move(message))
+            except InvalidArgumentError:
+                return []
+            state, goes_on, drawn, _ = position.state.after_revealing(line[-1], [])
+            if drawn or not goes_on:
+                return line if drawn or len(line) == len(moves) else []
+            position = self.with_state(state)
+        return line
 
     def check_playable(self) -> None:
         """A view will do."""

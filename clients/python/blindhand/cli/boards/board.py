@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 import yaml
-from google.protobuf.json_format import MessageToDict
 
+from blindhand.core.messages import to_tree
 from blindhand.v1 import game_pb2, referee_pb2
 
 YOU = 0
@@ -28,7 +28,9 @@ class Board:
 
     def table(self, view: game_pb2.GameState) -> Iterator[str]:
         """What the player sees before deciding."""
-        yield from yaml.safe_dump(MessageToDict(view), default_flow_style=None).splitlines()
+        (tree,) = to_tree(view).values()
+        shown = tree["view"] if view.HasField("custom") else tree
+        yield from yaml.safe_dump(shown, default_flow_style=None, allow_unicode=True).splitlines()
 
     def score_sheet(self, view: game_pb2.GameState) -> Iterator[tuple[str, Sequence[int]]]:
         """The parts of the final score, each for every seat, if it has parts."""

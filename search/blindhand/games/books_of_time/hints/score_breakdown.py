@@ -10,9 +10,10 @@ from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES
+from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES
 from blindhand.games.books_of_time.rules.scoring import POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.state import State
+from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
 
 TILE_WEIGHTS = (6.29, -0.87, -0.97, -1.54, -0.71, -4.48, 3.29, -0.18, -0.96, 0.67)
 TRACK_WEIGHTS = (-2.51, 2.76, -1.1, 0.53, 0.6)
@@ -30,6 +31,7 @@ class Prospect(NamedTuple):
     missing: tuple[int, ...]  # the pages that each still needs
     steps: int  # to the top of the track
     pages: int
+    unwritten: int = MAX_LEAVES  # pages of its colour that are in no book
 
     def tile_features(self, depth: int) -> tuple[float, ...]:
         """For the chance that this is the tile which scores."""
@@ -46,31 +48,42 @@ class Prospect(NamedTuple):
         return 1, math.log(self.rounds), self.steps, self.steps / self.rounds, self.pages
 
 
-def rounds_left(state: State) -> int:
-    """This one included."""
-    snapshot = state.snapshot
-    return max(1, CHRONICLE_LEAVES + snapshot.plays_last_spread - snapshot.round)
+def by_source(end: State, expected_score: float) -> dict[str, float]:
+    """For the seat whose turn has come to `end`."""
+    seat = end.to_move or 0
+    if end.turns_left:
+        parts = expected_parts(prospects_of(end, seat), expected_score)
+    else:
+        parts = _with_points(end.score(seat)[1:], expected_score)
+    return dict(zip(SCORE_SOURCES, parts, strict=True))
 
 
-def prospects_of(state: State, seat: int, rounds: int = 0) -> list[Prospect]:
-    """`rounds` is for a position in which the round may have moved on."""
-    prospects, rounds = [], rounds or rounds_left(state)
-    for colour, book in enumerate(state.snapshot.players[seat].books):
-        printed = state.components.books[colour]
-        tiles = printed.objectives[book.stack].tiles
+def prospects_of(state: State, seat: int) -> list[Prospect]:
+    prospects, rounds = [], max(1, state.turns_left + 1)
+    player = state.mover if seat == state.to_move else state.snapshot.players[seat]
+    for colour, book in enumerate(player.books):
+        tiles = state.components.tiles[colour][book.stack]
         left = range(book.tiles_gone, len(tiles))
         points = tuple(tiles[index].points for index in left)
         missing = tuple(state.pages_missing(seat, colour, index) for index in left)
-        steps = len(printed.track) - book.track
-        prospects.append(Prospect(rounds, points, missing, steps, len(book.leaves)))
+        steps, unwritten = state.steps_to_top(seat, colour), state.unwritten(colour)
+        prospects.append(Prospect(rounds, points, missing, steps, len(book.leaves), unwritten))
     return prospects
 
 
 def expected_parts(prospects: Sequence[Prospect], expected_score: float) -> list[float]:
-    """In the order of SCORE_SOURCES. The score track gets what the others leave."""
+    """In the order of SCORE_SOURCES."""
     parts = [*map(sum, zip(*map(_objective_and_track, prospects), strict=True)), LEFTOVERS]
-    scale = min(1.0, expected_score / sum(parts))
-    return [max(0.0, expected_score - sum(parts)), *(scale * part for part in parts)]
+    return _with_points(parts, expected_score)
+
+
+def _with_points(parts: Sequence[float], expected_score: float) -> list[float]:
+    """The score track gets what the other sources leave."""
+    scale = min(1.0, max(0.0, expected_score) / (sum(parts) or 1))
+    return [
+        max(expected_score - sum(parts), min(expected_score, 0)),
+        *(scale * part for part in parts),
+    ]
 
 
 @functools.lru_cache(maxsize=256)  # most moves leave most books as they are
@@ -78,9 +91,12 @@ def _objective_and_track(book: Prospect) -> tuple[float, float]:
     chances = _chances(TILE_WEIGHTS, map(book.tile_features, range(len(book.points))))
     if book.missing == (0,):  # the last tile is fulfilled, and there is no reason to discard it
         chances = [1.0]
-    objective = sum(map(mul, chances, book.points))
+    tiles = zip(chances, book.points, book.missing, strict=True)
+    objective = sum(c * points for c, points, missing in tiles if missing <= book.unwritten)
     (topped,) = _chances(TRACK_WEIGHTS, [book.track_features()]) if book.steps else [1.0]
-    return objective, topped * POINTS_A_LEAF * (book.pages + PAGES_A_ROUND * book.rounds)
+    return objective, topped * POINTS_A_LEAF * (
+        book.pages + min(PAGES_A_ROUND * book.rounds, book.unwritten)
+    )
 
 
 def _chances(weights: Sequence[float], outcomes: Iterable[Sequence[float]]) -> list[float]:

@@ -5,18 +5,19 @@ from libc.string cimport memset
 
 from blindhand.games.books_of_time.components.component_tables cimport (
     CHRONICLE_LEAVES, COLOURS, GAP, HAND_SIZE, MAX_LEAVES, MAX_PAGES, MAX_SLOTS, UNKNOWN,
-    ComponentTables, Goods, Stack,
+    ComponentTables, Goods, Stack, colour_of,
 )
 from blindhand.games.books_of_time.rules.legal cimport list_moves
 from blindhand.games.books_of_time.rules.play cimport (
-    begin_setup_bonus, effect_of, pass_turn, play_move, play_within_turn, price_of,
+    begin_setup_bonus, effect_of, insert, pass_turn, play_move, play_within_turn, price_of,
 )
 from blindhand.games.books_of_time.rules.scoring cimport (
     Score, final_score, find_winners, pages_missing, track_points,
 )
 from blindhand.games.books_of_time.rules.world cimport (
     ACTIVATING, MAX_MOVES, MAX_PLAYERS, OFFER_SIZE, OVER, SETUP, SETUP_CHOICES, Book, Player, Step,
-    ability, add_page, chronicle_benefit, copy_world, has_page, is_gap, stack_of,
+    ability, add_page, chronicle_benefit, copy_world, has_page, is_gap, mover_of, stack_of,
+    turns_after_this,
 )
 from blindhand.search.rules cimport Move
 
@@ -179,6 +180,32 @@ cdef class State:
     def to_move(self):
         return None if self.world.phase == OVER else self.world.mover
 
+    @property
+    def mover(self):
+        """One part of `snapshot`, which costs less."""
+        if self.cached_mover is None:
+            self.cached_mover = dump_player(self.tables, mover_of(&self.world))
+        return self.cached_mover
+
+    @property
+    def offer(self):
+        return fetch(self.world.offer, OFFER_SIZE)
+
+    @property
+    def phase(self):
+        return self.world.phase
+
+    @property
+    def turns_left(self):
+        """For the seat to move, after this one."""
+        return turns_after_this(&self.world)
+
+    @property
+    def is_under_way(self):
+        """Whether a move of this turn has been made."""
+        cdef const World* world = &self.world
+        return world.action_taken + world.chronicle_used + mover_of(world).chosen_count > 0
+
     def knows_hand(self, int seat):
         return self.world.players[seat].hand[0] != UNKNOWN
 
@@ -257,9 +284,12 @@ cdef class State:
     def chronicle_benefit(self, int side):
         return chronicle_benefit(self.tables, &self.world, side)
 
-    def pages_missing(self, int seat, int colour, int tile):
-        cdef const Player* player = &self.world.players[seat]
-        cdef const Stack* stack = stack_of(self.tables, player, colour)
+    def pages_missing(self, int seat, int colour, int tile, int page=GAP):
+        """With `page` written where the book is open, if one is given."""
+        cdef Player player = self.world.players[seat]
+        cdef const Stack* stack = stack_of(self.tables, &player, colour)
+        if page != GAP:
+            insert(self.tables, &player, page)
         return pages_missing(self.tables, &player.books[colour], &stack.tiles[tile])
 
     def score(self, int seat):
@@ -270,9 +300,17 @@ cdef class State:
     def track_points(self, int seat, int colour):
         return track_points(self.tables, &self.world.players[seat].books[colour], colour)
 
-    def player(self, int seat):
-        """One part of `dump`, which costs less."""
-        return dump_player(self.tables, &self.world.players[seat])
+    def steps_to_top(self, int seat, int colour):
+        return self.tables.colours[colour].top - self.world.players[seat].books[colour].track
+
+    def unwritten(self, int colour):
+        """How many pages of a colour are in no book."""
+        cdef int i, count = 0, starting = self.tables.colours[colour].starting_count
+        for i in range(self.tables.common_count):
+            count += colour_of(self.tables.common[i]) == colour
+        for i in range(self.world.seats):
+            count -= self.world.players[i].books[colour].size - starting
+        return count
 
     def leaders(self):
         cdef int totals[MAX_PLAYERS]

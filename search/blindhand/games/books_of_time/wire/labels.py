@@ -34,8 +34,7 @@ def label(moves: Moves, move: int) -> str:
 
 def _deed(moves: Moves, move: int) -> str:
     kind, argument = split(move)
-    snapshot, books = moves.snapshot, terms.TITLES
-    paid = wording.goods(moves.payment(move)) or "free"
+    books = terms.TITLES
     match kind:
         case MoveKind.CHRONICLE:
             return f"Use the chronicle's {terms.SIDES[argument]} page"
@@ -45,35 +44,44 @@ def _deed(moves: Moves, move: int) -> str:
             pages = counted(moves.player.books[argument].turned, "page")
             return f"Close the {books[argument]} book, for the bonus of {pages}"
         case MoveKind.DRAW_TOP:
-            known = snapshot.deck and snapshot.deck[0] != UNKNOWN
-            top = f", {moves.components.page_title(snapshot.deck[0])}" if known else ""
+            deck = moves.snapshot.deck
+            known = deck and deck[0] != UNKNOWN
+            top = f", {moves.components.page_title(deck[0])}" if known else ""
             return f"Draw the top page of the deck{top}"
         case MoveKind.REFRESH:
             pages = wording.join(
-                moves.components.page_title(snapshot.offer[i]) for i in members(argument)
+                moves.components.page_title(moves.state.offer[i]) for i in members(argument)
             )
-            return f"Pay {paid} to discard {pages} from the offer, before drawing"
+            return f"Pay {_paid(moves, move)} to discard {pages} from the offer, before drawing"
         case MoveKind.ADVANCE:
             colour, option = divmod(argument, STEP_OPTIONS)
-            return _step(moves, colour, paid, discards_tile=option > 0)
+            return _step(moves, colour, _paid(moves, move), discards_tile=option > 0)
         case MoveKind.TURN:
             turned = wording.join(books[colour] for colour in members(argument))
             return f"Turn a page in {turned}, then take the bonus of each book's right page"
         case MoveKind.DONE:
-            step = snapshot.steps[-1]
+            step = moves.snapshot.steps[-1]
             unused = f"Leave the other page unused, and turn the {books[step.book]} book's page"
             return _DECLINED.get(StepKind(step.kind), unused)
         case MoveKind.END:
             return "End the turn without using the chronicle"
     page, place = moves.components.page_title(moves.zone(kind)[0][argument]), argument + 1
-    return {
-        MoveKind.START: f"Write {page}, page {place} of the hand, for free",
-        MoveKind.KEEP: f"Keep {page}, page {place} of the hand, in slot {len(moves.player.chosen)}",
-        MoveKind.WRITE: f"Write {page} from slot {place} for {paid}",
-        MoveKind.DRAW: f"Draw {page} from place {place} of the offer",
-        MoveKind.BONUS: f"Take the bonus of {page}",
-        MoveKind.DISCARD: f"Discard {page} from slot {place}",
-    }[kind]
+    match kind:
+        case MoveKind.START:
+            return f"Write {page}, page {place} of the hand, for free"
+        case MoveKind.KEEP:
+            return f"Keep {page}, page {place} of the hand, in slot {len(moves.player.chosen)}"
+        case MoveKind.WRITE:
+            return f"Write {page} from slot {place} for {_paid(moves, move)}"
+        case MoveKind.DRAW:
+            return f"Draw {page} from place {place} of the offer"
+        case MoveKind.DISCARD:
+            return f"Discard {page} from slot {place}"
+    return f"Take the bonus of {page}"
+
+
+def _paid(moves: Moves, move: int) -> str:
+    return wording.goods(moves.payment(move)) or "free"
 
 
 def _step(moves: Moves, colour: int, paid: str, *, discards_tile: bool) -> str:

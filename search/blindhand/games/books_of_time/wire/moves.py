@@ -8,6 +8,7 @@ from blindhand.core.names import fold
 from blindhand.games.books_of_time.components import terms
 from blindhand.games.books_of_time.components.component_tables import GAP, MAX_BENEFITS, UNKNOWN
 from blindhand.games.books_of_time.components.effect_checks import MAX_OPTIONS
+from blindhand.games.books_of_time.rules.snapshot import PlayerSnapshot, Snapshot
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import (
     MOVE_BITS,
@@ -97,9 +98,15 @@ class Moves:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.snapshot = state.snapshot
         self.components = state.components
-        self.player = self.snapshot.players[self.snapshot.mover]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.state.snapshot
+
+    @property
+    def player(self) -> PlayerSnapshot:
+        return self.state.mover
 
     def zone(self, kind: MoveKind) -> tuple[Sequence[int], str]:
         """The pages that a move of this kind picks from by its argument, and where they are."""
@@ -108,7 +115,7 @@ class Moves:
         if kind in (MoveKind.WRITE, MoveKind.DISCARD):
             return self.player.board, "on the board"
         if kind in (MoveKind.DRAW, MoveKind.REFRESH):
-            return self.snapshot.offer, "on offer"
+            return self.state.offer, "on offer"
         due = self.snapshot.steps[-1].pages if self.snapshot.steps else []
         return [p if p in due else GAP for p in range(UNKNOWN)], "owed a bonus"
 
@@ -132,7 +139,7 @@ class Moves:
             case MoveKind.CLOSE:
                 message.book = terms.COLOURS[argument]
             case MoveKind.REFRESH:
-                message.pages.extend(page_id(self.snapshot.offer[i]) for i in members(argument))
+                message.pages.extend(page_id(self.state.offer[i]) for i in members(argument))
             case MoveKind.ADVANCE:
                 message.book = terms.COLOURS[argument // STEP_OPTIONS]
                 if argument % STEP_OPTIONS:

@@ -1,0 +1,112 @@
+"""Writes ranked moves up as candidates: figures, reasons and plans."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import tee
+from typing import NamedTuple
+
+from blindhand.engine.analysis import Analysis
+from blindhand.engine.comparisons import compare, comparison_fact
+from blindhand.engine.move_ranking import RankedMove
+from blindhand.games.advice import Turn, fact
+from blindhand.search.search import GuidedSearch
+from blindhand.v1 import bot_pb2
+
+_COMPARED = 3  # candidates
+_PLAYOUTS_FOR_A_GAP = 16  # with fewer, the value at the turn's end says more
+
+
+class _Weighed(NamedTuple):
+    ranked: RankedMove
+    turn: Turn | None = None
+    lead: float = 0.0
+    """In points, over the first candidate."""
+
+    same_as: Turn | None = None
+    """An earlier candidate's turn that comes to the same."""
+
+
+def write_candidates(
+    response: bot_pb2.HintResponse,
+    analysis: Analysis,
+    search: GuidedSearch,
+    ranking: Sequence[RankedMove],
+    most: int,
+    is_late: Callable[[], bool],
+) -> None:
+    """Once it is late, those that remain after the first get only their figures."""
+    weighed, ahead = tee(_weigh(analysis, search, ranking, is_late))
+    first = next(ahead)
+    others = (each for each in ahead if not each.same_as)
+    runner_up = next(others, None) if first.turn else None
+    compared = 0
+    for place, each in zip(range(most), weighed, strict=False):
+        candidate = response.candidates.add()
+        if place and is_late():
+            _write_figures(candidate, analysis, each.ranked)
+            continue
+        rival, verdicts = first if place else runner_up, []
+        if each.same_as:
+            verdicts = [fact("same_turn", f"It ends the same as: {each.same_as.plan.summary}.")]
+        elif each.turn and rival and rival.turn and compared < _COMPARED:
+            compared += 1
+            compare(candidate.comparison, each.turn, rival.turn, each.lead - rival.lead)
+            other = (
+                "the first choice" if place else f"the next best ({rival.turn.contrast(each.turn)})"
+            )
+            verdicts = [comparison_fact(candidate.comparison, other, is_first=not place)]
+        write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)
+
+
+def _weigh(
+    analysis: Analysis,
+    search: GuidedSearch,
+    ranking: Sequence[RankedMove],
+    is_late: Callable[[], bool],
+) -> Iterator[_Weighed]:
+    best, *others = ranking
+    first = analysis.adviser.turn(search.line(best.move))
+    yield _Weighed(best, first)
+    by_ending = {first.ending: first} if first else {}
+    for ranked in others:
+        line = search.line(ranked.move)
+        turn = analysis.adviser.turn(line, quick=True) if first and not is_late() else None
+        if first is None or turn is None:
+            yield _Weighed(ranked)
+            continue
+        earlier = by_ending.setdefault(turn.ending, turn)
+        lead = min(0.0, turn.value - first.value)  # a quick look does not overrule the search
+        if ranked.move in search.candidates:
+            gap = search.score_gap(ranked.move, best.move)
+            lead = gap.mean if gap.playouts >= _PLAYOUTS_FOR_A_GAP else lead
+        score = None if best.score is None else best.score + lead
+        yield _Weighed(
+            ranked._replace(score=score), turn, lead, None if earlier is turn else earlier
+        )
+
+
+def write_candidate(
+    candidate: bot_pb2.Candidate,
+    analysis: Analysis,
+    ranked: RankedMove,
+    turn: Turn | None,
+    verdicts: Sequence[bot_pb2.Fact] = (),
+) -> None:
+    _write_figures(candidate, analysis, ranked)
+    facts = [*(turn.facts() if turn else analysis.adviser.facts(ranked.move)), *verdicts]
+    candidate.facts.extend(facts)
+    candidate.reason = " ".join([each.text for each in facts])
+    if turn:
+        candidate.plan.CopyFrom(turn.plan)
+        if ranked.score is not None:
+            candidate.expected_score_by_source.update(turn.score_by_source(ranked.score))
+
+
+def _write_figures(candidate: bot_pb2.Candidate, analysis: Analysis, ranked: RankedMove) -> None:
+    candidate.move.CopyFrom(analysis.context.view.write_move(ranked.move, analysis.context.seats))
+    if (chance := analysis.adviser.success_chance(ranked.move)) is not None:
+        candidate.success_chance = chance
+    candidate.rank, candidate.playouts = ranked.rank, ranked.playouts
+    candidate.win_chance, candidate.rough = ranked.win_chance, ranked.is_rough
+    candidate.win_chance_low, candidate.win_chance_high = ranked.low, ranked.high
+    if ranked.score is not None:
+        candidate.expected_score = ranked.score

@@ -1,0 +1,118 @@
+"""How two turns end differently, and what each difference is worth."""
+
+from blindhand.games.advice import counted
+from blindhand.games.books_of_time.ai.policy import Policy
+from blindhand.games.books_of_time.components import terms, wording
+from blindhand.games.books_of_time.components.component_tables import GAP
+from blindhand.games.books_of_time.hints.attribution import shares
+from blindhand.games.books_of_time.hints.facts import objective, spread, standing
+from blindhand.games.books_of_time.rules.state import State
+from blindhand.v1.bot_pb2 import Difference
+
+_NEGLIGIBLE = 1e-3  # points
+
+
+def differences(policy: Policy, one: State, other: State, points: float) -> list[Difference]:
+    """They add up to `points`, which may rest on more than the value, and the largest is first."""
+    *books, tracks, tokens, pages, _ = shares(policy, one, other)
+    banked = one.mover.goods[-1] - other.mover.goods[-1]
+    found = [
+        ("points", banked, _amounts([0, 0, 0, banked]) + " at once" * bool(banked)),
+        *(_book(one, other, colour, worth) for colour, worth in enumerate(books)),
+        ("tracks", tracks, _tracks(one, other)),
+        ("tokens", tokens, _tokens(one, other)),
+        ("pages", pages, _board(one, other)),
+    ]
+    found = [(source, worth, text) for source, worth, text in found if text]
+    if abs(rest := points - sum(worth for _, worth, _ in found)) > _NEGLIGIBLE:
+        found.append(("outlook", rest, "how the next turns went in playouts"))
+    found.sort(key=lambda each: -abs(each[1]))
+    return [Difference(source=source, points=worth, text=text) for source, worth, text in found]
+
+
+def _amounts(changes: list[int]) -> str:
+    return wording.join(
+        wording.more(abs(n), good, "more" if n > 0 else "less" if good == "paper" else "fewer")
+        for good, n in sorted(zip(terms.GOODS, changes, strict=False), key=lambda each: each[1] < 0)
+        if n
+    )
+
+
+def _tokens(one: State, other: State) -> str:
+    pairs = zip(one.mover.goods[:-1], other.mover.goods[:-1], strict=True)
+    return _amounts([mine - theirs for mine, theirs in pairs])
+
+
+def _tracks(one: State, other: State) -> str:
+    phrases = []
+    for colour, (mine, theirs) in enumerate(zip(one.mover.books, other.mover.books, strict=True)):
+        title, ahead = terms.TITLES[colour], mine.track - theirs.track
+        if ahead > 0 and mine.track == len(one.components.books[colour].track):
+            phrases.append(f"the top of the {title} track")
+        elif ahead:
+            where = "up" if ahead > 0 else "lower on"
+            phrases.append(f"{counted(abs(ahead), 'step')} {where} the {title} track")
+    return wording.join(phrases)
+
+
+def _pages(state: State, mine: list[int], theirs: list[int], place: str) -> str:
+    """Nothing if the same pages are in both."""
+    name = state.components.page_name
+    extra = wording.join(name(page) for page in mine if page not in {*theirs, GAP})
+    lacking = wording.join(name(page) for page in theirs if page not in {*mine, GAP})
+    if extra and extra == lacking:
+        return f"the other copy of {extra} {place}"
+    if extra:
+        return f"{extra} {place}" + f" instead of {lacking}" * bool(lacking)
+    return lacking and f"not having {lacking} {place}"
+
+
+def _board(one: State, other: State) -> str:
+    mine, theirs = one.mover.board, other.mover.board
+    if text := _pages(one, mine, theirs, "on your board"):
+        return text
+    if mine != theirs:
+        return "your pages in other slots"
+    return "the offer that it leaves" if one.offer != other.offer else ""
+
+
+def _book(one: State, other: State, colour: int, worth: float) -> tuple[str, float, str]:
+    mine, theirs, title = one.mover.books[colour], other.mover.books[colour], terms.TITLES[colour]
+    is_rewritten = mine.leaves != theirs.leaves
+    if (is_rewritten or mine.tiles_gone != theirs.tiles_gone) and (
+        text := _aim(one, other, colour)
+    ):
+        return "objectives", worth, text
+    text = _pages(one, mine.leaves, theirs.leaves, f"in {title}") if is_rewritten else ""
+    if text or not (is_rewritten or mine.turned != theirs.turned):
+        return "books", worth, text
+    if mine.turned > theirs.turned + 1:
+        text = f"{title} still to close, with {counted(mine.turned, 'page')} turned"
+    elif mine.turned < theirs.turned - 1:
+        text = f"{title} having closed"
+    else:
+        text = f"{title} open at {spread(one, colour)}"
+    return "books", worth, text
+
+
+def _aim(one: State, other: State, colour: int) -> str:
+    """The first of the objectives that stands differently."""
+    seat, mine, theirs = one.to_move or 0, one.mover.books[colour], other.mover.books[colour]
+    tiles = one.components.tiles[colour][mine.stack]
+
+    def tile(state: State, index: int) -> str:
+        if index == len(tiles):
+            return f"no {terms.TITLES[colour]} objective"
+        missing = state.pages_missing(seat, colour, index)
+        return f"the {objective(colour, tiles[index].points)} ({standing(missing)})"
+
+    if mine.tiles_gone != theirs.tiles_gone:
+        return f"{tile(one, mine.tiles_gone)} instead of {tile(other, theirs.tiles_gone)}"
+    for index in range(mine.tiles_gone, len(tiles) if one.turns_left else mine.tiles_gone + 1):
+        if index == len(tiles):
+            break
+        here, there = (state.pages_missing(seat, colour, index) for state in (one, other))
+        if here != there:
+            aim = objective(colour, tiles[index].points)
+            return f"the {aim} {standing(here)} rather than {standing(there)}"
+    return ""
