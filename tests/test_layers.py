@@ -17,7 +17,7 @@ LAYERS = [
     {"games", "custom"},
     {"engine"},
     {"server", "client"},
-    {"openspiel"},
+    {"openspiel", "pettingzoo"},
     {"bench", "arena", "tune", "reference"},
     {"cli"},
 ]

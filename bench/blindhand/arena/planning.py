@@ -11,7 +11,7 @@ from blindhand.arena.entrants import Entry
 from blindhand.arena.results import Goal, Plan
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.core.messages import from_tree
+from blindhand.core.messages import from_tree, squash
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.catalog import Catalog, Games
 from blindhand.engine.referee import check_players, deal
@@ -133,14 +133,23 @@ def _read_ladder(ladder: str, hero: Entry) -> tuple[str, list[Entry]]:
 
 
 def read_options(game: Game, options: Mapping[str, object]) -> referee_pb2.NewGameRequest:
-    """Takes `start_seat`, and paths inside the game's setup such as `rules.hand_size`."""
+    """Takes `start_seat`, and paths inside the game's setup such as `rules.hand_size`.
+
+    A house rule may leave out `rules.`, and a list such as `ranks` may be text with commas.
+    """
     request = referee_pb2.NewGameRequest()
     for path, value in options.items():
         names = path.split(".")
         if path != "start_seat":
             if game.field not in request.DESCRIPTOR.fields_by_name:
                 raise InvalidArgumentError("option", f"{game.id} has no option but start_seat")
-            names = [game.field, *(["options"] if game.field == "custom" else []), *names]
+            if game.field == "custom":
+                names.insert(0, "options")
+            elif squash(names[0]) in (squash(rule.name) for rule in game.describe().house_rules):
+                names.insert(0, "rules")
+            elif squash(path) == "ranks" and isinstance(value, str):
+                value = [rank.strip() for rank in value.split(",")]
+            names.insert(0, game.field)
         tree = value
         for name in reversed(names):
             tree = {name: tree}

@@ -3,13 +3,13 @@
 import functools
 import importlib.util
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
-from blindhand.bench import builds, calls, custom_game, speed, strength
+from blindhand.bench import builds, calls, custom_game, environment, house_rules, speed, strength
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
@@ -63,6 +63,8 @@ def _lacks(part: str, run: Run) -> str:
     has_peer = any(game.id == PEERS_GAME for game in run.games)
     if part == "openspiel" and has_peer and not importlib.util.find_spec("pyspiel"):
         return "blindhand's `openspiel` extra"
+    if part == "environment" and not importlib.util.find_spec("pettingzoo"):
+        return "blindhand's `pettingzoo` extra"
     if part == "release" and not run.release:
         return "--release"
     if part == "strength" and not (run.release and run.deals):
@@ -86,6 +88,14 @@ def _openspiel(game: Game, players: int, seconds: float) -> Iterator[Row]:
 def _search(run: Run) -> Iterator[Row]:
     for game, players in run.tables():
         yield from speed.measure(game, players, run.seconds, run.loaded)
+
+
+def _house_rules(run: Run) -> Iterator[Row]:
+    python = run.release and builds.python_of(run.release)
+    with closing(builds.Build(python)) if python else nullcontext() as release:
+        for game, players in run.tables():
+            peer = release if (game, players) in _released_tables(run) else None
+            yield from house_rules.measure(game, players, run.seconds, peer)
 
 
 def _hints(run: Run) -> Iterator[Row]:
@@ -131,6 +141,8 @@ _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "search": _search,
     "custom": functools.partial(_by_game, custom_game.measure),
     "openspiel": functools.partial(_by_game, _openspiel),
+    "house_rules": _house_rules,
+    "environment": functools.partial(_by_game, environment.measure),
     "call": _calls,
     "hint": _hints,
     "release": _release,

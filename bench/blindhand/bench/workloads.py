@@ -4,6 +4,7 @@ import hashlib
 import random
 import time
 
+from blindhand.core.messages import from_tree
 from blindhand.engine.moves import start_search
 from blindhand.engine.referee import deal
 from blindhand.engine.seat_context import SeatContext, context_of
@@ -21,8 +22,9 @@ _FINGERPRINT_PLAYOUTS = 200
 class Opening:
     """The first decision of a seeded game, so that a random playout is a whole game."""
 
-    def __init__(self, game: Game, players: int, number: int = 0) -> None:
-        request = referee_pb2.NewGameRequest(players=players, seed=f"bench {number}")
+    def __init__(self, game: Game, players: int, number: int = 0, **setup: object) -> None:
+        tree = {"players": players, "seed": f"bench {number}", game.field: setup or None}
+        request = from_tree(tree, referee_pb2.NewGameRequest)
         self.position: Position = deal(game, request)
         seat = self.position.to_move
         assert seat is not None

@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.advice import Adviser, Brief
+from blindhand.games.observer import Observer
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.learning.self_play import SelfPlay
 from blindhand.search.limits import StopFlag
@@ -96,6 +97,10 @@ class Position(ABC):
     @abstractmethod
     def believe(self, level: Level = Level.EXPERT, *, lenient_log: bool = False) -> "Belief":
         """What the seat whose view this is makes of it. Raises if the log is impossible."""
+
+    def observer(self) -> Observer:
+        """For a full position, or the view of the seat to move."""
+        raise InvalidArgumentError("game", "this game has no features to learn from")
 
     def preview(self, move: int) -> game_pb2.Preview:
         """What a legal move would do, going only by what the seat to move may see."""

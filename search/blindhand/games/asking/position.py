@@ -6,12 +6,14 @@ from typing import Any, Self
 
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.games.asking import referee
+from blindhand.games.asking.ai.observer import AskingObserver
 from blindhand.games.asking.codec import write_state
 from blindhand.games.asking.faults import Fault
-from blindhand.games.asking.log_reading import check_log
+from blindhand.games.asking.log_reading import check_log, read_log
 from blindhand.games.asking.narration import last_move, tell
 from blindhand.games.asking.state import State
 from blindhand.games.game import Narration, Position
+from blindhand.games.observer import Observer
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2
@@ -91,6 +93,9 @@ class AskingPosition(Position):
 
     def after(self, move: int) -> Self:
         return type(self)(referee.after(self.state, move))
+
+    def observer(self) -> Observer:
+        return AskingObserver(read_log(self.state))
 
     def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         setup = self.state.setup

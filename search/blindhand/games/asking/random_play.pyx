@@ -63,7 +63,7 @@ def random_books(state, uint64_t seed, bint plainly):
 
 
 cdef bint play_plainly(Table* table, uint64_t noise) noexcept nogil:
-    """Each move takes one number of `noise`, and one of the deck's order whether it draws or not."""
+    """Each move takes a number of `noise`, and one of the deck's order even if it draws none."""
     cdef int target
     cdef Bits face
     for _ in range(MOVE_CAP):
@@ -86,6 +86,10 @@ cdef bint choose_loop "bh_choose_loop" (void* world, uint64_t noise) noexcept no
         return play_as_a_table(table, noise, usual_rules(table, 4), usual_masks(4))
     if is_usual(table, 1):
         return play_by(table, noise, usual_rules(table, 1), usual_masks(1))
+    if table.shape.copies == 4:
+        return play_by(table, noise, table.rules, usual_masks(4))
+    if table.shape.set_size == 4:
+        return play_by(table, noise, table.rules, usual_masks(1))
     return play_by(table, noise, table.rules, table.masks)
 
 

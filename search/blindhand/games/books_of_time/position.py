@@ -7,6 +7,8 @@ from typing import Self
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.names import fold
+from blindhand.games.books_of_time.ai.observer import BooksOfTimeObserver
+from blindhand.games.books_of_time.ai.weights import value_of
 from blindhand.games.books_of_time.belief import BooksOfTimeBelief
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.rules.snapshot import Snapshot
@@ -19,6 +21,7 @@ from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.games.books_of_time.wire.previews import closed_moves, preview
 from blindhand.games.books_of_time.wire.replay import SECRET_CHOICE, after_seeing
 from blindhand.games.game import Level, Narration, Position
+from blindhand.games.observer import Observer
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
@@ -135,6 +138,9 @@ class BooksOfTimePosition(Position):
         if self.seat is None:
             raise ValueError("only a seat's view has a belief")
         return BooksOfTimeBelief(self.state, self.seat, level, self.with_state)
+
+    def observer(self) -> Observer:
+        return BooksOfTimeObserver(self.state, value_of(self.components))
 
     def preview(self, move: int) -> game_pb2.Preview:
         return preview(self.state, move)

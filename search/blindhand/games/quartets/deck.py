@@ -14,7 +14,7 @@ from blindhand.games.asking.events import MOST_CARDS
 from blindhand.games.component_library import digest_of
 from blindhand.v1 import quartets_pb2
 
-CARDS_A_SET = 4  # unless a deck says otherwise
+_USUAL_SET_SIZE = 4
 SET_SIZES = range(2, 9)
 _MIN_SETS = 2
 _MAX_NOTE_LENGTH = 10_000
@@ -28,7 +28,7 @@ class Deck:
         self.message.CopyFrom(given)
         sets = self.message.sets
         sizes = Counter(len(each.cards) for each in sets if len(each.cards) in SET_SIZES)
-        self.set_size = sizes.most_common(1)[0][0] if sizes else CARDS_A_SET
+        self.set_size = sizes.most_common(1)[0][0] if sizes else _USUAL_SET_SIZE
         with Mistakes() as mistakes:
             _check_deck(self.message, self.set_size, mistakes)
         cards = [card for card_set in sets for card in card_set.cards]
