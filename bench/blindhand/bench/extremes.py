@@ -97,7 +97,7 @@ def costly_requests() -> Iterator[Costly]:
     for set_ in deck.sets[:13]:
         view.quartets.log.add(ask={"seat": 1, "target": 0, "card": f"{set_.id}/1", "hit": False})
     record = {"decisions": [{"view": view, "move": turn.move()}] * 300}
-    request = bot_pb2.ReviewRequest(record=record, lenient_log=True)
+    request = from_tree({"record": record, "lenient_log": True}, bot_pb2.ReviewRequest)
     yield Costly("a lenient review of 300 impossible logs", review, _bytes(request))
 
     log = view.quartets.log

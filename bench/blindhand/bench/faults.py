@@ -138,7 +138,9 @@ def _everything_in_flight(server: ServerProcess) -> Iterator[None]:
             calls.append(bot.ChooseMove.future(asked))
         with Client(server.grpc) as client:
             state = client.new_game(game="go-fish", seed=1).state
-        calls.append(bot.StreamHint(bot_pb2.HintRequest(state=state, limits={"playouts": 10**8})))
+        calls.append(
+            bot.StreamHint(bot_pb2.HintRequest(state=state, limits=bot_pb2.Limits(playouts=10**8)))
+        )
         end = time.monotonic() + _PATIENCE
         while server.metric("blindhand_busy_workers") < 3:
             if time.monotonic() > end:

@@ -38,7 +38,7 @@ def measure_isolation(game: Game, seconds: float) -> Iterator[Figure]:
         move.limits.CopyFrom(bot_pb2.Limits(playouts=local.choose_move(move).stats.playouts or 1))
     costly = list(costly_requests())
     yield from _compare("default flags", (), move, costly, seconds)
-    slow = bot_pb2.ChooseMoveRequest(state=view, limits={"time_ms": LONG_MS, "threads": 64})
+    slow = bot_pb2.ChooseMoveRequest(state=view, limits=bot_pb2.Limits(time_ms=LONG_MS, threads=64))
     costly += [Costly("an ordinary search", METHODS["ChooseMove"], slow.SerializeToString())] * 2
     yield from _compare("one call a caller", ("--max-calls-per-caller", 1), move, costly, seconds)
 

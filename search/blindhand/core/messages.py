@@ -33,7 +33,7 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _NULLS = ("", "~", "null", "Null", "NULL")
 _JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_FREE_TYPES = {
+_FREE_TYPES: dict[object, str] = {
     struct_pb2.Value.DESCRIPTOR: "",
     struct_pb2.Struct.DESCRIPTOR: "struct_value",
     struct_pb2.ListValue.DESCRIPTOR: "list_value",
@@ -127,7 +127,7 @@ def fields_by_spelling(descriptor: Descriptor) -> dict[str, FieldDescriptor]:
     }
 
 
-def find_field(descriptor: Descriptor, key: object) -> FieldDescriptor:
+def find_field(descriptor: Any, key: object) -> FieldDescriptor:
     """The field that a key names, in any case style."""
     if (field := fields_by_spelling(descriptor).get(squash(str(key)))) is None:
         names = [known.name for known in descriptor.fields]

@@ -16,10 +16,11 @@ class Tokens:
     """With none, everyone is let in."""
 
     def __init__(self, tokens: Sequence[str]) -> None:
+        self.are_needed = bool(tokens)
         self._digests = [_digest(token) for token in tokens]
 
     def check(self, authorization: str) -> None:
-        if not self._digests:
+        if not self.are_needed:
             return
         scheme, _, token = authorization.strip().partition(" ")
         if scheme.lower() != "bearer":

@@ -89,6 +89,8 @@ class _Calls(grpc.GenericRpcHandler):
         if details.method not in self._methods:
             return None
         method, handler = self._methods[details.method]
+        if not self._service.tokens.are_needed:
+            return handler
         headers = dict(details.invocation_metadata or ())
         try:
             self._service.tokens.check(str(headers.get("authorization", "")))

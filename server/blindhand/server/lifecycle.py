@@ -132,7 +132,7 @@ async def _serve(
     supervisor.close()
     await asyncio.wait([stopped], timeout=_LAST_READS_SECONDS)
     http.hang_up()
-    await asyncio.wait([stopped, asyncio.create_task(grpc.stop(0))], timeout=_HANG_UP_SECONDS)
+    await asyncio.wait([asyncio.gather(stopped, grpc.stop(0))], timeout=_HANG_UP_SECONDS)
     log.write(logging.INFO, "stopped")
 
 

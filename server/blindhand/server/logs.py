@@ -6,11 +6,13 @@ import logging
 import os
 import queue
 import threading
+import time
 import traceback
 from datetime import UTC, datetime
 from logging.handlers import QueueHandler, QueueListener
 
 _BACKLOG = 10_000
+_GATHER_SECONDS = 0.03
 
 
 class Log(QueueHandler):
@@ -43,7 +45,7 @@ class Log(QueueHandler):
         """Writes what is left, but waits only briefly for a reader that has stalled."""
         stopping = threading.Thread(target=self._writer.stop, daemon=True)
         stopping.start()
-        stopping.join(0.1)
+        stopping.join(0.15)
 
 
 class _Writer(QueueListener):
@@ -51,12 +53,18 @@ class _Writer(QueueListener):
 
     queue: "queue.Queue[logging.LogRecord | None]"
 
+    def dequeue(self, block: bool) -> logging.LogRecord:
+        was_idle, record = self.queue.empty(), super().dequeue(block)
+        if was_idle and record:
+            time.sleep(_GATHER_SECONDS)  # to be woken for each line would slow every call
+        return record
+
     def enqueue_sentinel(self) -> None:
         self.queue.put(None)  # the queue may be full
 
     def handle(self, record: logging.LogRecord) -> None:
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        head = {"time": time, "level": record.levelname.lower(), "event": record.msg}
+        stamp = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        head = {"time": stamp, "level": record.levelname.lower(), "event": record.msg}
         line = json.dumps(head | record.args if isinstance(record.args, dict) else head)
         with contextlib.suppress(OSError):  # a closed pipe or a full disk
             os.write(2, f"{line}\n".encode())

@@ -204,7 +204,8 @@ class Service:
             exchange.stop()
             exchange.task = None  # they refer to each other, and hold the body
             self._in_flight.remove(exchange)
-            self._record(exchange, code)
+            # Once the answer is on its way.
+            asyncio.get_running_loop().call_soon(self._record, exchange, code)
 
     def _record(self, exchange: Exchange, code: str) -> None:
         method, transport, notes = exchange.method.name, exchange.transport, exchange.notes

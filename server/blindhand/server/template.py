@@ -60,8 +60,8 @@ class Template:
             signal.set_wakeup_fd(-1)
             # A signal to all of a service's processes must leave the workers to drain. With
             # SIGCHLD ignored, the kernel reaps them.
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGCHLD):
-                signal.signal(number, signal.SIG_IGN)
+            for ignored in (signal.SIGINT, signal.SIGTERM, signal.SIGCHLD):
+                signal.signal(ignored, signal.SIG_IGN)
             # Only a template that replaces a lost one has the server's ports and log.
             logging.getLogger().handlers.clear()
             for number in _open_files() - self._inherited - {orders.fileno()}:
