@@ -14,7 +14,8 @@ from blindhand.cli.serve import EXAMPLE
 from blindhand.core.messages import from_tree
 from blindhand.v1 import bot_pb2, bot_pb2_grpc
 
-STATE = json.loads(EXAMPLE)["state"]
+# With the example's own ask, one move is sure to hit, and the bot does not search.
+STATE = json.loads(EXAMPLE.replace("hadean/2", "triassic/2"))["state"]
 CHOOSE_MOVE = "/blindhand.v1.BotService/ChooseMove"
 
 # No test waits for these to run out: they stand for "until it is stopped".
