@@ -24,8 +24,7 @@ from blindhand.search.search import Budget, GuidedSearch
 from blindhand.v1 import bot_pb2
 
 _SURVEY_SHARE = 1 / 32  # of the search's playouts
-_FEWEST_ROUNDS = 4
-_FEWEST_FAST_ROUNDS = 2
+_FEWEST_ROUNDS = 2
 _FAST_FOR_ONE = 1.5  # a fast belief's playouts, in place of each of the search's
 _WIDEST_SURVEY = 128  # moves: its memory grows as their square
 
@@ -132,8 +131,7 @@ class _Survey:
             group.sort(key=lambda move: (move != best, -tried(move)))
             groups[group[0]] = group
 
-        fewest = _FEWEST_FAST_ROUNDS if has_fast else _FEWEST_ROUNDS
-        rounds = max(fewest, int(earned * _SURVEY_SHARE / len(groups)))
+        rounds = max(_FEWEST_ROUNDS, int(earned * _SURVEY_SHARE / len(groups)))
         neglected = [move for move in groups if tried(move) < rounds][:_WIDEST_SURVEY]
         if neglected and not self._is_late():
             candidates = list(dict.fromkeys([best, *neglected]))

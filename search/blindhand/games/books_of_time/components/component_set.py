@@ -1,7 +1,7 @@
 """A checked component set: its message, its names and numbers, and its compiled tables."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
@@ -32,6 +32,7 @@ from blindhand.v1 import books_of_time_pb2 as pb
 
 FORMAT_VERSION = 1
 MAX_NOTE_LENGTH = 10_000
+_NEW_PAGE = "a new page"  # in a plan, for one that has yet to turn up
 
 Holder = pb.BooksOfTimeBook | pb.BooksOfTimePage | pb.BooksOfTimeSpace
 ChronicleHolder = pb.BooksOfTimeChronicle | pb.BooksOfTimeLeaf
@@ -115,28 +116,38 @@ class ComponentSet:
         self.stack_names = [_names(f"{b.colour} objective stack", b.objectives) for b in self.books]
         self._page_names = _names("page", list(self.pages.values()))
         self._page_numbers = list(self.pages)
+        self._page_ids = {GAP: ""} | {number: page.id for number, page in self.pages.items()}
+        self.common_by_id = {self._page_ids[page]: page for page in self.common_pages}
+        self._page_titles = {UNKNOWN: (_NEW_PAGE, _NEW_PAGE)}
+        for number, page in self.pages.items():
+            marks = ", ".join(filter(None, [terms.TITLES[number // MAX_LEAVES], page.symbol]))
+            self._page_titles[number] = page.name or page.id, f"{page.name or page.id} ({marks})"
         # The digest is of what decides the rules: not the weights, nor the English.
         self.message.ClearField("weights")
         self.digest = digest_of(self.message)
         self.message.weights = source.weights
         self._add_english()
+        self.effect_texts = [effect.text for effect in self.effects]
         self.compiled = ComponentTables(self)
 
     def find_page(self, text: str, field: str) -> int:
         return self._page_numbers[self._page_names.find(text, field)]
 
+    def find_pages(self, texts: Sequence[str], field: str) -> list[int]:
+        return [self._page_numbers[place] for place in self._page_names.find_all(texts[:], field)]
+
     def page_id(self, page: int) -> str:
-        return "" if page == GAP else self.pages[page].id
+        return self._page_ids[page]
+
+    def page_ids(self, pages: Iterable[int]) -> list[str]:
+        return [self._page_ids[page] for page in pages]
 
     def page_name(self, page: int) -> str:
-        return "a new page" if page == UNKNOWN else self.pages[page].name or self.pages[page].id
+        return self._page_titles[page][0]
 
     def page_title(self, page: int) -> str:
         """Its name, colour and symbol."""
-        if page == UNKNOWN:
-            return self.page_name(page)
-        marks = filter(None, [terms.TITLES[page // MAX_LEAVES], self.pages[page].symbol])
-        return f"{self.page_name(page)} ({', '.join(marks)})"
+        return self._page_titles[page][1]
 
     def _add_contents(self, order: Sequence[int]) -> None:
         page_ids: set[str] = set()

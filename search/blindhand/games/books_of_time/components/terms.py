@@ -26,7 +26,7 @@ def wire_name(member: IntEnum) -> str:
 
 def find_word(text: str, words: Sequence[str], kind: str, field: str) -> int:
     """The game's fixed words, and how they are read."""
-    if (word := fold(text[:100])) in words:
+    if (word := text) in words or (word := fold(text[:100])) in words:
         return words.index(word)
     hint = suggest(text, words) or f"; it must be one of {', '.join(words)}"
     raise InvalidArgumentError(field, f"unknown {kind} {quote(text)}{hint}")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms
@@ -12,8 +13,8 @@ _ACTION_NAMES = {"turn": "Turn Pages"}
 
 
 def join(phrases: Iterable[str], last: str = "and") -> str:
-    *most, final = list(phrases) or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
+    listed = list(phrases)
+    return f"{', '.join(listed[:-1])} {last} {listed[-1]}" if listed[1:] else "".join(listed)
 
 
 def sentence(text: str) -> str:
@@ -35,6 +36,11 @@ def more(number: int, good: str, word: str = "more") -> str:
 
 def goods(amounts: Sequence[int]) -> str:
     """Pens, paper, files and points, as in "1 pen and 2 files". Empty for none."""
+    return _goods(*amounts)
+
+
+@lru_cache(maxsize=1024)
+def _goods(*amounts: int) -> str:
     named = zip(terms.GOODS, amounts, strict=False)
     return join(f"{n} {_SINGULAR[good] if n == 1 else good}" for good, n in named if n)
 

@@ -52,7 +52,7 @@ def decode(message: pb.BooksOfTimeState, components: ComponentSet) -> State:
 def check_top_front(components: ComponentSet, top: int, unseen: Sequence[int], field: str) -> int:
     """The page that stands for the front of `top`, which one of the unseen pages must have."""
     front = components.page_front.get(top)
-    if all(components.page_front[page] != front for page in unseen):
+    if front not in map(components.page_front.get, unseen):
         cause = f"no page with the front of {quote(components.page_id(top))} can be on the deck"
         raise InvalidArgumentError(field, cause)
     return components.page_front[top]
@@ -63,7 +63,7 @@ def check_open_front(components: ComponentSet, text: str, known: list[int], turn
     fronts = components.leaf_front
     front = fronts[components.leaf_names.find(text, "open_front")]
     possible = known[turned:][:1] if len(known) == CHRONICLE_LEAVES else fronts.keys() - known
-    if all(fronts[leaf] != front for leaf in possible):
+    if front not in map(fronts.get, possible):
         cause = f"no leaf with the front of {quote(text)} can be open"
         raise InvalidArgumentError("open_front", cause)
     return front
@@ -73,7 +73,7 @@ class _Reader:
     def __init__(self, message: pb.BooksOfTimeState, components: ComponentSet) -> None:
         self.message = message
         self.components = components
-        self.located: dict[int, str] = {}
+        self.located: dict[int, tuple[str, int]] = {}
         self.phase = Phase(terms.find_word(message.phase or "play", _PHASES, "phase", "phase"))
         check_size(message.players, terms.MIN_PLAYERS, MAX_PLAYERS, "players")
         self.seats = len(message.players)
@@ -100,8 +100,8 @@ class _Reader:
         self._check_stacks(snapshot.players)
         offered = 0 if self.phase == Phase.SETUP else OFFER_SIZE
         check_size(message.offer, 0, offered, "offer")
-        snapshot.offer = self._row(message.offer, "offer")
-        snapshot.discards = self._pile(message.discards, "discards")
+        snapshot.offer = self._pages(message.offer, "offer", has_gaps=True)
+        snapshot.discards = self._pages(message.discards, "discards")
         self._deck(snapshot)
         with within("chronicle"):
             self._chronicle(snapshot)
@@ -114,26 +114,31 @@ class _Reader:
             snapshot.random_state = int(message.random_state, 16)
         return snapshot
 
-    def _locate(self, page: int, field: str) -> int:
-        if page not in self.components.page_front:
+    def _pages(self, ids: Sequence[str], field: str, *, has_gaps: bool = False) -> list[int]:
+        """Common pages, each of which is in only one place."""
+        by_id, pages = self.components.common_by_id, []
+        for index, text in enumerate(ids[:]):
+            if (page := by_id.get(text)) is None:
+                is_gap = has_gaps and not text.strip()
+                page = GAP if is_gap else self._common_page(text, f"{field}[{index}]")
+            if page != GAP:
+                self._locate(page, field, index)
+            pages.append(page)
+        return pages
+
+    def _common_page(self, text: str, field: str) -> int:
+        if (page := self.components.find_page(text, field)) not in self.components.page_front:
             cause = f"{quote(self.components.page_id(page))} is a starting page"
             raise InvalidArgumentError(field, f"{cause}, so it stays in its book")
-        if self.located.setdefault(page, field) != field:
-            cause = f"{quote(self.components.page_id(page))} is also at {self.located[page]}"
-            raise InvalidArgumentError(field, cause)
         return page
 
-    def _page(self, text: str, field: str) -> int:
-        return self._locate(self.components.find_page(text, field), field)
-
-    def _pile(self, ids: Sequence[str], field: str) -> list[int]:
-        return [self._page(text, f"{field}[{index}]") for index, text in enumerate(ids)]
-
-    def _row(self, ids: Sequence[str], field: str) -> list[int]:
-        return [
-            self._page(text, f"{field}[{index}]") if text.strip() else GAP
-            for index, text in enumerate(ids)
-        ]
+    def _locate(self, page: int, field: str, index: int) -> None:
+        if page in self.located:
+            cause = "{} is also at {}[{}]".format(
+                quote(self.components.page_id(page)), *self.located[page]
+            )
+            raise InvalidArgumentError(f"{field}[{index}]", cause)
+        self.located[page] = field, index
 
     def _player(self, seat: int) -> PlayerSnapshot:
         source, path = self.message.players[seat], f"players[{seat}]"
@@ -150,7 +155,7 @@ class _Reader:
                 raise InvalidArgumentError(f"{field}.colour", cause)
             books[colour] = self._book(book, colour, field)
         check_size(source.board, 0, len(self.components.message.slots), f"{path}.board")
-        board = self._row(source.board, f"{path}.board")
+        board = self._pages(source.board, f"{path}.board", has_gaps=True)
         player = PlayerSnapshot(goods, [books[colour] for colour in sorted(books)], board)
         if self.phase == Phase.SETUP:
             if any(map(str.strip, source.board)):
@@ -165,26 +170,25 @@ class _Reader:
         components = self.components
         starting = components.starting_pages[colour]
         check_size(source.pages, len(starting), MAX_LEAVES, f"{path}.pages")
-        leaves = []
-        for index, text in enumerate(source.pages):
-            field = f"{path}.pages[{index}]"
-            leaves.append(page := components.find_page(text, field))
+        field = f"{path}.pages"
+        leaves = components.find_pages(source.pages, field)
+        for index, page in enumerate(leaves):
             if page // MAX_LEAVES != colour:
-                cause = f"{quote(text)} is not a {terms.COLOURS[colour]} page"
-                raise InvalidArgumentError(field, cause)
+                cause = f"{quote(source.pages[index])} is not a {terms.COLOURS[colour]} page"
+                raise InvalidArgumentError(f"{field}[{index}]", cause)
             if page not in starting:
                 if self.phase == Phase.SETUP:
-                    raise InvalidArgumentError(field, "no page is written until all have chosen")
-                self._locate(page, field)
+                    cause = "no page is written until all have chosen"
+                    raise InvalidArgumentError(f"{field}[{index}]", cause)
+                self._locate(page, field, index)
         if [page for page in leaves if page in starting] != starting:
             ids = ", ".join(quote(components.page_id(page)) for page in starting)
             raise InvalidArgumentError(f"{path}.pages", f"must hold {ids} once each, in that order")
         stack = components.stack_names[colour].find(source.objectives, f"{path}.objectives")
-        book = components.books[colour]
         most_turned = len(leaves) - (not self.message.rules.play_last_spread)
         turned = check_range(source.turned, 0, most_turned, f"{path}.turned")
-        track = check_range(source.track, 0, len(book.track), f"{path}.track")
-        tiles = len(book.objectives[stack].tiles)
+        track = check_range(source.track, 0, len(components.books[colour].track), f"{path}.track")
+        tiles = len(components.tiles[colour][stack])
         gone = check_range(source.objectives_discarded, 0, tiles, f"{path}.objectives_discarded")
         return BookSnapshot(leaves, stack, turned, track, gone)
 
@@ -206,7 +210,7 @@ class _Reader:
             player.chosen = list(range(SETUP_CHOICES * has_chosen))
             return
         check_size(source.hand, HAND_SIZE, HAND_SIZE, f"{path}.hand")
-        player.hand = self._pile(source.hand, f"{path}.hand")
+        player.hand = self._pages(source.hand, f"{path}.hand")
         fewest = SETUP_CHOICES * has_chosen
         most = SETUP_CHOICES - 1 if seat == self.mover else fewest
         check_size(source.chosen, fewest, most, f"{path}.chosen")
@@ -229,7 +233,7 @@ class _Reader:
             raise InvalidArgumentError("deck_size", cause)
         snapshot.deck = [UNKNOWN] * size
         if message.deck:
-            snapshot.deck, snapshot.knows_deck = self._pile(message.deck, "deck"), True
+            snapshot.deck, snapshot.knows_deck = self._pages(message.deck, "deck"), True
             if len(message.deck) != size:
                 cause = f"lists {len(message.deck)} pages, but {size} are nowhere else"
                 raise InvalidArgumentError("deck", cause)
@@ -255,10 +259,10 @@ class _Reader:
             check_size(source.unturned, left, left, "unturned")
         leaves = snapshot.chronicle
         for name, ids in (("turned", source.turned), ("unturned", source.unturned)):
-            for index, text in enumerate(ids):
-                leaf = components.leaf_names.find(text, f"{name}[{index}]")
+            for index, leaf in enumerate(components.leaf_names.find_all(ids[:], name)):
                 if leaf in leaves:
-                    raise InvalidArgumentError(f"{name}[{index}]", f"{quote(text)} is there twice")
+                    cause = f"{quote(ids[index])} is there twice"
+                    raise InvalidArgumentError(f"{name}[{index}]", cause)
                 leaves.append(leaf)
         snapshot.knows_chronicle = len(leaves) == total
         if source.open_front or not snapshot.knows_chronicle:

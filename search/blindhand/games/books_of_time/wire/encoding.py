@@ -35,13 +35,13 @@ def encode(state: State, message: pb.BooksOfTimeState) -> None:
         message.to_move = state.to_move
     message.start_seat = snapshot.start_seat
     if snapshot.phase != Phase.SETUP:
-        message.offer.extend(map(page_id, snapshot.offer))
+        message.offer.extend(components.page_ids(snapshot.offer))
     message.deck_size = len(snapshot.deck)
     if snapshot.knows_deck:
-        message.deck.extend(map(page_id, snapshot.deck))
+        message.deck.extend(components.page_ids(snapshot.deck))
     if snapshot.deck and snapshot.deck[0] != UNKNOWN:
         message.deck_top_front = page_id(components.page_front[snapshot.deck[0]])
-    message.discards.extend(map(page_id, snapshot.discards))
+    message.discards.extend(components.page_ids(snapshot.discards))
     _encode_chronicle(state, message.chronicle)
     if snapshot.action_taken or snapshot.chronicle_used:
         message.turn.action_taken = snapshot.action_taken
@@ -62,39 +62,45 @@ def encode(state: State, message: pb.BooksOfTimeState) -> None:
     message.prompt = _prompt(snapshot, components)
 
 
-def progress(state: State, seat: int, colour: int, depth: int = 0) -> pb.BooksOfTimeProgress | None:
-    """How a book stands against its top tile, or one under it, if there is one."""
+def progress(state: State, seat: int, colour: int) -> pb.BooksOfTimeProgress | None:
+    """How a book stands against its top tile, if it has one left."""
     book = state.snapshot.players[seat].books[colour]
-    tiles = state.components.books[colour].objectives[book.stack].tiles
-    if (index := book.tiles_gone + depth) >= len(tiles):
+    tiles = state.components.tiles[colour][book.stack]
+    if book.tiles_gone == len(tiles):
         return None
-    tile, missing = tiles[index], state.pages_missing(seat, colour, index)
-    return pb.BooksOfTimeProgress(
-        text=tile.text, points=tile.points, met=not missing, pages_missing=missing
-    )
+    message, missing = pb.BooksOfTimeProgress(), state.pages_missing(seat, colour, book.tiles_gone)
+    _write_progress(tiles[book.tiles_gone], missing, message)
+    return message
+
+
+def _write_progress(
+    tile: pb.BooksOfTimeTile, missing: int, message: pb.BooksOfTimeProgress
+) -> None:
+    message.text, message.points = tile.text, tile.points
+    message.met, message.pages_missing = not missing, missing
 
 
 def _encode_player(state: State, seat: int, message: pb.BooksOfTimePlayer) -> None:
     player, components = state.snapshot.players[seat], state.components
     page_id = components.page_id
     message.pens, message.paper, message.files, message.points = player.goods
-    message.board.extend(map(page_id, player.board))
+    message.board.extend(components.page_ids(player.board))
     for colour, book in enumerate(player.books):
-        message.books.add(
-            colour=terms.COLOURS[colour],
-            pages=map(page_id, book.leaves),
-            turned=book.turned,
-            track=book.track,
-            objectives=components.stack_names[colour].ids[book.stack],
-            objectives_discarded=book.tiles_gone,
-            left_text=components.effects[state.ability(seat, colour, 0)].text,
-            right_text=components.effects[state.ability(seat, colour, 1)].text,
-            objective=progress(state, seat, colour),
-            next_objective=progress(state, seat, colour, 1),
-            track_points=state.track_points(seat, colour),
-        )
+        written = message.books.add()
+        written.colour = terms.COLOURS[colour]
+        written.pages.extend(components.page_ids(book.leaves))
+        written.turned, written.track = book.turned, book.track
+        written.objectives = components.stack_names[colour].ids[book.stack]
+        written.objectives_discarded = book.tiles_gone
+        written.left_text = components.effect_texts[state.ability(seat, colour, 0)]
+        written.right_text = components.effect_texts[state.ability(seat, colour, 1)]
+        written.track_points = state.track_points(seat, colour)
+        tiles = components.tiles[colour][book.stack]
+        places = (written.objective, written.next_objective)
+        for index, place in zip(range(book.tiles_gone, len(tiles)), places, strict=False):
+            _write_progress(tiles[index], state.pages_missing(seat, colour, index), place)
     if state.knows_hand(seat):
-        message.hand.extend(map(page_id, player.hand))
+        message.hand.extend(components.page_ids(player.hand))
         message.chosen.extend(page_id(player.hand[place]) for place in player.chosen)
     message.hand_size = len(player.hand)
     score, sources = message.score, state.score(seat)
@@ -111,8 +117,8 @@ def _encode_chronicle(state: State, message: pb.BooksOfTimeChronicleState) -> No
         message.open_front = ids[components.leaf_front[unturned[0]]]
     if snapshot.knows_chronicle:
         message.unturned.extend(ids[leaf] for leaf in unturned)
-    message.left_text = components.effects[state.chronicle_benefit(0)].text
-    message.right_text = components.effects[state.chronicle_benefit(1)].text
+    message.left_text = components.effect_texts[state.chronicle_benefit(0)]
+    message.right_text = components.effect_texts[state.chronicle_benefit(1)]
 
 
 def _encode_step(step: StepSnapshot, components: ComponentSet, message: pb.BooksOfTimeStep) -> None:

@@ -17,15 +17,15 @@ _DECLINED = {
 
 
 def write_move(moves: Moves, move: int) -> game_pb2.Move:
-    structured = moves.structure(move)
-    return game_pb2.Move(
-        notation=notate(structured), label=label(moves, move), books_of_time=structured
-    )
+    message = game_pb2.Move()
+    message.notation = notate(moves.structure(move, message.books_of_time))
+    message.label = label(moves, move)
+    return message
 
 
 def label(moves: Moves, move: int) -> str:
     """What to do, then what it gives."""
-    effect = moves.components.effects[moves.state.effect_of(move)].text
+    effect = moves.components.effect_texts[moves.state.effect_of(move)]
     if split(move)[0] == MoveKind.CHOOSE:
         return effect
     deed = _deed(moves, move)

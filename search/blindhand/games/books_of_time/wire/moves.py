@@ -44,12 +44,12 @@ def members(bits: int) -> list[int]:
 
 
 def notate(move: pb.BooksOfTimeMove) -> str:
-    words = [move.kind, move.page, move.book, move.side, *move.pages, *move.books]
+    words = [move.kind, move.page, move.book, move.side, *move.pages[:], *move.books[:]]
     if move.HasField("option"):
         words.append(f"objective {move.option}" if move.book else str(move.option))
     if move.HasField("payment"):
         words.append(f"pay {move.payment.pens}/{move.payment.paper}/{move.payment.files}")
-    return " ".join(word for word in words if word)
+    return " ".join(filter(None, words))
 
 
 def parse(notation: str) -> pb.BooksOfTimeMove:
@@ -127,9 +127,10 @@ class Moves:
         paper_paid = min(self.player.goods[1], paper - files_for_paper)
         return pens_paid, paper_paid, files + pens - pens_paid + paper - paper_paid, points
 
-    def structure(self, move: int) -> pb.BooksOfTimeMove:
+    def structure(self, move: int, blank: pb.BooksOfTimeMove | None = None) -> pb.BooksOfTimeMove:
         kind, argument = split(move)
-        message = pb.BooksOfTimeMove(kind=_KINDS[kind])
+        message = pb.BooksOfTimeMove() if blank is None else blank
+        message.kind = _KINDS[kind]
         page_id = self.components.page_id
         match kind:
             case MoveKind.CHRONICLE:
