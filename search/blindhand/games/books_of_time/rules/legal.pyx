@@ -134,7 +134,7 @@ cdef inline Move* add_subsets(Move* end, bint legal, int whole, int size, int ki
     return end
 
 
-cdef Move* add_actions(
+cdef inline Move* add_actions(
     const Tables* tables, const World* world, Purse held, int actions, Move* end
 ) noexcept nogil:
     cdef const Player* player = mover_of(world)
@@ -180,18 +180,18 @@ cdef Move* add_step_moves(const Tables* tables, const World* world, Move* moves)
     cdef const Effect* effect = &tables.effects[step.effect]
     cdef Move* end = moves
     cdef int option, slot, colours
-    cdef Purse held = holdings(player)
+    cdef Purse held
+    if step.kind == DRAWING:
+        end = add_draws(world, end)  # the action takes exactly two, but a grant may be declined
+        return add_if(end, (end != moves) & (step.effect != NO_EFFECT), DONE, 0)
+    held = holdings(player)
     if step.kind == PAYING_BONUSES:
         return add_bonuses(tables, step, end)
-    if step.kind == DISCARDING:
+    elif step.kind == DISCARDING:
         colours = effect.discards[step.remaining - 1]
         for slot in range(tables.slot_count):
             end = add_if(end, (colours >> colour_of(player.board[slot])) & 1, DISCARD, slot)
         return end
-    if step.kind == DRAWING:
-        end = add_draws(world, end)
-        if step.effect == NO_EFFECT:  # the action takes exactly two
-            return end
     elif step.kind == ACTIVATING:
         end = add_abilities(tables, player, held, step.book, step.remaining, end)
     elif step.kind == WRITING:

@@ -12,75 +12,21 @@ from blindhand.games.books_of_time.components.component_tables cimport (
     Effect, EffectId, Page, PageId, colour_of,
 )
 from blindhand.games.books_of_time.rules.legal cimport is_usable, list_moves
+from blindhand.games.books_of_time.rules.pages cimport (
+    lift, push_onto_board, refill_offer, take_from_deck,
+)
 from blindhand.games.books_of_time.rules.world cimport (
     ACTING, ACTIVATE, ACTIVATING, ADVANCE, ADVANCING, AWAITING_CURRENT_BONUSES, BONUS, CHOOSE,
     CHOOSING, CHRONICLE, CLOSE, DEEPEST_GRANT, DISCARD, DISCARDING, DONE, DRAW, DRAW_TOP, DRAWING,
     KEEP, LEFT, MOVE_BITS, OFFER_SIZE, OVER, PAGES_A_DRAW, PAYING_BONUSES, PAYMENT_BITS, PLAY,
     REFRESH, REFRESH_POINTS, RIGHT, SETUP, SETUP_BONUSES, SETUP_CHOICES, START, STEP_OPTIONS, TURN,
     WRITE, WRITING, Book, Player, Step, ability, add_page, argument_of, chronicle_benefit,
-    discounted, is_gap, kind_of, mover_of, pick, stack_of, tally, top_step, total_rounds,
+    discounted, kind_of, mover_of, pick, stack_of, tally, top_step, total_rounds,
 )
 from blindhand.search.bits cimport Bits, pop_lowest_bit
-from blindhand.search.rng cimport shuffle
 
 
 # Pages.
-
-cdef void reshuffle(World* world) noexcept nogil:
-    cdef int colour
-    cdef Bits pages
-    for colour in range(COLOURS):
-        pages = world.discards[colour]
-        world.discards[colour] = 0
-        while pages:
-            world.deck[world.deck_size] = colour * MAX_LEAVES + pop_lowest_bit(&pages)
-            world.deck_size += 1
-    shuffle(&world.shuffler, world.deck, world.deck_size)
-
-
-cdef void follow_script(World* world) noexcept nogil:
-    """Brings to the top the page that a frontend says came next."""
-    cdef int place, top = world.deck_size - 1
-    for place in range(world.deck_size):
-        if world.deck[place] == world.script[world.drawn]:
-            world.deck[place], world.deck[top] = world.deck[top], world.deck[place]
-            return
-    world.script_failed = True
-
-
-cdef PageId take_from_deck(World* world) noexcept nogil:
-    if world.deck_size == 0:
-        reshuffle(world)
-        if world.deck_size == 0:
-            return GAP
-    if world.drawn < world.scripted:
-        follow_script(world)
-    world.drawn += 1
-    world.deck_size -= 1
-    return world.deck[world.deck_size]
-
-
-cdef inline void refill_offer(World* world) noexcept nogil:
-    cdef int place, size = world.deck_size
-    cdef bint is_empty
-    if size < OFFER_SIZE or world.scripted:
-        for place in range(OFFER_SIZE):
-            if is_gap(world.offer[place]):
-                world.offer[place] = take_from_deck(world)
-        return
-    for place in range(OFFER_SIZE):
-        is_empty = is_gap(world.offer[place])
-        world.offer[place] = pick(is_empty, world.deck[size - 1], world.offer[place])
-        size -= is_empty
-    world.drawn += world.deck_size - size
-    world.deck_size = size
-
-
-cdef inline PageId lift(PageId* place) noexcept nogil:
-    cdef PageId page = place[0]
-    place[0] = GAP
-    return page
-
 
 cdef void replace_offer(World* world, int places) noexcept nogil:
     cdef int place, page
@@ -90,16 +36,6 @@ cdef void replace_offer(World* world, int places) noexcept nogil:
         add_page(world.discards, pick(is_chosen, page, GAP))
         world.offer[place] = pick(is_chosen, GAP, page)
     refill_offer(world)
-
-
-cdef void push_onto_board(const Tables* tables, World* world, PageId page) noexcept nogil:
-    cdef PageId* board = mover_of(world).board
-    cdef int slot
-    cdef bint is_placed
-    for slot in range(tables.slot_count):
-        is_placed = is_gap(page)
-        board[slot], page = pick(is_placed, board[slot], page), pick(is_placed, GAP, board[slot])
-    add_page(world.discards, page)
 
 
 cdef void insert(const Tables* tables, Player* player, PageId page) noexcept nogil:
@@ -398,6 +334,8 @@ cdef inline void apply(const Tables* tables, World* world, Move move) noexcept n
 
 
 cdef inline int settle(const Tables* tables, World* world, Move* moves) noexcept nogil:
+    if world.action_taken & world.chronicle_used & (world.depth == 0):
+        return 0
     cdef int count = list_moves(tables, world, moves)
     while count == 0 and world.depth:
         finish_step(tables, world)
