@@ -46,7 +46,7 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
             has_cards[event.seat] = event.is_ask or bool(has_cards[event.seat] and sizes[-1])
             has_cards[event.target] &= event.kind != Kind.HIT or bool(sizes[-1])
     for seat in range(players):
-        least[seat] = max(least[seat], has_cards[seat] or seat == mover)
+        least[seat] = max(least[seat], int(has_cards[seat] or seat == mover))
     sizes = [
         max(*each) if size is None else size
         for size, *each in zip(given, sizes, least, strict=True)
