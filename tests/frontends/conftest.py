@@ -1,4 +1,4 @@
-"""A browser, and a server that also knows a small deck with awkward names."""
+"""A browser, and a server that also knows two custom games and a deck with awkward names."""
 
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from tests.frontends.visitor import Visitor, open_browser
 @pytest.fixture(scope="session")
 def server():
     deck = Path(__file__).with_name("awkward-deck.yaml")
-    with ServerProcess("--load", f"quartetnary={deck}") as process:
+    games = ["--game", "hearts", "--game", "crazy-eights"]
+    with ServerProcess("--load", f"quartetnary={deck}", *games) as process:
         yield process
 
 
@@ -28,10 +29,23 @@ def browser():
         yield opened
 
 
+@pytest.fixture(scope="session")
+def regular(browser, server):
+    """A window costs more than most tests do, so they share one."""
+    return Visitor(browser, server.http)
+
+
 @pytest.fixture
-def visitor(browser, server):
+def visitor(regular, server):
     """Any console error fails the test. That includes loading from elsewhere, by the page's CSP."""
-    made = Visitor(browser, server.http)
+    yield regular
+    assert regular.leave(server.http) == []
+
+
+@pytest.fixture
+def newcomer(browser, server):
+    """A window of the test's own, for what cannot be undone: a service worker or a false clock."""
+    made = Visitor(browser, server.http, service_workers="allow")
     yield made
     made.context.close()
     assert made.errors == []

@@ -1,203 +1,211 @@
 """Companion mode, fed with games that the referee deals in place of real cards."""
 
-import itertools
 import random
 from collections import Counter
 
-import pytest
 from google.protobuf.json_format import MessageToDict
 from playwright.sync_api import expect
 
 from blindhand.client import Client
-from tests.frontends.visitor import PHONE
-
-NAMES = ["You", "<u>Left</u>", "Right"]
-
-
-def real_game(client, players, seed, **request):
-    """Yields (what the person must enter, the view afterwards) for the deal and each ask."""
-    rng = random.Random(seed)
-    table = client.new_game(game="quartetnary", players=players, seed=str(seed), **request)
-    state = table.state.quartets
-    before, events = None, state.log
-    entries = [{"card": card} for card in _dealt_hand(client, state)]
-    while True:
-        for event in events:
-            if event.HasField("ask"):
-                ask = event.ask
-                entries.append({"ask": {"target": ask.target, "card": ask.card, "hit": ask.hit}})
-            elif event.HasField("draw"):
-                card = before.deck.pop(0)
-                entries += [{"card": card}] if event.draw.seat == 0 else []
-            elif event.lay.seat != 0:
-                entries.append({"lay": {"seat": event.lay.seat, "set": event.lay.set}})
-        yield entries, MessageToDict(client.view(state=table.state, seat=0).state.quartets)
-        if table.over:
-            return
-        baseline = rng.choice(["random", "counter", "counter"])
-        move = client.choose_move(state=table.state, baseline=baseline, seed=seed).move
-        before, table = state, client.apply_move(state=table.state, move=move)
-        state = table.state.quartets
-        entries, events = [], state.log[len(before.log) :]
-
-
-def game_with_an_early_lay():
-    """The first dozen asks of a game in which a rival lays one set, after a draw."""
-    client = Client()
-    for seed in range(1000):
-        steps = list(itertools.islice(real_game(client, 3, seed), 13))
-        laying = [entries for entries, _ in steps if any("lay" in entry for entry in entries)]
-        if len(laying) == 1 and laying[0][0].get("ask", {}).get("hit") is False:
-            return iter(steps)
-    raise AssertionError("no such game")
-
-
-def _dealt_hand(client, state):
-    you = state.players[0]
-    return [*you.hand, *(f"{name}/{number}" for name in you.laid for number in range(1, 5))]
+from tests.frontends.real_table import NAMES, Companion, real_game
 
 
 def comparable(view):
     """A draw and a lay may be logged in either order, and empty lists may be left out."""
     players = [{key: value for key, value in it.items() if value != []} for it in view["players"]]
     events = Counter(
-        repr(sorted((k, sorted(v.items())) for k, v in e.items())) for e in view.get("log", [])
+        repr([(kind, sorted(item for item in fields.items() if item != ("caught", False)))])
+        for event in view.get("log", [])
+        for kind, fields in event.items()
     )
     return players, view.get("toMove"), view["deckSize"], events
 
 
-class Companion:
-    def __init__(self, visitor, referee):
-        self.visitor, self.prompt = visitor, visitor.prompt
-        self.lays_tapped = 0
-        [game] = (game for game in referee.list_games().games if game.id == "quartetnary")
-        self.sets = {each.id: each for each in game.components[0].quartets.sets}
-        form = visitor.open_form("Companion for real cards")
-        form.get_by_label("The others").fill(", ".join(NAMES[1:]))
-        form.get_by_role("button", name="Begin").click()
-
-    def tap(self, name):
-        self.prompt.get_by_role("button", name=name, exact=True).click()
-
-    def card_name(self, card):
-        name, number = card.split("/")
-        return self.sets[name].cards[int(number) - 1].name
-
-    def tap_card(self, card):
-        self.tap(self.sets[card.split("/")[0]].name)
-        self.tap(self.card_name(card))
-
-    def enter(self, entry):
-        if "card" in entry:
-            self.tap_card(entry["card"])
-        elif "lay" in entry:
-            name = self.sets[entry["lay"]["set"]].name
-            if not self.visitor.page.locator(".laid .chip", has_text=name).count():
-                self.tap(f"{NAMES[entry['lay']['seat']]} laid a set")
-                self.tap(name)
-                self.lays_tapped += 1
-        else:
-            self.enter_ask(**entry["ask"])
-
-    def enter_ask(self, target, card, hit):
-        if "Your turn" in self.prompt.inner_text():
-            self.visitor.hand.get_by_role("button", name=f"Ask for {self.card_name(card)}").click()
-        else:
-            self.tap_card(card)
-        if "Whom" in self.prompt.inner_text():
-            self.tap(NAMES[target])
-        if target != 0:
-            self.tap("Yes" if hit else "No")
-
-    def view(self):
-        return comparable(self.visitor.state()["quartets"])
+def is_between_rivals(step):
+    return step.ask and 0 not in (step.ask["seat"], step.ask["target"])
 
 
-def test_a_real_game_is_tapped_in_hinted_undone_and_reloaded_on_a_phone(visitor, referee):
-    visitor.page.set_viewport_size(PHONE)
+def play_through(companion, steps, enter):
+    """`enter` taps in each step, well or badly. Every turn has a hint, and the scores are true."""
+    own_turns = 0
+    for number, step in enumerate(steps):
+        if step.ask and step.ask["seat"] == 0:
+            companion.give_turn_to(0)
+            hand = steps[number - 1].view["players"][0]["hand"]
+            sets = [companion.sets[card.split("/")[0]] for card in hand]
+            wanted = [card.name for each in sets for card in each.cards if card.id not in hand]
+            assert companion.hinted_card().removeprefix("Ask for ") in wanted
+            own_turns += 1
+        enter(number, step)
+    assert own_turns > 10
+    shown = companion.visitor.result.locator("li").all_inner_texts()
+    assert sorted(shown) == sorted(f"{NAMES[at]} {it}" for at, it in enumerate(steps[-1].scores))
+
+
+def test_a_whole_game_with_a_third_of_the_rivals_asks_dropped(visitor, referee):
+    companion, rng, dropped = Companion(visitor, referee), random.Random(1), Counter()
+
+    def enter(_, step):
+        if not is_between_rivals(step) or rng.random() > 1 / 3:
+            companion.enter(step)
+            return
+        is_noticed = rng.random() < 0.5
+        dropped[step.ask["hit"], is_noticed] += 1
+        if is_noticed:
+            companion.tap("I missed that")
+        companion.enter_lays(step.lays)
+
+    play_through(companion, real_game(Client(), 3, seed=1), enter)
+    assert len(dropped) == 4, "hits and misses, each noticed and not"
+
+
+def test_a_whole_game_with_a_card_mistyped_and_mended_ten_entries_later(visitor, referee):
+    companion, steps = Companion(visitor, referee), real_game(Client(), 3, seed=3)
+    slip = next(at for at, step in enumerate(steps) if is_between_rivals(step) and step.ask["hit"])
+    card = steps[slip].ask["card"]
+    wrong = "hadean/1" if not card.startswith("hadean") else "archean/1"
+    lines, dialog = visitor.page.locator(".story .entry"), visitor.page.get_by_role("dialog")
+    place, taps = None, []
+
+    def enter(number, step):
+        nonlocal place
+        if number == slip:
+            place = lines.count()
+            companion.enter_ask(**step.ask | {"card": wrong})
+            companion.enter_lays(step.lays)
+            return
+        companion.enter(step)
+        if place and not taps and lines.count() > place + 10:
+            set_name, card_name = companion.path_to(card)
+            taps.append(lines.nth(lines.count() - 1 - place))
+            taps.append(dialog.get_by_role("button", name=companion.path_to(wrong)[1]))
+            taps.append(dialog.get_by_role("button", name=set_name, exact=True))
+            taps.append(dialog.get_by_role("button", name=card_name))
+            for button in taps:
+                button.click()
+            expect(dialog).to_be_hidden()
+            assert comparable(visitor.state()["quartets"]) == comparable(step.view)
+            assert not visitor.overflows_sideways()
+
+    play_through(companion, steps, enter)
+    assert len(taps) == 4
+    assert visitor.page.locator("main u").count() == 0
+
+
+def test_a_whole_game_with_a_rule_broken_and_sets_noticed_late(visitor, referee):
+    companion, steps = Companion(visitor, referee), real_game(Client(), 3, 4, breaks_a_rule_at=9)
+    late, cautions = [], []
+    caution = visitor.page.locator(".advice .caution")
+
+    def enter(_, step):
+        if caution.count():
+            cautions.append(caution.inner_text())
+            caution.get_by_role("button", name="Leave it").dispatch_event("click")
+            expect(caution).to_be_hidden()
+        if step.ask:
+            companion.enter_ask(**step.ask)
+        companion.enter_own_cards(step.cards)
+        companion.enter_lays(late)
+        is_late = step is not steps[-1] and step.view["toMove"] != 0
+        late[:] = step.lays if is_late else []
+        companion.enter_lays([] if is_late else step.lays)
+
+    play_through(companion, steps, enter)
+    assert cautions
+    assert not [text for text in cautions if "log[" in text or "seat " in text.lower()]
+
+
+def test_what_seems_impossible_is_entered_with_a_warning_that_leads_to_its_entry(visitor, referee):
     companion = Companion(visitor, referee)
-    game = game_with_an_early_lay()
-    entries, dealt = next(game)
-    for entry in entries:
-        companion.enter(entry)
-    expect(visitor.page.locator(".candidates > li").first).to_contain_text("Ask ")
-    expect(visitor.page.get_by_role("region", name="Who holds what")).to_contain_text(NAMES[1])
+    hand = [f"hadean/{n}" for n in (1, 2, 3)] + [f"{it}/1" for it in list(companion.sets)[1:5]]
+    companion.enter_own_cards(hand)
+    companion.enter_ask(0, 2, "hadean/4", hit=True)
+    companion.enter_ask(0, 1, "archean/2", hit=False)
+    companion.enter_own_cards(["permian/1"])
+    expect(visitor.prompt.get_by_role("button", name="Hadean")).to_contain_class("unlikely")
+    companion.enter_ask(1, 2, "hadean/1", hit=False)  # of a set that lies on the table
+    companion.enter_ask(2, 1, "triassic/1", hit=False)
 
-    companion.enter_ask(1, legal_card(referee, dealt), hit=True)
-    assert companion.view() != comparable(dealt)
-    companion.tap("Undo")
-    assert companion.view() == comparable(dealt)
-
-    steps = list(game)
-    for entries, _ in steps:
-        for entry in entries:
-            companion.enter(entry)
-    assert companion.lays_tapped == 1
-    visitor.page.reload()
-    assert companion.view() == comparable(steps[-1][1])
-    expect(visitor.page.get_by_role("region", name="Who holds what")).to_be_visible()
-    assert visitor.page.locator(".caution, main u").count() == 0
-    assert not visitor.overflows_sideways()
-
-
-def legal_card(referee, view):
-    return referee.list_moves(state={"quartets": view}).moves[0].quartets.card
+    assert companion.hinted_card()
+    expect(visitor.page.locator(".story .entry", has_text="seems wrong")).to_contain_text(
+        "Hadean 1"
+    )
+    expect(visitor.page.locator(".caution")).to_contain_text(NAMES[1])
+    assert visitor.page.locator(".laid .chip").all_inner_texts() == ["Hadean"]
+    visitor.button("Mend it").click()
+    companion.tap("Remove it")
+    visitor.page.locator(".story .entry").first.click()
+    companion.tap("An ask", NAMES[1], "Jurassic", "Didn't hear which", NAMES[2], "No")
+    assert companion.hinted_card()
+    expect(visitor.page.locator(".caution")).to_be_hidden()
+    unheard = {"seat": 1, "target": 2, "unheard": True, "set": "jurassic", "hit": False}
+    assert visitor.state()["quartets"]["log"][-4:-2] == [{"ask": unheard}, {"draw": {"seat": 1}}]
 
 
-def test_a_slip_gets_a_warning_until_it_is_undone(visitor, referee):
-    companion = Companion(visitor, referee)
-    entries, dealt = next(real_game(referee, players=3, seed=1))
-    for entry in entries:
-        companion.enter(entry)
-    card = legal_card(referee, dealt)
-    companion.enter_ask(1, card, hit=False)
-    companion.tap_card(card)  # drawn, so in the person's own hand
-    held = dealt["players"][0]["hand"]
-    unseen = next(name for name in companion.sets if not any(name in each for each in held))
-    companion.enter_ask(2, f"{unseen}/1", hit=False)
-    companion.enter_ask(1, f"{unseen}/2", hit=True)
-    companion.enter_ask(1, f"{unseen}/3", hit=True)
-    expect(visitor.page.get_by_role("region", name="Who holds what")).to_be_visible()
-    companion.enter_ask(0, f"{unseen}/1", hit=False)
-    companion.enter_ask(2, legal_card(referee, visitor.state()["quartets"]), hit=False)
-    companion.tap_card(f"{unseen}/4")  # but the asks have shown that Right holds it
-    expect(visitor.page.get_by_text("This cannot have happened")).to_be_visible()
-    companion.tap("Undo")
-    expect(visitor.page.get_by_text("This cannot have happened")).to_be_hidden()
+def test_an_owners_card_names_reach_the_hints_and_outlast_the_game(visitor, referee):
+    companion = Companion(visitor, referee, rules={"Cards in a hand": 2})
+    visitor.button("Card names").click()
+    for number, name in enumerate(["Same", "Same", "<u>Three</u>", "Four"], 1):
+        visitor.page.get_by_label(f"Hadean {number}").fill(f"My {name}")
+    visitor.button("Close").click()
+    companion.tap("Hadean", "My <u>Three</u>", "Hadean", "My Four")
+    expect(visitor.page.locator(".candidates h3").first).to_contain_text("My Same")
+    expect(visitor.page.get_by_role("list", name="This game")).to_contain_text("2")
+
+    visitor.page.once("dialog", lambda dialog: dialog.accept())
+    Companion(visitor, referee).tap("Hadean", "My Four")
 
 
-_FOLLOW = """async ([components, game, steps]) => {
-    const { Tracker } = await import("./games/quartets/tracker.js");
+def test_who_starts_stays_while_names_are_edited(visitor):
+    form = visitor.open_form("Companion for real cards")
+    others, starter = form.get_by_label("The others"), form.get_by_label("Who starts")
+    others.fill("Ann, Bo")
+    starter.select_option(label="Bo")
+    for text, place in (("Ann, Bob", "2"), ("Cy, Ann, Bob", "3")):
+        others.fill(text)
+        expect(starter).to_have_value(place)
+
+
+_FOLLOW = """async ([info, game, steps]) => {
+    const { withDefaults } = await import("./house-rules.js");
+    const { Tracker } = await import("./games/quartets/companion/tracker.js");
     const { deckOf } = await import("./games/quartets/deck.js");
-    const [deck, entries] = [deckOf(components), []];
-    const now = () => new Tracker(deck, { ...game, entries });
-    for (const entry of steps) {
-        const tracker = now();
-        const { card, ask, lay } = entry;
-        if (lay && tracker.laid[lay.seat].includes(lay.set)) continue;
-        const isOffered = card ? tracker.unnamed > 0 && tracker.isUnplaced(deck.card.get(card))
-            : ask ? tracker.unnamed === 0 && tracker.canAsk(tracker.toMove, deck.card.get(ask.card))
-            : tracker.mayLay.includes(lay.seat) && tracker.canLay(lay.seat, deck.set.get(lay.set));
-        if (!isOffered) throw new Error(`not offered: ${JSON.stringify(entry)}`);
-        entries.push(entry);
-    }
-    return JSON.parse(JSON.stringify(now().view));
+    const deck = deckOf(info.components[0]);
+    const rules = withDefaults(info, game.rules, game.names.length);
+    const tracker = new Tracker(deck, { ...game, rules, entries: [] });
+    return steps.map(({ ask, cards, lays }) => {
+        if (ask && !tracker.mayAsk(ask.seat, deck.card.get(ask.card))) throw new Error("faded");
+        if (ask) tracker.enter({ ask });
+        for (const card of cards) tracker.enter({ card });
+        for (const lay of lays) tracker.enter({ lay });
+        const { log, ...view } = tracker.state;
+        const isDone = tracker.isOver || tracker.seemsOver;
+        return { ...view, toMove: isDone ? null : view.toMove, events: log.length };
+    }).concat([JSON.parse(JSON.stringify(tracker.state))]);
 }"""
 
+HOUSE_RULES = [
+    {},
+    {"turnToAsked": True, "handSize": 4},
+    {"dealAll": True},
+    {"catchKeepsTurn": True, "refillSize": 0, "handSize": 2},
+    {"refillAtOnce": False, "handSize": 1},
+    {"oneAskPerTurn": True, "endsWhen": "ENDS_WHEN_DECK_EMPTY"},
+    {"endsWhen": "ENDS_WHEN_HAND_EMPTY", "askHeldCards": True},
+]
 
-@pytest.mark.parametrize("rule", [None, "turnToAsked", "dealAll"])
-def test_the_tracker_follows_whole_games_at_every_player_count(visitor, rule):
-    """Its last position before the end must also be one that the bot accepts."""
-    client, rules = Client(), {rule: True} if rule else {}
-    [game] = (game for game in client.list_games().games if game.id == "quartetnary")
-    components = MessageToDict(game.components[0])
+
+def test_a_faultless_game_needs_no_correction_under_any_house_rules(visitor):
+    """The companion's guesses at whose turn it is and who draws are the referee's, at each ask."""
+    client = Client()
+    [info] = (MessageToDict(it) for it in client.list_games().games if it.id == "quartetnary")
     visitor.page.goto(visitor.url)
-    for players in range(2, 9):
+    for players, rules in enumerate(HOUSE_RULES, 2):
+        steps = real_game(client, players, players, rules, starter=players // 2)
         setup = {"names": ["?"] * players, "starter": players // 2, "rules": rules}
-        request = {"start_seat": setup["starter"], "quartets": {"rules": rules}}
-        steps = list(real_game(client, players, seed=players, **request))
-        for length in (len(steps), len(steps) // 2, len(steps) - 1):
-            entries = list(itertools.chain.from_iterable(each for each, _ in steps[:length]))
-            view = visitor.page.evaluate(_FOLLOW, [components, setup, entries])
-            assert comparable(view) == comparable(steps[length - 1][1])
-        assert not client.hint(state={"quartets": view}, seat=0, limits={"playouts": 1}).warnings
+        entries = [{"ask": it.ask, "cards": it.cards, "lays": it.lays} for it in steps]
+        *views, last = visitor.page.evaluate(_FOLLOW, [info, setup, entries])
+        for view, step in zip(views, steps, strict=True):
+            assert comparable(view)[:3] == comparable(step.view)[:3], rules
+            assert view["events"] == len(step.view.get("log", [])), rules
+        assert comparable(last)[3] == comparable(steps[-1].view)[3], rules

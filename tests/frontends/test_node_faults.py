@@ -25,7 +25,13 @@ const url = process.argv[1];
 
 def node(script, url):
     """It stays until its standard input is closed, so that its exit is not what hangs up."""
-    command = ["node", "--input-type=module", "-e", f"{PRELUDE}{script};process.stdin.resume()", url]
+    command = [
+        "node",
+        "--input-type=module",
+        "-e",
+        f"{PRELUDE}{script};process.stdin.resume()",
+        url,
+    ]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, cwd=PACKAGE, **pipes)
 

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+SCREENS = ("blindhand.play/", "blindhand.companion/")
 # What the release's page had stored, and the views that it showed at that moment.
 UNDER_WAY = json.loads((SAMPLES / "table-storage-v1-under-way.json").read_text())
 
@@ -23,7 +24,6 @@ def part_of(now, then):
 def open_saved(visitor, name):
     visitor.store(UNDER_WAY["stored"])
     visitor.page.goto(f"{visitor.url}/#{name}")
-    visitor.page.reload()
 
 
 @pytest.mark.parametrize("name", UNDER_WAY["views"])
@@ -57,14 +57,14 @@ def test_a_reload_loses_nothing(visitor):
     assert visitor.state() == before
 
 
-def test_games_saved_in_the_first_format_still_open(visitor):
-    stored = json.loads((SAMPLES / "table-storage-v1.json").read_text())
-    visitor.store(stored)
-    games = [key.removeprefix("blindhand.") for key in stored if "/" in key]
+@pytest.mark.parametrize("version", [1, 2])
+def test_games_saved_in_each_format_still_open(visitor, version):
+    stored = json.loads((SAMPLES / f"table-storage-v{version}.json").read_text())
+    games = [key.removeprefix("blindhand.") for key in stored if key.startswith(SCREENS)]
     assert len(games) == 4
     for name in games:
+        visitor.store(stored)
         visitor.page.goto(f"{visitor.url}/#{name}")
-        visitor.page.reload()
         expect(visitor.page.locator(".story li").first).to_be_visible()
         assert visitor.has_a_choice()
         visitor.click_at_random(2)
@@ -74,8 +74,45 @@ def test_games_saved_in_the_first_format_still_open(visitor):
     ("entry", "cause"), [('{"version": 99}', "newer"), ("{", "cannot be read")]
 )
 def test_a_saved_game_that_cannot_be_opened_is_reported_and_kept(visitor, entry, cause):
-    visitor.page.goto(visitor.url)
+    visitor.store({})
     visitor.page.evaluate("it => localStorage['blindhand.play/go-fish'] = it", entry)
     visitor.page.goto(f"{visitor.url}/#play/go-fish")
     expect(visitor.banner).to_contain_text(cause)
     assert visitor.page.evaluate("localStorage['blindhand.play/go-fish']") == entry
+
+
+def test_a_second_tab_follows_the_first(visitor):
+    visitor.deal("QUARTETnary")
+    second = visitor.context.new_page()
+    second.goto(visitor.page.url)
+    expect(second.locator(".choice").first).to_be_visible()
+    visitor.click_at_random(3)
+    visitor.has_a_choice()
+    expect(second.locator(".story li")).to_have_count(visitor.page.locator(".story li").count())
+    expect(second.locator("#trouble")).to_contain_text("another tab")
+
+
+def test_a_tab_that_slept_through_other_moves_does_not_save_over_them(visitor):
+    visitor.deal("QUARTETnary")
+    newer = UNDER_WAY["stored"]["blindhand.play/quartetnary"]
+    visitor.page.evaluate(  # a page's own write sends it no event
+        "it => { localStorage['blindhand.play/quartetnary'] = it }", json.dumps(newer)
+    )
+    visitor.click_at_random(1)
+    expect(visitor.banner).to_contain_text("another tab")
+    assert visitor.saved("play/quartetnary") == newer
+    view = UNDER_WAY["views"]["play/quartetnary"]
+    assert part_of(visitor.state(), view) == view
+
+
+def test_a_lobby_drawn_before_a_game_began_asks_before_it_replaces_it(visitor):
+    stale = visitor.context.new_page()
+    stale.goto(visitor.url)
+    deal = stale.get_by_role("form", name="Go Fish").get_by_role("button", name="Deal")
+    expect(deal).to_be_visible()
+    visitor.deal("Go Fish")
+    before = visitor.saved("play/go-fish")
+    with stale.expect_event("dialog") as asked:
+        deal.click(no_wait_after=True)
+    asked.value.dismiss()
+    assert visitor.saved("play/go-fish") == before

@@ -1,25 +1,15 @@
 """Games against bots in the browser."""
 
 import json
-import re
 import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.frontends.visitor import PHONE
+from blindhand.v1.bot_pb2 import GRADE_BEST
 
+DEAL_ALL = {"Deal every card": True}
 TITLES = ["QUARTETnary", "Books of Time", "Go Fish"]
-
-
-def replay(visitor, referee):
-    """The referee's last word on the record that the page saves."""
-    record = visitor.save_record()
-    state = record["start"]
-    for move in record["moves"]:
-        table = referee.apply_move(state=state, move=move)
-        state = table.state
-    return table
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -28,15 +18,15 @@ def test_a_game_is_hinted_and_finished_by_clicking(visitor, referee, title):
     visitor.click_at_random(8)
     best = visitor.take_hint()["candidates"][0]
     shown = visitor.page.locator(".candidates > li").first
-    with_names = best["reason"].replace("Seat ", "seat ").replace("seat 1", "Wren")
-    expect(shown).to_contain_text(with_names.replace("seat 2", "Heron"))
+    expect(shown).to_contain_text(best["reason"])
+    assert "seat " not in best["reason"].lower()
     assert len(best["reason"]) > 10
     with visitor.page.expect_request("**/ApplyMove") as sent:
-        visitor.act(shown.get_by_role("button").click)
+        visitor.act(shown.get_by_role("button", name="Play").click)
     assert sent.value.post_data_json["move"]["notation"] == best["move"]["notation"]
 
     visitor.click_at_random(1000)
-    table = replay(visitor, referee)
+    table = visitor.replay(referee)
     assert table.over
     scores = visitor.result.locator("b").all_inner_texts()
     assert list(map(int, scores)) == sorted(table.scores, reverse=True)
@@ -47,15 +37,89 @@ def test_the_heat_map_shows_both_readings_of_the_belief(visitor):
     visitor.click_at_random(6)
     belief = visitor.take_hint()["belief"]
     heat = visitor.page.get_by_role("region", name="Who holds what")
-    heron = heat.get_by_role("row", name="Heron").locator("td:not(.seen)")
+    rows = "rows => rows.map(it => [it.cells[0].innerText, it.cells[2].innerText])"
     for reading in ("byRules", "byPlay"):
         heat.get_by_label("Going by").select_option(reading)
-        shown = [float(text.strip("<>%")) for text in heron.all_text_contents()]
-        assert shown == pytest.approx([100 * it[reading]["hands"][2] for it in belief], abs=1)
+        shown = heat.locator("tr:has(td)").evaluate_all(rows)
+        heron = {it["name"]: 100 * it[reading]["hands"][2] for it in belief}
+        assert {card: float(it.strip("<>%")) for card, it in shown} == pytest.approx(heron, abs=1)
+
+
+def test_the_request_on_offer_is_the_one_that_the_hint_answered(visitor):
+    visitor.deal("Go Fish")
+    with visitor.page.expect_request("**/Hint") as sent:
+        visitor.take_hint()
+    assert json.loads(visitor.copy_request("JSON")) == sent.value.post_data_json
+
+
+def test_a_hint_asked_for_off_turn_stays_until_the_turn_comes(visitor):
+    visitor.deal("Go Fish", players=3)
+    waiting = []
+    visitor.page.route("**/ChooseMove", lambda route: waiting.append(route))
+    while not visitor.prompt.get_by_text("is playing").count():
+        visitor.act(lambda: visitor.choices.first.dispatch_event("click"))
+        expect(visitor.page.locator(".table[data-stale]")).to_have_count(0)
+    visitor.button("Get a hint").click()
+    expect(visitor.page.get_by_role("region", name="Who holds what")).to_be_visible()
+    visitor.page.unroute("**/ChooseMove")
+    expect(visitor.page.locator(".candidates")).to_be_visible()
+
+
+def test_a_seat_shows_its_whole_last_turn_and_a_hint_quotes_the_events_it_cites(visitor):
+    visitor.deal("QUARTETnary", level="Medium")
+    asks = visitor.page.get_by_role("list", name="Last turn").locator("li")
+    visitor.click_until(asks.nth(1))
+    expect(asks.first).to_contain_text("Got it")
+    expect(asks.last).to_contain_text("No")
+
+    facts = visitor.take_hint()["candidates"][0]["facts"]
+    cited = sorted({int(it["args"]["event"]) for it in facts if "event" in it.get("args", {})})
+    assert cited
+    log = visitor.state()["quartets"]["log"]
+    quotes = visitor.page.get_by_role("list", name="Events cited").locator("li")
+    expect(quotes.locator(".index")).to_have_text([str(number) for number in cited])
+    expect(quotes.first).to_contain_text("Wren" if log[cited[0]]["ask"]["seat"] else "You asked")
+    assert visitor.page.locator(".story").bounding_box()["height"] > 150
+
+
+def test_a_double_click_or_a_double_tap_plays_one_move(newcomer):
+    page = newcomer.page
+    newcomer.deal("Go Fish")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+
+    def click(count):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+
+    def own_moves():
+        while page.locator(".table[data-stale], .prompt.waiting").count():
+            page.clock.run_for(1)
+        return [it for it in newcomer.saved("play/go-fish")["played"] if it["seat"] == 0]
+
+    def click_once():
+        page.evaluate("document.querySelector('.table').dataset.stale = true")
+        click(1)
+
+    box = newcomer.choices.nth(2).bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 40)
+    click_once()
+    assert len(own_moves()) == 1
+    # The table shifts as it fills, so a move is spread under the pointer.
+    newcomer.choices.first.evaluate("it => { it.style.cssText = 'position: fixed; inset: 0' }")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    click(1)  # as a touch screen may send it
+    page.clock.run_for(450)
+    click(2)  # as a slow hand's mouse does
+    page.clock.run_for(450)
+    assert asked == []
+    click_once()
+    assert len(own_moves()) == 2
 
 
 def test_sets_lie_oldest_to_youngest_in_the_time_scales_colours(visitor, referee):
-    visitor.deal("QUARTETnary", level="Medium", rules=["Deal all the cards"])
+    visitor.deal("QUARTETnary", level="Medium", rules=DEAL_ALL)
     while visitor.has_a_choice() and visitor.page.locator(".laid .chip").count() < 7:
         visitor.click_at_random(1)
     [game] = (game for game in referee.list_games().games if game.id == "quartetnary")
@@ -68,14 +132,6 @@ def test_sets_lie_oldest_to_youngest_in_the_time_scales_colours(visitor, referee
         assert ages == sorted(ages, reverse=True)
         for name, colour in row:
             assert colour == f"rgb{tuple(bytes.fromhex(sets[name].colour[1:]))}"
-
-
-def test_a_rivals_first_pages_stay_secret_while_they_are_chosen(visitor):
-    visitor.deal("Books of Time")
-    visitor.click_at_random(3)
-    visitor.has_a_choice()
-    first_moves = visitor.page.locator(".story li").all_inner_texts()[-6:]
-    assert [line for line in first_moves if "Wren" in line] == ["Wren: Choose a page in secret"] * 3
 
 
 def test_names_with_markup_show_as_text_in_play_hints_and_review(visitor):
@@ -95,26 +151,29 @@ def test_names_with_markup_show_as_text_in_play_hints_and_review(visitor):
     assert_all_is_text()
 
 
-def test_the_review_grades_each_own_move_and_shows_the_table_as_it_was(visitor):
+def test_the_review_grades_each_own_move_and_shows_the_table_as_it_was(visitor, referee):
     visitor.deal("QUARTETnary", cards="awkward")
     dealt = visitor.state()
     visitor.click_at_random(200)
     own_moves = visitor.page.locator(".story li", has_text="You asked").count()
-    verdicts = []
-    visitor.page.on("response", lambda it: it.url.endswith("/Review") and verdicts.append(it))
-    visitor.page.get_by_role("button", name="Review my moves").click()
+    visitor.button("Review my moves").click()
     expect(visitor.page.get_by_text(f"{own_moves} moves:")).to_be_visible()
 
-    grades = [answer.json()["moves"][0].get("grade", "GRADE_CLOSE") for answer in verdicts]
-    errors = [grade for grade in grades if grade not in ("GRADE_CLOSE", "GRADE_BEST")]
+    verdicts = referee.review(record=visitor.save_record(), seed=1).moves
+    errors = [verdict for verdict in verdicts if verdict.grade > GRADE_BEST]
     assert errors, "random clicks should make some"
+    visitor.page.reload()
     expect(visitor.page.locator(".verdicts > li", has_text="Better:")).to_have_count(len(errors))
-    visitor.page.get_by_role("button", name=f"Move 1: {grades[0][6:].lower()}").click()
+    numbers = visitor.page.locator(".story li", has_text="You asked").locator(".index")
+    marks = visitor.page.locator(".verdict-strip button")
+    expect(marks).to_have_text(numbers.all_inner_texts()[::-1])
+    marks.first.click()
+    expect(visitor.button("Back to the end")).to_be_visible()
     assert visitor.state() == dealt
 
 
 def test_the_copied_curl_command_runs_and_holds_no_secret(visitor, referee):
-    visitor.deal("QUARTETnary", cards="awkward", rules=["Deal all the cards"], seed="quote")
+    visitor.deal("QUARTETnary", cards="awkward", rules=DEAL_ALL, seed="quote")
     view = visitor.state()
     assert "deck" not in view["quartets"]
     assert ["hand" in player for player in view["quartets"]["players"]] == [True, False]
@@ -127,7 +186,7 @@ def test_the_copied_curl_command_runs_and_holds_no_secret(visitor, referee):
 
 def test_a_game_is_played_by_keyboard_alone(visitor):
     page, keys = visitor.page, visitor.page.keyboard
-    visitor.deal("QUARTETnary", players=3, cards="awkward", rules=["Deal all the cards"])
+    visitor.deal("QUARTETnary", players=3, cards="awkward", rules=DEAL_ALL)
     page.reload()  # so that nothing has been focused by the mouse
     visitor.has_a_choice()
     keys.press("ArrowRight")
@@ -148,40 +207,6 @@ def test_a_game_is_played_by_keyboard_alone(visitor):
     expect(page.locator(":focus")).to_have_text("Play again")
 
 
-@pytest.mark.parametrize(
-    ("title", "options"),
-    [
-        ("QUARTETnary", {"players": 8}),
-        ("QUARTETnary", {"cards": "awkward"}),
-        ("Books of Time", {"players": 4}),
-        ("Go Fish", {"players": 6}),
-    ],
-)
-def test_everything_fits_a_phone(visitor, title, options):
-    visitor.page.set_viewport_size(PHONE)
-    visitor.open_form(title)
-    assert not visitor.overflows_sideways()
-    visitor.deal(title, **options)
-    visitor.click_at_random(4)
-    visitor.take_hint()
-    assert not visitor.overflows_sideways()
-
-
-def test_it_says_when_the_server_is_away_and_goes_on_when_it_is_back(visitor, start_server):
-    first = start_server()
-    visitor.url = first.http
-    visitor.deal("Go Fish")
-    first.process.kill()
-    first.process.wait()
-    visitor.choices.first.click()
-    expect(visitor.banner).to_contain_text("The server is away")
-    start_server("--http-port", first.http.rpartition(":")[2])
-    expect(visitor.page.locator(".story li").last).to_contain_text("You asked")
-    assert visitor.has_a_choice()
-    expect(visitor.banner).to_be_empty()
-    visitor.errors[:] = [error for error in visitor.errors if "net::ERR_" not in error]
-
-
 def test_it_asks_for_a_token_and_keeps_it_out_of_copied_commands(visitor, start_server):
     visitor.url = start_server(env={"BLINDHAND_TOKEN": "open-sesame"}).http
     visitor.page.goto(visitor.url)
@@ -193,4 +218,4 @@ def test_it_asks_for_a_token_and_keeps_it_out_of_copied_commands(visitor, start_
     command = visitor.copy_request("curl")
     assert "$BLINDHAND_TOKEN" in command
     assert "open-sesame" not in command
-    visitor.errors[:] = [error for error in visitor.errors if not re.search(r"\b401\b", error)]
+    visitor.forgive("401")

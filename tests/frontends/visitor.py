@@ -8,17 +8,21 @@ import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 60_000
-DESKTOP = {"width": 1366, "height": 800}
+PATIENCE_MS = 30_000
+DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
 
 _MARK_STALE = "document.querySelector('.table').dataset.stale = true"
+_CLICK = f"""place => {{
+    {_MARK_STALE};
+    document.querySelectorAll(".felt .choice")[place].click();
+}}"""
 _UNTIL_A_CHOICE = f"""async () => {{
     const count = (what) => document.querySelectorAll(`.table:not([data-stale]) ${{what}}`).length;
     const deadline = Date.now() + {PATIENCE_MS};
     while (!count(".felt .choice") && !count(".result")) {{
         if (Date.now() > deadline) throw new Error(`stuck at: ${{document.body.innerText}}`);
-        await new Promise((resolve) => setTimeout(resolve, 5));
+        await new Promise((resolve) => setTimeout(resolve, 10));
     }}
     return count(".result") ? null : [count(".prompt .choice"), count(".felt .choice")];
 }}"""
@@ -31,40 +35,61 @@ def open_browser():
     assert path, "install Chromium, or set CHROMIUM to its path"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
 
 
 class Visitor:
-    def __init__(self, browser, url):
+    def __init__(self, browser, url, **context):
         self.url = url
-        self.context = browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
+        usual = {"viewport": DESKTOP, "reduced_motion": "reduce", "service_workers": "block"}
+        self.context = browser.new_context(**usual | context)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = self.context.new_page()
         self.rng = random.Random(0)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("console", self._hear)
         self.prompt = self.page.get_by_role("region", name="Prompt")
         self.hand = self.page.get_by_role("region", name="Your hand")
         self.choices = self.page.locator(".felt .choice")
         self.result = self.page.get_by_role("list", name="Final scores")
         self.banner = self.page.locator("#trouble")
 
-    def open_form(self, title, cards=None, rules=()):
+    def _hear(self, line):
+        if line.type == "error" and not line.location["url"].endswith("/favicon.ico"):
+            self.errors.append(line.text)
+
+    def leave(self, url):
+        """Forgets everything, ready for a visit to `url`, and returns the console's errors."""
+        for page in self.context.pages[1:]:
+            page.close()
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.url = url
+        self.store({})
+        if self.page.viewport_size != DESKTOP:
+            self.page.set_viewport_size(DESKTOP)
+        self.rng.seed(0)
+        errors, self.errors[:] = list(self.errors), []
+        return errors
+
+    def open_form(self, title, cards=None, rules=None):
         self.page.goto(f"{self.url}/#lobby")
         form = self.page.get_by_role("form", name=title, exact=True)
         if form.locator("details").get_attribute("open") is None:
-            form.get_by_text("Options").click()
+            form.get_by_text("Options and house rules").click()
         if cards:
             form.get_by_role("combobox", name="Cards").select_option(cards)
-        for rule in rules:
-            form.get_by_label(rule).check()
+        for label, value in (rules or {}).items():
+            control = form.get_by_label(label)
+            control.set_checked(value) if isinstance(value, bool) else control.fill(str(value))
         return form
 
     def deal(self, title, players=2, level="Beginner", seed="table", **options):
         form = self.open_form(title, **options)
-        form.get_by_label("Players").select_option(str(players))
+        form.get_by_role("combobox", name="Players").select_option(str(players))
         form.get_by_label("Bots").select_option(label=level)
         form.get_by_label("Seed").fill(seed)
         form.get_by_role("button", name="Deal").click()
@@ -88,8 +113,23 @@ class Visitor:
                 return
             in_prompt, in_all = counts  # the prompt's come first
             among = in_prompt if in_prompt and self.rng.random() < 0.5 else in_all
-            self.page.evaluate(_MARK_STALE)
-            self.choices.nth(self.rng.randrange(among)).click()
+            self.page.evaluate(_CLICK, self.rng.randrange(among))
+
+    def click_until(self, wanted):
+        """Plays on until the person is offered that."""
+        while self.has_a_choice() and not wanted.count():
+            self.click_at_random(1)
+        assert wanted.count(), "the game ended first"
+
+    def button(self, name, **how):
+        return self.page.get_by_role("button", name=name, **how)
+
+    def saved(self, name):
+        return json.loads(self.page.evaluate("key => localStorage[key]", f"blindhand.{name}"))
+
+    def forgive(self, text):
+        """Console errors that the test has brought about on purpose."""
+        self.errors[:] = [error for error in self.errors if text not in error]
 
     def take_hint(self):
         """Returns the server's answer."""
@@ -118,10 +158,19 @@ class Visitor:
             self.page.get_by_role("button", name="Save the record").click()
         return json.loads(saving.value.path().read_text())
 
+    def replay(self, referee):
+        """The referee's last word on the record that the page saves."""
+        record = self.save_record()
+        state = record["start"]
+        for move in record["moves"]:
+            table = referee.apply_move(state=state, move=move)
+            state = table.state
+        return table
+
     def store(self, entries):
-        self.page.goto(self.url)
+        self.page.goto(f"{self.url}/icon.svg")  # of the same origin, and with no script
         texts = {key: json.dumps(entry) for key, entry in entries.items()}
-        self.page.evaluate("texts => { Object.assign(localStorage, texts) }", texts)
+        self.page.evaluate("it => { localStorage.clear(); Object.assign(localStorage, it) }", texts)
 
     def overflows_sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")

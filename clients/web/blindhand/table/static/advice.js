@@ -1,8 +1,11 @@
 // Asks for hints, and shows the best moves with their reasons.
 
+import { connect } from "./api.js";
 import { checkbox, h, panel } from "./dom.js";
 import { prefer, preferences } from "./storage.js";
-import { capitalized, percent, withNames } from "./words.js";
+import { capitalized, percent, signed } from "./words.js";
+
+/** @typedef {import("./types.js").Candidate} Candidate */
 
 const SHOWN = 3;
 
@@ -10,55 +13,66 @@ export class Advice {
   /** @type {import("./types.js").Hint | null} */
   hint = null;
   request = null;
+  isWanted = false;
   isThinking = false;
   refusal = "";
+  /** The place of the candidate whose reason is open, beside the first's. */
+  #opened = 0;
+  #call = new AbortController();
 
   /** @param {import("./types.js").Screen} screen */
-  constructor({ api, signal }, /** @type {() => void} */ onChange) {
-    this.api = api;
+  constructor({ signal }, /** @type {() => void} */ onChange) {
     this.signal = signal;
     this.onChange = onChange;
   }
 
   /** Forgets the last position's hint. `request` is null if there is nothing to advise on. */
   turnTo(request, /** @type {boolean} */ askAtOnce) {
-    Object.assign(this, { request, hint: null, isThinking: false, refusal: "" });
-    if (request && askAtOnce) this.ask();
+    this.#call.abort();
+    this.#opened = 0;
+    const isWanted = Boolean(request) && askAtOnce;
+    // The heat map stays until the next one comes, so that the page does not jump.
+    const hint = isWanted && this.hint ? { belief: this.hint.belief } : null;
+    Object.assign(this, { request, hint, isWanted, isThinking: false, refusal: "" });
+    if (isWanted) this.ask();
   }
 
   async ask() {
-    const { request } = this;
+    this.#call = new AbortController();
+    const signal = AbortSignal.any([this.signal, this.#call.signal]);
+    this.isWanted = true;
     this.isThinking = true;
-    const answer = await this.api.hint(request).then(
-      (hint) => ({ hint }),
-      (error) => ({ refusal: error.message }),
-    );
-    if (request !== this.request || this.signal.aborted) return; // play has gone on meanwhile
+    const answer = await connect(signal)
+      .hint(this.request)
+      .then(
+        (hint) => ({ hint }),
+        (error) => ({ hint: null, refusal: `No hint: ${error.message}.` }),
+      );
+    if (signal.aborted) return; // play has gone on meanwhile
     Object.assign(this, { isThinking: false, ...answer });
     this.onChange();
   }
 
-  /** @param {Pick<import("./types.js").Scene, "names" | "play">} scene */
-  panel(scene, controls = this.controls()) {
-    const candidates = this.hint?.candidates ?? [];
-    const cautions = [this.refusal, ...(this.hint?.warnings ?? [])].filter(Boolean);
+  /** @param {Pick<import("./types.js").Scene, "play" | "lines">} scene */
+  panel(scene, { controls = this.#controls(), verb = "Play" } = {}) {
+    const isRepeat = ({ facts = [] }) => facts.some(({ code }) => code === "same_turn");
+    const candidates = (this.hint?.candidates ?? []).filter(
+      (each, place) => place === 0 || !isRepeat(each),
+    );
+    const entry = (candidate, place) => this.#entry(candidate, place, scene, verb);
     return panel(
       "Hint",
       { class: { advice: true }, "aria-busy": this.isThinking },
       controls,
-      cautions.map((text) => h("p.caution", { role: "alert" }, withNames(text, scene.names))),
-      candidates.length > 0 &&
-        h(
-          "ol.candidates",
-          {},
-          candidates.slice(0, SHOWN).map((each, place) => entry(each, place, scene)),
-        ),
+      this.refusal && h("p.caution", { role: "alert" }, this.refusal),
+      candidates.length > 0 && h("ol.candidates", {}, candidates.slice(0, SHOWN).map(entry)),
     );
   }
 
-  controls() {
+  /** @returns {any} */
+  #controls() {
     const onclick = () => {
-      if (this.isThinking) return;
+      if (this.isThinking || !this.request) return;
       this.ask();
       this.onChange();
     };
@@ -67,63 +81,96 @@ export class Advice {
       if (target.checked && !this.hint) onclick();
     };
     const label = this.isThinking ? "Thinking…" : "Get a hint";
+    const button = { key: "hint", onclick, "aria-keyshortcuts": "H", disabled: !this.request };
+    return [
+      h(
+        ".row",
+        {},
+        !this.hint && h("button.primary", button, label),
+        checkbox("Every turn", { key: "always", checked: preferences().alwaysHint, onchange }),
+      ),
+      this.hint && !this.hint.candidates && h("p", {}, "The best moves follow on your turn."),
+    ];
+  }
+
+  /** @param {Candidate} candidate */
+  #entry(candidate, place, { play, lines }, verb) {
+    const { move, rank, reason, successChance, plan, comparison } = candidate;
+    const button = {
+      key: `candidate ${place}`,
+      onclick: () => play(move, true),
+      "aria-label": `${verb}: ${move.label}`,
+      "aria-keyshortcuts": place === 0 ? "P" : null,
+      class: { primary: place === 0 },
+    };
+    const isOpen = place === 0 || place === this.#opened;
+    const onclick = () => {
+      this.#opened = isOpen ? 0 : place;
+      this.onChange();
+    };
+    const why = { key: `why ${place}`, "aria-expanded": isOpen, onclick };
     return h(
-      ".row",
+      "li",
       {},
-      !this.hint && h("button.primary", { key: "hint", onclick, "aria-keyshortcuts": "H" }, label),
-      checkbox("Every turn", { key: "always", checked: preferences().alwaysHint, onchange }),
+      h("header", {}, h("h3", {}, plan?.summary || move.label), h("button", button, verb)),
+      h(
+        "p.figures",
+        {},
+        winMeter(candidate),
+        successChance != null && h("span", {}, h("b", {}, percent(+successChance)), " to get it"),
+        place > 0 &&
+          comparison &&
+          h("span", {}, h("b", {}, signed(+Number(comparison.points).toFixed(1))), " points"),
+        place > 0 && rank === 1 && !comparison && h("span.tag", {}, "as good"),
+        place > 0 && (reason || plan) && h("button.link", why, "Why?"),
+      ),
+      isOpen && [
+        reason && h("p.reason", {}, reason),
+        cited(candidate, lines),
+        plan && planSteps(plan),
+        place === 0 && sourcesOf(candidate),
+      ],
     );
   }
 }
 
-/** @param {import("./types.js").Candidate} candidate */
-function entry(candidate, place, { names, play }) {
-  const { move, rank, reason, successChance } = candidate;
-  const label = withNames(move.label, names);
-  const button = {
-    key: `candidate ${place}`,
-    onclick: () => play(move),
-    "aria-label": `Play: ${label}`,
-    "aria-keyshortcuts": place === 0 ? "P" : null,
-    class: { primary: place === 0 },
-  };
+/** @param {Candidate} candidate */
+function winMeter({ winChance, rough }) {
+  if (winChance == null || rough) return null;
+  const meter = h("span.meter", { "--share": winChance });
+  return h("span", {}, meter, h("b", {}, percent(+winChance)), " to win");
+}
+
+/** The events that the reason cites, so that nobody has to look for them. */
+function cited(/** @type {Candidate} */ { facts = [] }, lines) {
+  const numbers = new Set(facts.map(({ args }) => Number(args?.event)));
+  const quotes = [...numbers]
+    .sort((a, b) => a - b)
+    .map((number) => [number, lines.find((line) => line.numbers?.includes(number))])
+    .filter(([, line]) => line)
+    .map(([number, line]) =>
+      h("li", {}, h("small.index", {}, number), h("span", {}, line.quote())),
+    );
+  return quotes.length > 0 && h("ul.cited", { "aria-label": "Events cited" }, quotes);
+}
+
+export function planSteps(
+  /** @type {import("./types.js").wire.PlanJson} */ { moves = [], then = [] },
+) {
+  const likely = then.map((label) => h("li.likely", {}, `Probably: ${label}`));
   return h(
-    "li",
+    "ol.plan",
     {},
-    h("header", {}, h("h3", {}, label), h("button", button, "Play")),
-    h(
-      "p.figures",
-      {},
-      winMeter(candidate),
-      successChance != null && h("span", {}, h("b", {}, percent(+successChance)), " to get it"),
-      place > 0 && rank === 1 && h("span.tag", {}, "as good"),
-    ),
-    h("p.reason", {}, withNames(reason ?? "", names)),
-    place === 0 && [planOf(candidate), sourcesOf(candidate)],
+    moves.map(({ label }) => h("li", {}, label)),
+    likely,
   );
 }
 
-/** @param {import("./types.js").Candidate} candidate */
-function winMeter({ winChance, winChanceLow, winChanceHigh }) {
-  if (winChance == null) return null;
-  const title = `Between ${percent(+winChanceLow)} and ${percent(+winChanceHigh)}`;
-  const meter = h("span.meter", { "--share": winChance });
-  return h("span", { title }, meter, h("b", {}, percent(+winChance)), " to win");
-}
-
-/** @param {import("./types.js").Candidate} candidate */
-function planOf({ plan }) {
-  const steps = (plan?.moves ?? []).slice(1).map((move) => h("li", {}, move.label));
-  if (steps.length === 0) return null;
-  if (!plan.endsTurn) steps.push(h("li", {}, "See what turns up"));
-  return h(".plan", {}, "Then:", h("ol", {}, steps));
-}
-
-/** @param {import("./types.js").Candidate} candidate */
+/** @param {Candidate} candidate */
 function sourcesOf({ expectedScore, expectedScoreBySource }) {
   if (!expectedScoreBySource) return null;
   const parts = Object.entries(expectedScoreBySource)
     .sort(([, a], [, b]) => +b - +a)
     .map(([source, points]) => `${capitalized(source)} ${Math.round(+points)}`);
-  return h("p.plan", {}, `Expect about ${Math.round(+expectedScore)}: ${parts.join(" · ")}`);
+  return h("p.reason", {}, `Expect about ${Math.round(+expectedScore)}: ${parts.join(" · ")}`);
 }

@@ -2,11 +2,13 @@
 
 import { connect } from "./api.js";
 import { redraw } from "./dom.js";
-import { GAMES } from "./games/index.js";
+import { ignoreDoubleClicks } from "./double-clicks.js";
+import { gameFor } from "./games/index.js";
 import { showLobby } from "./lobby.js";
 import { showMatch } from "./match-screen.js";
-import { load } from "./storage.js";
-import { clearTrouble, showError } from "./trouble.js";
+import { keepFiles, listGames } from "./offline.js";
+import { load, saver } from "./storage.js";
+import { clearTrouble, showError, showNotice } from "./trouble.js";
 
 let visit = new AbortController();
 
@@ -16,22 +18,34 @@ async function route() {
   const { signal } = visit;
   const [root, tools] = ["screen", "tools"].map((id) => document.getElementById(id));
   for (const part of [root, tools]) redraw(part);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   clearTrouble();
 
-  const api = connect(signal);
-  const { games } = await api.listGames({});
-  const screen = { root, tools, api, signal };
-
+  const infos = await listGames(signal);
   const name = location.hash.slice(1);
   const [mode, id] = name.split("/");
-  const game = GAMES.find((each) => each.id === id);
-  const info = games.find((each) => each.id === id);
+  const info = infos.find((each) => each.id === id);
+  const game = info && gameFor(info);
   const show = mode === "companion" ? game?.companion?.show : showMatch;
-  const saved = game && info && show && load(name);
+  const saved = game && show && load(name);
   document.title = saved ? `${info.name} · blindhand` : "blindhand";
-  if (saved) await show(screen, game, info, saved);
-  else showLobby(screen, games);
+
+  const screen = { root, tools, api: connect(signal), signal, open };
+  if (!saved) return showLobby(screen, infos);
+  await show({ ...screen, save: saver(name, signal, followOtherTab) }, game, info, saved);
 }
 
+function open(name) {
+  if (location.hash === `#${name}`) route().catch(showError);
+  else location.hash = name;
+}
+
+function followOtherTab() {
+  route().catch(showError);
+  showNotice("This game has gone on in another tab, and this one has caught up with it.");
+}
+
+ignoreDoubleClicks();
 addEventListener("hashchange", () => route().catch(showError));
+addEventListener("load", keepFiles);
 route().catch(showError);

@@ -13,7 +13,7 @@ export function h(tag, attributes = {}, ...children) {
   element.classList.add(...classes);
   for (const [attribute, value] of Object.entries(attributes)) {
     if (value == null) continue;
-    if (attribute.startsWith("on")) element.addEventListener(attribute.slice(2), value);
+    if (attribute.startsWith("on")) listen(element, attribute, value);
     else if (attribute.startsWith("--")) element.style.setProperty(attribute, value);
     else if (attribute.startsWith("aria-")) element.setAttribute(attribute, value);
     else if (attribute === "key") element.dataset.key = value;
@@ -27,23 +27,52 @@ export function h(tag, attributes = {}, ...children) {
 const namesThatHold = (flags) => Object.keys(flags).filter((name) => flags[name]);
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** Replaces the children, keeping the focus and scroll position of keyed elements. */
+/** The names of each element's `on…` properties, which `patch` has to carry over. */
+const listeners = new WeakMap();
+
+function listen(element, name, listener) {
+  element[name] = listener;
+  listeners.set(element, [...(listeners.get(element) ?? []), name]);
+}
+
+/** Replaces the children. */
 export function redraw(/** @type {HTMLElement} */ container, ...children) {
-  const focused = /** @type {HTMLElement} */ (document.activeElement);
-  const focusKey = container.contains(focused) && focused.dataset.key;
-  const scrolled = new Map(
-    keyed(container).map((e) => [e.dataset.key, [e.scrollLeft, e.scrollTop]]),
-  );
   container.replaceChildren(...present(children));
-  for (const element of keyed(container)) {
-    const [left, top] = scrolled.get(element.dataset.key) ?? [];
-    if (left || top) element.scrollTo(left, top);
-    if (element.dataset.key === focusKey) element.focus({ preventScroll: true });
+}
+
+/**
+ * Makes `old` like `fresh` by changing only what differs. The rest keeps its focus, its scroll
+ * position and its layout, and a click that has begun on it still arrives.
+ */
+export function patch(old, fresh) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (value === old.getAttribute(name) || name === "open") continue; // the person's to set
+    if (value === null) old.removeAttribute(name);
+    else if (name === "style")
+      old.style.cssText = value; // the attribute is barred by our CSP
+    else old.setAttribute(name, value);
+  }
+  for (const name of listeners.get(old) ?? []) old[name] = null;
+  for (const name of listeners.get(fresh) ?? []) old[name] = fresh[name];
+  listeners.set(old, listeners.get(fresh));
+
+  const spare = Map.groupBy(old.childNodes, identity);
+  const pairs = [...fresh.childNodes].map((node) => [spare.get(identity(node))?.shift(), node]);
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = old.firstChild;
+  for (const [kept, node] of pairs) {
+    if (kept) patch(kept, node);
+    if (kept === next) next = next.nextSibling;
+    else old.insertBefore(kept ?? node, next);
   }
 }
 
-/** @returns {HTMLElement[]} */
-const keyed = (container) => [...container.querySelectorAll("[data-key]")];
+const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0]}`;
 
 /** A labelled list to choose from. `options` holds pairs of value and text. */
 export function select(label, options, chosen, attributes = {}) {

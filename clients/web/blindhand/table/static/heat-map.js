@@ -1,4 +1,4 @@
-// Who holds what: a row for each place, and a column for each card.
+// Who holds what: a small table for each group of cards, with a row for each unseen card.
 
 import { h, select } from "./dom.js";
 import { percent, YOU } from "./words.js";
@@ -16,9 +16,9 @@ let reading = "byPlay";
  */
 export function heatMap(game, scene, onChange) {
   const beliefs = new Map((scene.hint?.belief ?? []).map((each) => [each.card, each]));
-  const groups = game
-    .heatGroups(scene)
-    .filter(({ cards }) => cards.some(({ id }) => beliefs.has(id)));
+  const groups = (game.heatGroups?.(scene) ?? [])
+    .map((group) => ({ ...group, cards: group.cards.filter(({ id }) => beliefs.has(id)) }))
+    .filter(({ cards }) => cards.length > 0);
   if (groups.length === 0) return null;
 
   const places = scene.names
@@ -26,55 +26,42 @@ export function heatMap(game, scene, onChange) {
     .filter((_, seat) => seat !== YOU);
   if (scene.view.deckSize > 0) places.push({ name: "Deck", chanceIn: (where) => where.deck ?? 0 });
 
-  const heading = ({ name, cards, style }) =>
+  const row = ({ id, name }) => {
+    const where = beliefs.get(id)[reading] ?? beliefs.get(id).byRules;
+    const cells = places.map(({ chanceIn }) => cell(chanceIn(where)));
+    return h("tr", {}, h("th", { scope: "row" }, name), cells);
+  };
+  const table = ({ name, cards, style }) =>
     h(
-      "th",
-      { scope: "colgroup", colspan: cards.length, title: name, ...style },
-      h("span", {}, name),
-    );
-  const row = (place) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, place.name),
-      groups.map(({ cards }) =>
-        cards.map((card, at) => cell(card, at, place, beliefs.get(card.id))),
+      "table",
+      { "aria-label": name },
+      h(
+        "tr",
+        {},
+        h("th.group", { scope: "col", ...style }, name),
+        places.map((place) => h("th", { scope: "col" }, place.name)),
       ),
+      cards.map(row),
     );
   const onchange = ({ target }) => {
     reading = target.value;
     onChange();
   };
-  const isNarrow = groups.some(({ cards }) => cards.length > 1);
   return h(
     "section.heat",
-    { "aria-label": "Who holds what", class: { narrow: isNarrow } },
+    { "aria-label": "Who holds what", "--places": places.length },
     h(
       "header",
       {},
       h("h2", {}, "Who holds what"),
-      h("span.legend", { "aria-hidden": true }, "no chance", h("i"), "certain"),
       select("Going by", READINGS, reading, { key: "reading", onchange }),
     ),
-    h(
-      ".scroller",
-      { key: "heat", tabindex: 0 },
-      h("table", {}, h("tr", {}, h("td"), groups.map(heading)), places.map(row)),
-    ),
+    h(".groups", {}, groups.map(table)),
   );
 }
 
-function cell(card, at, place, belief) {
-  const first = at === 0;
-  if (!belief) return h("td.seen", { class: { first }, title: `${card.name}: you can see it` });
-  const chance = place.chanceIn(belief[reading] ?? belief.byRules);
-  return h(
-    "td",
-    {
-      class: { first, hot: chance > 0.55, certain: chance === 1 },
-      title: `${card.name}: ${place.name} ${percent(chance)}`,
-      "--chance": chance,
-    },
-    h("span", {}, percent(chance)),
-  );
+/** Shades in steps, each of which has a text colour that can be read on it. */
+function cell(chance) {
+  const shade = chance === 0 ? 0 : 1 + [0.2, 0.4, 0.65, 1].filter((step) => chance >= step).length;
+  return h("td", { "data-shade": shade }, percent(chance));
 }

@@ -1,22 +1,20 @@
 // The first screen: a form for each game, and a way back into saved ones.
 
-import { checkbox, field, h, redraw, select } from "./dom.js";
-import { GAMES } from "./games/index.js";
-import { deal } from "./match.js";
-import { load, save } from "./storage.js";
-import { showNotice } from "./trouble.js";
-import { LEVELS } from "./words.js";
+import { field, h, redraw, select } from "./dom.js";
+import { gameFor, inLobbyOrder } from "./games/index.js";
+import { ruleFields, rulesIn } from "./house-rules.js";
+import { deal, termsOf } from "./match.js";
+import { isStored, load, save } from "./storage.js";
+import { capitalized, LEVELS } from "./words.js";
 
 /**
  * @param {import("./types.js").Screen} screen
  * @param {import("./types.js").GameInfo[]} infos
  */
-export function showLobby({ root, api }, infos) {
-  const offered = GAMES.flatMap((game) =>
-    infos.filter((info) => info.id === game.id).map((info) => ({ game, info })),
-  );
+export function showLobby(screen, infos) {
+  const offered = inLobbyOrder(infos).map((info) => ({ game: gameFor(info), info }));
   redraw(
-    root,
+    screen.root,
     h(
       ".lobby",
       {},
@@ -25,90 +23,99 @@ export function showLobby({ root, api }, infos) {
       h(
         ".offers",
         {},
-        offered.map(({ game, info }) => matchForm(api, game, info)),
+        offered.map(({ game, info }) => matchForm(screen, game, info)),
       ),
-      offered.map(({ game, info }) => game.companion && companionForm(game, info)),
+      offered.map(({ game, info }) => game.companion && companionForm(screen, game, info)),
     ),
   );
 }
 
-function matchForm(api, game, info) {
-  const start = (choices) =>
-    deal(api, choices.get("level"), {
-      game: game.id,
-      players: Number(choices.get("players")),
-      seed: choices.get("seed") || undefined,
-      ...game.setup(choices.get("components"), rulesIn(choices, game)),
-    });
-  const counts = Array.from({ length: info.maxPlayers + 1 }, (_, count) => [count, count]);
+/** Filled in as the last game was. */
+function matchForm(screen, game, info) {
+  const name = `play/${info.id}`;
+  const saved = load(name);
+  /** @type {import("./types.js").Terms} */
+  const last = saved ? termsOf(game, saved) : { level: "LEVEL_MEDIUM", players: game.usualPlayers };
+  const start = (choices) => {
+    const players = Number(choices.get("players"));
+    const [level, cards] = [choices.get("level"), choices.get("cards")];
+    const terms = { level, players, cards, rules: rulesIn(choices, info, players) };
+    return deal(screen.api, game, terms, choices.get("seed") || undefined);
+  };
+  const range = Array.from({ length: info.maxPlayers + 1 }, (_, count) => count);
+  const counts = (info.custom?.playerCounts ?? range.slice(info.minPlayers)).map((n) => [n, n]);
   const seed = h("input", { name: "seed", placeholder: "random", autocomplete: "off" });
   return form(
-    { name: `play/${game.id}`, title: info.name, verb: "Deal", start },
-    h(".emblem", { "aria-hidden": true }, game.emblem(info.components?.[0])),
+    { screen, name, saved, title: info.name, verb: "Deal", start },
+    h(".emblem", { "aria-hidden": true }, game.emblem(info)),
     h("h2", {}, info.name),
     h("p", {}, info.description),
     h(
       ".row",
       {},
-      select("Players", counts.slice(info.minPlayers), game.usualPlayers, { name: "players" }),
-      select("Bots", LEVELS, "LEVEL_MEDIUM", { name: "level" }),
+      select("Players", counts, last.players, { name: "players" }),
+      select("Bots", LEVELS, last.level, { name: "level" }),
     ),
-    options(game, info, field("Seed, to repeat a deal", seed)),
+    options(info, last, field("Seed, to repeat a deal", seed)),
   );
 }
 
-function companionForm(game, info) {
+function companionForm(screen, game, info) {
   const { title, description, fields, begin } = game.companion;
-  const start = (choices) => begin(choices, rulesIn(choices, game), info);
+  const name = `companion/${info.id}`;
+  const saved = load(name);
   return form(
-    { name: `companion/${game.id}`, title, verb: "Begin", start },
+    { screen, name, saved, title, verb: "Begin", start: (choices) => begin(choices, info) },
     h("h2", {}, title),
     h("p", {}, description),
-    fields(),
-    options(game, info),
+    fields(saved),
+    options(info, { cards: saved?.deckName, rules: saved?.rules }),
   );
 }
 
-function options(game, info, ...more) {
+function options(info, /** @type {{cards?: string, rules?: object}} */ { cards, rules }, ...more) {
   const names = (info.components ?? []).map(({ name }) => [name, name]);
+  const hasRules = Object.keys(rules ?? {}).length > 0;
   return h(
     "details",
     {},
-    h("summary", {}, "Options"),
-    names.length > 0 && select("Cards", names, names[0][0], { name: "components" }),
-    Object.entries(game.houseRules).map(([name, label]) => checkbox(label, { name })),
+    h("summary", {}, "Options and house rules", hasRules && " (as in your last game)"),
+    names.length > 0 && select("Cards", names, cards, { name: "cards" }),
     more,
+    ruleFields(info, rules),
   );
 }
 
-function rulesIn(choices, game) {
-  const chosen = Object.keys(game.houseRules).filter((name) => choices.has(name));
-  return Object.fromEntries(chosen.map((name) => [name, true]));
-}
-
 /** `start` turns the choices into a game, which is saved under `name` and opened. */
-function form({ name, title, verb, start }, ...children) {
-  const saved = load(name);
-  const unfinished = saved && !saved.over;
+function form({ screen, name, saved, title, verb, start }, ...children) {
+  const refusal = h("p.caution", { role: "alert" });
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (unfinished && !confirm("Give up the unfinished game and start a new one?")) return;
     try {
-      if (save(name, await start(new FormData(event.target)))) location.hash = name;
+      const game = await start(new FormData(event.target));
+      if (mayReplace(name) && save(name, game)) screen.open(name);
     } catch (error) {
-      if (error.name !== "AbortError") showNotice(`The game cannot start: ${error.message}`);
+      refusal.textContent = `The game cannot start. ${capitalized(error.message)}.`;
     }
   };
-  const resume = { href: `#${name}`, class: { primary: unfinished } };
+  const isUnfinished = saved && !saved.over;
+  const resume = { href: `#${name}`, class: { primary: isUnfinished } };
   return h(
     "form.offer",
     { "aria-label": title, onsubmit },
     children,
+    refusal,
     h(
       ".row.start",
       {},
-      saved && h("a.button", resume, unfinished ? "Resume" : "Last game"),
-      h("button", { class: { primary: !unfinished } }, verb),
+      saved && h("a.button", resume, isUnfinished ? "Resume" : "Last game"),
+      h("button", { class: { primary: !isUnfinished } }, verb),
     ),
   );
+}
+
+/** Looks now, since another tab may have begun a game after this lobby was drawn. */
+function mayReplace(name) {
+  if (!isStored(name) || load(name)?.over) return true;
+  return confirm("Give up the unfinished game and start a new one?");
 }

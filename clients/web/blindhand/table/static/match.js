@@ -1,45 +1,84 @@
 // A game against bots. The referee keeps nothing, so this page holds the secret state, and
 // hands each seat only its own view.
 
-import { save } from "./storage.js";
-import { YOU } from "./words.js";
+import { NAMES, YOU } from "./words.js";
+
+/** @typedef {import("./types.js").SavedMatch} SavedMatch */
+/** @typedef {import("./types.js").Game} Game */
+
+/** @returns {any} The game's own message in a GameState. */
+export const inner = (/** @type {import("./types.js").GameState} */ state) =>
+  Object.values(state)[0];
+
+const namesFor = (players) =>
+  Array.from({ length: players }, (_, seat) => NAMES[seat] ?? `Bot ${seat}`);
 
 /**
  * @param {import("./types.js").Api} api
- * @returns {Promise<import("./types.js").SavedMatch>}
+ * @param {Game} game
+ * @param {import("./types.js").Terms} terms
+ * @returns {Promise<SavedMatch>}
  */
-export async function deal(api, level, request) {
-  const dealt = await api.newGame(request);
-  return { game: request.game, level, start: dealt.state, played: [], ...standingIn(dealt) };
+export async function deal(api, game, terms, seed = undefined) {
+  const { players, cards, rules } = terms;
+  const reader = { seatNames: namesFor(players), viewer: YOU };
+  const dealt = await api.newGame({
+    game: game.id,
+    players,
+    seed,
+    ...game.setup(cards, rules),
+    ...reader,
+  });
+  const opening = dealt.events ?? [];
+  return { game: game.id, terms, start: dealt.state, opening, played: [], ...standingIn(dealt) };
+}
+
+/** @returns {import("./types.js").Terms} Version 1 kept only the level, beside the first state. */
+export function termsOf(/** @type {Game} */ game, /** @type {SavedMatch} */ saved) {
+  if (saved.terms) return saved.terms;
+  const start = inner(saved.start);
+  const players = saved.scores.length;
+  return { level: saved.level, players, cards: game.cardsIn?.(start), rules: start.rules ?? {} };
 }
 
 function standingIn(/** @type {import("./types.js").wire.ApplyMoveResponseJson} */ answer) {
-  const { state, toMove, over, scores, winners } = answer;
-  return { state, toMove, over, scores, winners: winners ?? [] };
+  const { state, toMove, over, scores, exactScores, winners } = answer;
+  return {
+    state,
+    toMove,
+    over,
+    scores: exactScores?.map(Number) ?? scores,
+    winners: winners ?? [],
+  };
 }
 
 export class Match {
-  /** @type {import("./types.js").GameState} What the person may see. */
-  view;
   /** @type {import("./types.js").Move[]} What the person may play: nothing, off turn. */
   moves = [];
+  /** @type {import("./types.js").wire.ClosedMoveJson[]} What they may not, and why. */
+  closed = [];
+  /** The states before each move, as far as they have been replayed. */
+  #states;
 
   /**
-   * @param {import("./types.js").Api} api
-   * @param {import("./types.js").SavedMatch} saved
+   * @param {import("./types.js").Screen} screen
+   * @param {Game} game
+   * @param {SavedMatch} saved
    */
-  constructor(api, saved) {
+  constructor({ api, save }, game, saved) {
     this.api = api;
-    this.saved = saved;
+    this.save = save;
+    this.game = game;
+    /** @type {SavedMatch} */
+    this.saved = { opening: [], undo: [], ...saved, terms: termsOf(game, saved) };
+    this.names = namesFor(saved.scores.length);
+    /** What the person may see. */
+    this.view = saved.view;
+    this.#states = [saved.start];
   }
 
   get botIsToMove() {
-    return !this.saved.over && this.saved.toMove !== YOU;
-  }
-
-  /** For every search at this position, so that a reload or a review changes nobody's mind. */
-  get seed() {
-    return this.saved.played.length;
+    return !this.saved.over && !this.saved.isHeld && this.saved.toMove !== YOU;
   }
 
   /** The GameRecord that Review takes. */
@@ -48,41 +87,101 @@ export class Match {
     return { version: 1, start: this.saved.start, moves, seat: YOU };
   }
 
-  async look() {
-    const { state, toMove } = this.saved;
-    const [seen, listed] = await Promise.all([
-      this.api.view({ state, seat: YOU }),
-      toMove === YOU ? this.api.listMoves({ state }) : { moves: [] },
-    ]);
-    this.view = seen.state;
-    this.moves = listed.moves;
+  update(/** @type {Partial<SavedMatch>} */ changes) {
+    this.saved = { ...this.saved, ...changes };
+    this.save(this.saved);
   }
 
-  async play(/** @type {import("./types.js").Move} */ { notation }) {
-    const { state, toMove: seat, played, game } = this.saved;
-    this.moves = [];
-    const after = await this.api.applyMove({ state, move: { notation } });
-    this.saved = {
-      ...this.saved,
-      ...standingIn(after),
-      played: [...played, { seat, move: after.move }],
-    };
-    save(`play/${game}`, this.saved);
-    await this.look();
-  }
-
-  async botsMove() {
-    const { state, toMove: seat, level } = this.saved;
-    const view = await this.api.view({ state, seat });
-    return (await this.api.chooseMove({ state: view.state, level, seed: this.seed })).move;
-  }
-
-  /** Each of the person's decisions, with the view that it was made on and its place in `played`. */
-  async *decisions() {
-    let state = this.saved.start;
-    for (const [index, { seat, move }] of this.saved.played.entries()) {
-      if (seat === YOU) yield { view: (await this.api.view({ state, seat })).state, move, index };
-      ({ state } = await this.api.applyMove({ state, move: { notation: move.notation } }));
+  async open() {
+    // Version 1 kept no events, so the referee tells them again.
+    for (const [index, step] of this.saved.played.entries()) {
+      if (step.events) continue;
+      const { events = [], endsTurn } = await this.#replay(index);
+      Object.assign(step, { events, endsTurn });
     }
+    if (this.saved.isHeld) return;
+    this.view = await this.viewOf(this.saved.state);
+    await this.#listMoves();
+  }
+
+  /** @param {boolean} mayHold Whether a turn that this ends should wait to be confirmed. */
+  async play(/** @type {import("./types.js").Move} */ move, mayHold = false) {
+    const { state, toMove: seat, scores, played, undo } = this.saved;
+    this.moves = [];
+    const after = await this.#apply(state, move);
+    const { events = [], endsTurn, reveals } = after;
+    const view = await this.viewOf(after.state);
+    const mayUndo = seat === YOU && this.game.beforeNextTurn && !after.over;
+    const held = mayUndo && mayHold && endsTurn && this.game.beforeNextTurn(view, this.view);
+    const canUndo = held || (mayUndo && !endsTurn && !reveals);
+    this.view = held || view;
+    this.update({
+      ...standingIn(after),
+      view: this.view,
+      isHeld: Boolean(held),
+      played: [...played, { seat, move: after.move, events, endsTurn }],
+      undo: canUndo ? [...undo, { state, scores }] : [],
+    });
+    await this.#listMoves();
+  }
+
+  /** Confirms a turn that was held. */
+  async release() {
+    await this.#show({ undo: [] });
+  }
+
+  async undo() {
+    const { undo, played } = this.saved;
+    await this.#show({
+      ...undo.at(-1),
+      toMove: YOU,
+      played: played.slice(0, -1),
+      undo: undo.slice(0, -1),
+    });
+  }
+
+  async #show(changes) {
+    this.moves = [];
+    this.view = await this.viewOf(changes.state ?? this.saved.state);
+    this.update({ ...changes, view: this.view, isHeld: false });
+    await this.#listMoves();
+  }
+
+  async #listMoves() {
+    const request = { state: this.view, seatNames: this.names, explain: true };
+    const isOurs = this.saved.toMove === YOU && !this.saved.isHeld;
+    const { moves = [], closed = [] } = isOurs ? await this.api.listMoves(request) : {};
+    Object.assign(this, { moves, closed });
+  }
+
+  /** Its seed is the position's own, so that a reload changes nobody's mind. */
+  async botsMove() {
+    const { state, toMove: seat, terms, played } = this.saved;
+    const request = {
+      state: await this.viewOf(state, seat),
+      level: terms.level,
+      seed: played.length,
+    };
+    return (await this.api.chooseMove(request)).move;
+  }
+
+  async viewOf(state, seat = YOU) {
+    return (await this.api.view({ state, seat })).state;
+  }
+
+  /** The person's view before one of the moves played. */
+  async viewBefore(index) {
+    while (this.#states.length <= index) await this.#replay(this.#states.length - 1);
+    return this.viewOf(this.#states[index]);
+  }
+
+  async #replay(index) {
+    const after = await this.#apply(this.#states[index], this.saved.played[index].move);
+    this.#states[index + 1] = after.state;
+    return after;
+  }
+
+  #apply(state, /** @type {import("./types.js").Move} */ { notation }) {
+    return this.api.applyMove({ state, move: { notation }, seatNames: this.names, viewer: YOU });
   }
 }

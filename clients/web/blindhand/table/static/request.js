@@ -5,9 +5,12 @@ import { h, openDialog, select } from "./dom.js";
 
 const FORMS = ["curl", "JSON"];
 
-/** @param {() => object | undefined} currentRequest It holds the person's view, so no secret. */
-export function requestButton(currentRequest) {
-  return h("button", { onclick: () => showRequest(currentRequest()) }, "Request");
+/**
+ * @param {{request: object | null}} source Holds the very request that the hint on the screen
+ *   answers, or would. It has the person's view, so no secret.
+ */
+export function requestButton(source) {
+  return h("button", { onclick: () => showRequest(source.request) }, "Request");
 }
 
 function asCurl(method, request) {
@@ -23,8 +26,8 @@ function asCurl(method, request) {
 
 function showRequest(request) {
   if (!request) return openDialog("The request", h("p", {}, "There is nothing to decide here."));
-  const isToMove = Object.values(request.state)[0].toMove === request.seat;
-  const methods = isToMove ? ["ChooseMove", "Hint"] : ["Hint"];
+  const { toMove = request.seat } = Object.values(request.state)[0];
+  const methods = toMove === request.seat ? ["Hint", "ChooseMove"] : ["Hint"];
   const chosen = { method: methods[0], form: FORMS[0] };
   const text = h("textarea", { readonly: true, rows: 14, "aria-label": "The request" });
   const status = h("span", { role: "status" });
@@ -55,7 +58,7 @@ function showRequest(request) {
   write();
   openDialog(
     "The request",
-    h("p", {}, "This position, as a frontend would send it. It holds only what you can see."),
+    h("p", {}, "What this page sends for a hint here. It holds only what you can see."),
     h(".row", {}, choice("Method", "method", methods), choice("Form", "form", FORMS)),
     text,
     h(".row", {}, h("button.primary", { onclick: copy }, "Copy"), status),

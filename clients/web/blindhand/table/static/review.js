@@ -1,8 +1,11 @@
-// Grades the person's moves after a game, one at a time, so that verdicts show as they come.
+// Grades the person's play after a game, showing each verdict as it comes.
 
+import { planSteps } from "./advice.js";
 import { h, panel } from "./dom.js";
 import { showError } from "./trouble.js";
-import { counted, percent, withNames, YOU } from "./words.js";
+import { counted, percent, YOU } from "./words.js";
+
+/** @typedef {import("./types.js").Verdict} Verdict */
 
 const GRADES = {
   GRADE_BEST: "best",
@@ -14,113 +17,170 @@ const GRADES = {
 const ERRORS = ["inaccuracy", "mistake", "blunder"];
 
 export class Review {
-  /** @type {import("./types.js").Verdict[]} */
-  verdicts = [];
-  /** @type {import("./types.js").Verdict | null} The one whose position is on the table. */
+  /** @type {(Verdict & {view: import("./types.js").GameState}) | null} It is on the table. */
   shown = null;
-  hasBegun = false;
+  /** @type {{done: number, total: number} | null} */
+  #progress = null;
 
   /**
-   * @param {import("./types.js").Api} api
+   * @param {import("./types.js").Screen} screen
    * @param {import("./match.js").Match} match
+   * @param {number} seed
    * @param {() => void} onChange
    */
-  constructor(api, match, onChange) {
+  constructor({ api }, match, seed, onChange) {
     this.api = api;
     this.match = match;
+    this.seed = seed;
     this.onChange = onChange;
+    /** @type {Verdict[]} */
+    this.verdicts = match.saved.review?.verdicts ?? [];
   }
 
-  async run() {
-    this.hasBegun = true;
+  /** The request for a hint at the position that is shown. */
+  get request() {
+    const { shown, seed, match } = this;
+    return shown && { state: shown.view, seat: YOU, seed, seatNames: match.names };
+  }
+
+  /** Begins again one that a reload cut short. */
+  async resume() {
+    const { review } = this.match.saved;
+    if (review && !review.verdicts) await this.#run();
+  }
+
+  async #run() {
+    const { match, seed } = this;
+    const total = match.saved.played.filter(({ seat }) => seat === YOU).length;
+    this.#progress = { done: 0, total };
     this.onChange();
-    for await (const { view, move, index } of this.match.decisions()) {
-      const number = this.verdicts.length + 1;
-      const request = { state: view, move: { notation: move.notation }, seed: index };
-      const [verdict] = (await this.api.review(request)).moves;
-      const word = GRADES[verdict.grade] ?? GRADES.GRADE_UNSPECIFIED;
-      this.verdicts.push({ ...verdict, index, number, view, word });
+    if (!match.saved.review) match.update({ review: {} });
+    const request = { record: match.record, seed, seatNames: match.names };
+    for await (const answer of this.api.streamReview(request)) {
+      this.verdicts = [...(answer.final ? [] : this.verdicts), ...verdictsIn(answer)];
+      this.#progress = answer.final ? null : { done: this.#progress.done + 1, total };
+      if (answer.final) match.update({ review: { verdicts: this.verdicts } });
       this.onChange();
     }
   }
 
-  show(verdict) {
-    this.shown = verdict;
+  async #show(/** @type {Verdict | null} */ verdict) {
+    this.shown = verdict && { ...verdict, view: await this.match.viewBefore(verdict.index) };
     this.onChange();
   }
 
-  caption(names) {
-    return `Your move ${this.shown.number}: ${withNames(this.shown.played.move.label, names)}`;
+  /** @returns {import("./types.js").Prompt} */
+  prompt() {
+    const back = h("button", { key: "end", onclick: () => this.#show(null) }, "Back to the end");
+    return { text: `${this.shown.name}: ${this.shown.played}`, actions: back };
   }
 
-  backButton() {
-    return h("button", { key: "end", onclick: () => this.show(null) }, "Back to the end");
-  }
-
-  panel(names) {
-    const about = "Each move is judged by what you knew then. Luck is not blamed.";
-    if (!this.hasBegun) {
-      const begin = { key: "review", onclick: () => this.run().catch(showError) };
+  panel() {
+    const progress = this.#progress;
+    if (!progress && !this.match.saved.review?.verdicts) {
+      const about = "Each move is judged by what you knew then. Luck is not blamed.";
+      const begin = { key: "review", onclick: () => this.#run().catch(showError) };
       return panel("Review", {}, h("p", {}, about), h("button.primary", begin, "Review my moves"));
     }
-    const total = this.match.saved.played.filter(({ seat }) => seat === YOU).length;
-    const done = this.verdicts.length;
     const worstFirst = this.verdicts
       .filter(({ word }) => ERRORS.includes(word))
-      .sort((a, b) => +b.loss - +a.loss);
-    const listed = this.shown && !worstFirst.includes(this.shown) ? [this.shown] : [];
+      .sort((a, b) => (b.points ?? b.loss) - (a.points ?? a.loss));
+    const picked = this.verdicts.filter(
+      (each) => this.#isShown(each) && !worstFirst.includes(each),
+    );
     return panel(
       "Review",
-      { "aria-busy": done < total },
-      done < total && h("progress", { max: total, value: done, "aria-label": "Moves reviewed" }),
-      h("p", {}, done < total ? `${done} of ${counted(total, "move")}…` : this.summary()),
+      { "aria-busy": progress !== null },
+      progress
+        ? h("progress", {
+            max: progress.total,
+            value: progress.done,
+            "aria-label": "Moves reviewed",
+          })
+        : h("p", {}, this.#summary()),
       h(
         ".verdict-strip",
         {},
-        this.verdicts.map((verdict) => this.mark(verdict)),
+        this.verdicts.map((verdict) => this.#mark(verdict)),
       ),
+      h("p.reason", {}, '"Close" is not the bot\'s choice, but too near it to call an error.'),
       h(
         "ol.verdicts",
         { key: "verdicts" },
-        [...listed, ...worstFirst].map((verdict) => this.entry(verdict, names)),
+        [...picked, ...worstFirst].map((each) => this.#entry(each)),
       ),
     );
   }
 
-  summary() {
+  #isShown(/** @type {Verdict} */ verdict) {
+    return verdict.index === this.shown?.index;
+  }
+
+  #summary() {
     const tally = Object.values(GRADES)
       .map((word) => [word, this.verdicts.filter((verdict) => verdict.word === word).length])
       .filter(([, count]) => count)
       .map(([word, count]) => `${word} ${count}`);
-    const moves = counted(this.verdicts.length, "move");
-    return `${moves}: ${tally.join(", ")}. Pick one to see the table as it was.`;
+    const noun = this.verdicts[0]?.points === undefined ? "move" : "turn";
+    return `${counted(this.verdicts.length, noun)}: ${tally.join(", ")}. Pick one to see the table as it was.`;
   }
 
-  mark(verdict) {
-    const { number, word } = verdict;
-    const label = `Move ${number}: ${word}`;
-    return h(`button.choice.grade.${word}`, {
-      key: `mark ${number}`,
-      title: label,
-      "aria-label": label,
-      "aria-pressed": verdict === this.shown,
-      onclick: () => this.show(verdict),
-    });
+  #mark(/** @type {Verdict} */ verdict) {
+    const { index, name, word } = verdict;
+    const attributes = {
+      key: `mark ${index}`,
+      "aria-label": `${name}: ${word}`,
+      "aria-pressed": this.#isShown(verdict),
+      onclick: () => this.#show(verdict).catch(showError),
+    };
+    return h(`button.choice.grade.${word}`, attributes, name.match(/\d+/)?.[0] ?? name[0]);
   }
 
-  /** @param {import("./types.js").Verdict} verdict */
-  entry(verdict, names) {
-    const { number, word, played, better, loss } = verdict;
+  #entry(/** @type {Verdict} */ verdict) {
+    const { index, name, word, played, better, plan, reason, loss, points } = verdict;
+    const open = { key: `verdict ${index}`, onclick: () => this.#show(verdict).catch(showError) };
+    const costs = [
+      points >= 0.5 && `about ${counted(Math.round(points), "point")}`,
+      loss >= 0.005 && `${percent(loss)} of a win`,
+    ].filter(Boolean);
     const isError = ERRORS.includes(word);
-    const open = { key: `verdict ${number}`, onclick: () => this.show(verdict) };
     return h(
       "li",
-      { class: { shown: verdict === this.shown } },
-      h("span", { class: { tag: true, grade: true, [word]: true } }, word),
-      isError && ` cost ${percent(+loss)} of a win`,
-      h("button.link", open, `${number}. ${withNames(played.move.label, names)}`),
-      isError && h("p", {}, h("b", {}, "Better: "), withNames(better.move.label, names)),
-      h("p.reason", {}, withNames((isError ? better : played).reason ?? "", names)),
+      { class: { shown: this.#isShown(verdict) } },
+      h(`span.tag.grade.${word}`, {}, word),
+      isError && ` cost ${costs.join(" and ")}`,
+      h("button.link", open, `${name}: ${played}`),
+      better && h("p", {}, h("b", {}, isError ? "Better: " : "The bot's choice: "), better),
+      h("p.reason", {}, reason),
+      plan && this.#isShown(verdict) && planSteps(plan),
     );
   }
+}
+
+/** @returns {Verdict[]} By turn in games that have long turns, and else by move. */
+function verdictsIn(/** @type {import("./types.js").wire.ReviewResponseJson} */ answer) {
+  const { moves = [], turns = [] } = answer;
+  const wordFor = (grade) => GRADES[grade] ?? GRADES.GRADE_UNSPECIFIED;
+  if (moves.some(({ turn }) => turn)) {
+    return turns.map(({ name, firstIndex, played, better, reason, loss, pointsLost, grade }) => ({
+      index: firstIndex,
+      name,
+      word: wordFor(grade),
+      played: played.summary,
+      better: better?.summary,
+      plan: better,
+      reason,
+      loss: Number(loss),
+      points: Number(pointsLost),
+    }));
+  }
+  return moves.map(({ index, event, played, better, loss, grade }) => ({
+    index,
+    name: event === undefined ? `Move ${index}` : `Event ${event}`,
+    word: wordFor(grade),
+    played: played.move.label,
+    better: better?.move.label,
+    reason: (better ?? played).reason,
+    loss: Number(loss),
+  }));
 }

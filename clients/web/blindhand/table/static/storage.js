@@ -2,13 +2,17 @@
 
 import { showNotice } from "./trouble.js";
 
-const VERSION = 1;
+const VERSION = 2;
+
+const keyOf = (name) => `blindhand.${name}`;
+
+export const isStored = (/** @type {string} */ name) => localStorage.getItem(keyOf(name)) !== null;
 
 /** The entry, or null if there is none that this page can read. */
 export function load(/** @type {string} */ name) {
   try {
-    const entry = JSON.parse(localStorage.getItem(`blindhand.${name}`));
-    if (entry === null || entry.version === VERSION) return entry;
+    const entry = JSON.parse(localStorage.getItem(keyOf(name)));
+    if (entry === null || entry.version <= VERSION) return entry;
     showNotice(`What is saved as "${name}" is from a newer blindhand, and cannot be opened.`);
   } catch (error) {
     showNotice(`What is saved as "${name}" cannot be read: ${error.message}`);
@@ -19,12 +23,30 @@ export function load(/** @type {string} */ name) {
 /** @returns {boolean} Whether it was stored. */
 export function save(/** @type {string} */ name, entry) {
   try {
-    localStorage.setItem(`blindhand.${name}`, JSON.stringify({ version: VERSION, ...entry }));
+    localStorage.setItem(keyOf(name), JSON.stringify({ ...entry, version: VERSION }));
     return true;
   } catch (error) {
     showNotice(`This browser would not save the game, so a reload would lose it: ${error.message}`);
     return false;
   }
+}
+
+/**
+ * Saves a game that is open, but never over what another tab has saved since.
+ * @param {string} name
+ * @param {AbortSignal} signal Ends the watch for other tabs.
+ * @param {() => void} onOvertaken Must abort `signal`.
+ */
+export function saver(name, signal, onOvertaken) {
+  let known = localStorage.getItem(keyOf(name));
+  const check = () => localStorage.getItem(keyOf(name)) === known || onOvertaken();
+  addEventListener("storage", check, { signal });
+  return (entry) => {
+    if (!signal.aborted) check(); // a tab that was asleep has had no event
+    signal.throwIfAborted();
+    save(name, entry);
+    known = localStorage.getItem(keyOf(name));
+  };
 }
 
 export function preferences() {

@@ -1,6 +1,6 @@
 // The layout that every game shares: a prompt, the board and heat map, advice and the story so far.
 
-import { announce, h, panel, redraw } from "./dom.js";
+import { announce, h, panel, patch } from "./dom.js";
 import { heatMap } from "./heat-map.js";
 import { listenToKeys } from "./keys.js";
 import { YOU } from "./words.js";
@@ -10,6 +10,16 @@ export function componentsNamed(/** @type {import("./types.js").GameInfo} */ inf
   const found = info.components?.find((each) => !name || each.name === name);
   if (name && !found) throw new Error(`this server has not loaded "${name}", which the game uses`);
   return found;
+}
+
+/** @returns {import("./types.js").Line[]} One line for each event, in the server's words. */
+export function eventLines(scene, dress) {
+  const events = [...scene.opening, ...scene.played.flatMap(({ events }) => events)];
+  return events.map((event) => ({
+    numbers: [event.number],
+    content: dress(event),
+    quote: () => event.text,
+  }));
 }
 
 export class Table {
@@ -23,21 +33,26 @@ export class Table {
    * @param {import("./types.js").Screen} screen
    * @param {import("./types.js").Game} game
    * @param {() => void} onChange Calls `draw`.
+   
    */
   constructor({ root, signal }, game, onChange) {
     this.root = root;
     this.game = game;
     this.onChange = onChange;
+
     listenToKeys(root, signal, () => this.picked !== null && this.pick(null));
   }
 
-  pick(picked) {
+  /** @param {() => import("./types.js").Prompt} [prompt] Given if nothing else is to change. */
+  pick(picked, prompt) {
     this.picked = picked;
-    this.onChange();
-    /** @type {HTMLElement} */
-    const next =
-      this.root.querySelector(".prompt .hinted") ?? this.root.querySelector(".prompt .choice");
-    if (picked !== null) next?.focus({ preventScroll: true });
+    if (prompt) patch(this.root.querySelector(".prompt"), promptBar(prompt()));
+    else this.onChange();
+    const bar = this.root.querySelector(".prompt");
+    const next = bar.querySelector(".hinted") ?? bar.querySelector(".choice") ?? bar;
+    const keepsFocus =
+      !prompt && (picked === null || document.activeElement.matches(".prompt .choice"));
+    if (!keepsFocus) /** @type {HTMLElement} */ (next).focus();
   }
 
   /** Draws a new position. */
@@ -49,7 +64,7 @@ export class Table {
   }
 
   /**
-   * @param {Omit<import("./types.js").Scene, keyof import("./types.js").Selection>} position
+   * @param {any} position A Scene, less what this table remembers.
    * @param {import("./types.js").Prompt | false} prompt In place of the game's own.
    * @param {Node} side
    */
@@ -60,35 +75,36 @@ export class Table {
       this.watched = seat;
       this.onChange();
     };
-    const scene = { ...position, picked, pick: (it) => this.pick(it), watched, watch };
-    const { text, actions, waiting } = prompt || game.prompt(scene);
-    // Numbered from 0, as the reasons of hints cite them.
-    const lines = game
-      .story(scene)
-      .map((line, index) => h("li", { value: index }, line))
-      .reverse();
-    const bar = h(
-      "section.prompt",
-      { "aria-label": "Prompt", key: "prompt", tabindex: -1, class: { waiting } },
-      h("p", {}, text),
-      h(".actions", {}, actions),
-    );
-    redraw(
-      root,
-      h(
-        ".table",
-        { class: { fresh: this.isFresh } },
-        h(".felt", {}, bar, game.board(scene), heatMap(game, scene, this.onChange)),
-        h(
-          "aside",
-          {},
-          side,
-          lines.length > 0 &&
-            panel("So far", {}, h("ol.story", { key: "story", tabindex: 0 }, lines)),
-        ),
-      ),
-    );
+    const scene = { picked, pick: (it) => this.pick(it), watched, watch, ...position };
+    const lines = scene.lines.map(storyLine).reverse();
+    const felt = [
+      promptBar(prompt || game.prompt(scene)),
+      game.board(scene),
+      heatMap(game, scene, this.onChange),
+    ];
+    const story = lines.length > 0 && panel("So far", {}, h("ol.story", { tabindex: 0 }, lines));
+    const latest = lines[0]?.lastChild.textContent ?? "";
+    const table = h(".table", {}, h(".felt", {}, felt), h(".side", {}, side, story));
+    if (root.firstChild) patch(root.firstChild, table);
+    else root.append(table);
+
+    /** @type {HTMLElement} */
+    const bar = root.querySelector(".prompt");
     if (document.activeElement === document.body) bar.focus({ preventScroll: true });
-    if (this.isFresh) announce(`${lines[0]?.textContent ?? ""} ${bar.firstChild.textContent}`);
+    if (this.isFresh) announce(`${latest} ${bar.firstChild.textContent}`);
   }
+}
+
+function promptBar(/** @type {import("./types.js").Prompt} */ { text, actions, waiting, isTall }) {
+  return h(
+    "section.prompt",
+    { "aria-label": "Prompt", key: "prompt", tabindex: -1, class: { waiting, tall: isTall } },
+    h("p", {}, text),
+    h(".actions", {}, actions),
+  );
+}
+
+/** Under its number in the log, by which reasons and reviews cite it. */
+function storyLine(/** @type {import("./types.js").Line} */ { numbers = [], content }, key) {
+  return h("li", { key }, h("small.index", {}, numbers[0]), h(".told", {}, content));
 }

@@ -15,7 +15,7 @@ export function showAway(cause) {
 }
 
 export function showNotice(/** @type {string} */ text) {
-  redraw(banner, h("p", {}, text));
+  redraw(banner, h("p", {}, text), h("button", { onclick: () => redraw(banner) }, "OK"));
 }
 
 export function showError(/** @type {Error} */ error) {

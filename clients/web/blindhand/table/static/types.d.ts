@@ -14,7 +14,7 @@ export type Candidate = wire.CandidateJson;
 export interface Api {
   chooseMove(request: wire.ChooseMoveRequestJson): Promise<wire.ChooseMoveResponseJson>;
   hint(request: wire.HintRequestJson): Promise<Hint>;
-  review(request: wire.ReviewRequestJson): Promise<wire.ReviewResponseJson>;
+  streamReview(request: wire.ReviewRequestJson): AsyncIterable<wire.ReviewResponseJson>;
   listGames(request: wire.ListGamesRequestJson): Promise<wire.ListGamesResponseJson>;
   newGame(request: wire.NewGameRequestJson): Promise<wire.NewGameResponseJson>;
   listMoves(request: wire.ListMovesRequestJson): Promise<wire.ListMovesResponseJson>;
@@ -28,27 +28,93 @@ export interface Screen {
   tools: HTMLElement;
   api: Api;
   signal: AbortSignal;
+  /** Goes to the screen of that name, even if it is this one. */
+  open(name: string): void;
+  /** Stores this screen's game, unless another tab has gone on with it. */
+  save?(entry: object): void;
 }
 
 export type Show = (screen: Screen, game: Game, info: GameInfo, saved: any) => any;
 
-/** Stored as "blindhand.play/<game>". */
+/** What was chosen in the lobby. */
+export interface Terms {
+  level: wire.LevelJson;
+  players: number;
+  cards?: string;
+  rules?: Record<string, any>;
+}
+
+/** Stored as "blindhand.play/<game>". Version 1 has `level`, and none of the other optional fields. */
 export interface SavedMatch {
   game: string;
-  level: wire.LevelJson;
+  level?: wire.LevelJson;
+  terms?: Terms;
   start: GameState;
-  played: { seat: number; move: Move }[];
+  /** What happened in the deal. */
+  opening?: wire.EventJson[];
+  played: { seat: number; move: Move; events?: wire.EventJson[]; endsTurn?: boolean }[];
   state: GameState;
+  /** What the person last saw, to show while the server is away. */
+  view?: GameState;
   toMove?: number;
   over: boolean;
   scores: number[];
   winners: number[];
+  /** The positions that Undo goes back to, latest last. */
+  undo?: { state: GameState; scores: number[] }[];
+  /** The person's turn is done, but not yet confirmed. */
+  isHeld?: boolean;
+  /** With no verdicts, it has been begun. */
+  review?: { verdicts?: Verdict[] };
 }
 
-export interface Verdict extends wire.MoveReviewJson {
-  number: number;
-  view: GameState;
+/** One of the fields. A companion's game is a list of these. */
+export interface Entry {
+  /** A card that was dealt to the person, or that they drew. */
+  card?: string;
+  /** A card that they turn out not to hold. */
+  lost?: string;
+  /** With no `card` it was not heard. With no `hit`, the person's hand gives the answer. */
+  ask?: {
+    seat: number;
+    target: number;
+    card?: string;
+    set?: string;
+    hit?: boolean;
+    caught?: boolean;
+  };
+  lay?: { seat: number; set: string };
+  /** The seat whose turn it now is. */
+  turn?: number;
+  /** Something was missed. */
+  gap?: boolean;
+  count?: { hands: number[]; deck: number };
+  /** The person did not get the cards that the companion expected. */
+  noDraw?: { isDeckEmpty: boolean };
+  end?: boolean;
+}
+
+/** On one move, or on one turn if it has `points`. */
+export interface Verdict {
+  /** The place in `played` of its first move. */
+  index: number;
+  name: string;
   word: string;
+  played: string;
+  better?: string;
+  plan?: wire.PlanJson;
+  reason?: string;
+  loss: number;
+  points?: number;
+}
+
+/** A line of the story so far. */
+export interface Line {
+  /** The indexes in the log that it stands for. */
+  numbers?: number[];
+  content: Content;
+  /** What to show under a reason that cites it. */
+  quote?(): Content;
 }
 
 export interface Selection {
@@ -66,11 +132,17 @@ export interface Scene<View = any> extends Selection {
   earlier: View;
   components?: Components;
   names: string[];
+  opening: wire.EventJson[];
   played: SavedMatch["played"];
+  lines: Line[];
   /** Empty unless the person is to move. */
   moves: Move[];
+  closed: wire.ClosedMoveJson[];
   hint: Hint | null;
-  play(move: Move): void;
+  /** A move taken from the hint's own panel is not confirmed again. */
+  play(move: Move, isHinted?: boolean): void;
+  /** The Undo button, if a move can be taken back. */
+  undo: Content;
 }
 
 export type QuartetsScene = Scene<wire.QuartetsStateJson>;
@@ -84,26 +156,34 @@ export interface Prompt {
   text: Content;
   actions?: Content;
   waiting?: boolean;
+  /** It scrolls away with the page, rather than cover it. */
+  isTall?: boolean;
 }
 
 export interface Game {
   id: string;
-  /** Its name in GameState's JSON. */
-  field: keyof GameState;
   usualPlayers: number;
-  /** Labels, by the name of the rule's field. */
-  houseRules: Record<string, string>;
-  howToPlay: string[];
-  setup(componentsName: string, rules: Record<string, boolean>): wire.NewGameRequestJson;
-  componentsName(view: any): string | undefined;
-  emblem(components?: Components): Content;
+  howToPlay(info: GameInfo): Content[];
+  /** More keys for Help, each with what it does. */
+  keys?: string[][];
+  setup(cards: string, rules: Record<string, any>): wire.NewGameRequestJson;
+  /** The name of the deck or component set in a state. */
+  cardsIn?(view: any): string | undefined;
+  emblem(info: GameInfo): Content;
   board(scene: Scene): Content;
   /** What to do now, on the person's turn. */
   prompt(scene: Scene): Prompt;
-  /** One line an event, oldest first. */
-  story(scene: Scene): Content[];
-  /** The heat map's columns. */
-  heatGroups(
+  /** Oldest first. */
+  story(scene: Omit<Scene, keyof Selection | "lines">): Line[];
+  /**
+   * Makes the moves of a turn undoable. Gives the view after the person's last move without what
+   * the turn's end brought to light, or null if the move itself turned up a card.
+   */
+  beforeNextTurn?(after: GameState, before: GameState): GameState | null;
+  /** Whether the move does nothing but end the turn, so that it needs no confirming. */
+  isFinal?(move: Move): boolean;
+  /** The heat map's tables. */
+  heatGroups?(
     scene: Scene,
   ): { name: string; style?: object; cards: { id: string; name: string }[] }[];
   companion?: Companion;
@@ -112,8 +192,8 @@ export interface Game {
 export interface Companion {
   title: string;
   description: string;
-  fields(): Content;
+  fields(saved: any): Content;
   /** What to store as "blindhand.companion/<game>". */
-  begin(choices: FormData, rules: Record<string, boolean>, info: GameInfo): object;
+  begin(choices: FormData, info: GameInfo): object;
   show: Show;
 }

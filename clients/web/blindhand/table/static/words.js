@@ -1,5 +1,6 @@
 // Small pieces of English.
 
+/** @type {[string, string][]} */
 export const LEVELS = [
   ["LEVEL_BEGINNER", "Beginner"],
   ["LEVEL_EASY", "Easy"],
@@ -21,15 +22,10 @@ export function percent(/** @type {number} */ chance) {
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A name from code, such as "handSize" or "hand_size", as words. */
+export const spaced = (name) =>
+  capitalized(
+    name.replace(/(?<=[a-z])[A-Z]/g, (it) => ` ${it.toLowerCase()}`).replaceAll("_", " "),
+  );
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
-
-/** The server calls players "seat 1" and so on. */
-export function withNames(/** @type {string} */ text, /** @type {string[]} */ names) {
-  return text.replace(/\b[Ss]eat (\d)\b/g, (words, seat) => (seat > 0 && names[seat]) || words);
-}
-
-export function outcome(/** @type {number[]} */ winners, /** @type {string[]} */ names) {
-  const who = listed(winners.map((seat) => names[seat]));
-  if (winners.length > 1) return `${who} share the win.`;
-  return winners[0] === YOU ? "You win!" : `${who} wins.`;
-}

@@ -6,22 +6,26 @@ import { counted, percent, YOU } from "../words.js";
 /**
  * The rivals from the person's left, and the deck.
  * @param {import("../types.js").Scene} scene
- * @param {string} noun What the game calls four cards that are laid.
+ * @param {string} noun What the game calls the cards that are laid together.
  * @param {(laid: string[]) => any} drawLaid
  * @param {(event: any) => any} drawAsk A few words on one ask.
  */
 export function rivals({ view, names }, noun, drawLaid, drawAsk) {
-  const log = view.log ?? [];
-  const latest = log.findLast(({ ask }) => ask)?.ask;
+  const turns = turnsIn(view.log ?? []);
   const seats = view.players.map(({ handSize, laid = [] }, seat) => {
-    const ask = log.findLast((event) => event.ask?.seat === seat)?.ask;
+    const turn = turns.findLast(([ask]) => ask.seat === seat);
     return h(
       "section.seat",
       { "aria-label": names[seat], class: { active: view.toMove === seat } },
       seatHeader(names[seat], handSize, counted(laid.length, noun)),
       backs(handSize),
       h(".laid", {}, drawLaid(laid)),
-      ask && h("p.speech", { class: { latest: ask === latest } }, drawAsk(ask)),
+      turn &&
+        h(
+          "ol.speech",
+          { "aria-label": "Last turn", class: { latest: turn === turns.at(-1) } },
+          turn.map((ask) => h("li", {}, drawAsk(ask))),
+        ),
     );
   });
   const deck = h(
@@ -31,6 +35,16 @@ export function rivals({ view, names }, noun, drawLaid, drawAsk) {
     "in the deck",
   );
   return h(".rivals", {}, h(".seats", {}, seats.slice(1)), deck);
+}
+
+/** The asks of each turn. */
+function turnsIn(log) {
+  const turns = [];
+  for (const { ask } of log.filter((event) => event.ask)) {
+    if (turns.at(-1)?.[0].seat === ask.seat) turns.at(-1).push(ask);
+    else turns.push([ask]);
+  }
+  return turns;
 }
 
 /** The person's own place. */
@@ -80,7 +94,7 @@ export function askButton({ hint, picked, pick, play }, wanted, asks) {
 export function chanceBadge({ hint }, asks) {
   const chances = (hint?.candidates ?? [])
     .filter(({ move }) => asks.some(({ notation }) => notation === move.notation))
-    .map(({ successChance }) => successChance);
+    .map(({ successChance }) => Number(successChance));
   return chances.length > 0 && h("small.chance", {}, percent(Math.max(...chances)));
 }
 
@@ -95,6 +109,14 @@ export function whomToAsk(scene, what, asks, targetOf) {
     );
   const back = h("button.quiet", { key: "back", onclick: () => scene.pick(null) }, "Back");
   return { text: ["Ask whom for ", what, "?"], actions: [asks.map(button), back] };
+}
+
+/** An event in the server's words. `mark` shows at a glance what it was about. */
+export function eventLine(
+  /** @type {import("../types.js").wire.EventJson} */ { text, code },
+  mark,
+) {
+  return [mark, " ", h("span", { "data-code": code }, text)];
 }
 
 /** A player's name as the object of a sentence. */

@@ -2,6 +2,17 @@
 
 import { booksOfTime } from "./books-of-time/index.js";
 import { goFish } from "./go-fish/index.js";
+import { plainGame } from "./plain/index.js";
 import { quartets } from "./quartets/index.js";
 
-export const GAMES = [quartets, booksOfTime, goFish];
+const GAMES = [quartets, booksOfTime, goFish];
+
+const drawn = (info) => (info.custom ? undefined : GAMES.find(({ id }) => id === info.id));
+
+/** @returns {import("../types.js").Game} Any other game gets the plain table. */
+export const gameFor = (/** @type {import("../types.js").GameInfo} */ info) =>
+  drawn(info) ?? plainGame(info);
+
+/** The operator's own games come first. */
+export const inLobbyOrder = (/** @type {import("../types.js").GameInfo[]} */ infos) =>
+  infos.toSorted((a, b) => GAMES.indexOf(drawn(a)) - GAMES.indexOf(drawn(b)));

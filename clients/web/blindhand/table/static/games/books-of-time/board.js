@@ -3,23 +3,25 @@
 import { h } from "../../dom.js";
 import { counted, YOU } from "../../words.js";
 import { shelf } from "./books.js";
-import { buttons } from "./moves.js";
-import { emptyPlace, kitOf, pageCard, priceText, spread } from "./pages.js";
+import { emptyPlace, indexOf, pageCard, spread } from "./cards.js";
+import { amount, amounts, GOODS } from "./effects.js";
+import { buttons, menuButton } from "./moves.js";
+import { scoreParts, scoreSheet } from "./scores.js";
+import { recap } from "./story.js";
 
-/** @param {import("../../types.js").BooksScene} scene */
-export function board(scene) {
+/** @typedef {import("../../types.js").BooksScene} Scene */
+
+export function board(/** @type {Scene} */ scene) {
   const { view, watched } = scene;
   const theirs = watched === YOU ? scene : { ...scene, moves: [] };
-  const common =
-    view.phase === "setup" ? setUpHand(scene) : h(".common", {}, chronicle(scene), offer(scene));
-  return [players(scene), common, shelf(theirs), slots(theirs)];
+  if (view.phase === "over") return [scoreSheet(scene), players(scene), shelf(theirs)];
+  if (view.phase === "setup") return [players(scene), setUpHand(scene), shelf(theirs)];
+  const common = h(".common", {}, chronicle(scene), offer(scene));
+  return [recap(scene), players(scene), common, shelf(theirs), slots(theirs)];
 }
 
-/** @param {import("../../types.js").BooksScene} scene */
-function players({ view, names, watched, watch }) {
-  const good = (amount, one, many) =>
-    h("span", {}, h("b", {}, amount), " ", amount === 1 ? one : many);
-  const tab = ({ pens, paper, files, points, score }, seat) =>
+function players(/** @type {Scene} */ { view, names, watched, watch }) {
+  const tab = (player, seat) =>
     h(
       "button.player",
       {
@@ -27,30 +29,15 @@ function players({ view, names, watched, watch }) {
         "data-seat": seat,
         "aria-pressed": seat === watched,
         class: { active: seat === view.toMove },
-        title: `Points ${score.points} + objectives ${score.objectives} + tracks ${score.tracks} + leftovers ${score.leftovers}`,
         onclick: () => watch(seat),
       },
       h("span.name", {}, h("i.marker"), names[seat]),
       h(
-        "span.points",
-        {},
-        good(points, "point", "points"),
-        score.total !== points &&
-          h(
-            "small",
-            {},
-            view.phase === "over"
-              ? ` (${score.total} in all)`
-              : ` (${score.total} if it ended now)`,
-          ),
-      ),
-      h(
         "span.goods",
         {},
-        good(pens, "pen", "pens"),
-        good(paper, "paper", "paper"),
-        good(files, "file", "files"),
+        GOODS.map((good) => amount(good, player[good])),
       ),
+      view.phase !== "over" && h("small", {}, scoreParts(player.score)),
     );
   return h(
     ".players",
@@ -59,31 +46,31 @@ function players({ view, names, watched, watch }) {
   );
 }
 
-/** @param {import("../../types.js").BooksScene} scene */
-function setUpHand(scene) {
+function setUpHand(/** @type {Scene} */ scene) {
   const { hand = [], chosen = [] } = scene.view.players[YOU];
   const card = (page) => {
     const place = chosen.indexOf(page);
-    const note = place < 0 ? "" : place === 0 ? "To be written" : `For slot ${place}`;
-    const choices = buttons(scene, ["start", "keep"], { page });
-    return pageCard(kitOf(scene.components).page.get(page), { note }, choices);
+    const note =
+      place >= 0 && h("span.tag", {}, place === 0 ? "To be written" : `For slot ${place}`);
+    const choices = place < 0 && buttons(scene, ["start", "keep"], { page });
+    return pageCard(indexOf(scene.components).page.get(page), {}, note, choices);
   };
   return zone("Your first pages", "Write one, keep two", h(".pages", {}, hand.map(card)));
 }
 
-/** @param {import("../../types.js").BooksScene} scene */
-function chronicle(scene) {
+function chronicle(/** @type {Scene} */ scene) {
   const { round, roundsLeft, bookmarkReached, chronicle: book } = scene.view;
-  const nameOf = (id) => kitOf(scene.components).leaf.get(id)?.name ?? "Cover";
-  const side = (side, id, text) => ({
-    title: nameOf(id),
-    text,
-    button: buttons(scene, ["chronicle"], { side }),
+  const index = indexOf(scene.components);
+  const [turned, open] = [book.turned?.at(-1), book.openFront].map((id) => index.leaf.get(id));
+  const side = (name, leaf, ability) => ({
+    title: leaf?.name ?? "Cover",
+    ability,
+    control: buttons(scene, ["chronicle"], { side: name }),
   });
-  const left = side("left", book.turned?.at(-1), book.leftText);
-  const right = side("right", book.openFront, book.rightText);
-  const rounds = roundsLeft ? `Round ${Math.max(round, 1)}, ${roundsLeft} to play` : "Closed";
-  const note = h("span", { class: { bookmark: bookmarkReached && roundsLeft } }, rounds);
+  const left = side("left", turned, turned ? turned.back : index.chronicle.cover);
+  const right = side("right", open, open ? open.front : index.chronicle.backCover);
+  const rounds = `Round ${Math.max(round, 1)} of ${Math.max(round, 1) + roundsLeft - 1}`;
+  const note = h("span", { class: { bookmark: bookmarkReached } }, rounds);
   return zone(
     "Chronicle",
     note,
@@ -91,34 +78,40 @@ function chronicle(scene) {
   );
 }
 
-/** @param {import("../../types.js").BooksScene} scene */
-function offer(scene) {
-  const { offer = [], deckTopFront, deckSize, discards = [] } = scene.view;
-  const pages = kitOf(scene.components).page;
+function offer(/** @type {Scene} */ scene) {
+  const { offer: ids = [], deckTopFront, deckSize } = scene.view;
+  const pages = indexOf(scene.components).page;
   const card = (page) =>
     page ? pageCard(pages.get(page), {}, buttons(scene, ["draw"], { page })) : emptyPlace("Empty");
-  const drawTop = buttons(scene, ["draw-top"]);
+  const drawTop = [
+    h("small", {}, `Deck: ${counted(deckSize, "page")}`),
+    buttons(scene, ["draw-top"]),
+  ];
   const top = deckTopFront
-    ? pageCard(pages.get(deckTopFront), { backIsHidden: true, note: "Deck" }, drawTop)
-    : h(".page.empty", {}, h("footer", {}, h("small", {}, "Deck"), drawTop));
-  const note = `${counted(deckSize, "page")} in the deck, ${discards.length} discarded`;
-  return zone("Offer", note, h(".pages", {}, offer.map(card), top));
+    ? pageCard(pages.get(deckTopFront), { backIsHidden: true, place: "deck" }, drawTop)
+    : emptyPlace(drawTop);
+  return zone("Offer", menuButton(scene, "refresh"), h(".pages", {}, ids.map(card), top));
 }
 
-/** @param {import("../../types.js").BooksScene} scene */
-function slots(scene) {
+function slots(/** @type {Scene} */ scene) {
   const { view, names, watched } = scene;
-  const kit = kitOf(scene.components);
+  const index = indexOf(scene.components);
   const slot = (price, place) => {
-    const [page, note] = [view.players[watched].board?.[place], priceText(price)];
-    if (!page) return emptyPlace(note);
-    return pageCard(kit.page.get(page), { note }, buttons(scene, ["write", "discard"], { page }));
+    const page = view.players[watched].board?.[place];
+    const printed = h("small.effect", {}, "Price", amounts(price));
+    if (!page) return emptyPlace(printed);
+    // A button has the true price, which a discount or a file can make another.
+    return pageCard(
+      index.page.get(page),
+      {},
+      buttons(scene, ["write", "discard"], { page }) || printed,
+    );
   };
   const title = watched === YOU ? "Your board" : `${names[watched]}'s board`;
-  return zone(title, "New pages enter on the left", h(".pages", {}, kit.slots.map(slot)));
+  return zone(title, "New pages enter on the left", h(".pages", {}, index.slots.map(slot)));
 }
 
 function zone(title, note, contents) {
-  const header = h("header", {}, h("h2", {}, title), h("small", {}, note));
+  const header = h("header", {}, h("h2", {}, title), note);
   return h("section.zone", { "aria-label": title }, header, contents);
 }

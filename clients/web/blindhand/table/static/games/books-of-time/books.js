@@ -2,117 +2,141 @@
 
 import { h, openDialog } from "../../dom.js";
 import { capitalized, counted, YOU } from "../../words.js";
-import { buttons } from "./moves.js";
-import { kitOf, pageCard, priceText, spread, symbolOf } from "./pages.js";
+import { indexOf, pageInWords, spread, symbolOf } from "./cards.js";
+import { amount, amounts, effect, requirement } from "./effects.js";
+import { buttons, menuButton } from "./moves.js";
 
 /** @typedef {import("../../types.js").wire.BooksOfTimeBookStateJson} Book */
+/** @typedef {import("../../types.js").BooksScene} Scene */
 
-/** @param {import("../../types.js").BooksScene} scene */
-export function shelf(scene) {
+export function shelf(/** @type {Scene} */ scene) {
   const { view, names, watched } = scene;
   const owner = watched === YOU ? "Your" : `${names[watched]}'s`;
-  const column = (book) => {
+  const column = (/** @type {Book} */ state) => {
+    const book = withComponents(indexOf(scene.components), state);
     const title = `${owner} ${capitalized(book.colour)} book`;
-    const onclick = () => openDialog(title, particulars(kitOf(scene.components), book));
+    const onclick = () => openDialog(title, particulars(book));
     const more = { key: `more ${book.colour}`, "aria-label": `Look through: ${title}`, onclick };
     return h(
       "section.zone",
       { "aria-label": title, "data-colour": book.colour },
       h("header", {}, h("h2", {}, title), h("button.quiet", more, "Look through")),
       openBook(scene, book),
-      objective(book),
+      objective(scene, book),
       track(scene, book),
     );
   };
   return h(".shelf", {}, view.players[watched].books.map(column));
 }
 
-function openBook(scene, /** @type {Book} */ book) {
-  const { colour, turned, leftText, rightText } = book;
-  const pages = book.pages.map((id) => kitOf(scene.components).page.get(id));
-  const side = (side, page, text) => ({
+/** @returns {any} A book's state, with its pages, tiles and steps in place of their ids. */
+function withComponents(index, /** @type {Book} */ state) {
+  const { cover, backCover, objectives, track: spaces, aboveTrack } = index.book.get(state.colour);
+  return {
+    ...state,
+    cover,
+    backCover,
+    pages: state.pages.map((id) => index.page.get(id)),
+    stack: objectives.find(({ id }) => id === state.objectives),
+    // The last is what can be bought above the track.
+    steps: [...spaces, { price: spaces.at(-1).price, benefit: aboveTrack }],
+  };
+}
+
+function openBook(scene, { colour, turned, pages, cover, backCover }) {
+  const side = (name, page, ability) => ({
     title: page?.name ?? "Cover",
-    symbol: page && symbolOf(page),
-    text,
-    bonus: side === "right" && page?.bonus,
-    button: buttons(scene, ["activate"], { book: colour, side }),
+    symbol: symbolOf(page),
+    ability,
+    bonus: name === "right" && page?.bonus,
+    control: buttons(scene, ["activate"], { book: colour, side: name }),
   });
-  const tab = ({ name, symbol }, place) =>
-    h("li", { title: name, class: { turned: place < turned } }, symbol || "plain");
+  const [left, right] = [pages[turned - 1], pages[turned]];
+  const tab = (page, place) =>
+    h("li", { class: { turned: place < turned } }, symbolOf(page) || h("span.unseen", {}, "plain"));
   return h(
     ".open-book",
     {},
-    spread(side("left", pages[turned - 1], leftText), side("right", pages[turned], rightText)),
+    spread(
+      side("left", left, left ? left.back : cover),
+      side("right", right, right ? right.front : backCover),
+    ),
     h(
       "footer",
       {},
-      h("ol.leaves", { "aria-label": "Its pages, front to back" }, pages.map(tab)),
+      h("ol.leaves", { "aria-label": `Its pages, ${turned} of them turned` }, pages.map(tab)),
       buttons(scene, ["close"], { book: colour }),
     ),
   );
 }
 
-function objective(/** @type {Book} */ book) {
-  if (!book.objective) return h(".objective", {}, "No objective is left.");
-  const { text, points, met, pagesMissing } = book.objective;
-  const standing = met ? "Met" : `${counted(pagesMissing, "page")} short`;
+function objective(scene, { colour, pages, stack, objectivesDiscarded, objective: top }) {
+  if (!top) return h(".objective", {}, "No objective is left.");
+  const held = pages.map((page) => page.symbol);
+  const [tile, under] = stack.tiles.slice(objectivesDiscarded);
+  const standing = top.met ? "Met" : `${counted(top.pagesMissing, "page")} short`;
   return h(
     ".objective",
-    { role: "note", "aria-label": "Objective", class: { met } },
-    h("b.worth", { title: "Points at the end" }, points),
-    h("p", {}, text, " ", h("span.tag", {}, standing)),
+    { role: "note", "aria-label": "Objective" },
+    h(
+      "p.top-tile",
+      {},
+      amount("points", tile.points),
+      requirement(tile, held),
+      h("span.tag", { class: { met: top.met } }, standing),
+    ),
+    h(
+      "p.under",
+      {},
+      under ? ["Next", amount("points", under.points), requirement(under, held)] : "The last tile",
+      menuButton(scene, "objective", { book: colour }),
+    ),
   );
 }
 
-/** The track's spaces from the bottom, and then what can be bought above it. */
-function stepsOf(kit, colour) {
-  const { track: spaces, aboveTrack } = kit.book.get(colour);
-  return [...spaces, { price: spaces.at(-1).price, benefit: aboveTrack }].map(
-    ({ price, benefit }) => `${priceText(price)} → ${benefit?.text ?? "no benefit"}`,
-  );
-}
-
-function track(scene, /** @type {Book} */ book) {
-  const { colour, track: height } = book;
+function track(/** @type {Scene} */ scene, { colour, track: height, steps }) {
   const { view, names } = scene;
-  const steps = stepsOf(kitOf(scene.components), colour);
   const heights = view.players.map(({ books }) => books.find((b) => b.colour === colour).track);
   const marker = (at, seat) =>
     h("i.marker", { "data-seat": seat, role: "img", "aria-label": `${names[seat]}: space ${at}` });
-  const space = (title, at) =>
+  const space = (_, at) =>
     h(
       "li",
-      { title, class: { climbed: at <= height } },
+      { class: { climbed: at <= height } },
       heights.map((each, seat) => each === at && marker(at, seat)),
     );
-  const spaces = ["Start", ...steps.slice(0, -1)].map(space);
+  const { price, benefit } = steps[height];
   const advance = buttons(scene, ["advance"], { book: colour });
   return h(
     ".track",
     {},
-    h("ol", { "aria-label": `${capitalized(colour)} track` }, spaces),
-    h("p", {}, h("span", {}, "Next step: ", steps[height]), advance),
+    h("ol", { "aria-label": `${capitalized(colour)} track` }, steps.map(space)),
+    h(
+      "p",
+      {},
+      h("span.next", {}, "Next step", !advance && [amounts(price, "−"), "→"], effect(benefit)),
+      advance,
+    ),
   );
 }
 
-/** All that does not fit on the table: every page, objective and step of one colour. */
-function particulars(kit, /** @type {Book} */ book) {
-  const stack = kit.book.get(book.colour).objectives.find(({ id }) => id === book.objectives);
-  const card = (id, place) =>
-    pageCard(kit.page.get(id), { note: place === book.turned ? "Open here" : "" });
+/** All that does not fit on the table, in words: every page, objective and step of one colour. */
+function particulars({ pages, turned, cover, stack, objectivesDiscarded, steps, track: height }) {
   const list = (lines, done) =>
     h(
       "ol.steps",
       {},
       lines.map((line, place) => h("li", { class: { done: place < done } }, line)),
     );
-  const tiles = stack.tiles.map(({ points, text }) => `${text}: ${points} points`);
-  const steps = stepsOf(kit, book.colour);
-  const above = steps.pop();
+  const page = (each, place) =>
+    h("li", {}, h("h4", {}, each.name, place === turned && " (open here)"), pageInWords(each));
+  const step = ({ price, benefit }) => [amounts(price), ` → ${benefit?.text ?? "No benefit"}`];
   return [
-    h(".zone", {}, h(".pages", {}, book.pages.map(card))),
     h("h3", {}, "Objectives"),
-    list(tiles, book.objectivesDiscarded),
+    list(
+      stack.tiles.map(({ points, text }) => `${text}: ${points} points`),
+      objectivesDiscarded,
+    ),
     h(
       "p",
       {},
@@ -120,7 +144,10 @@ function particulars(kit, /** @type {Book} */ book) {
       stack.benefits.map(({ text }) => text).join(" / "),
     ),
     h("h3", {}, "Track"),
-    list(steps, book.track),
-    h("p", {}, "At the top: ", above),
+    list(steps.slice(0, -1).map(step), height),
+    h("p", {}, "At the top: ", step(steps.at(-1))),
+    h("h3", {}, "Pages"),
+    h("p", {}, `Cover: ${cover?.text ?? "No ability"}`),
+    h("ol.page-list", {}, pages.map(page)),
   ];
 }

@@ -1,11 +1,13 @@
 // Go Fish.
 
 import { h } from "../../dom.js";
+import { eventLines } from "../../table.js";
 import { YOU } from "../../words.js";
 import {
   answer,
   askButton,
   chanceBadge,
+  eventLine,
   newMark,
   ownSeat,
   rivals,
@@ -24,19 +26,27 @@ const laidRanks = (laid) => laid.map((rank) => h("span.laid-rank", {}, rank));
 /** @type {import("../../types.js").Game} */
 export const goFish = {
   id: "go-fish",
-  field: "goFish",
   usualPlayers: 3,
-  houseRules: {},
-  howToPlay: [
+  howToPlay: () => [
     "Collect all four cards of a rank. On your turn, click a rank in your hand to ask one player " +
       "for it. They must hand over all that they have, and you ask again.",
     "If they have none, you go fish: draw a card. If it is the rank that you asked for, you go " +
       "on; otherwise the turn passes. Four of a rank make a book, and most books wins.",
   ],
-  setup: () => ({}),
-  componentsName: () => undefined,
+  setup: (_cards, rules) => ({ goFish: { rules } }),
   emblem: () => ["7", "Q", "Q", "A"].map(face),
-  heatGroups: () => RANKS.map((id) => ({ name: id, cards: [{ id, name: plural(id) }] })),
+
+  heatGroups(/** @type {import("../../types.js").GoFishScene} */ { view }) {
+    const { hand = [] } = view.players[YOU];
+    const group = (name, isHeld) => ({
+      name,
+      cards: RANKS.filter((id) => hand.includes(id) === isHeld).map((id) => ({
+        id,
+        name: plural(id),
+      })),
+    });
+    return [group("Ranks you hold", true), group("Other ranks", false)];
+  },
 
   prompt(scene) {
     const { picked, moves } = scene;
@@ -46,37 +56,34 @@ export const goFish = {
 
   board(/** @type {import("../../types.js").GoFishScene} */ scene) {
     const { hand = [], laid = [] } = scene.view.players[YOU];
-    const stacks = RANKS.map((rank) => hand.filter((card) => card === rank))
-      .filter((cards) => cards.length > 0)
-      .map((cards) => stack(cards, scene));
-    const speech = (ask) => ["Asked ", askWords(ask, scene.names)];
+    const stacks = RANKS.filter(
+      (rank) => hand.includes(rank) || asksFor(scene.moves, rank).length > 0,
+    ).map((rank) => stack(rank, scene));
+    const speech = ({ target, rank, received }) => [
+      `${plural(rank)} from ${whom(scene.names, target)} `,
+      answer(received > 0, received > 0 ? `Got ${received}` : "Go fish"),
+    ];
     return [
       rivals(scene, "book", laidRanks, speech),
       ownSeat(scene, "book", laidRanks(laid), stacks),
     ];
   },
 
-  story(/** @type {import("../../types.js").GoFishScene} */ { view, names }) {
-    return (view.log ?? []).map(({ ask, draw, lay }) => {
-      if (ask) return [h("b", {}, names[ask.seat]), " asked ", askWords(ask, names)];
-      if (lay) return [h("b", {}, names[lay.seat]), " laid ", laidRanks([lay.rank])];
-      const drew = draw.caught ? "fished that very rank, and went on" : "drew a card";
-      return h("span.aside", {}, `${names[draw.seat]} ${drew}.`);
-    });
-  },
+  story: (scene) =>
+    eventLines(scene, (event) =>
+      eventLine(event, event.args?.rank && laidRanks([event.args.rank])),
+    ),
 };
 
-function askWords(/** @type {import("../../types.js").wire.GoFishAskJson} */ ask, names) {
-  const { target, rank, received } = ask;
-  const reply = answer(received > 0, received > 0 ? `Got ${received}` : "Go fish");
-  return [`${whom(names, target)} for ${plural(rank)} `, reply];
-}
-
-function stack(cards, scene) {
-  const [rank] = cards;
+/** With no cards, it is a rank that house rules let the person ask for all the same. */
+function stack(rank, scene) {
+  const cards = scene.view.players[YOU].hand?.filter((card) => card === rank) ?? [];
   const asks = asksFor(scene.moves, rank);
   const had = scene.earlier.players[YOU].hand?.filter((card) => card === rank).length ?? 0;
-  const faces = [cards.map(face), cards.length > had && newMark()];
+  const faces = [
+    cards.length > 0 ? cards.map(face) : h("span.playing-card.absent", { "data-rank": rank }),
+    cards.length > had && newMark(),
+  ];
   const holding = `you hold ${cards.length}`;
   if (asks.length === 0) {
     return h(".stack", { role: "img", "aria-label": `${plural(rank)}: ${holding}` }, faces);

@@ -1,9 +1,19 @@
 // The Quartets table: rivals, the time scale, and the hand grouped by set.
 
 import { h } from "../../dom.js";
+import { eventLines } from "../../table.js";
 import { YOU } from "../../words.js";
-import { answer, askButton, chanceBadge, newMark, ownSeat, rivals, whom } from "../asking.js";
-import { cardName, deckOf, setChip } from "./deck.js";
+import {
+  answer,
+  askButton,
+  chanceBadge,
+  eventLine,
+  newMark,
+  ownSeat,
+  rivals,
+  whom,
+} from "../asking.js";
+import { cardFace, cardName, deckOf, setChip } from "./deck.js";
 
 export const asksFor = (moves, card) => moves.filter((move) => move.quartets.card === card);
 
@@ -15,12 +25,14 @@ export function board(scene) {
   // The deck lists its sets from the oldest to the youngest.
   const laidSets = (ids) => deck.sets.filter((set) => ids.includes(set.id)).map(setChip);
   const speech = ({ target, card, hit }) => [
-    `Asked ${whom(names, target)} for `,
-    cardName(deck.card.get(card)),
-    " ",
+    card === undefined ? "A card" : cardName(deck.card.get(card)),
+    ` from ${whom(names, target)} `,
     answer(hit, hit ? "Got it" : "No"),
   ];
-  const held = deck.sets.filter((set) => set.cards.some((card) => hand.includes(card.id)));
+  const held = deck.sets.filter((set) => holdsSome(hand, set));
+  // House rules can allow an ask for any other set, or for a card that one holds.
+  const askable = new Set(scene.moves.map((move) => deck.card.get(move.quartets.card).set));
+  const others = deck.sets.filter((set) => askable.has(set) && !held.includes(set));
   return [
     rivals(scene, "set", laidSets, speech),
     timeScale(deck, scene),
@@ -28,32 +40,41 @@ export function board(scene) {
       scene,
       "set",
       laidSets(laid),
-      held.map((set) => heldSet(set, hand, scene)),
+      [...held, ...others].map((set) => heldSet(set, hand, scene)),
     ),
   ];
+}
+
+const holdsSome = (hand, set) => set.cards.some((card) => hand.includes(card.id));
+
+/** The sets that the person holds come first. */
+export function heatGroups(
+  /** @type {import("../../types.js").QuartetsScene} */ { view, components },
+) {
+  const isHeld = (set) => Number(holdsSome(view.players[YOU].hand ?? [], set));
+  return deckOf(components).sets.toSorted((a, b) => isHeld(b) - isHeld(a));
 }
 
 function timeScale(deck, { view, names }) {
   const unit = (set) => {
     const owner = names[view.players.findIndex(({ laid }) => laid?.includes(set.id))];
-    const title = [set.name, set.age, owner && `laid by ${owner}`].filter(Boolean).join(", ");
-    const attributes = { ...set.style, title, "aria-label": title, class: { taken: owner } };
-    return h("li", attributes, h("span", {}, set.name), h("b", {}, owner));
+    const attributes = { ...set.style, class: { taken: owner } };
+    return h("li", attributes, h("span", {}, set.name), owner && h("b", {}, owner));
   };
   return h("ol.time-scale", { "aria-label": "All sets" }, deck.sets.map(unit));
 }
 
 function heldSet(set, hand, scene) {
   const line = (card) => {
-    if (hand.includes(card.id)) {
-      const isNew = !scene.earlier.players[YOU].hand?.includes(card.id);
-      return h("li.held", { "aria-label": `You hold ${card.name}` }, card.name, isNew && newMark());
-    }
+    const isHeld = hand.includes(card.id);
+    const isNew = isHeld && !scene.earlier.players[YOU].hand?.includes(card.id);
     const asks = asksFor(scene.moves, card.id);
-    const face = [h("span", {}, card.name), chanceBadge(scene, asks)];
-    if (asks.length === 0) return h("li", {}, h("span.missing", {}, face));
-    const label = { "aria-label": `Ask for ${card.name}` };
-    return h("li", {}, h("button.missing", { ...askButton(scene, card.id, asks), ...label }, face));
+    const face = [cardFace(card), isNew && newMark(), chanceBadge(scene, asks)];
+    const look = isHeld ? "held" : "missing";
+    const holding = isHeld && h("span.unseen", {}, "You hold ");
+    if (asks.length === 0) return h("li", {}, h(`span.${look}`, {}, holding, face));
+    const label = { "aria-label": `Ask for ${card.name}${isHeld ? ", which you hold" : ""}` };
+    return h("li", {}, h(`button.${look}`, { ...askButton(scene, card.id, asks), ...label }, face));
   };
   return h(
     "section.quartet",
@@ -64,17 +85,10 @@ function heldSet(set, hand, scene) {
 }
 
 /** @param {import("../../types.js").QuartetsScene} scene */
-export function story({ view, names, components }) {
-  const deck = deckOf(components);
-  return (view.log ?? []).map(({ ask, draw, lay }) => {
-    if (draw) return h("span.aside", {}, `${names[draw.seat]} drew a card.`);
-    if (lay) return [h("b", {}, names[lay.seat]), " laid ", setChip(deck.set.get(lay.set))];
-    return [
-      h("b", {}, names[ask.seat]),
-      ` asked ${whom(names, ask.target)} for `,
-      cardName(deck.card.get(ask.card)),
-      " ",
-      answer(ask.hit, ask.hit ? "Got it" : "No"),
-    ];
+export function story(scene) {
+  const deck = deckOf(scene.components);
+  return eventLines(scene, (event) => {
+    const set = deck.card.get(event.args?.card)?.set ?? deck.set.get(event.args?.set);
+    return eventLine(event, set && h("i.dot", set.style));
   });
 }

@@ -12,6 +12,7 @@ export function deckOf(components) {
 
 /** @param {import("../../types.js").wire.QuartetsDeckJson} deck */
 function readDeck(deck) {
+  const setSize = deck.sets.find(({ cards }) => cards)?.cards.length ?? 4;
   const sets = deck.sets.map((given, index) => {
     const colour = given.colour || `hsl(${(index * 360) / deck.sets.length} 60% 72%)`;
     const set = {
@@ -21,24 +22,27 @@ function readDeck(deck) {
       style: { "--colour": colour, "--on-colour": isDark(given.colour) ? "#fff" : "#000" },
       cards: [],
     };
-    set.cards = [0, 1, 2, 3].map((place) => {
+    set.cards = Array.from({ length: setSize }, (_, place) => {
       const id = given.cards?.[place].id || `${given.id}/${place + 1}`;
-      return { id, name: given.cards?.[place].name || id, set };
+      return { id, name: given.cards?.[place].name || id, number: place + 1, set };
     });
     return set;
   });
   const byId = (items) => new Map(items.map((item) => [item.id, item]));
-  return { sets, set: byId(sets), card: byId(sets.flatMap((set) => set.cards)) };
+  return { sets, setSize, set: byId(sets), card: byId(sets.flatMap((set) => set.cards)) };
 }
 
 /** Whether it needs white text, by its luminance. */
 function isDark(colour) {
   if (!colour) return false;
   const channel = (at) => (Number.parseInt(colour.slice(at, at + 2), 16) / 255) ** 2.2;
-  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) < 0.23;
+  return 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) < 0.18;
 }
 
-export const setChip = (set) => h("span.chip", { ...set.style, title: set.age }, set.name);
+export const setChip = (set) => h("span.chip", set.style, set.name);
 
-export const cardName = (card) =>
-  h("span.card-name", { ...card.set.style, title: card.set.name }, card.name);
+/** A card where its set is plain to see. Printed cards are told apart by their numbers. */
+export const cardFace = ({ number, name }) => [h("small.number", {}, number), h("span", {}, name)];
+
+export const cardName = ({ set, number, name }) =>
+  h("span.card-name", {}, h("span.chip", set.style, `${set.name} ${number}`), " ", name);

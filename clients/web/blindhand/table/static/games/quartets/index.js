@@ -2,30 +2,25 @@
 
 import { h } from "../../dom.js";
 import { whomToAsk } from "../asking.js";
-import { asksFor, board, story } from "./board.js";
-import { companion } from "./companion.js";
+import { asksFor, board, heatGroups, story } from "./board.js";
+import { companion } from "./companion/index.js";
 import { cardName, deckOf } from "./deck.js";
 
 /** @type {import("../../types.js").Game} */
 export const quartets = {
   id: "quartetnary",
-  field: "quartets",
   usualPlayers: 3,
-  houseRules: {
-    turnToAsked: "After a miss, the player who was asked goes next",
-    dealAll: "Deal all the cards, with no deck",
-  },
-  howToPlay: [
-    "Collect sets of four. On your turn, ask one player for a card that you lack, from a set of " +
+  howToPlay: () => [
+    "Collect whole sets. On your turn, ask one player for a card that you lack, from a set of " +
       "which you hold at least one: click a dashed card in your hand.",
     "If they have it, it is yours and you ask again. If not, you draw and the turn passes on. " +
       "A full set is laid at once, and the most sets wins.",
     "Everyone hears every ask, so each one gives something away.",
   ],
   setup: (deckName, rules) => ({ quartets: { deckName, rules } }),
-  componentsName: (view) => view.deckName,
-  emblem: (components) => deckOf(components).sets.map((set) => h("i.stratum", set.style)),
-  heatGroups: ({ components }) => deckOf(components).sets,
+  cardsIn: (view) => view.deckName,
+  emblem: (info) => deckOf(info.components[0]).sets.map((set) => h("i.stratum", set.style)),
+  heatGroups,
   board,
   story,
   companion,

@@ -1,0 +1,100 @@
+"""Every screen, at a phone's width and a laptop's: axe-core, and what it cannot see."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from blindhand.client import Client
+from tests.frontends.real_table import Companion, real_game
+from tests.frontends.test_saved_games import open_saved
+from tests.frontends.visitor import DESKTOP, PHONE
+
+AXE = Path(__file__).parents[2] / "clients/js/node_modules/axe-core/axe.min.js"
+
+_FAULTS = """async (withAxe) => {
+    const all = [...document.querySelectorAll("body *")];
+    const hasText = (it) => [...it.childNodes].some((node) => node.data?.trim());
+    const isTiny = (it) => hasText(it) && parseFloat(getComputedStyle(it).fontSize) < 11.5;
+    const prompt = document.querySelector(".prompt");
+    const covers = prompt && getComputedStyle(prompt).position === "sticky";
+    const found = withAxe ? await axe.run({ resultTypes: ["violations"] }) : { violations: [] };
+    return [
+        ...found.violations
+            .filter(({ impact }) => ["serious", "critical"].includes(impact))
+            .flatMap(({ id, nodes }) => nodes.map((it) => [id, it.html, it.failureSummary])),
+        ...all.filter(isTiny).map((it) => `too small: ${it.outerHTML}`),
+        ...all.filter((it) => it.title).map((it) => `only on hover: ${it.outerHTML}`),
+        ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
+        ...(covers && prompt.offsetHeight > innerHeight / 4 ? ["the prompt covers the page"] : []),
+    ];
+}"""
+
+
+def check(visitor):
+    page = visitor.page
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    has_dialog = page.get_by_role("dialog").count() > 0
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        assert page.evaluate(_FAULTS, size is PHONE or not has_dialog)[:5] == [], size
+
+
+def check_dialog(visitor, opener):
+    opener.dispatch_event("click")
+    check(visitor)
+    visitor.page.keyboard.press("Escape")
+
+
+def test_the_lobby(visitor):
+    visitor.open_form("Go Fish")
+    check(visitor)
+
+
+@pytest.mark.parametrize(
+    ("title", "options"),
+    [
+        ("QUARTETnary", {"players": 8}),
+        ("QUARTETnary", {"cards": "awkward"}),
+        ("Go Fish", {"players": 6, "rules": {"Ask for any rank": True}}),
+        ("Hearts", {"players": 4}),
+    ],
+)
+def test_a_table_with_a_hint(visitor, title, options):
+    visitor.deal(title, **options)
+    visitor.click_at_random(4)
+    visitor.take_hint()
+    check(visitor)
+
+
+def test_books_of_time_and_its_dialogs(visitor):
+    visitor.deal("Books of Time", players=4)
+    check(visitor)
+    visitor.click_until(visitor.button("Turn pages…", exact=True))
+    visitor.take_hint()
+    visitor.button("Turn pages…").click()
+    check(visitor)
+    for name in ("Look through", "Help", "Request"):
+        check_dialog(visitor, visitor.button(name).first)
+
+
+def test_the_end_of_a_game_and_its_review(visitor):
+    open_saved(visitor, "play/go-fish")
+    visitor.button("Review my moves").click()
+    expect(visitor.page.get_by_text("Pick one to see the table")).to_be_visible()
+    check(visitor)
+
+
+def test_the_companion_and_its_dialogs(visitor, referee):
+    companion = Companion(visitor, referee)
+    for step in real_game(Client(), 3, seed=1)[:5]:
+        companion.enter(step)
+    companion.tap("More…", "Any other ask", "Right", *companion.path_to("hadean/1"), "You")
+    companion.give_turn_to(1)
+    expect(visitor.page.locator(".advice .caution")).to_be_visible()
+    check(visitor)
+    check_dialog(visitor, visitor.page.locator(".story .entry").nth(1))
+    check_dialog(visitor, visitor.button("Card names"))
+    companion.tap("More…")
+    check_dialog(visitor, visitor.button("Count the cards"))

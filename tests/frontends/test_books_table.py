@@ -1,0 +1,209 @@
+"""Books of Time in the browser: prices, gains, taking back, and the score sheet."""
+
+import re
+
+import pytest
+from google.protobuf.json_format import MessageToDict
+from playwright.sync_api import expect
+
+from blindhand.client import Client
+
+GOODS = ("pens", "paper", "files", "points")
+SEAT_NAMES = ["You", "Wren", "Heron"]
+
+
+@pytest.fixture(scope="module")
+def positions():
+    """Seat 0's decisions in one game, each with its moves, and then the end."""
+    client, found = Client(), []
+    table = client.new_game(game="books-of-time", players=3, seed="table", start_seat=0)
+    while not table.over:
+        if table.to_move == 0:
+            found.append((table, client.list_moves(state=table.state, explain=True)))
+        move = client.choose_move(state=table.state, level="hard", seed=1).move
+        table = client.apply_move(state=table.state, move=move)
+    return [*found, (table, client.list_moves(state=table.state))]
+
+
+def sit_at(visitor, positions, is_wanted):
+    """Opens the first position with such a move, and returns that move."""
+    table, move = next(
+        (table, move) for table, listed in positions for move in listed.moves if is_wanted(move)
+    )
+    open_position(visitor, table)
+    return move
+
+
+def open_position(visitor, table):
+    standing = MessageToDict(table)
+    terms = {"level": "LEVEL_BEGINNER", "players": 3}
+    saved = {key: standing.get(key) for key in ("state", "toMove", "over", "scores", "winners")}
+    saved |= {"version": 2, "terms": terms, "start": standing["state"], "played": []}
+    preferences = {"version": 2, "pace": "instant"}
+    visitor.store({"blindhand.play/books-of-time": saved, "blindhand.preferences": preferences})
+    visitor.page.goto(f"{visitor.url}/#play/books-of-time")
+    visitor.has_a_choice()
+
+
+def button_of(visitor, move):
+    return visitor.page.locator(f'.felt button[data-key="{move.notation}"]')
+
+
+def amounts_in(element):
+    labels = element.locator(".amount").evaluate_all("all => all.map(it => it.ariaLabel)")
+    totals = dict.fromkeys(GOODS, 0)
+    for count, noun in map(str.split, labels):
+        totals[next(it for it in GOODS if it.startswith(noun))] += int(
+            count.replace("\N{MINUS SIGN}", "-")
+        )
+    return totals
+
+
+def purse(visitor):
+    visitor.has_a_choice()
+    return amounts_in(visitor.page.locator(".player").first)
+
+
+def is_quiet(move):
+    return not move.preview.reveals and not move.preview.cautions
+
+
+@pytest.mark.parametrize("kind", ["turn", "write"])
+def test_a_button_shows_what_it_then_costs_and_gives_and_undo_takes_it_back(
+    visitor, positions, kind
+):
+    def is_wanted(move):
+        plain = move.books_of_time.kind == kind and not move.books_of_time.option
+        return plain and is_quiet(move) and any(move.preview.gain.values())
+
+    move = sit_at(visitor, positions, is_wanted)
+    state, before = visitor.state(), purse(visitor)
+    if kind == "turn":
+        visitor.button("Turn pages…").click()
+    promised = amounts_in(button_of(visitor, move))
+    visitor.act(button_of(visitor, move).click)
+    assert purse(visitor) == {good: before[good] + promised[good] for good in GOODS}
+    assert amounts_in(visitor.page.locator(".story li").first) == promised
+    visitor.page.reload()
+    visitor.act(visitor.button("Undo").click)
+    assert visitor.state() == state
+    expect(visitor.button("Undo")).to_be_hidden()
+
+
+def test_nothing_is_taken_back_once_a_hidden_page_has_turned_up(visitor, positions):
+    move = sit_at(
+        visitor, positions, lambda it: it.notation == "draw-top" and not it.preview.cautions
+    )
+    visitor.act(button_of(visitor, move).click)
+    assert visitor.has_a_choice()
+    expect(visitor.button("Undo")).to_be_hidden()
+
+
+def test_a_finished_turn_waits_and_then_the_bots_turns_are_summed_up(visitor, positions):
+    def ends_the_turn(move):
+        return move.books_of_time.kind == "chronicle" and move.preview.ends_turn and is_quiet(move)
+
+    move = sit_at(visitor, positions, ends_the_turn)
+    visitor.act(button_of(visitor, move).click)
+    expect(visitor.button("Undo")).to_be_visible()
+    tabs = visitor.page.locator(".player")
+    before = [amounts_in(tab) for tab in tabs.all()]
+    visitor.act(visitor.button("End turn").click)
+    assert visitor.has_a_choice()
+    turns = visitor.page.get_by_role("region", name="The others' last turns").locator("summary")
+    expect(turns).to_contain_text(SEAT_NAMES[1:])
+    for seat, turn in enumerate(turns.all(), 1):
+        after = amounts_in(tabs.nth(seat))
+        assert amounts_in(turn) == {good: after[good] - before[seat][good] for good in GOODS}
+    expect(visitor.button("Undo")).to_be_hidden()
+
+
+def test_a_turn_that_waits_at_the_end_of_a_round_does_not_show_the_next_leaf(visitor):
+    client = Client()
+    table = client.new_game(game="books-of-time", players=3, seed="table", start_seat=1)
+    while True:
+        move = client.choose_move(state=table.state, level="hard", seed=1).move
+        after = client.apply_move(state=table.state, move=move)
+        rounds = [it.state.books_of_time.round for it in (table, after)]
+        if 0 < rounds[0] < rounds[1] and move.books_of_time.kind == "chronicle":
+            break
+        table = after
+    open_position(visitor, table)
+    chronicle = visitor.page.get_by_role("region", name="Chronicle")
+    leaves = chronicle.locator("h3").all_inner_texts()
+    visitor.act(button_of(visitor, move).click)
+    expect(visitor.button("End turn")).to_be_visible()
+    expect(chronicle.locator("h3")).to_have_text(leaves)
+    assert f"Round {rounds[1]}" not in visitor.page.locator("main").inner_text()
+    visitor.act(visitor.button("End turn").click)
+    expect(chronicle).to_contain_text(f"Round {rounds[1]}")
+
+
+def test_discarding_a_met_objective_shows_the_next_tile_and_must_be_confirmed(visitor, positions):
+    def throws_away(move):
+        return any(it.code == "discards_met_objective" for it in move.preview.cautions)
+
+    move = sit_at(visitor, positions, throws_away)
+    state, colour = visitor.state(), move.books_of_time.book
+    [book] = (it for it in state["booksOfTime"]["players"][0]["books"] if it["colour"] == colour)
+    region = visitor.page.get_by_role("region", name=f"Your {colour} book")
+    expect(
+        region.get_by_role("img", name=book["nextObjective"]["text"], exact=True)
+    ).to_be_visible()
+    region.get_by_role("button", name="objective…").dblclick()
+    button_of(visitor, move).click()
+    expect(visitor.prompt).to_contain_text(move.preview.cautions[0].text)
+    assert visitor.state() == state
+    visitor.act(visitor.button("Do it anyway").click)
+    expect(visitor.page.locator(".story")).to_contain_text("discarded the")
+
+
+def test_a_closed_move_says_why_and_a_refresh_is_picked_page_by_page(visitor, positions):
+    table, listed = next(it for it in positions if it[0].state.books_of_time.round == 1)
+    open_position(visitor, table)
+    closed = next(it for it in listed.closed if it.move.books_of_time.kind == "write")
+    button_of(visitor, closed.move).click()
+    expect(visitor.prompt).to_contain_text(closed.reason.text)
+
+    visitor.button("Refresh…").click()
+    switches = visitor.prompt.locator("[aria-pressed]")
+    expect(switches).to_have_count(4)
+    for place in (3, 1):
+        switches.nth(place).click()
+    with visitor.page.expect_request("**/ApplyMove") as sent:
+        visitor.prompt.locator(".move").click()
+    offer = table.state.books_of_time.offer
+    assert set(sent.value.post_data_json["move"]["notation"].split()) == {
+        "refresh",
+        offer[1],
+        offer[3],
+    }
+
+
+def test_a_hinted_plan_is_kept_while_it_is_followed(visitor, positions):
+    open_position(visitor, next(it for it, _ in positions if it.state.books_of_time.round == 4))
+    plan = visitor.take_hint()["candidates"][0]["plan"]["moves"]
+    assert len(plan) > 1
+    steps = visitor.page.locator(".candidates .plan li:not(.likely)")
+    for done in range(1, len(plan)):
+        visitor.act(lambda: visitor.page.keyboard.press("p"))
+        expect(steps).to_have_count(len(plan) - done)
+        expect(steps.first).to_have_text(plan[done]["label"])
+
+
+def test_the_score_sheet_adds_up_to_the_referees_scores(visitor, positions):
+    table, _ = positions[-1]
+    open_position(visitor, table)
+    rows = visitor.page.get_by_role("table", name="Score sheet").locator("tr:has(th[scope=row])")
+    cells = rows.evaluate_all(
+        "all => all.map(it => [...it.cells].slice(1).map(c => +c.innerText || 0))"
+    )
+    *parts, total, _ = cells
+    assert [sum(column) for column in zip(*parts, strict=True)] == total == list(table.scores)
+
+
+def test_a_rivals_first_pages_stay_secret_while_they_are_chosen(visitor):
+    visitor.deal("Books of Time", players=4)
+    told = visitor.page.locator(".story p").all_inner_texts()
+    assert told
+    assert all(re.fullmatch(r"\w+ chose in secret\.", line) for line in told)
