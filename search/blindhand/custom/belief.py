@@ -24,6 +24,7 @@ SETTINGS = SearchSettings(
 )
 LEARNING_RATE = 0.3
 
+_POLICYS_WEIGHT, _POLICYS_MARGIN = 0.4, 7
 _FEWEST_ROUNDS = 2
 _MOVES_TRIED_FOR_SECRETS = 16
 
@@ -57,7 +58,10 @@ class CustomBelief(Belief):
             sight.example, sight.seat
         )
         rules = CustomRules(book.calls, sight.players, sight.moves, is_careless)
-        settings = SETTINGS._replace(rivals_have_nodes=not self._has_secret_move())
+        has_policy = "prior" in book.calls or "playout_move" in book.calls
+        settings = SETTINGS._replace(rivals_have_nodes=not (has_policy or self._has_secret_move()))
+        if has_policy:
+            settings = settings._replace(prior_weight=_POLICYS_WEIGHT, root_margin=_POLICYS_MARGIN)
         if "value" in book.calls:
             settings = settings._replace(max_depth=min(settings.max_depth, book.game.horizon - 1))
         sampler = CustomSampler(rules, sight.sample, sight.seat)

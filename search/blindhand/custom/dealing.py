@@ -2,14 +2,19 @@
 
 import functools
 import math
+import operator
+from bisect import bisect
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from random import Random
 from typing import Any, TypeVar, overload
 
 Card = TypeVar("Card", bound=Hashable)
 Zone = TypeVar("Zone", bound=Hashable)
 
-_MOST_COUNTED = 20_000  # ways in which the zones can be partly full
+Room = tuple[int, ...]
+
+_MOST_COUNTED = 50_000  # splits
 _ROTATIONS_A_CARD = 30
 _IMPOSSIBLE = "no deal fits: some cards have too little room in the zones that may hold them"
 
@@ -43,9 +48,6 @@ def deal_unseen(cards: Iterable[Card], sizes: Any, rng: Random, cannot_hold: Any
     room = tuple(sizes.values() if is_dict else sizes)
     # A set of strings has another order in each process, and a seed must give one deal.
     pile = sorted(cards, key=repr) if isinstance(cards, set | frozenset) else list(cards)
-    if sum(room) != len(pile) or min(room, default=0) < 0:
-        raise ValueError(f"{len(pile)} unseen cards cannot fill zones of sizes {list(room)}")
-
     banned: list[frozenset[Card]] = [frozenset()] * len(room)
     limits = cannot_hold.items() if hasattr(cannot_hold, "keys") else enumerate(cannot_hold or ())
     for zone, forbidden in limits:
@@ -54,69 +56,75 @@ def deal_unseen(cards: Iterable[Card], sizes: Any, rng: Random, cannot_hold: Any
         if room[zones.index(zone)]:
             banned[zones.index(zone)] = frozenset(forbidden)
     hands = _dealer(tuple(pile), room, tuple(banned)).deal(rng)
+    for hand in hands if any(banned) else ():
+        rng.shuffle(hand)
     return dict(zip(zones, hands, strict=True)) if is_dict else hands
 
 
-class _Dealer:
+class Dealer:
     """Places the cards that have limits, and shuffles the others into the room that is left."""
 
     def __init__(
-        self, cards: Sequence[Any], room: tuple[int, ...], banned: Sequence[frozenset[Any]]
+        self, cards: Sequence[Any], sizes: Sequence[int], banned: Sequence[Collection[Any]]
     ) -> None:
-        zones, limited = range(len(room)), frozenset().union(*banned)
-        self._room = room
-        self._free = [card for card in cards if card not in limited]
-        self._limited = [card for card in cards if card in limited]
-        self._allowed = [[z for z in zones if card not in banned[z]] for card in self._limited]
-        self._steps: list[dict[tuple[int, ...], list[tuple[float, int, tuple[int, ...]]]]] = []
-        self._fitting = [] if self._count_deals() else self._match()
+        if sum(sizes) != len(cards) or min(sizes, default=0) < 0:
+            raise ValueError(f"{len(cards)} unseen cards cannot fill zones of sizes {list(sizes)}")
+        self._room = tuple(sizes)
+        zones = [zone for zone, size in enumerate(sizes) if size]
+        groups: dict[tuple[int, ...], list[Any]] = {}  # by the zones that may hold them
+        for card in cards:
+            groups.setdefault(tuple([z for z in zones if card not in banned[z]]), []).append(card)
+        self._free = groups.pop(tuple(zones), [])
+        self._limited = [card for group in groups.values() for card in group]
+        self._allowed = [allowed for allowed, group in groups.items() for _ in group]
+        self._steps: list[tuple[list[Any], dict[Room, tuple[list[float], list[Room]]]]] = []
+        self._fitting = [] if self._count_deals(groups) else self._match()
 
     def deal(self, rng: Random) -> list[list[Any]]:
+        """The cards of a zone are in no particular order, which is not the same as shuffled."""
         hands = self._rotate(rng) if self._fitting else self._draw(rng)
-        free = self._free[:]
-        rng.shuffle(free)
-        for hand, size in zip(hands, self._room, strict=True):
-            is_mixed, start = bool(hand), len(free) - size + len(hand)
-            hand += free[start:]
-            del free[start:]
-            if is_mixed:
-                rng.shuffle(hand)
+        _hand_out(
+            self._free,
+            [size - len(it) for size, it in zip(self._room, hands, strict=True)],
+            hands,
+            rng,
+        )
         return hands
 
-    def _count_deals(self) -> bool:
-        """Works out the chance of each zone for each card, given the room left by those before."""
+    def _count_deals(self, groups: dict[tuple[int, ...], list[Any]]) -> bool:
+        """Works out the chance of each way to split each group, given the room left before it."""
         layers, counted = [], 0
-        rooms: Collection[tuple[int, ...]] = [self._room]
-        for allowed in self._allowed:
-            layer = {
-                room: [(z, (*room[:z], room[z] - 1, *room[z + 1 :])) for z in allowed if room[z]]
-                for room in rooms
-            }
-            layers.append(layer)
-            rooms = {after for ways in layer.values() for _, after in ways}
-            if (counted := counted + len(rooms)) > _MOST_COUNTED:
-                return False
+        rooms: Collection[Room] = [self._room]
+        for allowed, group in sorted(groups.items(), key=lambda item: len(item[0])):
+            most = len(group) if len(allowed) <= 3 else 2  # or it has too many splits
+            for start in range(0, len(group), most):
+                cards, layer = group[start : start + most], {}
+                for room in rooms:
+                    layer[room] = _splits(room, allowed, len(cards))
+                    if (counted := counted + len(layer[room])) > _MOST_COUNTED:
+                        return False
+                layers.append((cards, layer))
+                rooms = {after for splits in layer.values() for after, _ in splits}
         orders = math.factorial(len(self._free))
         deals = {room: orders // math.prod(map(math.factorial, room)) for room in rooms}
-        for layer in reversed(layers):
+        for cards, layer in reversed(layers):
             later, deals, step = deals, {}, {}
-            for room, ways in layer.items():
-                total = deals[room] = sum(later[after] for _, after in ways)
-                step[room] = [(later[a] / total, zone, a) for zone, a in ways if later[a]]
-            self._steps.insert(0, step)
-        if not deals[self._room]:
+            for room, splits in layer.items():
+                counts = {after: ways * later[after] for after, ways in splits if later[after]}
+                total = deals[room] = sum(counts.values())
+                step[room] = [count / total for count in accumulate(counts.values())], list(counts)
+            self._steps.insert(0, (cards, step))
+        if not deals.get(self._room):
             raise ValueError(_IMPOSSIBLE)
         return True
 
     def _draw(self, rng: Random) -> list[list[Any]]:
         hands: list[list[Any]] = [[] for _ in self._room]
-        room, random = self._room, rng.random
-        for card, step in zip(self._limited, self._steps, strict=True):
-            luck = random()
-            for chance, zone, after in step[room]:  # noqa: B007
-                if (luck := luck - chance) < 0:
-                    break
-            hands[zone].append(card)
+        room = self._room
+        for cards, step in self._steps:
+            chances, afters = step[room]
+            after = afters[bisect(chances, rng.random())]
+            _hand_out(cards, map(operator.sub, room, after), hands, rng)
             room = after
         return hands
 
@@ -160,5 +168,27 @@ class _Dealer:
         return hands
 
 
+def _splits(room: Room, zones: Sequence[int], cards: int) -> list[tuple[Room, int]]:
+    """The room that some cards can leave, each with the number of ways in which they can."""
+    if not zones:
+        return []
+    zone, *others = zones
+    fewest = max(0, cards - sum([room[other] for other in others]))
+    splits = []
+    for taken in range(fewest, min(cards, room[zone]) + 1):
+        left = (*room[:zone], room[zone] - taken, *room[zone + 1 :])
+        rest = _splits(left, others, cards - taken) if others else [(left, 1)]
+        splits += [(after, ways * math.comb(cards, taken)) for after, ways in rest]
+    return splits
+
+
+def _hand_out(cards: list[Any], counts: Iterable[int], hands: list[list[Any]], rng: Random) -> None:
+    pile, start = cards[:], 0
+    rng.shuffle(pile)
+    for hand, count in zip(hands, counts, strict=True):
+        hand += pile[start : start + count]
+        start += count
+
+
 # A search imagines one view many times over.
-_dealer = functools.lru_cache(maxsize=8, typed=True)(_Dealer)
+_dealer = functools.lru_cache(maxsize=8)(Dealer)

@@ -23,6 +23,9 @@ UCT_C = {
 }
 """The best of those tried for the peer. docs/results.md has the trials."""
 
+# Its resampler crashes the process while cards are being passed.
+_PEERS_OPTIONS = {"openspiel-hearts": {"parameters": {"pass_cards": False}}}
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -61,7 +64,10 @@ def main(
 
 def play_deal(game: AdaptedGame, sides: list[Player], number: int) -> float:
     """Each side plays each seat once."""
-    start = deal(game, referee_pb2.NewGameRequest(seed=f"duel {number}"))
+    options = _PEERS_OPTIONS.get(game.id, {})
+    start = deal(
+        game, referee_pb2.NewGameRequest(seed=f"duel {number}", custom={"options": options})
+    )
     lead = 0.0
     for shift in range(2):
         position, length = start, 0

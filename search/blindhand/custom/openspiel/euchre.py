@@ -7,7 +7,7 @@ from typing import Any
 
 import pyspiel
 
-from blindhand.custom import deal_unseen
+from blindhand.custom.dealing import Dealer
 from blindhand.custom.openspiel.base import Data, Variant
 from blindhand.custom.openspiel.tricks import (
     HIDDEN,
@@ -81,14 +81,14 @@ class OpenSpielEuchre(TrickGame):
         unseen = [card for card in range(len(CARDS)) if card not in seen]
         is_hidden = HIDDEN in moves
         sizes = [5 - len(known[each]) - (is_hidden and each == dealer) for each in SEATS]
-        sizes.append(len(unseen) - sum(sizes))
+        pack = Dealer(unseen, [*sizes, len(unseen) - sum(sizes)], [*banned, ()])
         bids = [(i, by, move) for i, (by, move) in enumerate(log[:start]) if by != seat]
 
         def deal(rng: Random) -> list[list[int]]:
-            *dealt, kitty = deal_unseen(unseen, sizes, rng, banned)
+            *dealt, kitty = pack.deal(rng)
             hands = [held + rest for held, rest in zip(known, dealt, strict=True)]
             if is_hidden:  # the discard comes last
-                hands[dealer].append(min(kitty[:2], key=lambda card: ranking.power[CARDS[card]]))
+                hands[dealer].append(min(kitty[-2:], key=lambda card: ranking.power[CARDS[card]]))
             return hands
 
         def likelihood(hands: list[list[int]]) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyspiel
 
-from blindhand.custom import deal_unseen
+from blindhand.custom.dealing import Dealer
 from blindhand.custom.openspiel.base import Data, Variant
 from blindhand.custom.openspiel.tricks import (
     NO_TRUMPS,
@@ -92,10 +92,11 @@ class OpenSpielHearts(TrickGame):
             if TWO_OF_CLUBS not in known[view["leader"]]:
                 known[view["leader"]].append(TWO_OF_CLUBS)
         unseen = [card for card in range(52) if not any(card in hand for hand in known)]
-        sizes, tail = [13 - len(hand) for hand in known], [number[card] for _, card in plays]
+        dealer = Dealer(unseen, [13 - len(hand) for hand in known], banned)
+        tail = [number[card] for _, card in plays]
 
         def history(rng: Random) -> list[int]:
-            dealt = deal_unseen(unseen, sizes, rng, banned)
+            dealt = dealer.deal(rng)
             hands = [held + rest for held, rest in zip(known, dealt, strict=True)]
             if is_passing or not distance:
                 gifts = [given if each == seat else hands[each] for each in SEATS]

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyspiel
 
-from blindhand.custom import deal_unseen
+from blindhand.custom.dealing import Dealer
 from blindhand.custom.openspiel.base import Data, Variant
 from blindhand.custom.openspiel.tricks import (
     RANKS,
@@ -62,13 +62,13 @@ class OpenSpielOhHell(TrickGame):
         seen = {number[view["turned"]]}.union(*known)
         unseen = [card for card in range(len(variant.names) // 2) if card not in seen]
         sizes = [tricks - len(hand) for hand in known]
-        sizes.append(len(unseen) - sum(sizes))
+        dealer = Dealer(unseen, [*sizes, len(unseen) - sum(sizes)], [*banned, ()])
         tail = [number[view["turned"]], *(number[move] for _, move in log)]
         bids = [(by, int(bid.removeprefix(BID))) for by, bid in log[:players] if by != seat]
         worth = _worths(tuple(variant.names), trump, tricks, players).__getitem__
 
         def deal(rng: Random) -> list[list[int]]:
-            dealt = deal_unseen(unseen, sizes, rng, banned)
+            dealt = dealer.deal(rng)
             return [held + rest for held, rest in zip(known, dealt, strict=False)]
 
         def likelihood(hands: list[list[int]]) -> float:
@@ -78,13 +78,17 @@ class OpenSpielOhHell(TrickGame):
         draw = likeliest(deal, likelihood) if bids else deal
         return lambda rng: [*view["setup"], *round_the_table(draw(rng)), *tail]
 
-    def playout_move(self, state: TrickTable, moves: Sequence[str], rng: Random) -> str:
+    def prior(self, state: TrickTable, moves: Sequence[str]) -> list[float]:
+        if state.in_play:
+            favourite = self.playout_move(state, moves, None)
+            return [3 if move == favourite else 1 for move in moves]
+        misses = self._misses(state, moves)
+        return [math.exp(-(miss**2) / (1 + state.dealt[0] / 4)) for miss in misses]
+
+    def playout_move(self, state: TrickTable, moves: Sequence[str], rng: Any) -> str:
         """Takes tricks until its bid is made, and ducks from then on."""
         if not state.in_play:
-            names, tricks = tuple(state.variant.names), state.dealt[0]
-            worths = _worths(names, state.ranking.trump, tricks, state.size)
-            hope = sum([worths[card] for card in self.hands(state)[state.turn]])
-            return min(moves, key=lambda move: abs(int(move[len(BID) :]) - hope))
+            return min(zip(self._misses(state, moves), moves, strict=True))[1]
         power = state.ranking.power.__getitem__
         needs = state.bids[state.turn] - state.won[state.turn]
         if not state.placed:
@@ -97,6 +101,13 @@ class OpenSpielOhHell(TrickGame):
             is_sure = is_last or force[winners[0]] - best > len(RANKS)  # it trumps in
             return min(winners, key=power) if is_sure else max(winners, key=power)
         return min(moves, key=power)
+
+    def _misses(self, state: TrickTable, bids: Sequence[str]) -> list[float]:
+        """How far each bid is from the tricks that the hand promises."""
+        names, tricks = tuple(state.variant.names), state.dealt[0]
+        worths = _worths(names, state.ranking.trump, tricks, state.size)
+        hope = sum([worths[card] for card in state.dealt[2 + state.turn : -1 : state.size]])
+        return [abs(int(bid[len(BID) :]) - hope) for bid in bids]
 
 
 _RANK = Ranking().power

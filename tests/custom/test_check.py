@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from blindhand.custom.check.conformance import check_game
+from tests.custom.games import Duel, Pig, adapted, variant
+
+
+def peeking(self, state, seat):
+    return Duel.view(self, state, seat) | {"top": state["deck"][0]}
+
+
+def telling_by_order(self, state, seat):
+    hidden = state["hands"][1 - seat] + state["deck"] if seat is not None else []
+    return Duel.view(self, state, seat) | {"unseen": hidden}
+
+
+def remembering(self, state, seat):
+    self.last = state
+    return Duel.view(self, state, seat)
+
+
+def shuffling(self, state, move, rng):
+    Duel.play(self, state, move, rng)
+    random.shuffle(state["deck"])
+
+
+def aliasing(self, players, rng):
+    state = Duel.deal(self, players, rng)
+    return state | {"first": state["hands"][0]}
+
+
+def blanking(self, state, seat):
+    state["deck"] = []
+    return Duel.view(self, state, seat)
+
+
+SLIPS = {
+    "a view with the deck's top card": ("secret", "view.top", {"view": peeking}),
+    "a view whose order tells": ("secret", "view.unseen", {"view": telling_by_order}),
+    "a spectator who sees a hand": (
+        "secret",
+        "spectator",
+        {"view": lambda self, state, seat: Duel.view(self, state, seat or 0)},
+    ),
+    "a view of everything": (
+        "secret",
+        "every secret",
+        {"view": lambda self, state, seat: state, "imagine": lambda self, view, seat, rng: view},
+    ),
+    "a policy that peeks": (
+        "secret",
+        "prior reads",
+        {"prior": lambda self, state, moves: [int(state["deck"][0][1])] * len(moves)},
+    ),
+    "an imagine that forgets": (
+        "imagine",
+        "view.played",
+        {"imagine": lambda self, *it: Duel.imagine(self, *it) | {"played": []}},
+    ),
+    "moves that rest on a secret": (
+        "imagine",
+        "rests on a secret",
+        {"moves": lambda self, state: Duel.moves(self, state)[: 1 + (state["deck"][0] > "c4")]},
+    ),
+    "an imagine that cheats": (
+        "random",
+        "keeps data between calls",
+        {"view": remembering, "imagine": lambda self, view, seat, rng: self.last},
+    ),
+    "no end": (
+        "endless",
+        "does not end",
+        {"play": lambda self, state, move, rng: None, "move_cap": 50},
+    ),
+    "a set": (
+        "json",
+        "state.deck",
+        {"deal": lambda self, *it: Duel.deal(self, *it) | {"deck": {1}}},
+    ),
+    "one list in two places": ("json", "state.first", {"deal": aliasing}),
+    "the random module": ("random", "play ignores rng", {"play": shuffling}),
+    "a generator of its own": (
+        "random",
+        "deal has randomness that ignores rng",
+        {"deal": lambda self, players, rng: Duel.deal(self, players, random.Random())},
+    ),
+    "a view that changes the state": ("changes", "state.deck", {"view": blanking}),
+    "partners who score apart": ("teams", "differ", {"teams": [[0, 1]]}),
+    "no spectator": (
+        "fails",
+        "view raised TypeError",
+        {"view": lambda self, state, seat: Duel.view(self, state, seat + 0)},
+    ),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_is_reported_in_the_authors_terms(slip):
+    code, words, members = SLIPS[slip]
+    report = check_game(adapted(variant(Duel, **members)), 0)
+    assert [it for it in report.problems if it.code == code and words in it.text], report.problems
+
+
+@pytest.mark.parametrize("game", [Duel, Pig, "hearts", "crazy-eights"], ids=str)
+def test_a_sound_game_passes(game):
+    report = check_game(adapted(game), 0.2)
+    assert report.problems == []
+    assert report.playouts_per_second > 0
+
+
+def test_the_order_of_a_set_is_found_in_another_process(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "12345")
+    (file := tmp_path / "unordered.py").write_text(
+        "from blindhand.custom.examples import crazy_eights\n"
+        "class Unordered(crazy_eights.CrazyEights):\n"
+        "    def moves(self, state):\n"
+        "        return list(set(super().moves(state)))\n"
+    )
+    [problem] = check_game(adapted(file), 0, file).problems
+    assert (problem.code, problem.method) == ("random", "moves")
