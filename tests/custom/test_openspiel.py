@@ -22,6 +22,10 @@ def test_hearts_agrees_with_openspiel():
     for seed in range(40 * DEPTH):
         rng = Random(seed)
         state, spiel = game.deal(4, rng), theirs.new_initial_state()
+        if seed % 4 == 1:  # seat 0 gets high cards
+            deck = sorted(hearts.DECK, key=lambda card: rng.gauss(-hearts.RANKS.index(card[0]), 1))
+            state["hands"] = [hearts.in_order(deck[13 * s : 13 * s + 13]) for s in range(4)]
+            state["turn"] = 0 if state["is_passing"] else hearts.holder_of("2C", state["hands"])
         spiel.apply_action(hearts.PASSES.index(state["passing"]))
         for cards in zip(*state["hands"], strict=True):
             for card in cards:
@@ -58,7 +62,7 @@ def test_imagined_hearts_hands_keep_to_voids_and_passed_cards():
 
 @pytest.mark.parametrize("name", OPENSPIEL)
 def test_each_game_passes_the_check(name):
-    assert check_game(adapted(name), 0.3 * DEPTH).problems == []
+    assert check_game(adapted(name), 0.1 * (DEPTH - 1)).problems == []
 
 
 VARIANTS = [

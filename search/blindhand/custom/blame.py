@@ -45,7 +45,9 @@ def blaming(rules: Rulebook, data: Any, field: str, *, is_deep: bool = False) ->
         if misfit := _misfit(data, samples[field], words, field):
             mistake = InvalidArgumentError(misfit[0], f"{misfit[1]} (so {error})")
         elif not is_deep and (is_reader or cause is not None or error.method == "to_move"):
-            mistake = InvalidArgumentError(field, f"not a {field} that can occur: {error}")
+            mistake = InvalidArgumentError(
+                field, f"the game can read a {field} of its own, but not this one: {error}"
+            )
         else:
             raise
         mistake.__dict__["trace"] = error.trace  # for the server's log

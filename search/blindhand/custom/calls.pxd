@@ -1,5 +1,8 @@
 from libc.stdint cimport uint64_t
 
+cdef enum:
+    MAX_MOVES = 10000
+
 
 cdef class Method:
     cdef object function

@@ -4,8 +4,6 @@ from typing import Any
 
 from blindhand.custom.custom_game import CustomGame
 
-MAX_MOVES: int
-
 class Method:
     def __init__(self, function: Callable[..., Any], game: str, name: str) -> None: ...
     def __call__(self, *arguments: Any, **options: Any) -> Any: ...

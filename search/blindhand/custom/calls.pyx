@@ -13,8 +13,6 @@ from blindhand.core import heartbeat
 from blindhand.custom.custom_game import METHODS, has_own
 from blindhand.custom.faults import raised, returned
 
-MAX_MOVES = 10_000
-cdef Py_ssize_t most_moves = MAX_MOVES
 cdef double LARGEST = 1e15  # its square must fit the search's floats
 
 cdef object published = None
@@ -113,8 +111,8 @@ cdef class Calls:
         """It may be a list in the state, which the next move changes."""
         result = self._moves.of1(state)
         cdef list moves = result if type(result) is list else as_list(self._moves, result)
-        if moves is None or not 0 < len(moves) <= most_moves:
-            wanted = f"a list of 1 to {MAX_MOVES:,} moves, while a seat is to move"
+        if moves is None or not 0 < len(moves) <= MAX_MOVES:
+            wanted = f"a list of 1 to {<int>MAX_MOVES:,} moves, while a seat is to move"
             raise self._moves.nonsense(result, wanted)
         for move in moves:
             if not isinstance(move, str):

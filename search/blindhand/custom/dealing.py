@@ -14,7 +14,7 @@ Zone = TypeVar("Zone", bound=Hashable)
 
 Room = tuple[int, ...]
 
-_MOST_COUNTED = 50_000  # splits
+_MOST_COUNTED = 20_000  # splits
 _ROTATIONS_A_CARD = 30
 _IMPOSSIBLE = "no deal fits: some cards have too little room in the zones that may hold them"
 

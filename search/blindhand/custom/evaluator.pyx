@@ -4,15 +4,16 @@ The policy has a weight for each seat and move. After a playout, a move gains we
 did well by choosing it over the others on offer (REINFORCE). Plain move averages, as in MAST,
 would also credit a card for merely being in the hand.
 
-A choice is an exponential race, in which a move's luck depends on the world and not on the turn.
-So the seats keep their preferences from one root candidate to the next, and more luck cancels.
+A choice is a race between exponential clocks, which run while their moves are on offer (the next
+reaction method). It has the odds of the weights, but a move's luck depends on the world and not on
+the turn. So the seats keep their preferences from one candidate to the next, and more luck cancels.
 """
 
 cimport cython
-from libc.math cimport fabs, log, logf, sqrt
+from libc.math cimport INFINITY, fabs, log, logf, sqrt
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from blindhand.custom.calls cimport Calls
+from blindhand.custom.calls cimport MAX_MOVES, Calls
 from blindhand.custom.data cimport hash_text
 from blindhand.custom.rules cimport SLOTS, CustomRules, World, slot_of
 from blindhand.search.evaluator cimport Evaluator
@@ -22,8 +23,7 @@ from blindhand.search.sampler cimport Sampler
 
 cdef enum:
     MOST_OFFERS = 4096  # that are learned from in one playout
-    LUCKS = 1024
-    MOVES_A_LUCK = 64  # or a move that is always on offer might never be chosen
+    WAITS = 1024
     ROOT_SAMPLES = 8
 
 cdef float LEAST_WEIGHT = 0.02, MOST_WEIGHT = 50
@@ -32,9 +32,9 @@ cdef float FAVOURITE = 4  # how much more the game's own playout move weighs in 
 cdef double RIVALS_SHARE = 0.5  # below 1, so that seats which all score alike still have an aim
 cdef double DEVIATIONS_A_REWARD = 4
 
-cdef float lucks[LUCKS]  # the reciprocals of an exponential distribution's quantiles
-for _quantile in range(LUCKS):
-    lucks[_quantile] = -1 / log((_quantile + 0.5) / LUCKS)
+cdef float waits[WAITS]  # an exponential distribution's quantiles
+for _quantile in range(WAITS):
+    waits[_quantile] = -log((_quantile + 0.5) / WAITS)
 
 
 cdef struct Offer:
@@ -45,7 +45,7 @@ cdef struct Offer:
 
 cdef struct Scratch:
     float weights[SLOTS]
-    Offer offers[MOST_OFFERS]
+    Offer offers[MOST_OFFERS + MAX_MOVES]
     int offered
 
     # Of each seat's margin: its score less some of its rivals'.
@@ -115,7 +115,7 @@ cdef class CustomEvaluator(Evaluator):
                 if opinion is not None:
                     weight *= max(<float>opinion[i], LEAST_PRIOR)
                 elif game.mover != self.seat:  # our own nodes keep the prior of their first visit
-                    weight *= luck_of(game, hashed)
+                    weight /= wait_of(game, hashed)
                 logits[i] = logf(weight)
 
     cdef list opinion(self, World* world, list moves, Rng* rng):
@@ -165,8 +165,7 @@ cdef class CustomEvaluator(Evaluator):
             priors = self.calls.prior(<object>world.state, moves[:])
 
         cdef Offer* offers = &scratch.offers[scratch.offered]
-        cdef bint is_noted = scratch.offered + count <= MOST_OFFERS
-        cdef float weight, speed, total = 0, best_speed = -1
+        cdef float weight, time, total = 0, soonest = INFINITY
         cdef uint64_t hashed
         for i in range(count):
             hashed = hash_text(moves[i])
@@ -174,14 +173,15 @@ cdef class CustomEvaluator(Evaluator):
             if priors is not None:
                 weight *= max(<float>priors[i], LEAST_PRIOR)
             total += weight
-            if is_noted:
-                offers[i] = Offer(slot_of(hashed, world.mover), world.mover, weight)
-            speed = weight * luck_of(world, hashed)
-            if speed > best_speed:
-                best, best_speed = i, speed
-        if is_noted:
-            for i in range(count):
-                offers[i].surprise = (i == best) - offers[i].surprise / total
+            offers[i] = Offer(slot_of(hashed, world.mover), world.mover, weight)
+            time = wait_of(world, hashed) / weight
+            if time < soonest:
+                best, soonest = i, time
+        for i in range(count):
+            weight = offers[i].surprise
+            world.waited[offers[i].slot] += weight * soonest
+            offers[i].surprise = (i == best) - weight / total
+        if scratch.offered + count <= MOST_OFFERS:
             scratch.offered += count
         return moves[best]
 
@@ -239,8 +239,8 @@ cdef class CustomEvaluator(Evaluator):
         scratch.offered = 0
 
 
-cdef inline float luck_of(const World* world, uint64_t move_hash) noexcept:
-    """Drawn anew once the move has been played."""
-    cdef uint64_t draw = world.played[slot_of(move_hash, world.mover)]
-    draw = (draw << 32 | world.length // MOVES_A_LUCK) * MAX_SEATS + world.mover
-    return lucks[scramble(scramble(world.noise + draw) ^ move_hash) % LUCKS]
+cdef inline float wait_of(const World* world, uint64_t move_hash) noexcept:
+    """What is left of it. It is drawn anew once the move has been played."""
+    cdef uint32_t slot = slot_of(move_hash, world.mover)
+    cdef uint64_t draw = scramble(world.noise + world.played[slot] * MAX_SEATS + world.mover)
+    return max(waits[scramble(draw ^ move_hash) % WAITS] - world.waited[slot], LEAST_PRIOR)

@@ -17,7 +17,10 @@ def fault(game: str, method: str, problem: str) -> GameError:
 
 
 def returned(game: str, method: str, result: object, wanted: str) -> GameError:
-    return fault(game, method, f"returned {brief(result)}, but must return {wanted}")
+    found = fault(game, method, f"returned {brief(result)}, but must return {wanted}")
+    if isinstance(result, list | tuple) and not result:  # as it may from a caller's empty hand
+        found.__cause__ = LookupError("nothing was found")
+    return found
 
 
 def raised(game: str, method: str, error: BaseException) -> BaseException:

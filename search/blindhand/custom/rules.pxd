@@ -17,6 +17,7 @@ cdef struct World:
     int length  # moves since the root
     uint64_t noise  # the seed of the playout policy's choices, which all copies share
     uint8_t played[SLOTS]  # how often each move has been
+    float waited[SLOTS]  # how much of its wait it has used up since then; see evaluator.pyx
 
 
 cdef class CustomRules(Rules):

@@ -6,12 +6,12 @@ from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
+from blindhand.custom.calls cimport MAX_MOVES
 from blindhand.custom.data cimport hash_data, hash_text
 from blindhand.search.rng cimport random_below, random_word
 from blindhand.search.rules cimport GAME_OVER
 from blindhand.search.sampler cimport Sampler
 
-from blindhand.custom.calls import MAX_MOVES
 from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, raised
 
@@ -47,6 +47,7 @@ cdef class CustomRules(Rules):
             hold(&copy.listed, None)
         copy.mover, copy.length, copy.noise = world.mover, world.length, world.noise
         memcpy(copy.played, world.played, sizeof(copy.played))
+        memcpy(copy.waited, world.waited, sizeof(copy.waited))
 
     cdef void free_world(self, void* world) noexcept nogil:
         with gil:
@@ -82,7 +83,9 @@ cdef class CustomRules(Rules):
             return self.observation(<World*>world, observer)
 
     cdef int advance(self, World* world, move, Rng* rng) except -1:
-        world.played[slot_of(hash_text(move), world.mover)] += 1
+        cdef int slot = slot_of(hash_text(move), world.mover)
+        world.played[slot] += 1
+        world.waited[slot] = 0
         world.length += 1
         hold(&world.listed, None)
         self.stream.rng = rng[0]
@@ -151,6 +154,7 @@ cdef class CustomSampler(Sampler):
         cdef World* game = <World*>world
         game.length, game.noise = 0, random_word(rng)
         memset(game.played, 0, sizeof(game.played))
+        memset(game.waited, 0, sizeof(game.waited))
         with gil:
             calls = self.rules.calls
             self.rules.stream.rng = rng[0]

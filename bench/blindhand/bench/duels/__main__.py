@@ -4,6 +4,7 @@ import json
 import math
 import statistics
 from contextlib import closing
+from random import Random
 from typing import Annotated, Any
 
 import typer
@@ -46,6 +47,7 @@ def main(
     cpu_seconds: Annotated[
         float, typer.Option(help="End a game's match after so much thinking.")
     ] = math.inf,
+    skip: Annotated[int, typer.Option(help="Start after so many random moves.")] = 0,
     seed: Annotated[int, typer.Option(help="The first deal's number.")] = 0,
 ) -> None:
     """Prints the hero's lead in points a seat and a game, with its 95% interval."""
@@ -55,20 +57,22 @@ def main(
         with closing(sides[0]), closing(sides[1]):
             try:
                 while len(leads) < deals and sum(side.seconds for side in sides) < cpu_seconds:
-                    leads.append(play_deal(game, sides, seed + len(leads)))
+                    leads.append(play_deal(game, sides, seed + len(leads), skip))
             except PeerFailedError as error:
                 print(f"{game.id}: IS-MCTS does not run: {error}", flush=True)
         if len(leads) > 1:
             _report(game, leads, dict(zip((hero, f"against {rival}"), sides, strict=True)))
 
 
-def play_deal(game: AdaptedGame, sides: list[Player], number: int) -> float:
+def play_deal(game: AdaptedGame, sides: list[Player], number: int, skip: int = 0) -> float:
     """Each side plays each seat once."""
     options = _PEERS_OPTIONS.get(game.id, {})
     start = deal(
         game, referee_pb2.NewGameRequest(seed=f"duel {number}", custom={"options": options})
     )
-    lead = 0.0
+    rng, lead = Random(number), 0.0
+    for _ in range(skip):
+        start = start if start.to_move is None else start.after(rng.choice(start.legal_moves()))
     for shift in range(2):
         position, length = start, 0
         for side in sides:

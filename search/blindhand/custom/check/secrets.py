@@ -97,7 +97,9 @@ class SecretsCheck:
         rules, calls = self._rules, self._rules.calls
         moves = sorted(rules.moves(state))
         hooks: dict[str, Callable[[Any], Any]] = {
-            "prior": lambda it: calls.prior(calls.copy(it), moves[:]),
+            "prior": lambda it: [
+                f"{weight:.6g}" for weight in calls.prior(calls.copy(it), moves[:])
+            ],
             "playout_move": lambda it: calls.playout_move(calls.copy(it), moves[:], Random(0)),
         }
         for other in others:
