@@ -72,7 +72,7 @@ def test_the_playout_policy_learns_what_lies_beyond_the_tree():
         def scores(self, state):
             return [state["moves"].count("right") if state["moves"][0] == "work" else 42]
 
-    assert choices(Long, START, seeds=[1], limits={"playouts": 3000}) == {"work"}
+    assert choices(Long, START, seeds=range(6), limits={"playouts": 400}) == {"work"}
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-4, 0), (1e6, 0), (1, -5000)])

@@ -26,7 +26,7 @@ cdef enum:
     WAITS = 1024
     ROOT_SAMPLES = 8
 
-cdef float LEAST_WEIGHT = 0.02, MOST_WEIGHT = 50
+cdef float LEAST_WEIGHT = 0.125, MOST_WEIGHT = 8  # so that a wrong lesson can be unlearned
 cdef float LEAST_PRIOR = 1e-6
 cdef float FAVOURITE = 4  # how much more the game's own playout move weighs in the tree
 cdef double RIVALS_SHARE = 0.5  # below 1, so that seats which all score alike still have an aim
@@ -45,6 +45,7 @@ cdef struct Offer:
 
 cdef struct Scratch:
     float weights[SLOTS]
+    float surprises[SLOTS]  # zeros, but for while they are summed
     Offer offers[MOST_OFFERS + MAX_MOVES]
     int offered
 
@@ -226,16 +227,20 @@ cdef class CustomEvaluator(Evaluator):
     cdef void learn(self, Scratch* scratch, const Outcome* outcome) noexcept nogil:
         cdef float steps[MAX_SEATS]
         cdef float step, weight
-        cdef int i
+        cdef int i, slot
         for i in range(self.rules.players):
             step = outcome.rewards[i] - scratch.mean_rewards[i]
             scratch.mean_rewards[i] += step / scratch.playouts
             steps[i] = self.learning_rate * step if scratch.playouts > 1 else 0
         for i in range(scratch.offered):
-            step = steps[scratch.offers[i].seat] * scratch.offers[i].surprise
-            weight = scratch.weights[scratch.offers[i].slot]
+            scratch.surprises[scratch.offers[i].slot] += scratch.offers[i].surprise
+        for i in range(scratch.offered):
+            slot = scratch.offers[i].slot
+            # Clipped, or a move that is on offer all game long would take giant steps.
+            step = steps[scratch.offers[i].seat] * min(max(scratch.surprises[slot], -1), 1)
+            weight, scratch.surprises[slot] = scratch.weights[slot], 0
             weight = weight * (1 + step) if step > 0 else weight / (1 - step)  # about exp(step)
-            scratch.weights[scratch.offers[i].slot] = min(max(weight, LEAST_WEIGHT), MOST_WEIGHT)
+            scratch.weights[slot] = min(max(weight, LEAST_WEIGHT), MOST_WEIGHT)
         scratch.offered = 0
 
 
