@@ -69,7 +69,7 @@ TimeMs = Annotated[int | None, typer.Option("--time-ms", help="Stop after this m
 Threads = Annotated[int | None, typer.Option("--threads", help="Search on this many threads.")]
 LenientLog = Annotated[
     bool,
-    typer.Option("--lenient-log", help="Use the longest tail of an impossible log, and warn."),
+    typer.Option("--lenient-log", help="Mend a log that cannot have happened, and warn."),
 ]
 
 

@@ -4,16 +4,20 @@ Whatever the compiled code relies on is checked here.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.asking.events import EVENT_SIZE, Kind
-from blindhand.games.asking.log import events_in, log_codec, packed
+from blindhand.games.asking.events import EVENT_SIZE, MOST_CARDS, Kind
+from blindhand.games.asking.log import Event, event_at, log_codec
+from blindhand.games.asking.log_scan import net_gains
 from blindhand.games.asking.log_validation import movers_after
 from blindhand.games.asking.referee import is_over, is_standoff
 from blindhand.games.asking.rule_finding import Changes, changed
 from blindhand.games.asking.state import Setup, State, StateMessage
 from blindhand.games.asking.zone_sizes import estimate_sizes, sizes_by_log
 from blindhand.games.state_fields import check_seat, complete_sizes, read_size
+
+_MOST_LAYS = 2 * MOST_CARDS  # far more than any game has
 
 
 class Listing:
@@ -52,7 +56,7 @@ class Listing:
     @property
     def work(self) -> int:
         """What `under` costs, in events replayed by compiled code."""
-        return 100 + len(self.log) // EVENT_SIZE * (10 if self.lacks_sizes else 1)
+        return 100 + len(self.log) // EVENT_SIZE
 
     def under(self, changes: Changes) -> State:
         return self.settled(self.counted(changed(self.setup, changes)))
@@ -105,9 +109,7 @@ class Listing:
         for book_size in (
             (self.setup.book_size, 2) if self.setup.copies > 1 else (self.setup.book_size,)
         ):
-            gains = [0] * (self._players + 1)
-            for event in events_in(_with_books_of(self.log, book_size)):
-                event.shift(gains)
+            gains = net_gains(self.log, self._players, book_size)
             for size, gain in zip(self._sizes[:-1], gains, strict=False):
                 if size is not None and size > gain:
                     yield "hand_size", size - gain
@@ -130,8 +132,9 @@ class Listing:
 
     def _laid_in(self, log: bytes, stock: "_Stock") -> list[list[int]]:
         laid: list[list[int]] = [[] for _ in range(self._players)]
-        for index, event in enumerate(events_in(log) if Kind.LAY in log[::EVENT_SIZE] else ()):
-            if event.kind == Kind.LAY and (not self._is_lenient or stock.has(event.subject)):
+        for index in islice(_lays_in(log), _MOST_LAYS):
+            event = event_at(log, index)
+            if not self._is_lenient or stock.has(event.subject):
                 stock.lay(event.subject, ("log", index))
                 laid[event.seat].append(event.subject)
         return laid
@@ -156,8 +159,16 @@ class Listing:
 
 
 def _with_books_of(log: bytes, cards: int) -> bytes:
-    events = events_in(log)
-    return packed(each._replace(cards=cards) if each.kind == Kind.LAY else each for each in events)
+    relaid = bytearray(log)
+    for index in _lays_in(log):
+        relaid[index * EVENT_SIZE + Event._fields.index("cards")] = cards
+    return bytes(relaid)
+
+
+def _lays_in(log: bytes) -> Iterator[int]:
+    kinds, index = log[::EVENT_SIZE], -1
+    while (index := kinds.find(Kind.LAY, index + 1)) >= 0:
+        yield index
 
 
 class _Stock:

@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.games.asking.events import EVENT_SIZE, Kind, Waiver
 from blindhand.games.asking.faults import Fault
+from blindhand.games.asking.log_scan import look_up_events
 from blindhand.games.asking.state import Setup, StateMessage
 from blindhand.games.state_fields import MAX_LOG_EVENTS, read_seat
 
@@ -39,6 +40,7 @@ class Event(NamedTuple):
 
 
 GAP = Event(Kind.GAP, 0)
+_WAIVED = Event._fields.index("waived")
 
 
 def ask_event(seat: int, target: int, face: int, received: int) -> Event:
@@ -62,13 +64,13 @@ def event_at(log: bytes, index: int) -> Event:
 
 
 def is_all_heard(log: bytes) -> bool:
-    return Kind.GAP not in log[::EVENT_SIZE] and not any(log[EVENT_SIZE - 1 :: EVENT_SIZE])
+    return Kind.GAP not in log[::EVENT_SIZE] and not log[_WAIVED::EVENT_SIZE].strip(b"\0")
 
 
 def after_last_gap(log: bytes, *, or_unheard_hit: bool = False) -> int:
     """The index of the next event, or 0 if there is none."""
     start = log[::EVENT_SIZE].rfind(Kind.GAP) + 1
-    if or_unheard_hit:
+    if or_unheard_hit and not is_all_heard(log[start * EVENT_SIZE :]):
         events = enumerate(events_in(log[start * EVENT_SIZE :]), start + 1)
         return max((end for end, event in events if event.waived and event.cards), default=start)
     return start
@@ -93,8 +95,11 @@ class LogCodec:
         if len(events) > MAX_LOG_EVENTS:
             cause = f"{len(events):,} events are more than {MAX_LOG_EVENTS:,}; send only the last"
             raise InvalidArgumentError("log", cause)
-        known = self._packed.get
-        log = [known(event.SerializeToString(), b"") for event in events]
+        log = look_up_events(state.SerializeToString(), state.LOG_FIELD_NUMBER, self._packed)
+        if log is None or len(log) != len(events):  # it has fields that this version does not know
+            log = [b""] * len(events)
+        if all(log):
+            return b"".join(log), []
         unknown = [index for index, event in enumerate(log) if not event]
         faults: list[Fault] = []
         unreadable: dict[bytes, tuple[bytes, str]] = {}  # what stands for each, and why

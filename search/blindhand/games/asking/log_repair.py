@@ -14,11 +14,12 @@ from blindhand.games.asking.fact_selection import Selection, Work, keep_most
 from blindhand.games.asking.facts import Claim, Facts, gather_facts
 from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.log import Event, events_in, packed
+from blindhand.games.asking.log_scan import first_asker
 from blindhand.games.asking.reading import Reading
 from blindhand.games.asking.state import Setup, State
 
-EVENTS_MENDED = 4000  # only misses with no deck, over and over, make a log longer
-_WORK = 1_500_000  # in facts read
+EVENTS_MENDED = 2000  # only misses with no deck, over and over, make a log longer
+_WORK = 1_000_000  # in facts read
 _WORK_AN_EVENT = 100  # to retell it
 
 _GIVEN_UP: dict[int, tuple[str, int]] = {
@@ -89,7 +90,7 @@ def _sizes_before(state: State, events: Iterable[Numbered]) -> list[int]:
 def _dealt_sizes(state: State, events: Sequence[Numbered]) -> list[int] | None:
     """Of each hand and then the deck, if the log looks as if it began with the deal."""
     setup, before = state.setup, _sizes_before(state, events)
-    starter = next((event.seat for _, event in events if event.is_ask), 0)
+    starter = first_asker(state.log, 0)
     dealt = setup.dealt_sizes(len(state.hands), starter)
     dealt.append(setup.cards - sum(dealt))
     astray = sum(abs(size - due) for size, due in zip(before, dealt, strict=True))

@@ -30,7 +30,7 @@ _REFILL_SIZES = range(9)
 _LOOSER = {"catch_keeps_turn": False, "give_one": True, "ask_held_cards": True, "ask_any_set": True}
 
 SEARCH_WORK = 400_000  # in events replayed
-_WORK_A_TRIAL = 500
+_WORK_A_TRIAL = 1500
 _MOST_READINGS = 12
 _MOST_WAYS = 3
 

@@ -1,22 +1,21 @@
 """The sizes of the hands and the deck, where a state leaves them to its log."""
 
 from collections.abc import Sequence
+from operator import add
 
 from blindhand.games.asking.card_tracking import CardTracker
 from blindhand.games.asking.events import EVENT_SIZE, Kind
 from blindhand.games.asking.log import events_in
 from blindhand.games.asking.log_repair import EVENTS_MENDED
+from blindhand.games.asking.log_scan import first_asker, net_gains
 from blindhand.games.asking.state import Setup, State
 
 
 def sizes_by_log(log: bytes, setup: Setup, players: int, to_move: int) -> list[int]:
     """Of each hand and then the deck, if the log is whole."""
-    starter = next((event.seat for event in events_in(log) if event.is_ask), to_move)
-    sizes = setup.dealt_sizes(players, starter)
-    sizes.append(setup.cards - sum(sizes))
-    for event in events_in(log):
-        event.shift(sizes)
-    return sizes
+    dealt = setup.dealt_sizes(players, first_asker(log, to_move))
+    dealt.append(setup.cards - sum(dealt))
+    return list(map(add, dealt, net_gains(log, players, setup.book_size)))
 
 
 def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None) -> list[int]:
@@ -34,7 +33,7 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     events = list(enumerate(events_in(state.log[first * EVENT_SIZE :]), first))
     tracker = CardTracker(state, events)
 
-    starter = next((event.seat for _, event in events if event.is_ask), mover or 0)
+    starter = first_asker(state.log, mover or 0)
     before = sizes_by_log(state.log[: first * EVENT_SIZE], setup, players, starter)
     sizes = [max(0, size + gain) for size, gain in zip(before, tracker.net_gains(), strict=True)]
     least = [*map(tracker.held_by, range(players)), 0]
