@@ -62,12 +62,3 @@ def tail(position, start):
 
 def events(position):
     return len(position.state.log) // EVENT_SIZE
-
-
-def without_counts(game, message):
-    """As a companion sends it, which knows only its own hand."""
-    inner = getattr(message, game.field)
-    inner.ClearField("deck_size")
-    for player in inner.players:
-        player.ClearField("hand_size")
-    return message

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from blindhand.bench.logs.hosts import HOUSE_RULES, with_log
+from blindhand.bench.logs.hosts import HOUSE_RULES, with_log, without_counts
 from blindhand.bench.logs.studies import count_placed
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking import fact_selection
@@ -22,7 +22,6 @@ from tests.asking.hosts import (
     changed,
     game_under,
     random_rules,
-    without_counts,
 )
 from tests.go_fish import tables as fish
 from tests.playing import ENGINE, choose

@@ -7,6 +7,7 @@ import random
 
 import pytest
 
+from blindhand.bench.logs.hosts import without_counts
 from blindhand.games.asking.fact_selection import MOST_BRANCHES
 from blindhand.games.asking.log_reading import read_log
 from blindhand.games.asking.solver import find_deal
@@ -19,7 +20,6 @@ from tests.asking.hosts import (
     pairs_of_rules,
     random_rules,
     tail,
-    without_counts,
 )
 
 

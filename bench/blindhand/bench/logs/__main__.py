@@ -25,6 +25,9 @@ def placed(
     games: Annotated[int, typer.Option(min=1, help="For each house rule, and for none.")] = 14,
     missing: Missing = 0.04,
     every: Annotated[int, typer.Option(min=1, help="Look at one decision in so many.")] = 5,
+    sizes: Annotated[
+        bool, typer.Option(help="Whether states give the hands' and deck's sizes.")
+    ] = True,
     seed: str = "report",
 ) -> None:
     """How many cards seen changing hands a lenient belief still places, with no rule declared."""
@@ -33,7 +36,7 @@ def placed(
         counts = Counter[str]()
         for number in range(games):
             players = found.player_counts[number % len(found.player_counts)]
-            counts += count_placed(found, players, rules, missing, f"{seed} {number}", every)
+            counts += count_placed(found, players, rules, missing, f"{seed} {number}", every, sizes)
         totals += counts
         _print_placed(", ".join(f"{name}={value}" for name, value in rules.items()), counts)
     _print_placed("all", totals)

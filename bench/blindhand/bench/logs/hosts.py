@@ -11,7 +11,7 @@ from blindhand.games.asking.log import Event, events_in, packed
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.asking.state import State
 from blindhand.games.game import Game
-from blindhand.v1 import referee_pb2
+from blindhand.v1 import game_pb2, referee_pb2
 
 Rules = dict[str, Any]
 
@@ -89,6 +89,15 @@ def with_log(position: AskingPosition, edit: Callable[[int, Event], list[Event]]
     """Its state, with each event of the log replaced by what `edit` makes of it and its index."""
     events = enumerate(events_in(position.state.log))
     return position.state._replace(log=packed(e for each in events for e in edit(*each)))
+
+
+def without_counts(game: Game, message: game_pb2.GameState) -> game_pb2.GameState:
+    """As the companion sends it, which knows only its own hand."""
+    inner = getattr(message, game.field)
+    inner.ClearField("deck_size")
+    for player in inner.players:
+        player.ClearField("hand_size")
+    return message
 
 
 def missing_asks(share: float, seed: str) -> Callable[[int, Event], list[Event]]:

@@ -4,7 +4,14 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from blindhand.bench.logs.hosts import Rules, missing_asks, new_game, played_out, with_log
+from blindhand.bench.logs.hosts import (
+    Rules,
+    missing_asks,
+    new_game,
+    played_out,
+    with_log,
+    without_counts,
+)
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.moves import choose
@@ -13,7 +20,6 @@ from blindhand.games.asking.events import Kind
 from blindhand.games.asking.log import events_in
 from blindhand.games.asking.log_reading import read_log
 from blindhand.games.asking.position import AskingPosition
-from blindhand.games.asking.state import State
 from blindhand.games.game import Game, Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
@@ -22,9 +28,9 @@ _WORLDS = 24
 _CATALOG = Catalog()
 
 
-def undeclared(game: Game, state: State, position: AskingPosition) -> AskingPosition:
+def undeclared(game: Game, position: AskingPosition, has_counts: bool) -> AskingPosition:
     """As it is read leniently from a host that sends no `rules`."""
-    message = replace(position, state=state).encode()
+    message = position.encode() if has_counts else without_counts(game, position.encode())
     getattr(message, game.field).ClearField("rules")
     decoded = game.decode(message, lenient_log=True)
     assert isinstance(decoded, AskingPosition)
@@ -32,7 +38,13 @@ def undeclared(game: Game, state: State, position: AskingPosition) -> AskingPosi
 
 
 def count_placed(
-    game: Game, players: int, rules: Rules, missing: float, seed: str, every: int = 1
+    game: Game,
+    players: int,
+    rules: Rules,
+    missing: float,
+    seed: str,
+    every: int,
+    has_counts: bool = True,
 ) -> Counter[str]:
     """Over one game's decisions: the cards that the log shows a rival taking, and it still has.
 
@@ -45,7 +57,8 @@ def count_placed(
         state = with_log(view, edit)
         counts["states"] += 1
         try:
-            reading = read_log(undeclared(game, state, view).view(seat).state, lenient=True)
+            read = undeclared(game, replace(view, state=state), has_counts)
+            reading = read_log(read.view(seat).state, lenient=True)
         except InvalidArgumentError:
             counts["refused"] += 1
             continue

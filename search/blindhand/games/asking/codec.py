@@ -19,6 +19,7 @@ from blindhand.games.asking.rule_finding import (
     taught,
 )
 from blindhand.games.asking.state import Setup, State, StateMessage
+from blindhand.games.asking.zone_sizes import with_one_hand_at_most
 
 # As numbers of faults, more than any log has.
 _UNCOUNTABLE = 2_000_000
@@ -62,8 +63,7 @@ def read_state(
             search = search_rules([listing], checks_hands=True)
             raise taught(error, setup, search.ways()) from None
     else:
-        leans_on_log = listing.to_move is None or listing.lacks_sizes
-        if not (lenient_log and leans_on_log and order_faults(state)):
+        if not (lenient_log and _leans_on_a_faulty_log(listing, state)):
             return state, tuple(listing.faults)
     state, faults = _make_do(listing, setup)
     return state, (*listing.faults, *faults)
@@ -100,6 +100,12 @@ def search_rules(
     return RuleSearch(listings[0].setup, faults, fits, events, deals, work)
 
 
+def _leans_on_a_faulty_log(listing: Listing, state: State) -> bool:
+    if listing.lacks_sizes:
+        return not is_true(with_one_hand_at_most(state))
+    return listing.to_move is None and bool(order_faults(state))
+
+
 def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
     """For a lenient state that does not follow from its log under the rules that it declares."""
     changes = search_rules([listing], checks_hands=False).run(is_thorough=False)
@@ -116,11 +122,11 @@ def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
         faults.append(Fault("undeclared_rules", detail=as_json(setup, _PAIRS)))
         setup = changed(setup, _PAIRS)
     try:
-        state = None if listing.lacks_sizes else listing.counted(setup)
+        counted = listing.counted(setup)
     except InvalidArgumentError:
-        state = None
-    faults += [] if state else [Fault("sizes_guessed")]
-    state = state or listing.estimated(setup)
+        counted = None
+    state = counted if counted and not listing.lacks_sizes else listing.estimated(setup)
+    faults += [] if state == counted else [Fault("sizes_guessed")]
     holders = [seat for seat, size in enumerate(state.hand_sizes) if size]
     if listing.to_move is None and (is_over(state) or not holders):
         return state, faults

@@ -18,6 +18,13 @@ def sizes_by_log(log: bytes, setup: Setup, players: int, to_move: int) -> list[i
     return list(map(add, dealt, net_gains(log, players, setup.book_size)))
 
 
+def with_one_hand_at_most(state: State) -> State:
+    """Of several hands all but one are secrets, and which one is not known until later."""
+    if sum(map(bool, state.hands)) <= 1:
+        return state
+    return state._replace(hands=(None,) * len(state.hands), deck=None)
+
+
 def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None) -> list[int]:
     """Sizes that add up, for a table whose counts do not. Those in `state` are not read.
 
@@ -27,11 +34,9 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     setup, players = state.setup, len(state.hands)
     in_play = setup.cards - setup.book_size * sum(map(len, state.laid))
     listed = [seat for seat, hand in enumerate(state.hands) if hand]
-    if len(listed) > 1:  # all but one are secrets, and which one is not known here
-        state = state._replace(hands=(None,) * players)
     first = max(0, len(state.log) // EVENT_SIZE - EVENTS_MENDED)
     events = list(enumerate(events_in(state.log[first * EVENT_SIZE :]), first))
-    tracker = CardTracker(state, events)
+    tracker = CardTracker(with_one_hand_at_most(state), events)
 
     starter = first_asker(state.log, mover or 0)
     before = sizes_by_log(state.log[: first * EVENT_SIZE], setup, players, starter)
