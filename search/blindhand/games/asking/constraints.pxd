@@ -13,14 +13,13 @@ from blindhand.search.rules cimport MAX_SEATS
 
 cdef enum:
     # A seat's places only grow, so it leaves at most two bounds for each number of a set's cards.
-    # A place that was drawn leaves at most two as well, and a hunch one.
-    MAX_BOUNDS = MAX_SEATS * (2 * MAX_CARDS + MAX_SETS) + 4 * MAX_CARDS
+    # A place that was drawn leaves at most two as well.
+    MAX_BOUNDS = (MAX_SEATS + 2) * 2 * MAX_CARDS
 
 
 cdef struct Bound:  # at least so many of a set's cards are in these places
     Bits places
     int least
-    float if_unmet  # a deal's weight is the product of these; 0 for a rule, and more for a hunch
 
 
 @cython.final

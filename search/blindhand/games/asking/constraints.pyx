@@ -43,8 +43,8 @@ cdef int apply(Constraints self, int card_set, const Fact* fact, Bits* alike) ex
         and fact.least == fact.most
         and single_out(self.allowed, fact, alike)
     ):
-        add_bound(self, card_set, Bound(fact.places, fact.least, 0))
-        add_bound(self, card_set, Bound(~fact.places, size - fact.most, 0))
+        add_bound(self, card_set, Bound(fact.places, fact.least))
+        add_bound(self, card_set, Bound(~fact.places, size - fact.most))
     return True
 
 
@@ -87,7 +87,7 @@ cdef int add_bound(Constraints self, int card_set, Bound bound) except -1:
         if not implies(&bound, &self.bounds[i]):
             self.bounds[kept] = self.bounds[i]
             kept += 1
-    if kept == MAX_BOUNDS - MAX_SEATS * MAX_SETS:
+    if kept == MAX_BOUNDS:
         raise AssertionError("more bounds than a log can give")
     self.bounds[kept] = bound
     self.first_bound[card_set + 1] = kept + 1

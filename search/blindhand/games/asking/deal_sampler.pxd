@@ -1,5 +1,5 @@
 # A random walk over the deals that fit the constraints, which visits each in proportion to its
-# weight: uniformly, unless there are hunches.
+# weight: uniformly, unless it is tilted.
 #
 # A step proposes to rotate some cards through each other's places. A proposal is exactly as
 # likely as its reverse, so the Metropolis rule gives the right frequencies. Most proposals swap
@@ -12,7 +12,6 @@ from libc.stdint cimport uint8_t
 from blindhand.games.asking.constraints cimport MAX_BOUNDS, Bound, Constraints
 from blindhand.games.asking.events cimport MAX_CARDS, MAX_SETS
 from blindhand.games.asking.facts cimport Facts
-from blindhand.games.asking.hunches cimport Hunches
 from blindhand.search.bits cimport Bits
 from blindhand.search.rng cimport Rng
 from blindhand.search.rules cimport MAX_SEATS
@@ -27,7 +26,10 @@ cdef struct Deal:  # where one thread's walk has got to
     Bits place_of[MAX_CARDS]  # one bit
     uint8_t card_in[MAX_CARDS]  # by place
     Bits places[MAX_SETS]  # those of each set's cards
-    float weights[MAX_SETS]  # each set's factor in the deal's weight
+
+
+cdef struct Guard:  # the bounds that a card of one set can break as it leaves or enters one zone
+    Bound leaving, entering
 
 
 cdef struct Handover:  # one of these cards went from one zone to another
@@ -39,11 +41,12 @@ cdef struct Handover:  # one of these cards went from one zone to another
 cdef class DealSampler:
     cdef Facts facts
     cdef Constraints constraints
-    cdef Hunches hunches
     cdef float tilt[MAX_CARDS][ZONES]  # a factor in the weight of a deal with that card there
     cdef Bits allowed[MAX_CARDS]
     cdef Bound bounds[MAX_BOUNDS]
     cdef int first_bound[MAX_SETS + 1]  # by set
+    cdef Guard guards[MAX_SETS][DECK + 1]
+    cdef Bits crowded_sets  # those with more bounds than their guards hold
     cdef uint8_t set_of[MAX_CARDS]
     cdef uint8_t zone_of[MAX_CARDS]  # by place: who was dealt or drew it
     cdef Bits undrawn  # places

@@ -24,6 +24,9 @@ cdef int FIRST_SWEEPS_A_PLAYER = 16
 cdef int TRIES_AT_DEALING = 8
 cdef double MOST_TILT = 1000  # only the rules rule a deal out
 
+cdef enum:
+    SWAPS_A_ROTATION = 8
+
 
 cdef struct Proposal:
     Bits cards
@@ -33,12 +36,12 @@ cdef struct Proposal:
 
 @cython.final
 cdef class DealSampler:
-    def __init__(self, Constraints constraints not None, bytes first_deal, Hunches hunches=None):
+    def __init__(self, Constraints constraints not None, bytes first_deal):
         cdef Facts facts = constraints.facts
         cdef int place, card, seat
         if len(first_deal) != facts.place_count:
             raise ValueError("the deal is not for these constraints")
-        self.facts, self.hunches = facts, hunches or Hunches.__new__(Hunches)
+        self.facts = facts
         self.constraints, self.is_fresh = constraints, not facts.log
         memcpy(self.allowed, constraints.allowed, sizeof(self.allowed))
         for place, card in enumerate(first_deal):
@@ -63,7 +66,7 @@ cdef class DealSampler:
         seat was dealt or drew, unless it is certain to have.
         """
         cdef bytes deal = (<char*>self.first.card_in)[:self.facts.place_count]
-        cdef DealSampler other = DealSampler(self.constraints, deal, self.hunches)
+        cdef DealSampler other = DealSampler(self.constraints, deal)
         cdef int seat, card, copies = self.facts.shape.copies
         cdef double factor
         for seat in range(self.facts.players):
@@ -183,14 +186,30 @@ cdef void copy_open_bounds(DealSampler self, Constraints constraints) noexcept:
     for card_set in range(self.facts.shape.sets):
         cards = self.facts.cards & cards_of_set(&self.facts.shape, card_set)
         for i in range(constraints.first_bound[card_set], constraints.first_bound[card_set + 1]):
-            self.bounds[count] = constraints.bounds[i]
-            count += not is_settled(&self.bounds[count], cards, self.allowed)
-        for i in range(self.facts.players):
-            self.bounds[count] = self.hunches.bounds[card_set][i]
-            if not has_bit(self.facts.open_seats, i):
-                count += not is_settled(&self.bounds[count], cards, self.allowed)
+            if not is_settled(&constraints.bounds[i], cards, self.allowed):
+                self.bounds[count] = constraints.bounds[i]
+                count += 1
+                if not post_guard(self, card_set, constraints.bounds[i]):
+                    self.crowded_sets |= bit(card_set)
         self.first_bound[card_set + 1] = count
-        self.first.weights[card_set] = weigh(self, card_set, self.first.places[card_set])
+
+
+cdef bint post_guard(DealSampler self, int card_set, Bound bound) noexcept:
+    """A bound is on some of one seat's places, or on all but those. False if its post is taken."""
+    cdef Bits all_places = first_bits(self.facts.place_count)
+    cdef Bound* post
+    cdef int seat
+    for seat in range(self.facts.players):
+        if not bound.places & all_places & ~self.facts.places_of[seat]:
+            post = &self.guards[card_set][seat].leaving
+        elif not ~bound.places & all_places & ~self.facts.places_of[seat]:
+            post = &self.guards[card_set][seat].entering
+        else:
+            continue
+        if not post.least:
+            post[0] = bound
+            return True
+    return False
 
 
 cdef void find_movable_cards(DealSampler self, const Bits* circles) noexcept:
@@ -256,42 +275,44 @@ cdef void follow_handovers(DealSampler self) noexcept:
 cdef void sweep(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
     """An odd step at random keeps tiny walks from going round in time."""
     cdef Rng own = rng[0]
-    cdef uint64_t noise
+    cdef uint64_t noise = random_word(&own)
     if self.steps:
-        for _ in range(self.steps + (random_word(&own) & 1)):
-            noise = random_word(&own)
-            if noise & 7:
-                try_swap(self, deal, noise, &own)
-            else:
-                try_rotations(self, deal, &own)
+        for _ in range(self.steps + (noise & 1)):
+            try_swap(self, deal, random_word(&own))
+        for _ in range((self.steps + (noise >> 1) % SWAPS_A_ROTATION) // SWAPS_A_ROTATION):
+            try_rotations(self, deal, &own)
     rng[0] = own
 
 
-cdef inline void try_swap(DealSampler self, Deal* deal, uint64_t noise, Rng* rng) noexcept nogil:
-    cdef int card = self.movable[scale_below(noise >> 32, self.movable_count)]
-    cdef Bits here = deal.place_of[card], there = pick(self.allowed[card], <uint32_t>noise)
-    cdef int other = deal.card_in[lowest_bit(there)]
+cdef inline void try_swap(DealSampler self, Deal* deal, uint64_t noise) noexcept nogil:
+    """Whether a swap is accepted is a toss-up, so it is made or not without a branch."""
+    cdef int card = self.movable[scale_below(noise >> 32 & ~<uint64_t>0x3FF, self.movable_count)]
+    cdef Bits here = deal.place_of[card]
+    cdef Bits there = pick(self.allowed[card], <uint32_t>(noise >> 10) & ~<uint32_t>0x3FF)
+    cdef int near = lowest_bit(here), far = lowest_bit(there), other = deal.card_in[far]
     cdef int ours = self.set_of[card], theirs = self.set_of[other]
-    cdef Bits both = here | there
-    cdef float our_weight, their_weight
-    if not (self.allowed[other] & here != 0) & (both & ~self.undrawn != 0):
-        return
-    cdef int near = self.zone_of[lowest_bit(here)], far = self.zone_of[lowest_bit(there)]
-    cdef float before = self.tilt[card][near] * self.tilt[other][far]
-    cdef float after = self.tilt[card][far] * self.tilt[other][near]
-    if ours == theirs:
-        our_weight, their_weight, both = deal.weights[ours], deal.weights[ours], 0
-    else:
-        our_weight = weigh(self, ours, deal.places[ours] ^ both)
-        their_weight = weigh(self, theirs, deal.places[theirs] ^ both)
-    before *= deal.weights[ours] * deal.weights[theirs]
-    if after * our_weight * their_weight <= before * random_fraction(rng):
-        return
-    deal.places[ours] ^= both
-    deal.places[theirs] ^= both
-    deal.weights[ours], deal.weights[theirs] = our_weight, their_weight
-    deal.place_of[card], deal.place_of[other] = there, here
-    deal.card_in[lowest_bit(there)], deal.card_in[lowest_bit(here)] = card, other
+    cdef int source = self.zone_of[near], destination = self.zone_of[far]
+    cdef Bits moved = (here | there) & -<Bits>(ours != theirs)
+    cdef Bits our_places = deal.places[ours] ^ moved, their_places = deal.places[theirs] ^ moved
+    cdef float before = self.tilt[card][source] * self.tilt[other][destination]
+    cdef float after = self.tilt[card][destination] * self.tilt[other][source]
+    cdef int is_accepted = (
+        <int>(self.allowed[other] >> near & 1)
+        & <int>is_met(&self.guards[ours][source].leaving, our_places)
+        & <int>is_met(&self.guards[ours][destination].entering, our_places)
+        & <int>is_met(&self.guards[theirs][destination].leaving, their_places)
+        & <int>is_met(&self.guards[theirs][source].entering, their_places)
+        & <int>(after * <float>(1 << 20) > before * <float><int>(noise & 0xFFFFF))
+    )
+    if self.crowded_sets & (bit(ours) | bit(theirs)) & -<Bits>is_accepted:
+        is_accepted = fits(self, ours, our_places) and fits(self, theirs, their_places)
+    moved &= -<Bits>is_accepted
+    deal.places[ours] ^= moved
+    deal.places[theirs] ^= moved
+    moved = (here ^ there) & -<Bits>is_accepted
+    deal.place_of[card], deal.place_of[other] = here ^ moved, there ^ moved
+    cdef int change = (card ^ other) & -is_accepted
+    deal.card_in[near], deal.card_in[far] = card ^ change, other ^ change
 
 
 cdef inline void try_rotations(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
@@ -337,28 +358,24 @@ cdef inline bint add_rotation(
 cdef inline void accept_or_reject(
     DealSampler self, const Proposal* proposal, Deal* deal, Rng* rng
 ) noexcept nogil:
-    cdef float weights[MAX_SETS]
     cdef double before = 1, after = 1
     cdef int card_set, card
     cdef Bits cards = proposal.cards, sets = toggle(self, proposal, deal)
     while sets:
         card_set = pop_lowest_bit(&sets)
-        weights[card_set] = weigh(self, card_set, deal.places[card_set])
-        before *= deal.weights[card_set]
-        after *= weights[card_set]
+        after *= fits(self, card_set, deal.places[card_set])
     while cards:
         card = pop_lowest_bit(&cards)
         before *= self.tilt[card][self.zone_of[lowest_bit(deal.place_of[card])]]
         after *= self.tilt[card][self.zone_of[lowest_bit(proposal.place_of[card])]]
-    cards = proposal.cards
-    if after < before and after <= before * random_fraction(rng):
+    if after <= before * random_fraction(rng):
         toggle(self, proposal, deal)
         return
+    cards = proposal.cards
     while cards:
         card = pop_lowest_bit(&cards)
         deal.place_of[card] = proposal.place_of[card]
         deal.card_in[lowest_bit(proposal.place_of[card])] = card
-        deal.weights[self.set_of[card]] = weights[self.set_of[card]]
 
 
 cdef inline Bits toggle(DealSampler self, const Proposal* proposal, Deal* deal) noexcept nogil:
@@ -372,16 +389,15 @@ cdef inline Bits toggle(DealSampler self, const Proposal* proposal, Deal* deal) 
     return sets
 
 
-cdef inline float weigh(DealSampler self, int card_set, Bits places) noexcept nogil:
-    cdef float weight = 1
-    cdef int i
+cdef inline bint is_met(const Bound* bound, Bits places) noexcept nogil:
+    return count_bits(places & bound.places) >= bound.least
+
+
+cdef inline bint fits(DealSampler self, int card_set, Bits places) noexcept nogil:
+    cdef int i, unmet = 0
     for i in range(self.first_bound[card_set], self.first_bound[card_set + 1]):
-        if count_bits(places & self.bounds[i].places) < self.bounds[i].least:
-            weight *= self.bounds[i].if_unmet
-    places &= self.hunches.doubted[card_set]
-    while places:
-        weight *= self.hunches.likelihood[card_set][pop_lowest_bit(&places)]
-    return weight
+        unmet |= not is_met(&self.bounds[i], places)
+    return not unmet
 
 
 cdef inline Bits pick(Bits bits, uint32_t noise) noexcept nogil:

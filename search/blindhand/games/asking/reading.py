@@ -9,7 +9,6 @@ from blindhand.games.asking.events import EVENT_SIZE, Kind
 from blindhand.games.asking.fact_selection import Fit, first_contradiction, fit_all
 from blindhand.games.asking.facts import Claim, Facts, gather_facts
 from blindhand.games.asking.faults import Fault
-from blindhand.games.asking.hunches import Hunches
 from blindhand.games.asking.log import Event, event_at, events_in
 from blindhand.games.asking.log_validation import Replay
 from blindhand.games.asking.state import State
@@ -53,8 +52,8 @@ class Reading(NamedTuple):
     def numbered(self) -> Iterator[tuple[int, Event]]:
         return zip(self.indexes, events_in(self.log), strict=True)
 
-    def sampler(self, hunches: Hunches | None = None) -> DealSampler:
-        return DealSampler(self.fit.constraints, self.fit.deal, hunches)
+    def sampler(self) -> DealSampler:
+        return DealSampler(*self.fit)
 
 
 def read_if_true(state: State, start: int = 0) -> Reading | None:
