@@ -1,10 +1,11 @@
 # A random walk over the deals that fit the constraints, which visits each in proportion to its
 # weight: uniformly, unless it is tilted.
 #
-# A step proposes to rotate some cards through each other's places. A proposal is exactly as
-# likely as its reverse, so the Metropolis rule gives the right frequencies. Most proposals swap
-# two cards, but any number of rotations of any length can come up, so every deal is within
-# reach of every other. Swaps alone would not be enough.
+# A sweep goes through the places in hidden hands, and proposes to swap the card in each with
+# another. Swaps alone would not be enough, so it also proposes a few rotations of cards through
+# each other's places. Any number of rotations of any length can come up, so every deal is within
+# reach of every other. A proposal is exactly as likely as its reverse, so the Metropolis rule gives
+# the right frequencies.
 
 cimport cython
 from libc.stdint cimport uint8_t
@@ -23,7 +24,6 @@ cdef enum:  # the zones where a card can be, after the hands
 
 
 cdef struct Deal:  # where one thread's walk has got to
-    Bits place_of[MAX_CARDS]  # one bit
     uint8_t card_in[MAX_CARDS]  # by place
     Bits places[MAX_SETS]  # those of each set's cards
 
@@ -41,6 +41,7 @@ cdef struct Handover:  # one of these cards went from one zone to another
 cdef class DealSampler:
     cdef Facts facts
     cdef Constraints constraints
+    cdef bint is_tilted
     cdef float tilt[MAX_CARDS][ZONES]  # a factor in the weight of a deal with that card there
     cdef Bits allowed[MAX_CARDS]
     cdef Bound bounds[MAX_BOUNDS]
@@ -52,9 +53,10 @@ cdef class DealSampler:
     cdef Bits undrawn  # places
 
     cdef Deal first
-    cdef uint8_t movable[MAX_CARDS]  # the cards whose place is in doubt, and matters
-    cdef int movable_count
-    cdef int steps  # from one sample to the next
+    cdef uint8_t movable[MAX_CARDS]  # the places whose cards are in doubt, and matter; hands' first
+    cdef int movable_count, in_hand_count
+    cdef Bits partners[MAX_CARDS]  # the places with which each may swap
+    cdef int passes  # through them, from one sample to the next
 
     cdef Bits certain[ZONES]  # the cards that are in each zone whatever the deal
     cdef Bits unseen  # all others

@@ -16,7 +16,14 @@ from blindhand.search.bits cimport (
     lowest_bit,
     pop_lowest_bit,
 )
-from blindhand.search.rng cimport random_fraction, random_word, scale_below, seeded, shuffle
+from blindhand.search.rng cimport (
+    random_below,
+    random_fraction,
+    random_word,
+    scale_below,
+    seeded,
+    shuffle,
+)
 
 # To forget the first deal. Late in a game, where a card lies is still correlated by 0.01 after
 # 32 sweeps with two players, and by 0.14 with eight.
@@ -29,9 +36,8 @@ cdef enum:
 
 
 cdef struct Proposal:
-    Bits cards
     Bits places
-    Bits place_of[MAX_CARDS]  # for those cards only
+    uint8_t card_in[MAX_CARDS]  # for those places only
 
 
 @cython.final
@@ -48,7 +54,7 @@ cdef class DealSampler:
             for seat in range(ZONES):
                 self.tilt[card][seat] = 1
             self.set_of[card] = card // facts.shape.set_size
-            self.first.card_in[place], self.first.place_of[card] = card, bit(place)
+            self.first.card_in[place] = card
             self.first.places[self.set_of[card]] |= bit(place)
             self.zone_of[place] = DECK
             for seat in range(facts.players):
@@ -59,6 +65,7 @@ cdef class DealSampler:
         drop_unreachable_places(self, circles)
         copy_open_bounds(self, constraints)
         find_movable_cards(self, circles)
+        find_partners(self)
         follow_handovers(self)
 
     def tilted(self, factors):
@@ -75,24 +82,27 @@ cdef class DealSampler:
                 factor = by_face[card // copies]
                 if factor != 1 and has_bit(self.unseen, card):
                     other.tilt[card][seat] = fmin(fmax(factor, 1 / MOST_TILT), MOST_TILT)
-                    other.is_fresh = False
+                    other.is_fresh, other.is_tilted = False, True
         return other
 
     cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
         deal[0] = self.first
-        for _ in range(FIRST_SWEEPS_A_PLAYER * self.facts.players // steps_a_card(self)):
+        for _ in range(FIRST_SWEEPS_A_PLAYER * self.facts.players // self.passes):
             sweep(self, deal, rng)
 
     cdef void sample(self, Deal* deal, Bits* zones, Rng* rng) noexcept nogil:
-        cdef Bits moved, cards = self.unseen
-        cdef int card, i
+        cdef Bits moved, undealt = self.unseen
+        cdef int place, i
         if self.is_fresh and deal_afresh(self, zones, rng):
             return
         sweep(self, deal, rng)
         memcpy(zones, self.certain, sizeof(self.certain))
-        while cards:
-            card = pop_lowest_bit(&cards)
-            zones[self.zone_of[lowest_bit(deal.place_of[card])]] |= bit(card)
+        for i in range(self.in_hand_count):
+            place = self.movable[i]
+            moved = bit(deal.card_in[place]) & undealt
+            zones[self.zone_of[place]] |= moved
+            undealt ^= moved
+        zones[DECK] |= undealt
         for i in range(self.handover_count):
             moved = zones[self.handovers[i].source] & self.handovers[i].cards
             moved &= -moved
@@ -105,18 +115,22 @@ cdef class DealSampler:
         cdef Bits zones[ZONES]
         cdef Rng rng = seeded(seed)
         cdef Deal deal
-        cdef int zone, face, copies = self.facts.shape.copies
+        cdef Bits cards, copies = first_bits(self.facts.shape.copies)
+        cdef int zone, face, card, shift = lowest_bit(self.facts.shape.copies)
         with nogil:
             memset(counts, 0, sizeof(counts))
             self.start(&deal, &rng)
             for _ in range(worlds):
                 self.sample(&deal, zones, &rng)
                 for zone in range(LAID):
-                    while zones[zone]:
-                        face = lowest_bit(zones[zone])
-                        face = face if copies == 1 else face // copies
-                        zones[zone] &= ~cards_of_face(&self.facts.shape, face)
-                        counts[face][zone] += 1
+                    cards = zones[zone] & ~self.certain[zone]
+                    while cards:
+                        card = pop_lowest_bit(&cards)
+                        counts[card >> shift][zone] += not cards & copies << (card >> shift << shift)
+            for zone in range(LAID):
+                cards = self.certain[zone]
+                while cards:
+                    counts[pop_lowest_bit(&cards) >> shift][zone] = worlds
         return [
             [counts[face][zone] / <double>worlds for zone in [*range(self.facts.players), DECK]]
             for face in range(self.facts.shape.faces)
@@ -138,7 +152,10 @@ cdef class DealSampler:
         return tuple(hands), bytes(deck)
 
     def deals(self, uint64_t seed):
-        """Walks without end, and gives the face in each place."""
+        """Walks without end, and gives the face in each place.
+
+        The order of the deck, and of places that the log does not tell apart, is arbitrary.
+        """
         cdef Rng rng = seeded(seed)
         cdef Deal deal
         cdef int place, copies = self.facts.shape.copies
@@ -214,11 +231,10 @@ cdef bint post_guard(DealSampler self, int card_set, Bound bound) noexcept:
 
 cdef void find_movable_cards(DealSampler self, const Bits* circles) noexcept:
     """A circle within one hand bears on the others only through a bound, if at all."""
-    cdef Bits home, cards = self.facts.cards, in_doubt = 0, bounded = 0
-    cdef int card, zone, i, card_set
-    while cards:
-        card = pop_lowest_bit(&cards)
-        zone, card_set = self.zone_of[lowest_bit(self.first.place_of[card])], self.set_of[card]
+    cdef Bits home, in_doubt = 0, bounded = 0
+    cdef int place, card, zone, i, card_set
+    for place in range(self.facts.place_count):
+        card, zone = self.first.card_in[place], self.zone_of[place]
         home = self.undrawn if zone == DECK else self.facts.places_of[zone]
         if self.allowed[card] & ~home:
             self.unseen |= bit(card)
@@ -226,21 +242,36 @@ cdef void find_movable_cards(DealSampler self, const Bits* circles) noexcept:
             in_doubt |= circles[card]
         else:
             self.certain[zone] |= bit(card)
+        card_set = self.set_of[card]
         for i in range(self.first_bound[card_set], self.first_bound[card_set + 1]):
             if straddles(self.allowed[card], self.bounds[i].places):
                 bounded |= circles[card]
     for zone in range(self.facts.players):
         if self.facts.places_of[zone] & in_doubt:
             in_doubt |= self.facts.places_of[zone] & bounded
-    while in_doubt:
-        self.movable[self.movable_count] = self.first.card_in[pop_lowest_bit(&in_doubt)]
+    self.in_hand_count = count_bits(in_doubt & ~self.undrawn)
+    while in_doubt:  # the deck's places are the highest
+        self.movable[self.movable_count] = pop_lowest_bit(&in_doubt)
         self.movable_count += 1
-    self.steps = self.movable_count * steps_a_card(self)
+    # With few cards in the deck, most swaps are between two hands, and fewer are accepted.
+    self.passes = 1 if self.movable_count >= 2 * self.in_hand_count else 2
 
 
-cdef inline int steps_a_card(DealSampler self) noexcept nogil:
-    """An ask for any of several copies turns on more cards, so its odds need a longer walk."""
-    return 2 if self.facts.shape.copies > 1 else 1
+cdef void find_partners(DealSampler self) noexcept:
+    """A swap within one hand is left out, unless the log tells the two places apart."""
+    cdef Bits allowed, alike
+    cdef int i, j, place
+    for i in range(self.in_hand_count):
+        place = self.movable[i]
+        alike = self.facts.places_of[self.zone_of[place]]
+        for j in range(self.movable_count):
+            allowed = self.allowed[self.first.card_in[self.movable[j]]]
+            self.partners[place] |= allowed if has_bit(allowed, place) else 0
+            alike &= allowed if has_bit(allowed, place) else ~allowed
+        for j in range(self.first_bound[self.facts.shape.sets]):
+            allowed = self.bounds[j].places
+            alike &= allowed if has_bit(allowed, place) else ~allowed
+        self.partners[place] = self.partners[place] & ~alike | bit(place)
 
 
 cdef void follow_handovers(DealSampler self) noexcept:
@@ -273,119 +304,113 @@ cdef void follow_handovers(DealSampler self) noexcept:
 
 
 cdef void sweep(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
-    """An odd step at random keeps tiny walks from going round in time."""
     cdef Rng own = rng[0]
-    cdef uint64_t noise = random_word(&own)
-    if self.steps:
-        for _ in range(self.steps + (noise & 1)):
-            try_swap(self, deal, random_word(&own))
-        for _ in range((self.steps + (noise >> 1) % SWAPS_A_ROTATION) // SWAPS_A_ROTATION):
-            try_rotations(self, deal, &own)
+    cdef int i, swaps = self.passes * self.in_hand_count
+    for _ in range(self.passes):
+        for i in range(self.in_hand_count):
+            try_swap(self, deal, self.movable[i], random_word(&own))
+    for _ in range((swaps + random_below(&own, SWAPS_A_ROTATION)) // SWAPS_A_ROTATION):
+        try_rotations(self, deal, &own)
     rng[0] = own
 
 
-cdef inline void try_swap(DealSampler self, Deal* deal, uint64_t noise) noexcept nogil:
-    """Whether a swap is accepted is a toss-up, so it is made or not without a branch."""
-    cdef int card = self.movable[scale_below(noise >> 32 & ~<uint64_t>0x3FF, self.movable_count)]
-    cdef Bits here = deal.place_of[card]
-    cdef Bits there = pick(self.allowed[card], <uint32_t>(noise >> 10) & ~<uint32_t>0x3FF)
-    cdef int near = lowest_bit(here), far = lowest_bit(there), other = deal.card_in[far]
+cdef inline void try_swap(DealSampler self, Deal* deal, int here, uint64_t noise) noexcept nogil:
+    """Whether a swap is accepted is a toss-up, so it is made or not without a branch.
+
+    A place is its own partner too, or a tiny walk would go round in time.
+    """
+    cdef int there = lowest_bit(pick(self.partners[here], noise >> 32))
+    cdef int card = deal.card_in[here], other = deal.card_in[there]
     cdef int ours = self.set_of[card], theirs = self.set_of[other]
-    cdef int source = self.zone_of[near], destination = self.zone_of[far]
-    cdef Bits moved = (here | there) & -<Bits>(ours != theirs)
+    cdef int source = self.zone_of[here], destination = self.zone_of[there]
+    cdef Bits moved = (bit(here) | bit(there)) & -<Bits>(ours != theirs)
     cdef Bits our_places = deal.places[ours] ^ moved, their_places = deal.places[theirs] ^ moved
-    cdef float before = self.tilt[card][source] * self.tilt[other][destination]
-    cdef float after = self.tilt[card][destination] * self.tilt[other][source]
     cdef int is_accepted = (
-        <int>(self.allowed[other] >> near & 1)
+        <int>(self.allowed[card] >> there & self.allowed[other] >> here & 1)
         & <int>is_met(&self.guards[ours][source].leaving, our_places)
         & <int>is_met(&self.guards[ours][destination].entering, our_places)
         & <int>is_met(&self.guards[theirs][destination].leaving, their_places)
         & <int>is_met(&self.guards[theirs][source].entering, their_places)
-        & <int>(after * <float>(1 << 20) > before * <float><int>(noise & 0xFFFFF))
     )
+    if self.is_tilted:
+        is_accepted &= <int>(
+            self.tilt[card][destination] * self.tilt[other][source] * <float>(1 << 24)
+            > self.tilt[card][source] * self.tilt[other][destination] * <int>(noise & 0xFFFFFF)
+        )
     if self.crowded_sets & (bit(ours) | bit(theirs)) & -<Bits>is_accepted:
         is_accepted = fits(self, ours, our_places) and fits(self, theirs, their_places)
     moved &= -<Bits>is_accepted
     deal.places[ours] ^= moved
     deal.places[theirs] ^= moved
-    moved = (here ^ there) & -<Bits>is_accepted
-    deal.place_of[card], deal.place_of[other] = here ^ moved, there ^ moved
     cdef int change = (card ^ other) & -is_accepted
-    deal.card_in[near], deal.card_in[far] = card ^ change, other ^ change
+    deal.card_in[here], deal.card_in[there] = card ^ change, other ^ change
 
 
-cdef inline void try_rotations(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
+cdef void try_rotations(DealSampler self, Deal* deal, Rng* rng) noexcept nogil:
     cdef Proposal proposal
-    cdef uint64_t noise
-    proposal.cards = proposal.places = 0
-    while True:
+    cdef uint64_t noise = 0
+    proposal.places = 0
+    while not noise & 7:
         noise = random_word(rng)
         if not add_rotation(
             &proposal, deal, self.allowed,
             self.movable[scale_below(noise >> 32, self.movable_count)], rng,
         ):
             return
-        if noise & 7:
-            break
-    if proposal.places & ~self.undrawn:  # the deck's order is left to chance later
-        accept_or_reject(self, &proposal, deal, rng)
+    accept_or_reject(self, &proposal, deal, rng)
 
 
 cdef inline bint add_rotation(
-    Proposal* proposal, const Deal* deal, const Bits* allowed, int card, Rng* rng
+    Proposal* proposal, const Deal* deal, const Bits* allowed, int first, Rng* rng
 ) noexcept nogil:
     """Each card takes a random allowed place, and the last one put out takes the first's."""
-    cdef Bits place, vacated = deal.place_of[card]
+    cdef int place, card = deal.card_in[first]
     cdef uint64_t noise = 0
-    while noise & 7 < 5:
-        if has_bit(proposal.cards, card):
-            return False
-        noise = random_word(rng)
-        place = pick(allowed[card], <uint32_t>(noise >> 32))
-        proposal.cards |= bit(card)
-        proposal.places |= place
-        proposal.place_of[card] = place
-        card = deal.card_in[lowest_bit(place)]
-    if has_bit(proposal.cards, card) or not allowed[card] & vacated:
+    if has_bit(proposal.places, first):
         return False
-    proposal.cards |= bit(card)
-    proposal.places |= vacated
-    proposal.place_of[card] = vacated
-    return True
+    proposal.places |= bit(first)
+    while noise & 7 < 5:
+        noise = random_word(rng)
+        place = lowest_bit(pick(allowed[card], noise >> 32))
+        if has_bit(proposal.places, place):
+            return False
+        proposal.places |= bit(place)
+        proposal.card_in[place], card = card, deal.card_in[place]
+    proposal.card_in[first] = card
+    return has_bit(allowed[card], first)
 
 
 cdef inline void accept_or_reject(
     DealSampler self, const Proposal* proposal, Deal* deal, Rng* rng
 ) noexcept nogil:
     cdef double before = 1, after = 1
-    cdef int card_set, card
-    cdef Bits cards = proposal.cards, sets = toggle(self, proposal, deal)
+    cdef int card_set, place
+    cdef Bits places = proposal.places, sets = toggle(self, proposal, deal)
     while sets:
         card_set = pop_lowest_bit(&sets)
         after *= fits(self, card_set, deal.places[card_set])
-    while cards:
-        card = pop_lowest_bit(&cards)
-        before *= self.tilt[card][self.zone_of[lowest_bit(deal.place_of[card])]]
-        after *= self.tilt[card][self.zone_of[lowest_bit(proposal.place_of[card])]]
+    while places and self.is_tilted:
+        place = pop_lowest_bit(&places)
+        before *= self.tilt[deal.card_in[place]][self.zone_of[place]]
+        after *= self.tilt[proposal.card_in[place]][self.zone_of[place]]
     if after <= before * random_fraction(rng):
         toggle(self, proposal, deal)
         return
-    cards = proposal.cards
-    while cards:
-        card = pop_lowest_bit(&cards)
-        deal.place_of[card] = proposal.place_of[card]
-        deal.card_in[lowest_bit(proposal.place_of[card])] = card
+    places = proposal.places
+    while places:
+        place = pop_lowest_bit(&places)
+        deal.card_in[place] = proposal.card_in[place]
 
 
 cdef inline Bits toggle(DealSampler self, const Proposal* proposal, Deal* deal) noexcept nogil:
     """Moves the sets to their proposed places, or back if it is called again. Gives those sets."""
-    cdef Bits cards = proposal.cards, sets = 0
-    cdef int card
-    while cards:
-        card = pop_lowest_bit(&cards)
-        deal.places[self.set_of[card]] ^= deal.place_of[card] | proposal.place_of[card]
-        sets |= bit(self.set_of[card])
+    cdef Bits places = proposal.places, sets = 0
+    cdef int place
+    while places:
+        place = pop_lowest_bit(&places)
+        deal.places[self.set_of[deal.card_in[place]]] ^= bit(place)
+        deal.places[self.set_of[proposal.card_in[place]]] ^= bit(place)
+        sets |= bit(self.set_of[deal.card_in[place]])
     return sets
 
 

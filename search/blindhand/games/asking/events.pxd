@@ -40,7 +40,7 @@ cdef struct Event:
 cdef struct Shape:
     int faces
     int sets
-    int copies  # of each face
+    int copies  # of each face: 1 or 4
     int set_size  # in cards
     int book_size  # how many cards of a set are laid at once
 
