@@ -7,7 +7,7 @@ COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPERS.md)
 RELEASE ?= build/release-$(RELEASED)
 
-.PHONY: serve test fuzz calibrate agree lint format protos build clean
+.PHONY: serve test fuzz calibrate agree logs lint format protos build clean
 .PHONY: test-frontends screenshot release serve-release bench
 .PHONY: wheel test-wheel test-image test-languages lint-recipes
 
@@ -63,6 +63,11 @@ agree: build .venv/has-test
 	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/go_fish/test_openspiel.py -k agree --quiet
 	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/custom/test_openspiel.py -k agrees --quiet
 	BLINDHAND_DEPTH=7 $(BIN)/pytest tests/house_rules/test_twins.py --quiet
+
+# The belief on every pair of house rules at every table size, and on many more faulty logs.
+logs: build .venv/has-test
+	BLINDHAND_DEPTH=7 $(BIN)/pytest tests/asking/test_true_states.py tests/asking/test_lenient.py \
+		tests/asking/test_frequencies.py tests/asking/test_teaching.py --quiet
 
 # The arena's statistics on many more simulated matches than `make test` runs.
 calibrate: build .venv/has-test

@@ -206,6 +206,8 @@ def test_no_garbled_log_is_refused(game, has_counts):
             states, warned = states + 1, warned + bool(reading.faults or read.faults)
             for fault in *reading.faults, *read.faults:
                 assert fault.error(read.state.setup).cause
+            if states % 4 == 0:
+                assert hint(message, seat=view.seat, limits={"playouts": 1}).candidates
     assert warned > states / 3
 
 

@@ -1,6 +1,6 @@
 """Quartets and Go Fish as the search sees them: the bare rules, and worlds that fit a view."""
 
-from blindhand.games.asking.deal_sampler cimport DECK, ZONES, Deal
+from blindhand.games.asking.deal_walk cimport DECK, ZONES, Deal
 from blindhand.games.asking.random_play cimport play_randomly
 from blindhand.games.asking.referee cimport set_table
 from blindhand.games.asking.rules cimport ask, face_of, list_asks, score_table, target_of

@@ -10,6 +10,7 @@ from blindhand.games.asking.ai.sight cimport Sight, estimate_odds, hit_chance, i
 from blindhand.games.asking.ai.value cimport Forecast, Value
 from blindhand.games.asking.ai.world cimport STALLED, World, play_ask, size_in_use
 from blindhand.games.asking.deal_sampler cimport DealSampler
+from blindhand.games.asking.deal_walk cimport Deal
 from blindhand.games.asking.events cimport MAX_CARDS
 from blindhand.games.asking.model cimport AskingRules, AskingSampler, observation
 from blindhand.games.asking.rules cimport (
@@ -72,6 +73,7 @@ cdef class GuidedSampler(AskingSampler):
         cdef int seat
         cdef float fraction
         memcpy(world, &self.memory.world, size_in_use(self.known.players))
+        self.deals.mix(<Deal*>chain, rng)
         AskingSampler.sample(self, chain, &world.table, rng)
         stack_deck(&world.table)
         world.noise = random_word(rng)
