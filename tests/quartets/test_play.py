@@ -37,3 +37,9 @@ def test_the_counter_asks_for_the_likeliest_card_and_breaks_ties_at_random():
     claimed = state("a1 a2 b1", 2, deck=7, log=["1 misses 0 a3", "1 draws"])
     assert answers(claimed, baseline="counter") == {"ask 1 a4"}
     assert len(answers(state("a1 b1", 2, deck=8), baseline="counter")) > 2
+
+
+def test_late_in_the_game_it_does_not_ask_one_seat_for_what_another_has_claimed():
+    told = ["1 misses 0 a2", "1 draws", "2 misses 0 b1", "2 draws"]
+    late = state("a1", 5, 5, deck=1, sets="abc", log=told)
+    assert answers(late) <= {"ask 1 a3", "ask 1 a4", "ask 2 a2"}

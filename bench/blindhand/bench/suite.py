@@ -9,7 +9,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from blindhand.bench import builds, calls, custom_game, environment, house_rules, speed, strength
+from blindhand.bench import (
+    builds,
+    calls,
+    custom_game,
+    environment,
+    house_rules,
+    network,
+    speed,
+    strength,
+)
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
@@ -143,6 +152,7 @@ _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "openspiel": functools.partial(_by_game, _openspiel),
     "house_rules": _house_rules,
     "environment": functools.partial(_by_game, environment.measure),
+    "network": functools.partial(_by_game, network.measure),
     "call": _calls,
     "hint": _hints,
     "release": _release,

@@ -59,11 +59,11 @@ class AskingBelief(Belief):
         latest = bytes(self.state.hand_sizes) + self.state.log[-8 * EVENT_SIZE :]
         self.salt = zlib.crc32(latest, len(self.state.log)) % 2**20
         self._level = level
-        self._bot = shipped_bots(self.weights_package)[view.players]
+        self.bot = shipped_bots(self.weights_package)[view.players]
 
     @functools.cached_property
     def memory(self) -> SeatMemory:
-        return SeatMemory(self.reading, self.seat, self._bot.policy)
+        return SeatMemory(self.reading, self.seat, self.bot.policy)
 
     @functools.cached_property
     def _evaluator(self) -> AskingEvaluator:
@@ -71,7 +71,7 @@ class AskingBelief(Belief):
         if not self.state.deck_size and set(self.reading.log[::EVENT_SIZE]) <= _ASKS:
             # The log may be a tail, and a seat that cannot see its misses would repeat them.
             style = erratic(style)
-        return AskingEvaluator(*self._bot, self.memory, style, self.horizon)
+        return AskingEvaluator(*self.bot, self.memory, style, self.horizon)
 
     @functools.cached_property
     def model(self) -> Model:  # type: ignore[override]
