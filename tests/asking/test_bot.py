@@ -37,7 +37,7 @@ def win_share(game, players, hero, others, deals, bot=None):
     episodes = Episodes(*(bot or start.view(0).believe().bot), seed=1)
     tables = [[hero if s == seat else others for s in range(players)] for seat in range(players)]
     return fmean(
-        episodes.play(start.state.setup, table, deal, range(players), False)[seat][0]
+        episodes.play(start.state.setup, table, deal, learns=False)[seat][0]
         for deal in range(deals)
         for seat, table in enumerate(tables)
     )

@@ -18,7 +18,7 @@ def tune(
         typer.Option(metavar="N,N", help="The counts to fit. Default: all that it needs."),
     ] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same weights.")] = 0,
-    effort: Annotated[float, typer.Option(help="Scales the games played; 1 is what ships.")] = 1,
+    effort: Annotated[float, typer.Option(help="Scales the games played.")] = 1,
     components: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A deck or component set to fit to.")
     ] = None,

@@ -15,15 +15,15 @@ class GoFishBelief(AskingBelief):
     counter_worlds = 512
     weights_package = __package__
     settings = SearchSettings(
-        root_width=4, root_margin=6, prior_weight=0.5, exploration=0.1, tree_margin=3
+        root_width=4, root_margin=16, prior_weight=0.12, exploration=0.1, tree_margin=3
     )
-    horizon = 5
+    horizon = 4
     levels = MappingProxyType(
         {
-            Level.BEGINNER: forgetful(1),
+            Level.BEGINNER: Style(Manner.CARELESS, 0.2, memory=1),
             Level.EASY: forgetful(3),
-            Level.MEDIUM: forgetful(7),
-            Level.HARD: Style(Manner.SKILLED, 2),
+            Level.MEDIUM: forgetful(12),
+            Level.HARD: Style(Manner.SKILLED, 4.5),
         }
     )
 

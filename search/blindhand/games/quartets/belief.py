@@ -15,15 +15,15 @@ class QuartetsBelief(AskingBelief):
     counter_worlds = 1024  # neighbours in a walk are alike, so these are worth about half as many
     weights_package = __package__
     settings = SearchSettings(
-        root_width=4, root_margin=6, prior_weight=0.5, exploration=0.1, tree_margin=3
+        root_width=4, root_margin=16, prior_weight=0.12, exploration=0.1, tree_margin=3
     )
-    horizon = 5
+    horizon = 4
     levels = MappingProxyType(
         {
             Level.BEGINNER: forgetful(1.5),
-            Level.EASY: forgetful(3),
-            Level.MEDIUM: forgetful(8),
-            Level.HARD: Style(Manner.SKILLED, 2),
+            Level.EASY: forgetful(4),
+            Level.MEDIUM: forgetful(10),
+            Level.HARD: Style(Manner.SKILLED, 12),
         }
     )
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from blindhand.games.asking.ai.policy import Policy
 from blindhand.games.asking.ai.styles import Style
@@ -18,7 +18,6 @@ class Episodes:
         value: Value,
         seed: int,
         entropy_bonus: float = 0,
-        rival: Policy | None = None,
     ) -> None: ...
     def gradients(self) -> dict[str, Floats]: ...
     def play(
@@ -26,6 +25,5 @@ class Episodes:
         setup: Setup,
         styles: Sequence[Style],
         deal_seed: int,
-        heroes: Iterable[int],
         learns: bool,
     ) -> list[tuple[float, float]]: ...

@@ -72,9 +72,7 @@ cdef struct Returns:  # the books of each set that each seat ends with
 
 @cython.final
 cdef class Episodes:
-    """`rival` plays for the skilled seats that do not learn."""
-
-    cdef Policy policy, rival
+    cdef Policy policy
     cdef Value value
     cdef Gradient of_policy, of_sets, of_wins
     cdef float entropy_bonus
@@ -88,10 +86,9 @@ cdef class Episodes:
     cdef readonly double decisions, entropy, reads, read_gain, surprise
 
     def __init__(
-        self, Policy policy not None, Value value not None, uint64_t seed, float entropy_bonus=0,
-        Policy rival=None,
+        self, Policy policy not None, Value value not None, uint64_t seed, float entropy_bonus=0
     ):
-        self.policy, self.value, self.rival = policy, value, rival or policy
+        self.policy, self.value = policy, value
         self.rng, self.entropy_bonus = seeded(seed), entropy_bonus
         self.of_policy = Gradient(policy.network)
         self.of_sets, self.of_wins = Gradient(value.sets), Gradient(value.wins)
@@ -111,18 +108,17 @@ cdef class Episodes:
             "wins": self.of_wins.total(),
         }
 
-    def play(self, setup, styles, uint64_t deal_seed, heroes, bint learns):
-        """Gives each seat's share of the win, and its books. `heroes` are the policy's seats."""
+    def play(self, setup, styles, uint64_t deal_seed, bint learns):
+        """Gives each seat's share of the win, and its books."""
         cdef Outcome outcome
         cdef int seat, players = len(styles)
-        cdef uint64_t hero_seats = sum([bit(each) for each in heroes])
         setup.rules.check_deal(setup.cards, players)
         new_table(&self.world.table, setup, players)
         for seat in range(players):
             self.world.styles[seat] = styles[seat]._asdict()
         with nogil:
             self.start(deal_seed)
-            self.play_out(hero_seats, learns)
+            self.play_out(learns)
             score_table(&self.world.table, &outcome)
             self.learn(&outcome)
         return [(outcome.wins[seat], outcome.scores[seat]) for seat in range(players)]
@@ -139,30 +135,22 @@ cdef class Episodes:
         start_knowledge(&self.world.known, table, sizes)
         self.world.turns = self.step_count = self.row_count = 0
 
-    cdef void play_out(self, uint64_t heroes, bint learns) noexcept nogil:
+    cdef void play_out(self, bint learns) noexcept nogil:
         cdef World* world = &self.world
         cdef Journal journal
         cdef Sight sight
         cdef Move move
-        cdef int seat, picked = 0, turns = -1
-        cdef bint is_hero
+        cdef int seat, picked = 0
         while world.table.to_move != GAME_OVER and world.known.idle_asks < 4 * STALLED:
             seat = world.table.to_move
-            is_hero = heroes >> seat & 1
             look(&sight, &world.table, &world.known, seat)
-            if is_hero:
-                move = self.policy.choose(
-                    &sight, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
-                )
-            else:
-                move = self.rival.choose(
-                    &sight, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
-                )
-            if learns and self.choices.count and (is_hero or world.turns != turns):
+            move = self.policy.choose(
+                &sight, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
+            )
+            if learns and self.choices.count:
                 if self.step_count == MAX_STEPS or self.row_count + MAX_CHOICES > MAX_ROWS:
                     return
-                turns = world.turns
-                self.record(&sight, picked, is_hero and world.styles[seat].manner == SKILLED)
+                self.record(&sight, picked, world.styles[seat].manner == SKILLED)
             play_ask(world, move, &journal)
 
     cdef void record(self, const Sight* sight, int picked, bint is_learning) noexcept nogil:

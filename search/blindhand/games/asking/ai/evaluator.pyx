@@ -143,7 +143,7 @@ cdef class AskingEvaluator(Evaluator):
         cdef Sight sight
         cdef float by_move[MAX_SEATS * MAX_CARDS]
         cdef float futile[MAX_CARDS]
-        cdef float logit
+        cdef float logit, top = -1e30
         cdef int i, face
         cdef Bits faces
         look(&sight, &world.table, &world.known, self.memory.seat)
@@ -155,7 +155,9 @@ cdef class AskingEvaluator(Evaluator):
         if is_root or sure == NO_MOVE:
             self.policy.rate(&sight, style, rated)
         for i in range(rated.count):
-            choice, logit = &rated.choices[i], rated.verdicts[i].logit
+            top = max(top, rated.verdicts[i].logit)
+        for i in range(rated.count):
+            choice, logit = &rated.choices[i], max(rated.verdicts[i].logit - top, -LEAP)
             if is_root:
                 logit += self.policy.noise(&sight, style, choice, seed)
             faces = choice.faces if is_root else choice.faces & -choice.faces

@@ -42,7 +42,7 @@ class AskingSelfPlay(SelfPlay):
             setup = _varied(usual, rng) if rng.random() < _OTHER_RULES else usual
             setup = _dealable(setup, players)
             table, hero = _table(players, rng)
-            results = episodes.play(setup, table, rng.getrandbits(64), range(players), True)
+            results = episodes.play(setup, table, rng.getrandbits(64), learns=True)
             if setup == usual and table.count(styles.COUNTER) == players - 1:
                 wins.append(results[hero][0] * players)
         figures = {"fair shares won from counters": fmean(wins)} if wins else {}

@@ -18,7 +18,9 @@ class Style(NamedTuple):
     """How many of the latest asks a careless player remembers, for each seat at the table."""
 
 
-BEST = Style(Manner.SKILLED, 0.01)
+BEST = Style(Manner.SKILLED, 0.5)
+"""With no noise at all it is easier to read, and loses to its noisier self."""
+
 EXPLORING = Style(Manner.SKILLED, 1)
 COUNTER = Style(Manner.PLAIN, 0.015)
 EAGER = Style(Manner.PLAIN, 0.04, eagerness=0.4)
