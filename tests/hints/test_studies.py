@@ -9,7 +9,7 @@ import pytest
 from matplotlib.image import imread
 from typer.testing import CliRunner
 
-from blindhand.bench.hints import calibration, cost, sources
+from blindhand.bench.hints import calibration, cost, habits, sources
 from blindhand.bench.hints.__main__ import app as studies
 from blindhand.cli.main import app
 from blindhand.engine.engine import Engine
@@ -44,10 +44,9 @@ def printed_constants(*words):
 
 
 def test_the_read_of_a_counter_beats_the_odds_by_the_rules():
-    words = "habits", "quartetnary", "--games", "4", "--share", "0.001", "--workers", "1"
-    printed = CliRunner().invoke(studies, words).stdout
-    scores = re.search(r"counter +Brier score (\S+) by the rules, (\S+) by play", printed)
-    by_rules, by_play = map(float, scores.groups())
+    games = 3, 4, 5, 12, 13, 14  # those whose rivals are counters
+    cases = [case for n in games for case in habits.cases_of("quartetnary", "fit", n, False, 0.3)]
+    _, by_rules, by_play = habits.brier_scores(cases)["counter"]
     assert 0 < by_play < by_rules
 
 
