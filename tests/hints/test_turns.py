@@ -98,9 +98,9 @@ def test_a_reason_gives_the_net_of_the_whole_plan():
     assert top.plan.net == {"points": 3, "written": 1}
     assert top.reason == (
         "In all, the rest of the turn gains 3 points. It meets your 10-point Science objective. "
-        "You finish on 26 points. It is about 13.0 points better than the next best (end the turn "
-        "without using the chronicle): +10.0 for the 10-point Science objective met rather than "
-        "1 page short, +3.0 for 3 more points at once."
+        "You finish on 26 points. It is about 13.0 points better than the next best (which would "
+        "not use the chronicle's left page or write s1): +10.0 for the 10-point Science objective "
+        "met rather than 1 page short, +3.0 for 3 more points at once."
     )
 
 

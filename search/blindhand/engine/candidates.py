@@ -51,7 +51,9 @@ def write_candidates(
             compared += 1
             compare(candidate.comparison, each.turn, rival.turn, each.lead - rival.lead)
             other = (
-                "the first choice" if place else f"the next best ({rival.turn.contrast(each.turn)})"
+                "the first choice"
+                if place
+                else f"the next best (which {rival.turn.contrast(each.turn)})"
             )
             verdicts = [comparison_fact(candidate.comparison, other, is_first=not place)]
         write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)

@@ -48,7 +48,7 @@ class Turn(ABC):
 
     @abstractmethod
     def contrast(self, other: Self) -> str:
-        """In a few words, what it does that another does not."""
+        """How it differs from another, as in "would draw Euclid instead"."""
 
     @abstractmethod
     def differences(self, other: Self, points: float) -> list[bot_pb2.Difference]:

@@ -9,7 +9,8 @@ from blindhand.games.books_of_time.hints.facts import objective, spread, standin
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.v1.bot_pb2 import Difference
 
-_NEGLIGIBLE = 1e-3  # points
+_NEGLIGIBLE, _SLIGHT = 1e-3, 0.5  # points
+_OFFER = "the offer that it leaves"
 
 
 def differences(policy: Policy, one: State, other: State, points: float) -> list[Difference]:
@@ -21,7 +22,7 @@ def differences(policy: Policy, one: State, other: State, points: float) -> list
         *(_book(one, other, colour, worth) for colour, worth in enumerate(books)),
         ("tracks", tracks, _tracks(one, other)),
         ("tokens", tokens, _tokens(one, other)),
-        ("pages", pages, _board(one, other)),
+        ("pages", pages, _board(one, other, pages)),
     ]
     found = [(source, worth, text) for source, worth, text in found if text]
     if abs(rest := points - sum(worth for _, worth, _ in found)) > _NEGLIGIBLE:
@@ -52,7 +53,7 @@ def _tracks(one: State, other: State) -> str:
         elif ahead:
             where = "up" if ahead > 0 else "lower on"
             phrases.append(f"{counted(abs(ahead), 'step')} {where} the {title} track")
-    return wording.join(phrases)
+    return wording.join(sorted(phrases, key=lambda phrase: not phrase.startswith("the top")))
 
 
 def _pages(state: State, mine: list[int], theirs: list[int], place: str) -> str:
@@ -67,20 +68,22 @@ def _pages(state: State, mine: list[int], theirs: list[int], place: str) -> str:
     return lacking and f"not having {lacking} {place}"
 
 
-def _board(one: State, other: State) -> str:
+def _board(one: State, other: State, worth: float) -> str:
     mine, theirs = one.mover.board, other.mover.board
+    gained, lost = ({*a} - {*b, GAP} for a, b in ((mine, theirs), (theirs, mine)))
+    # More pages are no loss, and fewer no gain.
+    if one.offer != other.offer and abs(worth) > _SLIGHT and not (lost if worth < 0 else gained):
+        return _OFFER
     if text := _pages(one, mine, theirs, "on your board"):
         return text
-    if mine != theirs:
-        return "your pages in other slots"
-    return "the offer that it leaves" if one.offer != other.offer else ""
+    return "your pages in other slots" if mine != theirs else _OFFER * (one.offer != other.offer)
 
 
 def _book(one: State, other: State, colour: int, worth: float) -> tuple[str, float, str]:
     mine, theirs, title = one.mover.books[colour], other.mover.books[colour], terms.TITLES[colour]
     is_rewritten = mine.leaves != theirs.leaves
     if (is_rewritten or mine.tiles_gone != theirs.tiles_gone) and (
-        text := _aim(one, other, colour)
+        text := _aim(one, other, colour, worth)
     ):
         return "objectives", worth, text
     text = _pages(one, mine.leaves, theirs.leaves, f"in {title}") if is_rewritten else ""
@@ -95,8 +98,8 @@ def _book(one: State, other: State, colour: int, worth: float) -> tuple[str, flo
     return "books", worth, text
 
 
-def _aim(one: State, other: State, colour: int) -> str:
-    """The first of the objectives that stands differently."""
+def _aim(one: State, other: State, colour: int, worth: float) -> str:
+    """The first objective that stands better if the book is worth more, or worse if less."""
     seat, mine, theirs = one.to_move or 0, one.mover.books[colour], other.mover.books[colour]
     tiles = one.components.tiles[colour][mine.stack]
 
@@ -112,7 +115,7 @@ def _aim(one: State, other: State, colour: int) -> str:
         if index == len(tiles):
             break
         here, there = (state.pages_missing(seat, colour, index) for state in (one, other))
-        if here != there:
+        if here != there and (here < there) == (worth > 0):
             aim = objective(colour, tiles[index].points)
             return f"the {aim} {standing(here)} rather than {standing(there)}"
     return ""

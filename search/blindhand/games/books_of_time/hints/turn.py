@@ -1,5 +1,6 @@
 """Some moves of one turn, from its seat's view: as a plan, with reasons, and beside another."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -84,8 +85,15 @@ class BooksOfTimeTurn(Turn):
 
     def contrast(self, other: Self) -> str:
         ours, theirs = self._deeds, other._deeds
-        own = [deed for deed in ours if ours.count(deed) > theirs.count(deed)]
-        return wording.clause(_phrase(own) or self.plan.summary)
+        own, left_out = (
+            _phrase(list((Counter(one) - Counter(another)).elements()))
+            for one, another in ((ours, theirs), (theirs, ours))
+        )
+        if own:
+            return f"would {own} instead" if left_out else f"would also {own}"
+        if left_out:
+            return f"would not {left_out.replace('; ', ' or ')}"
+        return "makes another choice on the way" if ours == theirs else "goes in another order"
 
     @cached_property
     def _deeds(self) -> list[tuple[str, str]]:
