@@ -46,7 +46,7 @@ class Script(NamedTuple):
 
 
 def read_script(
-    catalog: Catalog, request: bot_pb2.ReviewRequest, is_late: Callable[[], bool]
+    catalog: Catalog, request: bot_pb2.ReviewRequest, is_late: Callable[[], bool] = lambda: False
 ) -> Script:
     """Goes through the moves twice, since to keep every view would take a log's length squared."""
     seat, read = _reader(catalog, request, is_late)

@@ -4,6 +4,8 @@ import random
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from google.protobuf.struct_pb2 import Value
+
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.games.books_of_time.ai.self_play import BooksOfTimeSelfPlay
 from blindhand.games.books_of_time.ai.weights import value_of
@@ -29,13 +31,13 @@ _HOUSE_RULES = (
         label="Play the last spread",
         meaning="The spread after the last leaf is played before a book closes or the game ends, "
         "which makes 16 rounds.",
-        default_value={"bool_value": False},
+        default_value=Value(bool_value=False),
     ),
     house_rules_pb2.HouseRule(
         name="rotateStartPlayer",
         label="Rotate the start player",
         meaning="The first seat of a round moves one to the left each round.",
-        default_value={"bool_value": False},
+        default_value=Value(bool_value=False),
     ),
 )
 
