@@ -7,19 +7,23 @@ import contextlib
 import functools
 import random
 import time
+import zlib
 
 from blindhand.bench import traffic
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError
 from blindhand.core.status import GameError, to_status
+from blindhand.custom import blame
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
+from blindhand.games.asking.rule_finding import RuleSearch
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
 
 ENGINE = Engine(["crazy-eights", "hearts"])
 GAMES = {game.id: game for game in ENGINE.catalog}
 REFUSALS = (InvalidArgumentError, FailedPreconditionError)
+_KEPT_SAMPLES = functools.cache(blame._own_samples)
 DEADLINE = 0.15  # seconds; so an input that is slow has ignored the clock
 LONGEST_MESSAGE = 2000  # gRPC drops a status that does not fit in 8 KB of headers
 
@@ -105,8 +109,30 @@ def words(game_id):
     return {field: list(texts) for field, texts in found.items()}
 
 
+@contextlib.contextmanager
+def _briefly_explained():
+    """A refusal looks for the house rules or the field to blame, at the cost of 50 other inputs."""
+    start, samples = RuleSearch.__init__, blame._own_samples
+
+    def start_without_trials(search, *given, **named):
+        start(search, *given, **named)
+        search._trials_left = 0
+
+    RuleSearch.__init__, blame._own_samples = start_without_trials, _KEPT_SAMPLES
+    try:
+        yield
+    finally:
+        RuleSearch.__init__, blame._own_samples = start, samples
+
+
 def exercise(game_id, method, request):
-    """Says whether the request was accepted."""
+    """Says whether the request was accepted. One in 64 gets the whole of its explanation."""
+    is_whole = zlib.crc32(request.SerializeToString(deterministic=True)) % 64 == 0
+    with contextlib.nullcontext() if is_whole else _briefly_explained():
+        return _exercise(game_id, method, request)
+
+
+def _exercise(game_id, method, request):
     try:
         if method == "Components":
             method, request = "NewGame", _setup_with(GAMES[game_id], request)
