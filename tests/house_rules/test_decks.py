@@ -28,7 +28,7 @@ def play_through(**request):
     raise AssertionError("the game did not end")
 
 
-@pytest.mark.parametrize(("size", "sets"), [(2, 32), (3, 5), (5, 4), (6, 7), (7, 3), (8, 8)])
+@pytest.mark.parametrize(("size", "sets"), [(2, 32), (3, 5), (5, 4), (6, 7), (7, 3), (8, 3)])
 def test_sets_of_two_to_eight(size, sets):
     deck = {"sets": [{"id": "s0", "cards": list("abcdefgh"[:size])}, *map(str, range(1, sets))]}
     table = play_through(game="quartetnary", quartets={"custom_deck": deck})

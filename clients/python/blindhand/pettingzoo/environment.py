@@ -27,7 +27,7 @@ _LARGEST_FEATURE = 128
 _DEALS_TO_TRY = 100
 
 
-class BlindhandEnv(AECEnv[str, Observation, int]):
+class BlindhandEnv(AECEnv):  # type: ignore[misc]
     """One of the games, with agents "player_0" and so on in the seats that have no opponent.
 
     `opponents` names a level or a baseline for some seats, or one for all but seat 0. `playouts`
@@ -69,7 +69,7 @@ class BlindhandEnv(AECEnv[str, Observation, int]):
         if not self._seats:
             raise InvalidArgumentError("opponents", "leave a seat for an agent")
         self.possible_agents = list(self._seats)
-        self.agents = []
+        self.agents: list[str] = []
         self.feature_names = tuple(self._observer.features)
         """The columns of an observation."""
 
@@ -106,7 +106,7 @@ class BlindhandEnv(AECEnv[str, Observation, int]):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = f"player_{self._observer.to_move}"
 
     def observe(self, agent: str) -> Observation:
@@ -116,7 +116,7 @@ class BlindhandEnv(AECEnv[str, Observation, int]):
         if not self.agents:
             raise FailedPreconditionError("no game is under way: call reset()")
         if self._has_stopped():
-            self._was_dead_step(action)  # type: ignore[arg-type]
+            self._was_dead_step(action)
             return
         self._play(move_of(self._observer, action))
         self._let_opponents_play()

@@ -203,20 +203,17 @@ cdef inline bint play_as_a_pair(
 
 
 cdef inline bint fish_as_a_pair(Table* table, uint64_t noise) noexcept nogil:
-    """The same for Go Fish's usual rules, with a shorter path from one ask to the next.
-
-    Both seats' next asks are picked before it is known who moves, and books stay in the hands.
-    """
+    """The same for Go Fish's usual rules, in fewer steps: books stay in the hands for now."""
     cdef Masks masks = usual_masks(4)
-    cdef Bits hand, rival, ranks, rival_ranks, asked, wanted, given, card, deck, ours, theirs
+    cdef Bits hand, rival, ranks, rival_ranks, asked, wanted, given, card, deck
     cdef uint64_t order, passes
     cdef int seat
     while table.to_move != GAME_OVER:  # every move gains a card, so no cap is needed
         seat, deck, order = table.to_move, table.deck, table.order
         hand, rival = table.hands[seat], table.hands[1 - seat]
         ranks, rival_ranks = unfinished(&masks, hand), unfinished(&masks, rival)
-        asked = pick(ranks, noise >> 32)
-        while True:
+        while deck and ranks and rival_ranks:
+            asked = pick(ranks, noise >> 32)
             wanted = asked * masks.face
             given = rival & wanted
             card = pick(deck, order >> 32) & all_ones_if(not rival_ranks & asked)
@@ -225,16 +222,13 @@ cdef inline bint fish_as_a_pair(Table* table, uint64_t noise) noexcept nogil:
             deck ^= card
             rival ^= given
             hand |= given | card
-
-            theirs = pick(rival_ranks, noise >> 32)
-            ours = pick(ranks ^ asked & all_ones_if(not wanted & ~hand), noise >> 32)
             ranks, rival_ranks = unfinished(&masks, hand), rival_ranks & ~asked
-            asked = ours ^ (ours ^ theirs) & passes
             swap_where(passes, &hand, &rival)
             swap_where(passes, &ranks, &rival_ranks)
             seat ^= passes & 1
-            if not ranks or not rival_ranks:
-                break
+        if not deck:  # every ask would now hit, so in any order the mover gets all that is left
+            rival &= ~whole_sets(&masks, ranks)
+            ranks = rival_ranks = 0
         table.books[seat] += count_bits(sets_touched(&masks, hand) ^ ranks)
         table.books[1 - seat] += count_bits(sets_touched(&masks, rival) ^ rival_ranks)
         table.hands[seat] = hand & whole_sets(&masks, ranks)
