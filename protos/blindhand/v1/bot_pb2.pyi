@@ -496,7 +496,7 @@ class HintResponse(_message.Message):
 
     @_builtins.property
     def belief(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardBelief]:
-        """Where each unseen card may be. Levels that forget use only the events they remember."""
+        """Where each unseen card may be."""
 
     @_builtins.property
     def log_warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogWarning]:
