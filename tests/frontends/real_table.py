@@ -99,9 +99,9 @@ class Companion:
         self.page.set_viewport_size(PHONE)
         [game] = (game for game in referee.list_games().games if game.id == "quartetnary")
         self.sets = {each.id: each for each in game.components[0].quartets.sets}
-        form = visitor.open_form("Companion for real cards", rules=rules)
-        form.get_by_label("The others").fill(", ".join(NAMES[1:players]))
-        form.get_by_role("button", name="Begin").click()
+        others = {"The others, from your left": ", ".join(NAMES[1:players])}
+        form = visitor.open_form("Companion for real cards", rules=others | (rules or {}))
+        form.locator(".start > button").dispatch_event("click")
         expect(visitor.prompt).to_contain_text("Enter your hand")
         self.question = self.tap()
 

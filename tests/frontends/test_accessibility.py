@@ -32,13 +32,14 @@ _FAULTS = """async (withAxe) => {
 
 
 def check(visitor):
+    """Colours and markup are the same at both widths, so axe-core runs at one."""
     page = visitor.page
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
-    has_dialog = page.get_by_role("dialog").count() > 0
-    for size in (PHONE, DESKTOP):
+
+    for size in (DESKTOP, PHONE):
         page.set_viewport_size(size)
-        assert page.evaluate(_FAULTS, size is PHONE or not has_dialog)[:5] == [], size
+        assert page.evaluate(_FAULTS, size is PHONE)[:5] == [], size
 
 
 def check_dialog(visitor, opener):

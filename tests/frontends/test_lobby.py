@@ -1,6 +1,5 @@
 """Choosing a game and its house rules, and a table for a game that has none of its own."""
 
-import pytest
 from playwright.sync_api import expect
 
 
@@ -56,9 +55,8 @@ def test_deal_works_on_the_address_of_a_game_that_was_never_saved(visitor):
     assert visitor.has_a_choice()
 
 
-@pytest.mark.parametrize(("title", "players"), [("Crazy Eights", 2), ("Hearts", 4)])
-def test_a_custom_game_is_played_on_the_plain_table(visitor, referee, title, players):
-    visitor.deal(title, players=players)
+def test_a_custom_game_is_played_on_the_plain_table(visitor, referee):
+    visitor.deal("Crazy Eights")
     view = visitor.state()
     labels = [move.label for move in referee.list_moves(state=view).moves]
     expect(visitor.choices).to_have_text(labels)

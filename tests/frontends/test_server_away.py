@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from tests.frontends.real_table import Companion
 
-
 _IS_KEPT = """async () => {
     await navigator.serviceWorker.ready;
     while (!(await caches.match("app.js"))) await new Promise((done) => setTimeout(done, 20));

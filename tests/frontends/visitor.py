@@ -13,6 +13,28 @@ DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
 
 _MARK_STALE = "document.querySelector('.table').dataset.stale = true"
+# Filling in and pressing through the page's own elements spares the browser drawing each step.
+_FILL = """(form, fields) => {
+    form.querySelector("details").open = true;
+    for (const [text, value] of Object.entries(fields)) {
+        const isIt = (label) => (label.querySelector("span") ?? label).textContent === text;
+        const { control } = [...form.querySelectorAll("label")].find(isIt);
+        const option = [...(control.options ?? [])].find((it) => it.text === String(value));
+        control[control.type === "checkbox" ? "checked" : "value"] = option?.value ?? value;
+        control.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+}"""
+_REQUEST = """() => {
+    [...document.querySelectorAll(".tools button")].find((it) => it.innerText === "Request").click();
+    const dialog = document.querySelector("dialog[open]");
+    const form = [...dialog.querySelectorAll("select")].at(-1);
+    form.value = "JSON";
+    form.dispatchEvent(new Event("change"));
+    dialog.close();
+    return dialog.querySelector("textarea").value;
+}"""
+_DEAL = "form => form.querySelector('.start > button').click()"
+_PLAY_AT_ONCE = "pace => { pace.value = 'instant'; pace.dispatchEvent(new Event('change')) }"
 _CLICK = f"""place => {{
     {_MARK_STALE};
     document.querySelectorAll(".felt .choice")[place].click();
@@ -77,23 +99,15 @@ class Visitor:
 
     def open_form(self, title, cards=None, rules=None):
         self.page.goto(f"{self.url}/#lobby")
-        form = self.page.get_by_role("form", name=title, exact=True)
-        if form.locator("details").get_attribute("open") is None:
-            form.get_by_text("Options and house rules").click()
-        if cards:
-            form.get_by_role("combobox", name="Cards").select_option(cards)
-        for label, value in (rules or {}).items():
-            control = form.get_by_label(label)
-            control.set_checked(value) if isinstance(value, bool) else control.fill(str(value))
+        form = self.page.locator(f'form[aria-label="{title}"]')
+        form.evaluate(_FILL, ({"Cards": cards} if cards else {}) | (rules or {}))
         return form
 
-    def deal(self, title, players=2, level="Beginner", seed="table", **options):
-        form = self.open_form(title, **options)
-        form.get_by_role("combobox", name="Players").select_option(str(players))
-        form.get_by_label("Bots").select_option(label=level)
-        form.get_by_label("Seed").fill(seed)
-        form.get_by_role("button", name="Deal").click()
-        self.page.get_by_role("combobox", name="Pace").select_option("instant")
+    def deal(self, title, players=2, level="Beginner", seed="table", cards=None, rules=None):
+        fields = {"Players": players, "Bots": level, "Seed, to repeat a deal": seed}
+        form = self.open_form(title, cards, fields | (rules or {}))
+        form.evaluate(_DEAL)
+        self.page.locator(".tools select").evaluate(_PLAY_AT_ONCE)
         self.has_a_choice()
 
     def has_a_choice(self):
@@ -135,13 +149,13 @@ class Visitor:
         """Returns the server's answer."""
         assert self.has_a_choice()
         with self.page.expect_response("**/Hint") as answer:
-            self.page.get_by_role("button", name="Get a hint").click()
+            self.page.keyboard.press("h")
         expect(self.page.locator(".candidates")).to_be_visible()
         return answer.value.json()
 
     def copy_request(self, form):
         expect(self.page.locator(".table:not([data-stale]) .prompt:not(.waiting)")).to_be_visible()
-        self.page.get_by_role("button", name="Request").click()
+        self.button("Request").click()
         dialog = self.page.get_by_role("dialog")
         dialog.get_by_label("Form").select_option(form)
         dialog.get_by_role("button", name="Copy").click()
@@ -151,7 +165,8 @@ class Visitor:
         return copied
 
     def state(self):
-        return json.loads(self.copy_request("JSON"))["state"]
+        expect(self.page.locator(".table:not([data-stale]) .prompt:not(.waiting)")).to_be_attached()
+        return json.loads(self.page.evaluate(_REQUEST))["state"]
 
     def save_record(self):
         with self.page.expect_download() as saving:

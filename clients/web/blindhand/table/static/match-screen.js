@@ -147,6 +147,9 @@ export async function showMatch(screen, game, info, saved) {
       get request() {
         return review.request ?? advice.request;
       },
+      get hint() {
+        return advice.hint;
+      },
     }),
   );
   if (match.view) draw(); // as it was left, in case the server is away

@@ -6,11 +6,11 @@ import { h, openDialog, select } from "./dom.js";
 const FORMS = ["curl", "JSON"];
 
 /**
- * @param {{request: object | null}} source Holds the very request that the hint on the screen
+ * @param {{request: object | null, hint?: object}} source Holds the very request that the hint on the screen
  *   answers, or would. It has the person's view, so no secret.
  */
 export function requestButton(source) {
-  return h("button", { onclick: () => showRequest(source.request) }, "Request");
+  return h("button", { onclick: () => showRequest(source.request, source.hint) }, "Request");
 }
 
 function asCurl(method, request) {
@@ -24,11 +24,11 @@ function asCurl(method, request) {
   return lines.filter(Boolean).join(" \\\n  ");
 }
 
-function showRequest(request) {
+function showRequest(request, hint) {
   if (!request) return openDialog("The request", h("p", {}, "There is nothing to decide here."));
   const { toMove = request.seat } = Object.values(request.state)[0];
-  const methods = toMove === request.seat ? ["Hint", "ChooseMove"] : ["Hint"];
-  const chosen = { method: methods[0], form: FORMS[0] };
+  const methods = toMove === request.seat ? ["ChooseMove", "Hint"] : ["Hint"];
+  const chosen = { method: hint ? "Hint" : methods[0], form: FORMS[0] };
   const text = h("textarea", { readonly: true, rows: 14, "aria-label": "The request" });
   const status = h("span", { role: "status" });
 
@@ -58,7 +58,7 @@ function showRequest(request) {
   write();
   openDialog(
     "The request",
-    h("p", {}, "What this page sends for a hint here. It holds only what you can see."),
+    h("p", {}, "This position, as this page sends it. It holds only what you can see."),
     h(".row", {}, choice("Method", "method", methods), choice("Form", "form", FORMS)),
     text,
     h(".row", {}, h("button.primary", { onclick: copy }, "Copy"), status),

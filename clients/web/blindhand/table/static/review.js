@@ -133,7 +133,7 @@ export class Review {
       "aria-pressed": this.#isShown(verdict),
       onclick: () => this.#show(verdict).catch(showError),
     };
-    return h(`button.choice.grade.${word}`, attributes, name.match(/\d+/)?.[0] ?? name[0]);
+    return h(`button.choice.grade.${word}`, attributes, name.match(/\d+/)?.[0] ?? "•");
   }
 
   #entry(/** @type {Verdict} */ verdict) {

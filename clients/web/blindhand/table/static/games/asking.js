@@ -95,7 +95,7 @@ export function chanceBadge({ hint }, asks) {
   const chances = (hint?.candidates ?? [])
     .filter(({ move }) => asks.some(({ notation }) => notation === move.notation))
     .map(({ successChance }) => Number(successChance));
-  return chances.length > 0 && h("small.chance", {}, percent(Math.max(...chances)));
+  return chances.length > 0 && h("small.chance", { "data-badge": percent(Math.max(...chances)) });
 }
 
 /** @returns {import("../types.js").Prompt} */
@@ -123,6 +123,6 @@ export function eventLine(
 export const whom = (names, seat) => (seat === YOU ? "you" : names[seat]);
 
 /** Marks what has come into the hand since the person last moved. */
-export const newMark = () => h("small.new", {}, "new");
+export const newMark = () => h("small.new", { "data-badge": "new" });
 
 export const answer = (isHit, text) => h("b.answer", { class: { hit: isHit } }, text);

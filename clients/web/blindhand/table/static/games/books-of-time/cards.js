@@ -39,7 +39,7 @@ export const labelled = (label, content) => h("p.labelled", {}, h("small", {}, l
 export function pageCard(page, { backIsHidden = false, place = page.id }, ...footer) {
   const back = backIsHidden ? { text: "Hidden" } : page.back;
   const onclick = () => openDialog(page.name, pageInWords({ ...page, back }));
-  const read = { key: `read ${place}`, "aria-label": `Read: ${page.name}`, onclick };
+  const read = { key: `read ${place}`, "aria-haspopup": "dialog", onclick };
   return h(
     "article.page",
     { "aria-label": page.name, "data-colour": page.colour },

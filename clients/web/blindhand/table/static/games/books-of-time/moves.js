@@ -47,6 +47,9 @@ function kindOf(/** @type {Move} */ move) {
 
 const isHinted = ({ hint }, move) => hint?.candidates?.[0].move.notation === move.notation;
 
+/** For screen readers, which do not see what a button lies on. */
+const unseen = (text) => h("span.unseen", {}, ` ${text}`);
+
 function fitting(kinds, fields) {
   return (/** @type {Move} */ move) =>
     kinds.includes(kindOf(move)) &&
@@ -79,14 +82,20 @@ function terms(/** @type {Move} */ move) {
 }
 
 function moveButton(/** @type {Scene} */ scene, /** @type {Move} */ move, face) {
-  const { cautions, text } = move.preview ?? {};
+  const { cautions } = move.preview ?? {};
   const attributes = {
     key: move.notation,
-    "aria-label": [move.label, text].filter(Boolean).join(". "),
+
     class: { hinted: isHinted(scene, move), wary: cautions },
     onclick: () => (cautions ? scene.pick({ confirm: move }) : scene.play(move)),
   };
-  return h("button.choice.move", attributes, h("b", {}, face), terms(move));
+  return h(
+    "button.choice.move",
+    attributes,
+    h("b", {}, face),
+    terms(move),
+    face !== move.label && unseen(move.label),
+  );
 }
 
 /** While another step is being decided, the prompt is reason enough, and nothing is shown. */
@@ -104,7 +113,7 @@ function closedButton(
   const { move, reason } = closed;
   const attributes = {
     key: move.notation,
-    "aria-label": `${face}, not now: ${reason.text}`,
+
     onclick: () => scene.pick({ closed }),
   };
   return h(
@@ -112,6 +121,7 @@ function closedButton(
     attributes,
     h("b", {}, face),
     h("span.move-terms", {}, amounts(move.preview?.cost, "−")),
+    unseen(`Not now. ${reason.text}`),
   );
 }
 
@@ -134,11 +144,16 @@ export function menuButton(/** @type {Scene} */ scene, kind, fields = {}) {
   }
   const attributes = {
     key: `${kind} ${fields.book ?? ""}`,
-    "aria-label": fields.book && `Discard the ${capitalized(fields.book)} objective…`,
+
     class: { hinted: moves.some((move) => isHinted(scene, move)) },
     onclick: () => scene.pick({ menu: kind, moves, pages: [] }),
   };
-  return h("button.choice.move", attributes, h("b", {}, MENUS[kind]));
+  return h(
+    "button.choice.move",
+    attributes,
+    h("b", {}, MENUS[kind]),
+    fields.book && unseen(`the ${fields.book} objective…`),
+  );
 }
 
 /** @returns {import("../../types.js").Prompt} */

@@ -42,7 +42,10 @@ function isDark(colour) {
 export const setChip = (set) => h("span.chip", set.style, set.name);
 
 /** A card where its set is plain to see. Printed cards are told apart by their numbers. */
-export const cardFace = ({ number, name }) => [h("small.number", {}, number), h("span", {}, name)];
+export const cardFace = ({ number, name }) => [
+  h("small.number", { "data-badge": number }),
+  h("span", {}, name),
+];
 
 export const cardName = ({ set, number, name }) =>
   h("span.card-name", {}, h("span.chip", set.style, `${set.name} ${number}`), " ", name);
