@@ -146,13 +146,17 @@ HEAD = "from tests.custom.games import *\nclass Mine(Duel):\n    id = 'mine'\n"
         (HEAD + "    player_counts = range(2, 12)", "from 1 to 8"),
         (HEAD + "    id = 'go-fish'", "two games have this id"),
         (HEAD + "    def play(self, state, move): ...", r"play\(self, state, move, rng\)"),
-        (HEAD + "    def value(self, card, trump): ...", "mend it, or rename it"),
     ],
 )
 def test_a_file_that_holds_no_sound_game_says_why(text, cause, tmp_path):
     (tmp_path / "mine.py").write_text(text)
     with pytest.raises(InvalidArgumentError, match=cause):
         Engine(str(tmp_path / "mine.py"))
+
+
+def test_a_helper_that_only_shares_a_hooks_name_is_left_alone():
+    with pytest.warns(UserWarning, match=r"Duel.value cannot be called as value\(self, state\)"):
+        play_a_little(variant(Duel, value=lambda self, card, trump: 1 / 0, horizon=1))
 
 
 def test_a_file_loads_as_people_save_and_name_it(tmp_path, capsys, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.messages import to_tree
+from blindhand.custom.data import hash_data
 from blindhand.engine.moves import BASELINES
 from tests.custom.games import DUEL_VIEW, Duel, Open, Pig, client_of, seen, variant
 
@@ -214,3 +215,15 @@ def test_scores_that_are_fractions_come_whole_and_decide_the_winner():
 def test_a_deal_that_the_game_does_not_offer_is_refused(fields, message):
     with pytest.raises(InvalidArgumentError, match=message):
         client_of(Pig).new_game(game="pig", **fields)
+
+
+def test_any_json_value_may_stand_in_a_view():
+    oddities = [-1, -2, -(2**53), 2**53, -0.5, 1e300, True, None, "", "♠", {"": [[]]}]
+    assert choices(Trap, START | {"odd": oddities}, seeds=[1]) == {"safe"}
+    assert len({hash_data(each) for each in oddities}) == len(oddities)
+
+
+def test_the_seat_need_be_named_only_once():
+    client, view = client_of(Duel), {"hand": ["c0", "c2", "c3"], "played": []}
+    assert client.hint(state=seen("duel", view, 1)).seat == 1
+    assert client.choose_move(state=seen("duel", DUEL_VIEW, None), seat=0, level="easy").move

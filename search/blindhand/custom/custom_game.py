@@ -1,5 +1,6 @@
 """What the author of a game writes."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from random import Random
@@ -124,5 +125,18 @@ METHODS = tuple(
 )
 
 
-def has_own(game: CustomGame, method: str) -> bool:
+def overrides(game: CustomGame, method: str) -> bool:
     return getattr(type(game), method) is not getattr(CustomGame, method)
+
+
+def parameters_of(method: str) -> list[str]:
+    return list(inspect.signature(getattr(CustomGame, method)).parameters)
+
+
+def has_own(game: CustomGame, method: str) -> bool:
+    """Not if what it has of that name cannot be called as the method is."""
+    try:
+        inspect.signature(getattr(game, method)).bind(*parameters_of(method)[1:])
+    except TypeError:
+        return False
+    return overrides(game, method) and not inspect.iscoroutinefunction(getattr(game, method))

@@ -66,5 +66,5 @@ cpdef uint64_t hash_data(object data, int depth=0) except? 0:
             hashed += scramble(hash_data(key, depth + 1) + 3 * hash_data(item, depth + 1))
         return hashed
     if isinstance(data, int):  # Python hashes -1 as it does -2
-        return <uint64_t>hash(data) + 7 * (data == -1)
+        return <uint64_t>hash(data) + 7 * <uint64_t><bint>(data == -1)
     return <uint64_t>hash(data)

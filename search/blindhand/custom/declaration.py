@@ -2,11 +2,12 @@
 
 import inspect
 import re
+import warnings
 from collections.abc import Callable, Collection
 from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.custom.custom_game import METHODS, CustomGame, has_own
+from blindhand.custom.custom_game import METHODS, CustomGame, has_own, overrides, parameters_of
 from blindhand.custom.json_data import brief
 from blindhand.search.rules import MAX_SEATS
 
@@ -58,25 +59,16 @@ def check_declaration(game: object) -> CustomGame:
         if not fits(value := getattr(game, name)):
             raise InvalidArgumentError(f"{title}.{name}", f"must be {wanted}, not {brief(value)}")
     for name in METHODS:
-        if has_own(game, name) and not _can_be_called(game, name):
-            cause = f"blindhand calls a method of this name as {name}{_signature(name)}"
-            raise InvalidArgumentError(f"{title}.{name}", f"{cause}; mend it, or rename it")
+        if overrides(game, name) and not has_own(game, name):
+            cause = f"cannot be called as {name}{_signature(name)}"
+            if name in CustomGame.__abstractmethods__:
+                raise InvalidArgumentError(f"{title}.{name}", cause)
+            # It may be the author's own helper, which only shares a hook's name.
+            warnings.warn(f"{title}.{name} {cause}, so the hook is not used", stacklevel=2)
     if has_own(game, "to_json") != has_own(game, "from_json"):
         raise InvalidArgumentError(title, "needs both to_json and from_json, or neither")
     return game
 
 
-def _parameters(method: str) -> list[str]:
-    return list(inspect.signature(getattr(CustomGame, method)).parameters)
-
-
 def _signature(method: str) -> str:
-    return f"({', '.join(_parameters(method))})"
-
-
-def _can_be_called(game: CustomGame, method: str) -> bool:
-    try:
-        inspect.signature(getattr(game, method)).bind(*_parameters(method)[1:])
-    except TypeError:
-        return False
-    return not inspect.iscoroutinefunction(getattr(game, method))
+    return f"({', '.join(parameters_of(method))})"

@@ -14,7 +14,7 @@ import time
 import traceback
 from types import CodeType, FrameType
 
-from blindhand.custom.custom_game import METHODS, CustomGame
+from blindhand.custom.custom_game import METHODS, CustomGame, has_own
 
 SECONDS = 4  # under the server's own limit, since this way the log gets a traceback
 _LOOKS_A_SECOND = 4
@@ -32,7 +32,7 @@ class _Watchdog:
         self._thread = threading.Thread()
 
     def add(self, game: CustomGame) -> None:
-        for method in METHODS:
+        for method in (name for name in METHODS if has_own(game, name)):
             if code := getattr(inspect.unwrap(getattr(game, method)), "__code__", None):
                 self.names[code] = f"{game.id}.{method}"
 

@@ -10,7 +10,7 @@ from blindhand.games.game import Belief, Game, Level, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
 from blindhand.search.search import Line
-from blindhand.v1 import bot_pb2
+from blindhand.v1 import bot_pb2, game_pb2
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,14 @@ def read_context(
     if request.level not in bot_pb2.Level.values():
         raise InvalidArgumentError("level", f"unknown level {request.level}")
     level = Level(request.level or Level.EXPERT)
-    game, position = catalog.unfinished(request.state, lenient_log=request.lenient_log)
+    state = request.state
+    if state.HasField("custom") and request.HasField("seat") and not state.custom.HasField("seat"):
+        state = game_pb2.GameState(custom=state.custom)  # either may say whose view it is
+        state.custom.seat = request.seat
+    game, position = catalog.unfinished(state, lenient_log=request.lenient_log)
     assert position.to_move is not None
-    seat = request.seat if request.HasField("seat") else position.to_move
+    seat = state.custom.seat if state.custom.HasField("seat") else position.to_move
+    seat = request.seat if request.HasField("seat") else seat
     check_seat(seat, position.players, "seat")
     with within(f"state.{game.field}"):
         view = position.view(seat)
