@@ -221,6 +221,15 @@ def test_under_undeclared_rules_with_asks_missing_the_cards_seen_are_still_place
 
 
 @each_game
+def test_so_they_are_when_the_sizes_must_be_worked_out_from_that_log(game):
+    counts = Counter()
+    for number in range(7 * DEPTH):
+        counts += count_placed(game, 2 + number % 7, {}, 0.04, f"test {number}", 17, False)
+    assert not counts["refused"]
+    assert counts["placed"] >= 0.97 * counts["seen"] > 20
+
+
+@each_game
 def test_a_true_log_gives_no_warning_and_the_same_answer(game):
     for truth in game_under(game, 3, {}, 1, deck={})[:-1:29]:
         message = truth.view(truth.to_move).encode()

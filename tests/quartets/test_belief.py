@@ -10,8 +10,8 @@ from blindhand.games.asking.events import EVENT_SIZE
 from blindhand.games.asking.reading import read_if_true
 from blindhand.games.asking.solver import find_deal
 from blindhand.reference.asking import QuartetsTwin
+from tests.asking.enumeration import enumerate_hands
 from tests.playing import random_game, spread_over
-from tests.quartets.enumeration import bits, enumerate_hands
 from tests.quartets.tables import QUARTETS, deck_of, hands, log, position, twins_log
 
 SAMPLES = 3000
@@ -33,18 +33,17 @@ def tiny_view(players, seed, share_of_log):
 @pytest.mark.parametrize("seed", range(5))
 def test_on_a_tiny_deck_worlds_come_up_as_often_as_in_full_enumeration(seed, players, share_of_log):
     view = tiny_view(players, seed, share_of_log)
-    exact = enumerate_hands(view.state, view.seat)
-    shares = {world: shuffles / sum(exact.values()) for world, shuffles in exact.items()}
+    shares = enumerate_hands(view.state)
     sampler = view.believe().by_rules
 
-    seen = Counter(tuple(map(bits, sampler.imagine(sample)[0])) for sample in range(SAMPLES))
+    seen = Counter(sampler.imagine(sample)[0] for sample in range(SAMPLES))
     assert seen.keys() <= shares.keys()
     chi_squared = sum((seen[w] - SAMPLES * p) ** 2 / (SAMPLES * p) for w, p in shares.items())
     assert chi_squared < len(shares) + 4.5 * math.sqrt(2 * len(shares))
 
     # One long walk, as a search takes it.
     for card, chances in enumerate(sampler.holding_chances(40_000, seed)):
-        truth = [sum(p for w, p in shares.items() if w[s] >> card & 1) for s in range(players)]
+        truth = [sum(p for w, p in shares.items() if card in w[s]) for s in range(players)]
         assert chances[:players] == pytest.approx(truth, abs=0.03)
 
 

@@ -137,7 +137,7 @@ def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
 
 
 def _is_for_pairs(listing: Listing) -> bool:
-    if listing.setup.copies == 1 or listing.setup.book_size == 2:
+    if not listing.may_be_for_pairs:
         return False
     is_uncountable = faults_under(listing, {}) == _UNCOUNTABLE
     return is_uncountable and (

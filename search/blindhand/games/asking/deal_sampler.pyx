@@ -12,7 +12,9 @@ from blindhand.search.bits cimport bit, count_bits, first_bits, has_bit, lowest_
 from blindhand.search.rng cimport random_word, seeded, shuffle
 from blindhand.search.rules cimport MAX_SEATS
 
-cdef int FIRST_SWEEPS_A_PLAYER = 16  # to forget the first deal
+# To forget the first deal. Where few cards are hidden a sweep is short, and it takes more of them.
+cdef int FIRST_SWEEPS_A_PLAYER = 16
+cdef int LEAST_FIRST_SWAPS = 1000
 cdef int TRIES_AT_DEALING = 8
 cdef double MOST_TILT = 1000  # only the rules rule a deal out
 
@@ -63,7 +65,9 @@ cdef class DealSampler:
 
     cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
         deal[0] = self.first
-        for _ in range(FIRST_SWEEPS_A_PLAYER * self.facts.players):
+        cdef int swaps = self.walk.passes * self.walk.in_hand_count
+        cdef int sweeps = FIRST_SWEEPS_A_PLAYER * self.facts.players
+        for _ in range(max(sweeps, LEAST_FIRST_SWAPS // swaps) if swaps else 0):
             sweep(&self.walk, deal, rng)
 
     cdef void mix(self, Deal* deal, Rng* rng) noexcept nogil:

@@ -47,6 +47,12 @@ class Listing:
         return self._sizes.count(None) > 1
 
     @property
+    def may_be_for_pairs(self) -> bool:
+        """Though its rules do not say so. No hand would then hold two of a rank."""
+        is_possible = self.setup.copies > 1 and self.setup.book_size > 2
+        return is_possible and all(len(set(hand)) == len(hand) for hand in self._zones[:-1])
+
+    @property
     def repeats_a_lay(self) -> bool:
         """Whether a set that it lists as laid is also laid again, or in a hand."""
         laid = [card_set for sets in self._laid for card_set in sets]
@@ -105,7 +111,8 @@ class Listing:
     def deals(self) -> Iterator[tuple[str, int]]:
         """The other deals under which the sizes that it gives might follow from its log."""
         yield "deal_all", not self.setup.rules.deal_all
-        yield "book_size", 2
+        if self.may_be_for_pairs:
+            yield "book_size", 2
         for book_size in (
             (self.setup.book_size, 2) if self.setup.copies > 1 else (self.setup.book_size,)
         ):
