@@ -5,7 +5,7 @@ import inspect
 import json
 from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import Any, Final
 
 from google.protobuf import struct_pb2
 
@@ -17,10 +17,10 @@ from blindhand.custom.position import CustomPosition, Origin, new_chance_seed
 from blindhand.custom.rulebook import Rulebook
 from blindhand.games.game import Game, Level, Position
 from blindhand.games.state_fields import check_seat
-from blindhand.v1 import game_pb2, referee_pb2
+from blindhand.v1 import custom_pb2, game_pb2, referee_pb2
 
 _STEP_BETWEEN_LEVELS = 4
-_START_SEAT = "start_seat"
+_START_SEAT: Final = "start_seat"
 
 
 class AdaptedGame(Game):
@@ -46,7 +46,7 @@ class AdaptedGame(Game):
             description=" ".join(summary.split()),
             min_players=self.player_counts[0],
             max_players=self.player_counts[-1],
-            custom={"options": self._defaults, "player_counts": self.player_counts},
+            custom=custom_pb2.CustomInfo(options=self._defaults, player_counts=self.player_counts),
         )
 
     def teams(self, players: int) -> Sequence[Sequence[int]]:

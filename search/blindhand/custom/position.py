@@ -21,7 +21,7 @@ from blindhand.custom.json_data import difference, write_value
 from blindhand.custom.rulebook import Rulebook
 from blindhand.games.game import Belief, Level, Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
-from blindhand.v1 import game_pb2
+from blindhand.v1 import custom_pb2, game_pb2
 
 _TRIAL_MOVES = 60
 _MOVES_IN_AN_ERROR = 12
@@ -88,7 +88,9 @@ class CustomPosition(Position):
         return self.rules.calls.winners(self.rules.calls.copy(self._state), self.players)
 
     def encode(self) -> game_pb2.GameState:
-        state = game_pb2.GameState(custom={"game": self.rules.id, "seat": self.seat})
+        state = game_pb2.GameState(
+            custom=custom_pb2.CustomState(game=self.rules.id, seat=self.seat)
+        )
         write_value(state.custom.state if self.is_full else state.custom.view, self.data)
         if self.is_full or self.seat is not None or self.known_players:
             state.custom.players = self.players

@@ -11,6 +11,7 @@ import typer
 
 from blindhand.arena.statistics import margin_of_error
 from blindhand.bench.duels.players import Expert, Ismcts, PeerFailedError, Player
+from blindhand.core.messages import from_tree
 from blindhand.custom.game import AdaptedGame
 from blindhand.custom.loading import OPENSPIEL, load
 from blindhand.engine.referee import deal
@@ -68,7 +69,10 @@ def play_deal(game: AdaptedGame, sides: list[Player], number: int, skip: int = 0
     """Each side plays each seat once."""
     options = _PEERS_OPTIONS.get(game.id, {})
     start = deal(
-        game, referee_pb2.NewGameRequest(seed=f"duel {number}", custom={"options": options})
+        game,
+        from_tree(
+            {"seed": f"duel {number}", "custom": {"options": options}}, referee_pb2.NewGameRequest
+        ),
     )
     rng, lead = Random(number), 0.0
     for _ in range(skip):
