@@ -142,5 +142,5 @@ class Fit:
         for batch in np.array_split(order, max(1, len(order) // self._schedule.batch)):
             gradient = Gradient(optimizer.network)
             squares += gradient.add_squared_error(features[batch], targets[batch])
-            optimizer.step(gradient.total() / len(batch), rate)
+            optimizer.step(gradient.total() / np.float32(len(batch)), rate)
         return float(np.sqrt(squares / targets.size))

@@ -5,6 +5,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.names import Names
@@ -78,7 +79,7 @@ def _varied(usual: Setup, rng: random.Random) -> Setup:
         "ends_when": rng.choice(house_rules_pb2.EndsWhen.values()),
         "book_size": 2,
     }
-    changes = {
+    changes: dict[str, Any] = {
         name: values.get(name, not getattr(usual.rules, name))
         for name in HouseRules._fields
         if name in offered and rng.random() < 1 / 7
