@@ -4,13 +4,21 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from statistics import fmean
 
 import pytest
 
 from blindhand.client import Client
 from blindhand.engine.moves import choose, start_search
 from blindhand.engine.seat_context import context_of
+from blindhand.games.books_of_time.ai.planning import Planner
+from blindhand.games.books_of_time.ai.policy import Policy
+from blindhand.games.books_of_time.ai.turn import TurnStart
+from blindhand.games.books_of_time.ai.weights import value_of
+from blindhand.games.books_of_time.belief import DENIAL
+from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES
 from blindhand.games.books_of_time.components.terms import COLOURS
+from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.game import Level
 from blindhand.search.limits import StopFlag
@@ -113,6 +121,55 @@ def test_a_candidate_stops_where_a_page_turns_up_and_its_plan_goes_on():
     prior = position.view(0).believe().prior(draws, 0, Budget(50), StopFlag())
     assert {len(line) for line in prior.lines} == {1}
     assert {len(prior.plans[line]) for line in prior.lines} == {3}  # two pages, and the chronicle
+
+
+def test_a_plan_stays_the_same_while_it_is_followed_with_no_memory_of_it():
+    position, expected, kept = new_game(4), (), []
+    while position.snapshot.round < 12:
+        context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=len(kept))
+        start = TurnStart(context.view.state)
+        line = choose(context, Budget(60), StopFlag()).line
+        if expected and not start.is_open:
+            kept.append(line[0] == expected[0])
+        expected = line[1 : start.certain_part(line)[0]]
+        position = position.after(line[0])
+    assert len(kept) > 20
+    assert sum(kept) > 0.95 * len(kept)  # steps that are worth the same may change places
+
+
+def is_needed(state, seat, page):
+    """Whether the page would meet the seat's objective of that colour, which is not yet met."""
+    snapshot, colour = state.dump(), page // MAX_LEAVES
+    book = snapshot.players[seat].books[colour]
+    book.leaves.insert(book.turned, page)
+    before = state.pages_missing(seat, colour, book.tiles_gone)
+    return before == 1 and not State(state.components, snapshot).pages_missing(
+        seat, colour, book.tiles_gone
+    )
+
+
+def test_taking_a_page_is_worth_more_when_a_rival_needs_it():
+    gains = {True: [], False: []}
+    for seed in range(12):
+        position = new_game(seed)
+        while position.snapshot.round < 14:
+            position = play_turn(position, level=Level.HARD)
+            seat = position.to_move
+            if position.snapshot.round < 8:
+                continue
+            view = position.view(seat).state
+            policy, start = Policy(value_of(view.components)), TurnStart(view)
+            for move in view.legal_moves():
+                if split(move)[0] == MoveKind.DRAW:
+                    selfish, spiteful = (
+                        Planner(view, policy, 3, denial).best_lines(start, [move], Budget(1))
+                        for denial in (0, DENIAL)
+                    )
+                    gain = spiteful.after([move])[0] - selfish.after([move])[0]
+                    page = view.snapshot.offer[split(move)[1]]
+                    gains[is_needed(view, 1 - seat, page)].append(gain)
+    print({needed: (len(each), fmean(each)) for needed, each in gains.items()})
+    assert fmean(gains[True]) > max(fmean(gains[False]), 0) + 0.2
 
 
 def test_the_tree_grows_across_turns():

@@ -49,7 +49,8 @@ def test_the_search_values_a_position_as_the_fit_sees_it():
 
 def test_the_shipped_network_foresees_the_results_of_new_games():
     features, targets = GAME.self_play([2]).play({"value": shipped()}, 1, seed=0).examples["value"]
-    assert (shipped().predict(features) - targets).std() < targets.std() / 5
+    error = (shipped().predict(features) - targets).std()
+    assert error < 5 / POINTS_AN_OUTPUT < targets.std()
 
 
 def test_a_fit_learns_and_its_jobs_give_the_same_answer_anywhere():

@@ -90,4 +90,4 @@ def _keeping_to(plan: Line, prior: Prior, margin: float) -> Prior:
     others = {line: logit for line, logit in prior.lines.items() if line[0] != plan[0]}
     lines = {plan: max(prior.lines.values()) + 2 * margin, **others}
     logits = {plan[0]: 0.0} | prior.logits | {plan[0]: max(prior.logits.values())}
-    return Prior(logits, lines, prior.plans)
+    return Prior(logits, lines, prior.plans, prior.cut_by)

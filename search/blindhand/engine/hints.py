@@ -76,10 +76,9 @@ def stream_hint(
     while limit == Limit.NONE:
         response = bot_pb2.HintResponse()
         response.CopyFrom(outline)
-        if len(search.candidates) == 1:
+        if not search.has_choice:
             limit = Limit.PLAYOUTS
-            if len(context.moves) > 1 and lateness(call.stop, budget.deadline)():  # in planning
-                cut_by = Limit.STOP_FLAG if call.stop.is_set() else Limit.TIME
+            if cut_by := search.prior.cut_by:
                 response.stats.stop_reason = call.stop_reason(cut_by, request.limits)
         else:
             limit = search.run(call.stop, time.monotonic() + pause)

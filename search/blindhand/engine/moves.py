@@ -43,9 +43,9 @@ def _finish(search: Search, stop: StopFlag) -> Choice:
 
 def _guided(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
     search = start_search(context, budget, stop)
-    if len(search.candidates) == 1:
-        return Choice(search.line(search.best_move()))
-    return _finish(search, stop)
+    if search.has_choice:
+        return _finish(search, stop)
+    return Choice(search.line(search.best_move()), limit=search.prior.cut_by)
 
 
 def _textbook(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
@@ -98,6 +98,7 @@ def choose_move(
     stats = new_stats(context.seed, choice.search.threads if choice.search else 1)
     if choice.search:
         count_in(stats, choice.search)
+    if choice.limit != Limit.NONE:
         stats.stop_reason = call.stop_reason(choice.limit, request.limits)
     stats.elapsed_ms = call.elapsed_ms()
     return bot_pb2.ChooseMoveResponse(

@@ -95,7 +95,7 @@ class _Reviewer:
         analysis = self._analysis(played, seat, budget)
         search = analysis.search(budget.with_share_of_time(_SEARCH_TIME))
         hinted = None
-        if len(search.candidates) == 1:  # nothing to choose, but its chances are still wanted
+        if not search.has_choice:  # its chances are still wanted
             hinted = search.line(search.best_move())
             playouts = usual_playouts(analysis.context, self._request.limits)
             brief = replace(budget, playouts=math.ceil(playouts * UNOPPOSED_SHARE))

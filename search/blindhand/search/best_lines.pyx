@@ -8,7 +8,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 
 from blindhand.search.memory cimport allocate_zeros
-from blindhand.search.tree cimport ABSENT, Edge, Tree
+from blindhand.search.tree cimport ABSENT, Tree
 
 
 cdef struct Mark:  # on a node
@@ -57,22 +57,27 @@ cdef class BestLines:
             edge = self.tree.edges[edge].next_sibling
         mark[0] = best
 
+    def after(self, moves):
+        """The reward of the best line that begins with some moves, and that line, or None."""
+        cdef int edge, node = 0
+        line = list(moves)
+        for move in moves:
+            edge = self.tree.nodes[node].first_edge
+            while edge != ABSENT and self.tree.edges[edge].move != move:
+                edge = self.tree.edges[edge].next_sibling
+            if edge == ABSENT or self.tree.edges[edge].child == ABSENT:
+                return None
+            node = self.tree.edges[edge].child
+        value = self.marks[node].value
+        while self.marks[node].best_edge != ABSENT:
+            line.append(self.tree.edges[self.marks[node].best_edge].move)
+            node = self.tree.edges[self.marks[node].best_edge].child
+        return (value, tuple(line)) if value > -INFINITY else None
+
     def by_first_move(self):
-        """For each first move that was tried, the reward of its best line, and that line."""
-        cdef const Edge* step
-        cdef int edge = self.tree.nodes[0].first_edge
-        lines = {}
-        while edge != ABSENT:
-            step = &self.tree.edges[edge]
-            edge = step.next_sibling
-            if step.child != ABSENT and self.marks[step.child].value > -INFINITY:
-                line = [step.move]
-                value = self.marks[step.child].value
-                while self.marks[step.child].best_edge != ABSENT:
-                    step = &self.tree.edges[self.marks[step.child].best_edge]
-                    line.append(step.move)
-                lines[line[0]] = value, tuple(line)
-        return lines
+        """The same for each first move that was tried."""
+        lines = {move: self.after([move]) for move in self.tree.root_visits()}
+        return {move: line for move, line in lines.items() if line}
 
     def by_ending(self, float margin, int most):
         """The shortest way to each of the best endings, best first, with its reward."""

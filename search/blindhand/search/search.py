@@ -70,6 +70,9 @@ class Prior:
     plans: Mapping[Line, Line] = field(default_factory=dict)
     """For some lines, how the turn would go on to its end if nothing new came to light."""
 
+    cut_by: Limit = Limit.NONE
+    """The clock or the stop flag, if that ended the planning, which then may not repeat."""
+
     @classmethod
     def of_moves(cls, logits: dict[int, float]) -> "Prior":
         return cls(logits, {(move,): logit for move, logit in logits.items()})
@@ -88,12 +91,14 @@ def root_prior(model: Model, moves: Sequence[int], seed: int) -> Prior:
     return Prior.of_moves(dict(rated))
 
 
-def plan(model: Model, moves: Sequence[int], budget: Budget, stop: StopFlag) -> BestLines:
+def plan(
+    model: Model, moves: Sequence[int], budget: Budget, stop: StopFlag
+) -> tuple[BestLines, Limit]:
     """Searches a deterministic model, on one thread. One line is found whatever the limits."""
     worker = Mcts(model, moves, 0, _PLANNING_NODES, RootSelection([()], [0], False))
     worker.run(1, math.inf, False, StopFlag())
-    worker.run(budget.playouts, budget.deadline - time.monotonic(), True, stop)
-    return BestLines(worker.tree)
+    limit = worker.run(budget.playouts, budget.deadline - time.monotonic(), True, stop)
+    return BestLines(worker.tree), limit
 
 
 def _stream(seed: int, number: int) -> int:
@@ -188,14 +193,16 @@ class GuidedSearch(Search):
     def __init__(
         self, model: Model, prior: Prior, seed: int, budget: Budget, *, survey: bool = False
     ) -> None:
-        settings, self._prior = model.settings, prior
+        settings, self.prior = model.settings, prior
         self._lines = list(prior.lines)
         if not survey:
             lowest = prior.lines[self._lines[0]] - settings.root_margin
             widest = self._lines[: settings.root_width]
             self._lines = [line for line in widest if prior.lines[line] >= lowest]
         self.candidates = list(dict.fromkeys(line[0] for line in self._lines))
-        """The first moves in the race. With only one, there is nothing to choose."""
+        """The first moves in the race."""
+
+        self.has_choice = len(self._lines) > 1
 
         bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
         self._threads = [
@@ -226,7 +233,7 @@ class GuidedSearch(Search):
     def line(self, move: int | Line) -> list[int]:
         line = self._lines[self._number(move)] if move in self.candidates else move
         line = (line,) if isinstance(line, int) else line
-        return list(self._prior.plans.get(line, line))
+        return list(self.prior.plans.get(line, line))
 
     def win_chance(self, move: int | Line) -> Estimate:
         return Estimate.from_tally(*self._root.results(self._number(move))[_WIN])

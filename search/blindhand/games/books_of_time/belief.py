@@ -38,9 +38,9 @@ class Planning(NamedTuple):
     share_of_time: float
 
 
-PLANNING = Planning(margin=4, playouts=2, share_of_time=0.4)
+PLANNING = Planning(margin=3, playouts=1, share_of_time=0.25)
 # The value is exact at the end of a last turn, so looking widely pays, and a race adds nothing.
-LAST_PLANNING = Planning(margin=24, playouts=10, share_of_time=0.9)
+LAST_PLANNING = Planning(margin=24, playouts=4, share_of_time=0.9)
 
 _MOST_PLANNING_PLAYOUTS = 50_000
 _COMPLETING_PLAYOUTS = 8

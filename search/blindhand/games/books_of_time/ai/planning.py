@@ -7,14 +7,14 @@ from blindhand.games.books_of_time.ai.policy import Policy
 from blindhand.games.books_of_time.ai.turn import TurnEvaluator, TurnRules, TurnStart
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.search.best_lines import BestLines
-from blindhand.search.limits import StopFlag
+from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.model import Model, SearchSettings
 from blindhand.search.search import Budget, Line, Prior, plan, root_prior
 
-POINTS_A_LOGIT = 3.0
-EXPLORATION = 4.0  # points
+POINTS_A_LOGIT = 4.0
+EXPLORATION = 12.0  # points
 
-_ENDINGS = 32  # that are looked through for candidates: many differ only after a page turns up
+_ENDINGS = 32  # that are looked through for candidates: many share their action
 _UNPLANNED = 0.01  # beyond the race's margin
 _FAR_BEHIND = 6  # points below all the rest, for a move that was not worth a look
 
@@ -42,10 +42,8 @@ class Planner:
         evaluator = TurnEvaluator(self.policy, start, POINTS_A_LOGIT, self.denial)
         return Model(TurnRules(self.view), start, evaluator, settings)
 
-    def best_lines(
-        self, start: TurnStart, moves: Sequence[int], budget: Budget, stop: StopFlag | None = None
-    ) -> BestLines:
-        return plan(self.model(start), moves, budget, stop or StopFlag())
+    def best_lines(self, start: TurnStart, moves: Sequence[int], budget: Budget) -> BestLines:
+        return plan(self.model(start), moves, budget, StopFlag())[0]
 
     def completed(self, line: Sequence[int], playouts: int) -> list[int]:
         """Some legal moves, and the best that is found after them."""
@@ -56,16 +54,21 @@ class Planner:
         return [*line, *rest]
 
     def prior(self, moves: Sequence[int], margin: float, budget: Budget, stop: StopFlag) -> Prior:
-        """In points. The candidates are the different turns within `margin` of the best."""
+        """In points. The candidates are the best turn for each action within `margin` of the best.
+
+        Once the action is chosen there is one candidate, so a plan stays as it is while it is
+        followed.
+        """
         start = TurnStart(self.view)
-        found = self.best_lines(start, moves, budget, stop)
+        found, limit = plan(self.model(start), moves, budget, stop)
         by_move = found.by_first_move()
         lines: dict[Line, float] = {}
         plans: dict[Line, Line] = {(move,): line for move, (_, line) in by_move.items()}
         reached = set()
-        for value, line in found.by_ending(margin, _ENDINGS):
+        for _, way in found.by_ending(margin, _ENDINGS if start.is_open else 1):
+            value, line = found.after(start.deciding_part(way)) or by_move[way[0]]
             length, position, _ = start.certain_part(line)
-            if position not in reached:
+            if position not in reached and value not in lines.values():
                 reached.add(position)
                 lines[line[:length]], plans[line[:length]] = value, line
 
@@ -84,4 +87,5 @@ class Planner:
                 logits[move] = max(min(logit * POINTS_A_LOGIT, ceiling), floor - _FAR_BEHIND)
         first = next(iter(lines))[0]
         order = sorted(logits, key=lambda move: (move != first, -logits[move]))
-        return Prior({move: logits[move] for move in order}, lines, plans)
+        cut_by = limit if limit in (Limit.TIME, Limit.STOP_FLAG) else Limit.NONE
+        return Prior({move: logits[move] for move in order}, lines, plans, cut_by)

@@ -83,7 +83,7 @@ class _Games:
         self._gains: list[float] = []  # the points to come, going by the plan alone at first
 
     def examples(self) -> Examples:
-        targets = np.array(self._gains, np.float32).reshape(-1, 1) / POINTS_AN_OUTPUT
+        targets = np.array([[gain / POINTS_AN_OUTPUT] for gain in self._gains], np.float32)
         return Examples(self._features[: len(targets)], targets)
 
     def play(self, state: State) -> list[int]:

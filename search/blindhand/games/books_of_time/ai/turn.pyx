@@ -11,11 +11,12 @@ from libc.string cimport memcpy
 from blindhand.games.books_of_time.ai.features cimport Clock
 from blindhand.games.books_of_time.ai.policy cimport Policy, blindfold, clock_of, key_of, play_blind
 from blindhand.games.books_of_time.ai.value cimport Accumulator, Value
-from blindhand.games.books_of_time.components.component_tables cimport Tables
+from blindhand.games.books_of_time.components.component_tables cimport NO_EFFECT, Tables
 from blindhand.games.books_of_time.rules cimport legal, world as worlds
 from blindhand.games.books_of_time.rules.state cimport State
 from blindhand.games.books_of_time.rules.world cimport (
-    MAX_MOVES, OFFER_SIZE, PLAY, REFRESH, SETUP, World, kind_of, mover_of, turns_after_this,
+    DRAWING, MAX_MOVES, OFFER_SIZE, PLAY, REFRESH, SETUP, World, kind_of, mover_of, top_step,
+    turns_after_this,
 )
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, scramble
@@ -62,6 +63,10 @@ cdef inline void advance(const Tables* tables, Turn* turn, Move move) noexcept n
         not turn.count or kind_of(move) == REFRESH
         or turn.length >= LONGEST_LINE or turn.choices >= MOST_CHOICES
     )
+
+
+cdef inline bint is_decided(const World* world) noexcept nogil:
+    return mover_of(world).chosen_count if world.phase == SETUP else world.action_taken
 
 
 @cython.final
@@ -126,6 +131,25 @@ cdef class TurnStart(Sampler):
                 break
         key = key_of(self.view.tables, &turn.blind, not turn.count)
         return turn.length - self.turn.length, key, not turn.count and not turn.blind.drawn
+
+    @property
+    def is_open(self):
+        """Whether the turn is still to be decided: its action is not chosen, or the next move is
+        the Draw action's second page, which is chosen from a new offer."""
+        cdef const World* now = &self.turn.blind
+        if not is_decided(now):
+            return True
+        return now.depth > 0 and top_step(now).kind == DRAWING and top_step(now).effect == NO_EFFECT
+
+    def deciding_part(self, line):
+        """A line as far as the choice of its action, or the first page that turns up."""
+        cdef Turn turn
+        copy_turn(&turn, &self.turn)
+        for move in line:
+            advance(self.view.tables, &turn, move)
+            if turn.blind.drawn or is_decided(&turn.blind):
+                break
+        return line[:turn.length - self.turn.length]
 
     def describe_along(self, line, Value value not None, float[:, :, ::1] rows not None):
         """Fills in the network's inputs after each move that it would be asked about, while there
