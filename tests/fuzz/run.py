@@ -189,6 +189,7 @@ def main(target, inputs_in_all, *flags):
         f"-max_len={longest}",
         f"-artifact_prefix={WORK}/{target}-",
         "-len_control=0",
+        "-use_cmp=0",  # nearly all comparisons that it would see are the interpreter's
         "-detect_leaks=0",
         "-entropic_scale_per_exec_time=1",  # or hints, which cost the most, take all the time
         "-mutate_depth=2",  # more changes at once are nearly always refused
