@@ -156,6 +156,13 @@ def test_an_owners_card_names_reach_the_hints_and_outlast_the_game(visitor, refe
     Companion(visitor, referee).tap("Hadean", "My Four")
 
 
+def test_a_slip_between_two_rivals_leaves_the_persons_hand_alone(visitor, referee):
+    companion = Companion(visitor, referee, rules={"Cards in a hand": 2})
+    companion.enter_own_cards(["hadean/1", "permian/2"])
+    companion.enter_ask(1, 2, "hadean/1", hit=True)
+    assert visitor.state()["quartets"]["players"][0]["hand"] == ["hadean/1", "permian/2"]
+
+
 def test_who_starts_stays_while_names_are_edited(visitor):
     form = visitor.open_form("Companion for real cards")
     others, starter = form.get_by_label("The others"), form.get_by_label("Who starts")

@@ -25,7 +25,8 @@ _FILL = """(form, fields) => {
     }
 }"""
 _REQUEST = """() => {
-    [...document.querySelectorAll(".tools button")].find((it) => it.innerText === "Request").click();
+    const tools = [...document.querySelectorAll(".tools button")];
+    tools.find((it) => it.innerText === "Request").click();
     const dialog = document.querySelector("dialog[open]");
     const form = [...dialog.querySelectorAll("select")].at(-1);
     form.value = "JSON";

@@ -29,8 +29,9 @@ export async function deal(api, game, terms, seed = undefined) {
     ...game.setup(cards, rules),
     ...reader,
   });
-  const opening = dealt.events ?? [];
-  return { game: game.id, terms, start: dealt.state, opening, played: [], ...standingIn(dealt) };
+  const { state: start, events: opening = [] } = dealt;
+  const { state: view } = await api.view({ state: start, seat: YOU });
+  return { game: game.id, terms, start, opening, view, played: [], ...standingIn(dealt) };
 }
 
 /** @returns {import("./types.js").Terms} Version 1 kept only the level, beside the first state. */

@@ -163,7 +163,9 @@ export class Tracker {
     } else {
       this.#draw(seat, caught);
     }
-    if (hit || caught) this.#place(card, seat);
+    // A slip between two rivals must not take a card out of the person's own hand.
+    const isKept = this.#holder.get(card) === YOU && target !== YOU;
+    if ((hit || caught) && !isKept) this.#place(card, seat);
     const goesOn = hit ? !this.rules.oneAskPerTurn : caught;
     this.turn = goesOn ? seat : this.rules.turnToAsked ? target : seat + 1;
   }
