@@ -29,7 +29,7 @@ from blindhand.search.rules cimport Move, Outcome
 cdef int MOST_CHOICES = 1200
 
 # How a final score lies about the estimate, in points, as measured in the expert's own games.
-cdef float POLICY_LOSS = 0.7  # in a turn that is not planned, which the value expects it to be
+cdef float POLICY_LOSS = 0.9  # in a turn that is not planned, which the value expects it to be
 cdef float VARIANCE_A_TURN = 4.5
 cdef float LAST_TURN_VARIANCE = 5
 

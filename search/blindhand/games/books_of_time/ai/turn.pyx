@@ -11,7 +11,9 @@ from libc.string cimport memcpy
 from blindhand.games.books_of_time.ai.features cimport Clock
 from blindhand.games.books_of_time.ai.policy cimport Policy, blindfold, clock_of, key_of, play_blind
 from blindhand.games.books_of_time.ai.value cimport Accumulator, Value
-from blindhand.games.books_of_time.components.component_tables cimport NO_EFFECT, Tables
+from blindhand.games.books_of_time.components.component_tables cimport (
+    GAP, NO_EFFECT, UNKNOWN, Tables,
+)
 from blindhand.games.books_of_time.rules cimport legal, world as worlds
 from blindhand.games.books_of_time.rules.state cimport State
 from blindhand.games.books_of_time.rules.world cimport (
@@ -223,9 +225,15 @@ cdef class TurnEvaluator(Evaluator):
         return scratch.rivals_values[slot] - self.rivals_at_first
 
     cdef float rivals_value(self, const World* blind) noexcept nogil:
-        cdef int seat
+        """An unknown page counts as none, or the value would take it for a draw under way."""
+        cdef World seen
+        cdef int place, seat
         cdef float total = 0
+        worlds.copy_world(&seen, blind)
+        for place in range(OFFER_SIZE):
+            if seen.offer[place] == UNKNOWN:
+                seen.offer[place] = GAP
         for seat in range(blind.seats):
             if seat != blind.mover:
-                total += self.policy.value_between_turns(blind, seat)
+                total += self.policy.value_between_turns(&seen, seat)
         return total / (blind.seats - 1)
