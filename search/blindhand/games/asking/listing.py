@@ -30,7 +30,8 @@ class Listing:
         self._sizes: list[int | None] = []
         self._zones: list[list[int]] = []
         self._laid: list[list[int]] = []
-        for seat, player in enumerate(message.players):
+        for seat in range(players):
+            player = message.players[seat]
             with within(f"players[{seat}]"):
                 self._sizes.append(read_size(player, "hand", setup.cards))
                 self._zones.append(setup.faces.find_all(player.hand, "hand"))

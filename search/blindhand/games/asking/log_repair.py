@@ -118,7 +118,8 @@ def _add_up(
 
     hidden = [max(0, size) for size in first_sizes]  # cards in hand that have not been seen
     ahead = [max(0, -size) for size in first_sizes]  # draws that were needed before their time
-    first_sizes, mended = hidden.copy(), []
+    first_sizes = hidden.copy()
+    mended: list[Numbered] = []
     shown = [[0] * len(state.setup.faces) for _ in hidden]
     for index, event in events:
         giver, faces, cards = event.target, range(0), 0

@@ -41,7 +41,8 @@ def changed(setup: Setup, changes: Changes) -> Setup:
 
 def rules_with(setup: Setup, changes: Changes) -> dict[str, Any]:
     """The `rules` that a state declares, with these changes, as JSON data."""
-    given = {field.name: value for field, value in setup.fields.rules.ListFields()} | changes
+    given: dict[str, Any] = {field.name: value for field, value in setup.fields.rules.ListFields()}
+    given |= changes
     if given.get("deal_all"):
         given.pop("hand_size", None)
     return MessageToDict(type(setup.fields.rules)(**given))
