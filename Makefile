@@ -73,10 +73,10 @@ logs: build .venv/has-test
 calibrate: build .venv/has-test
 	BLINDHAND_SIMULATIONS=4000 $(BIN)/pytest tests/arena/test_statistics.py --quiet --capture=no
 
-# A manylinux wheel in dist/, built from the source distribution that is put beside it.
+# A manylinux wheel and a source distribution, in dist/. It reuses the C of `make build`.
 wheel: .venv/has-packaging
 	rm -rf dist build/wheel
-	BLINDHAND_STABLE_ABI=1 $(BIN)/pyproject-build --quiet --no-isolation --outdir build/wheel
+	BLINDHAND_STABLE_ABI=1 $(BIN)/pyproject-build --quiet --no-isolation --sdist --wheel --outdir build/wheel
 	$(WITH_TOOLS) auditwheel repair --wheel-dir dist build/wheel/*.whl
 	cp build/wheel/*.tar.gz dist
 

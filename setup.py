@@ -65,6 +65,7 @@ SOURCES = [] if COMPILED_BY_MAKE else sorted(ROOT.rglob("*.pyx"))
 setup(
     ext_modules=translate([extension(source) for source in SOURCES]),
     options={
+        "build": {"build_base": "build/wheel"} if STABLE_ABI else {},
         "build_ext": {"parallel": os.cpu_count()},
         "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
     },

@@ -10,6 +10,7 @@ from blindhand.arena import play
 from blindhand.arena.archive import read_record
 from blindhand.arena.results import Deal, Goal, Outcome
 from blindhand.arena.stopping_rule import Standing
+from blindhand.arena.workers import open_pool
 from blindhand.engine.engine import Engine
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.registry import GAMES
@@ -191,6 +192,12 @@ def test_a_stopping_rule_stops_at_the_same_deal_on_any_number_of_workers():
     assert untimed(alone) == untimed(shared)
     assert alone["stopped_by"] == "sprt_upper"
     assert alone["deals"] < 100
+
+
+def test_the_default_pool_goes_by_the_cpu_quota_and_not_by_the_cores(monkeypatch):
+    monkeypatch.setattr("loky.cpu_count", lambda: 3)
+    with open_pool(None, None) as pool, open_pool(3, None) as of_three:
+        assert pool.capacity() == of_three.capacity()
 
 
 def test_deals_count_once_and_in_order_however_they_arrive():

@@ -216,7 +216,8 @@ def test_a_loopback_bot_is_never_called_through_a_proxy(server, monkeypatch):
         monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
-        assert one_deal(f"grpc://{server.grpc}:baseline=random", "random", move_cap=4).forfeits == 0
+        sides = f"grpc://{server.grpc}:baseline=random", f"{server.http}:baseline=random"
+        assert one_deal(*sides, move_cap=4).forfeits == 0
 
 
 def hang(request, context):

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -19,6 +20,12 @@ def wheel():
     return found
 
 
+def sources_of_the_package():
+    folders = [*ROOT.glob("*/blindhand"), *ROOT.glob("clients/*/blindhand")]
+    files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+    return [path for path in files if path.suffix not in (".so", ".pyc", ".md")]
+
+
 def test_it_is_one_manylinux_wheel_for_every_python(wheel):
     assert "-cp311-abi3-manylinux" in wheel.name
     audit = [sys.executable, "-m", "abi3audit", "--strict", wheel]
@@ -26,15 +33,20 @@ def test_it_is_one_manylinux_wheel_for_every_python(wheel):
 
 
 def test_it_holds_every_module_and_data_file_of_the_checkout(wheel):
-    folders = [*ROOT.glob("*/blindhand"), *ROOT.glob("clients/*/blindhand")]
     expected = {
-        path.relative_to(folder.parent).as_posix().replace(".pyx", ".abi3.so")
-        for folder in folders
-        for path in folder.rglob("*")
-        if path.is_file() and path.suffix not in (".so", ".pyc", ".pxd", ".pxi", ".h", ".md")
+        "blindhand/" + path.as_posix().rpartition("/blindhand/")[2].replace(".pyx", ".abi3.so")
+        for path in sources_of_the_package()
+        if path.suffix not in (".pxd", ".pxi", ".h")
     }
     assert len(expected) > 200
     assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+def test_the_source_distribution_holds_all_that_the_wheel_is_built_from():
+    [sdist] = ROOT.glob("dist/*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        held = {name.partition("/")[2] for name in archive.getnames()}
+    assert {path.relative_to(ROOT).as_posix() for path in sources_of_the_package()} - held == set()
 
 
 @pytest.mark.parametrize("python", PYTHONS)

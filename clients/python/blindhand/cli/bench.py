@@ -84,8 +84,9 @@ def bench(
 
         bench_service(games, seconds, soak, as_json)
         return
-    for each in games if players is not None else ():
-        check_players(each, players)
+    if players is not None:
+        for each in games:
+            check_players(each, players)
     times = _read_times(time_ms or (_PLOTTED_TIMES if plot else "4"))
     run = suite.Run(games, players, seconds, release, matches, times, loaded or ())
     if hints:
