@@ -47,7 +47,8 @@ def test_a_fault_of_the_game_ends_the_run_and_is_no_forfeit():
         play("guessing", "expert", "random", games=Broken, players=4, deals=1, workers=1)
 
 
-def test_the_benchmark_times_a_custom_game_and_sets_it_no_target():
+def test_the_benchmark_times_a_custom_game_and_holds_it_to_none_of_our_games_targets():
     rows = run_json("bench", *GAME, "--seconds", 0.01)
     assert {row["kind"] for row in rows} >= {"random_playout", "search", "one_playout_call", "hint"}
-    assert not any("target" in row for row in rows)
+    shared = ("random_playout", "plain_search", "search", "one_playout_call", "hint")
+    assert not any("target" in row for row in rows if row["kind"] in shared)
