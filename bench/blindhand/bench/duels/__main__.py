@@ -19,11 +19,11 @@ from blindhand.v1 import referee_pb2
 
 UCT_C = {
     "openspiel-hearts": 10.0,
-    "openspiel-euchre": 3.0,
+    "openspiel-euchre": 8.0,
     "openspiel-oh-hell": 8.0,
     "openspiel-gin-rummy": 20.0,
 }
-"""The best of those tried for the peer. docs/results.md has the trials."""
+"""The peer's exploration, in points. docs/results.md says how each was chosen."""
 
 # Its resampler crashes the process while cards are being passed.
 _PEERS_OPTIONS = {"openspiel-hearts": {"parameters": {"pass_cards": False}}}
