@@ -110,6 +110,9 @@ class Supervisor:
         worker = self._idle.pop() if self._idle else self._new_worker()  # the one with warm caches
         self._jobs = task.job.number = self._jobs + 1
         worker.take(task)
+        if not self._idle and self._free_slots:  # a spare, so that the next call waits for no fork
+            with contextlib.suppress(OSError):
+                self._idle.append(self._new_worker())
         if not self._is_ticking:
             self._is_ticking = True
             self._loop.call_later(_TICK, self._tick)
