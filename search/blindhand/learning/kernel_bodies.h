@@ -182,7 +182,7 @@ BH_TARGET static void BH_NAME(sparse_layer)(const float *shared, const float *ow
             Floats unit = parts ? (Floats){0} : BH_NAME(relu)(common);
             for (int part = 0; part < parts; part++)
                 unit += BH_NAME(relu)(common + *(const Floats *)(own + part * inputs + i));
-            *(Floats *)(units + i - first) = unit;
+            *(Floats *)(units + (i - first)) = unit;
             active |= BH_NAME(bits_of)(unit > 0) << (i - first);
         }
         BH_NAME(add_chosen)(sums, weights + first * width, width, units, active);
