@@ -110,6 +110,23 @@ def commands():
                 yield f"{name} reads {variable}"
 
 
+def missing(released, present):
+    """The released facts that no longer hold. A command may need less than it did, never more."""
+    present = set(present)
+    needs = dict(filter(None, map(_needs, present)))
+
+    def is_relaxed(fact):
+        command, needed = _needs(fact) or (None, None)
+        return command in needs and needs[command] <= needed
+
+    return sorted(fact for fact in set(released) - present if not is_relaxed(fact))
+
+
+def _needs(fact):
+    found = re.fullmatch(r"(blindhand(?: \S+)?) needs (.+)", fact)
+    return found and (found[1], set(found[2].split(", ")) - {"nothing"})
+
+
 def exports():
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:

@@ -13,4 +13,18 @@ RELEASED = json.loads((EXPECTED / "surface.json").read_text())
 @pytest.mark.parametrize("part", RELEASED)
 def test_nothing_of_the_released_surface_is_gone(part):
     assert RELEASED[part]
-    assert sorted(set(RELEASED[part]) - set(surface.parts()[part]())) == []
+    assert surface.missing(RELEASED[part], surface.parts()[part]()) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "is_kept"),
+    [
+        ("check needs nothing", True),
+        ("check needs argument 1, argument 2", False),
+        ("check needs --game", False),
+        ("move needs nothing", False),
+    ],
+)
+def test_a_command_may_drop_a_requirement_but_not_add_one(now, is_kept):
+    released = ["blindhand check needs argument 1"]
+    assert surface.missing(released, [f"blindhand {now}"]) == ([] if is_kept else released)

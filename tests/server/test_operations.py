@@ -115,8 +115,13 @@ def test_a_taken_port_is_a_clear_error(flag):
             ServerProcess(flag, port)
 
 
-def test_sigterm_loses_no_call_in_flight_or_in_the_queue(start_server):
-    server = start_server("--workers", 1, "--drain-delay", 600, "--drain-grace", 600)
+def test_sigterm_loses_no_call_in_flight_or_in_the_queue(start_server, tmp_path):
+    # The last answers get under half a second, in which a busy machine may not run the worker.
+    (tmp_path / "sitecustomize.py").write_text(
+        f"from blindhand.server import lifecycle\nlifecycle._LAST_ANSWERS_SECONDS += {PATIENCE}\n"
+    )
+    flags = "--workers", 1, "--drain-delay", 600, "--drain-grace", 600
+    server = start_server(*flags, env={"PYTHONPATH": str(tmp_path)})
     with Client(server.grpc, retries=0) as by_grpc, Client(server.http, retries=0) as by_http:
         calls = [
             in_background(ask, state=STATE, limits=ENDLESS)

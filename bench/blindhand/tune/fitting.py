@@ -69,7 +69,9 @@ class Fitter:
         if not groups:
             raise InvalidArgumentError("game", f"{self.game.id} has no policy to fit")
         allowed = [str(count) for count in self.game.player_counts]
-        wanted = {str(count) for group in groups for count in group}
+        # A set too small for any table is still tried at the smallest, to be told so.
+        most = max(self.game.most_players(self._components_name), min(self.game.player_counts))
+        wanted = {str(count) for group in groups for count in group if count <= most}
         if players is not None:
             wanted = {word.strip() for word in players.split(",")}
         if not wanted <= set(allowed):

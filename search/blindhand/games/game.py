@@ -245,6 +245,10 @@ class Game(ABC):
         """Checks a message of `components_type`, and makes it known by its name."""
         raise InvalidArgumentError("", f"{self.id} has no decks or components to load")
 
+    def most_players(self, components: str = "") -> int:
+        """The largest table that a loaded deck or set is enough for."""
+        return max(self.player_counts)
+
     def self_play(self, players: Sequence[int], components: str = "") -> SelfPlay:
         """The games from which its networks learn, at tables of these sizes.
 

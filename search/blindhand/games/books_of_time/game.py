@@ -16,7 +16,7 @@ from blindhand.games.books_of_time.components.component_set import (
     stand_in,
 )
 from blindhand.games.books_of_time.position import FIELD, BooksOfTimePosition, Naming
-from blindhand.games.books_of_time.rules.dealing import check_enough, deal_state
+from blindhand.games.books_of_time.rules.dealing import check_enough, deal_state, most_players
 from blindhand.games.books_of_time.rules.world import MAX_PLAYERS
 from blindhand.games.books_of_time.wire.decoding import decode
 from blindhand.games.books_of_time.wire.replay import replay
@@ -100,6 +100,9 @@ class BooksOfTime(Game):
             cause = f"{quote(checked.name)} is already loaded, with other weights"
             raise InvalidArgumentError("name", cause)
         return _describe_set(checked)
+
+    def most_players(self, components: str = "") -> int:
+        return min(super().most_players(), most_players(self._sets.find(components, "components")))
 
     def self_play(self, players: Sequence[int], components: str = "") -> BooksOfTimeSelfPlay:
         fitted_to = self._sets.find(components, "components")

@@ -14,9 +14,13 @@ _STARTING_POINTS = 10
 _STARTING_TOKENS = 2  # pens, and as much paper
 
 
-def check_enough(components: ComponentSet, players: int, field: str) -> None:
+def most_players(components: ComponentSet) -> int:
     stacks = min(len(book.objectives) for book in components.books)
-    if players > (most := min(len(components.common_pages) // HAND_SIZE, stacks)):
+    return min(len(components.common_pages) // HAND_SIZE, stacks)
+
+
+def check_enough(components: ComponentSet, players: int, field: str) -> None:
+    if players > (most := most_players(components)):
         cause = (
             f"these components are enough for {most} players, not {players}: each needs "
             f"{HAND_SIZE} pages and a stack of objectives in every colour"
