@@ -32,8 +32,8 @@ DENIAL = 1.0
 
 class Planning(NamedTuple):
     margin: float
-    playouts: float
-    """Its own are far cheaper, so it gets so many for each one of the budget."""
+    playouts: int
+    """For each one of the budget. Its own are far cheaper."""
 
     share_of_time: float
 
@@ -42,7 +42,7 @@ PLANNING = Planning(margin=3, playouts=1, share_of_time=0.25)
 # The value is exact at the end of a last turn, so looking widely pays, and a race adds nothing.
 LAST_PLANNING = Planning(margin=24, playouts=4, share_of_time=0.9)
 
-_MOST_PLANNING_PLAYOUTS = 50_000
+_FEWEST_PLANS, _MOST_PLANS = 8, 50_000  # playouts of the planning
 _COMPLETING_PLAYOUTS = 8
 _COUNTERS_PLAYOUTS = 1000  # for each first move
 
@@ -79,7 +79,7 @@ class BooksOfTimeBelief(Belief):
         if not self.model.settings.max_depth:
             return super().prior(moves, seed, budget, stop)
         planning = LAST_PLANNING if TurnStart(self._view).is_last_turn else PLANNING
-        playouts = int(min(budget.playouts * planning.playouts, _MOST_PLANNING_PLAYOUTS))
+        playouts = min(max(budget.playouts * planning.playouts, _FEWEST_PLANS), _MOST_PLANS)
         share = Budget(playouts, budget.with_share_of_time(planning.share_of_time).deadline)
         planner = Planner(self._view, self._policy, planning.margin, DENIAL)
         return planner.prior(moves, self.model.settings.root_margin, share, stop)
