@@ -47,7 +47,7 @@ class BooksOfTime(Game):
     field = FIELD
     player_counts = range(terms.MIN_PLAYERS, MAX_PLAYERS + 1)
     move_cap = 10_000
-    playouts = MappingProxyType(dict.fromkeys(Level, 250))  # only the expert races its moves
+    playouts = MappingProxyType(dict.fromkeys(Level, 320))  # only the expert races its moves
     components_type = pb.BooksOfTimeComponents
     tables_fitted_together = (player_counts,)
 
