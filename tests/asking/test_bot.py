@@ -47,7 +47,7 @@ def win_share(game, players, hero, others, deals, bot=None):
 def test_what_a_hint_calls_certain_is_so_under_any_rules(game):
     codes = set()
     for full, belief in under_any_rules(game, 28, 5):
-        adviser = belief.adviser(Brief(1, 20, 0))
+        adviser = belief.adviser(Brief(seed=1, samples=20))
         for move in full.legal_moves():
             target, face = full.state.setup.split_move(move)
             hits, chance = face in full.state.hands[target], adviser.success_chance(move)

@@ -129,7 +129,7 @@ def test_flags_outrank_the_file():
     request = json.dumps(
         {"state": STATE, "seed": 5, "baseline": "random", "limits": {"playouts": 9}}
     )
-    result = run("move", "-", "--level", "hard", "--seed", 0, stdin=request)
+    result = run("move", "-", "--level", "expert", "--seed", 0, stdin=request)
     assert result.stdout.startswith("ask 1 ")
     assert re.search(r"9 playouts in \d+ ms, seed 0$", result.stdout)
 

@@ -68,14 +68,15 @@ def test_deals_with_books_in_them_agree_with_openspiel(players, depth):
 
 
 def test_the_bot_beats_random_players_in_openspiels_own_loop():
+    """It wins about 84%, so a dozen games would fall short of 75% too often by luck."""
     game = load_game(3)
     ours = BlindhandBot(game, level="hard", seed=1)
-    wins = 0
-    for seed in range(12):
+    wins, games = 0, 90
+    for seed in range(games):
         bots = [pyspiel.make_uniform_random_bot(seat, seed) for seat in range(3)]
         bots[seed % 3] = ours
         wins += pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[seed % 3] > 0
-    assert wins >= 9
+    assert wins >= 0.75 * games
 
 
 def test_the_bot_plays_alike_through_a_server_and_from_the_middle_of_a_game(server):

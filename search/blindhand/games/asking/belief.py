@@ -1,6 +1,7 @@
 """One seat's reading of a game of asking for cards, at one level of play."""
 
 import functools
+import math
 import random
 import zlib
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,13 @@ from blindhand.search.search import Budget, Prior
 from blindhand.v1 import bot_pb2
 
 _ASKS = {Kind.HIT, Kind.MISS}
+_DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
+_NUDGE = 1e-3  # in logits: it settles a tie, and no more
+_EARLY_ENDING_WIDTH = 8
+
+
+def _best_first(logits: dict[int, float]) -> dict[int, float]:
+    return dict(sorted(logits.items(), key=lambda each: -each[1]))
 
 
 class AskingBelief(Belief):
@@ -36,6 +44,9 @@ class AskingBelief(Belief):
     settings: ClassVar[SearchSettings]
     horizon: ClassVar[int]
     """How many turns a playout lasts, before the value takes over."""
+
+    races_sure_ask: ClassVar[bool] = False
+    """Whether the expert makes a sure ask unless the playouts find that waiting is better."""
 
     levels: ClassVar[Mapping[Level, Style]]
     """How each level below the expert plays. None of them searches."""
@@ -79,6 +90,8 @@ class AskingBelief(Belief):
         settings = self.settings
         if self._level in self.levels:
             settings = settings._replace(root_width=1)
+        elif self._ends_early:
+            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH)
         return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
 
     @property
@@ -89,6 +102,11 @@ class AskingBelief(Belief):
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
         logits = self._logits(moves, seed)
+        if self._level not in self.levels:
+            if self._ends_early:
+                logits = self._compressed(logits)
+            if self.races_sure_ask:
+                logits = self._sure_ask_first(logits)
         firsts = (next(alike) for _, alike in groupby(logits, logits.__getitem__))
         return Prior(logits, {(move,): logits[move] for move in firsts})
 
@@ -100,6 +118,34 @@ class AskingBelief(Belief):
         its first."""
         rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
         return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
+
+    @property
+    def _ends_early(self) -> bool:
+        rules = self.state.setup.rules
+        return rules.ends_with_deck or rules.ends_with_hand
+
+    def _hit_chance(self, move: int) -> float:
+        target, face = self.state.setup.split_move(move)
+        return self.memory.chances[target][face]
+
+    def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
+        """The policy is too sure of itself where an ask may end the game, so playouts decide.
+        With no deck a sure miss could stall the game, and stays where it was."""
+        top = max(logits.values())
+        nearer = {
+            move: top - math.log1p(top - logit)
+            for move, logit in logits.items()
+            if self.state.deck_size or self._hit_chance(move) > _DOUBT
+        }
+        return _best_first(logits | nearer)
+
+    def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
+        """Only the best-rated one, which leaves room in the race for ways to wait."""
+        top = max(logits.values())
+        sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
+        if sure == top:
+            return logits
+        return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
 
     def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
         return [fault.warning(self.state.setup, seats) for fault in self._faults]

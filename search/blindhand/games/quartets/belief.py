@@ -18,6 +18,7 @@ class QuartetsBelief(AskingBelief):
         root_width=4, root_margin=16, prior_weight=0.12, exploration=0.1, tree_margin=3
     )
     horizon = 4
+    races_sure_ask = True
     levels = MappingProxyType(
         {
             Level.BEGINNER: forgetful(1.5),
