@@ -8,14 +8,19 @@ RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPE
 RELEASE ?= build/release-$(RELEASED)
 
 .PHONY: serve test fuzz calibrate agree logs lint format protos build clean
-.PHONY: test-frontends screenshot release serve-release bench
+.PHONY: test-benchmarks test-frontends screenshot release serve-release bench
 .PHONY: wheel test-wheel test-image test-languages lint-recipes
 
 serve: build
 	$(BIN)/blindhand serve $(ARGS)
 
+# The tests start hundreds of processes. Where Python may not write bytecode, each would compile it.
 test: build .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m compileall -q $(wildcard */blindhand clients/*/blindhand)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not benchmark" $(ARGS)
+
+test-benchmarks: build .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m benchmark $(ARGS)
 
 # The released commit, built from git. RELEASE may name a checkout of it that is already built.
 release: $(RELEASE)/.venv/compiled
@@ -68,6 +73,7 @@ agree: build .venv/has-test
 logs: build .venv/has-test
 	BLINDHAND_DEPTH=7 $(BIN)/pytest tests/asking/test_true_states.py tests/asking/test_lenient.py \
 		tests/asking/test_frequencies.py tests/asking/test_teaching.py --quiet
+	BLINDHAND_DEPTH=7 $(BIN)/pytest tests/go_fish/test_states.py -k garbled --quiet
 
 # The arena's statistics on many more simulated matches than `make test` runs.
 calibrate: build .venv/has-test

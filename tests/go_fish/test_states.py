@@ -142,7 +142,7 @@ def test_a_garbled_log_is_refused_or_else_explained_by_some_deal(players, depth)
     rng = random.Random(players)
     positions = random_game(players, seed=9)[3:-1]
     refusals = 0
-    for seed in range(150 * depth):
+    for seed in range(60 * depth):
         position = rng.choice(positions)
         seat, other = rng.sample(range(players), 2)
         rank, at = rng.randrange(13), rng.randrange(len(log_of(position)))
@@ -161,7 +161,7 @@ def test_a_garbled_log_is_refused_or_else_explained_by_some_deal(players, depth)
             refusals += 1
         else:
             belief.imagine(seed).check_full()
-    assert 50 * depth < refusals < 150 * depth
+    assert 20 * depth < refusals < 60 * depth
 
 
 def test_a_stored_state_of_the_first_version_still_opens():

@@ -21,6 +21,7 @@ def own_build(tmp_path):
     return tmp_path
 
 
+@pytest.mark.benchmark
 def test_one_run_has_every_figure_beside_its_peer_and_says_what_it_left_out():
     command = [sys.executable, "-m", "blindhand.cli", "bench", *map(str, QUICK), "--json"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=200, check=True)
@@ -68,6 +69,7 @@ def test_a_planted_slowdown_shows_beside_a_stored_run(tmp_path, monkeypatch):
     assert "cost 4.00 3 MISSED cost 2.00 +100%" in printed
 
 
+@pytest.mark.benchmark
 def test_a_build_beside_itself_has_the_same_fingerprint(own_build):
     rows = run_json("bench", *QUICK, "--release", own_build, "--only", "release")
     assert [row["kind"] for row in rows] == [f"{kind}_vs_release" for kind in builds.KINDS]
@@ -75,6 +77,7 @@ def test_a_build_beside_itself_has_the_same_fingerprint(own_build):
     assert search["fingerprint"] == search["released_fingerprint"]
 
 
+@pytest.mark.benchmark
 def test_matches_against_the_release_are_played_at_each_time_and_drawn(own_build, monkeypatch):
     monkeypatch.setattr("blindhand.bench.strength.RIVALS_MS", 1)
     monkeypatch.setattr("loky.cpu_count", lambda: 1)

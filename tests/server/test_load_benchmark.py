@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from blindhand.cli.main import app
@@ -15,6 +16,7 @@ def figures(*flags):
     return {figure["name"]: figure for figure in worst_last}
 
 
+@pytest.mark.benchmark
 def test_the_service_benchmark_gives_each_figure_and_no_fault_costs_a_game_or_leaves_a_process():
     found = figures("--service", "--seconds", "0.02")
     assert found["one playout"]["value"] > 0

@@ -29,6 +29,13 @@ def read_document(data: bytes, message_type: type[M]) -> M:
     return from_tree(read_tree(data), message_type)
 
 
+def read_shipped(data: bytes, message_type: type[M]) -> M:
+    """Reads YAML of our own. Every process does, so it takes the C parser where PyYAML has one."""
+    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+    root = yaml.compose(data, loader)
+    return from_tree(root and _from_yaml(root), message_type)
+
+
 def read_request(data: bytes, request_type: type[M], *parts: str) -> M:
     """Reads a file that holds a whole request, or only one of its `parts`, such as "state"."""
     fields = request_type.DESCRIPTOR.fields_by_name
@@ -146,11 +153,12 @@ def _from_yaml(node: yaml.Node) -> object:
         return _unique_keys(pairs, f" in the entry at line {node.start_mark.line + 1}")
     if isinstance(node, yaml.SequenceNode):
         return [_from_yaml(item) for item in node.value]
-    if not isinstance(node, yaml.ScalarNode) or node.style or node.end_mark.buffer is None:
+    if not isinstance(node, yaml.ScalarNode) or node.style:
         return node.value
     text = Unquoted(node.value)
-    if lost := (_LOST_END if text else _LOST_VALUE).match(
-        node.end_mark.buffer, node.end_mark.pointer
+    source, lost = node.end_mark.buffer, None  # the C parser keeps no source
+    if source and (
+        lost := (_LOST_END if text else _LOST_VALUE).match(source, node.end_mark.pointer)
     ):
         text.comment = lost[1]
     return None if text in ("", "~", "null") and not lost else text
