@@ -163,6 +163,16 @@ def test_a_slip_between_two_rivals_leaves_the_persons_hand_alone(visitor, refere
     assert visitor.state()["quartets"]["players"][0]["hand"] == ["hadean/1", "permian/2"]
 
 
+def test_an_empty_hand_is_not_taken_for_a_hidden_one_after_a_gap(visitor, referee):
+    rules = {"Cards in a hand": 1, "Empty hands draw at once": False}
+    companion = Companion(visitor, referee, rules=rules)
+    companion.enter_own_cards(["hadean/1"])
+    companion.enter_ask(1, 0, "hadean/1", hit=True)
+    state = visitor.state()
+    assert {"gap": {}} in state["quartets"]["log"]
+    assert referee.hint(state=state, seat=0, lenient_log=True).hand_sizes[0] == 0
+
+
 def test_who_starts_stays_while_names_are_edited(visitor):
     form = visitor.open_form("Companion for real cards")
     others, starter = form.get_by_label("The others"), form.get_by_label("Who starts")

@@ -72,7 +72,8 @@ export function show(screen, game, info, saved) {
     const deck = components === printed ? { deckName } : { customDeck: components.quartets };
     const state = { quartets: { ...tracker.state, rules: saved.rules, ...deck } };
     const request = { state, seat: YOU, lenientLog: true, seatNames: names, seed: entries.length };
-    advice.turnTo(tracker.isOver || tracker.unnamed > 0 ? null : request, true);
+    const isIdle = tracker.isOver || tracker.isOut || tracker.unnamed > 0;
+    advice.turnTo(isIdle ? null : request, true);
     table.moveOn();
   }
 
@@ -130,6 +131,7 @@ export function show(screen, game, info, saved) {
     const open = warnings.filter(({ key }) => !accepted.includes(key));
     if (open.length > 0) return caution(open.at(-1), open);
     if (advice.hint?.candidates || advice.refusal) return null;
+    if (tracker.isOut) return h("p", {}, "You have no cards left, so there is nothing to advise.");
     return h("p", {}, advice.isThinking ? "Thinking…" : "A hint appears here on your turn.");
   }
 

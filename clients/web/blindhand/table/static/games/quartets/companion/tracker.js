@@ -65,6 +65,11 @@ export class Tracker {
     return playing.length < 2 || (byDeck && this.deckSize <= 0) || (byHand && hasEmptyHand);
   }
 
+  /** The person has no cards and will draw none, while the others may play on. */
+  get isOut() {
+    return !this.#canPlay(YOU);
+  }
+
   get toMove() {
     const inOrder = [...this.seats.slice(this.turn), ...this.seats];
     return inOrder.find((seat) => this.#canPlay(seat)) ?? inOrder[0];
@@ -84,8 +89,9 @@ export class Tracker {
   /** The same to send, without the sizes that are only guesses. */
   get state() {
     const { players, deckSize, ...rest } = this.view;
-    const known = ({ handSize, ...player }) =>
-      this.#isSure.hands ? { ...player, handSize } : player;
+    // The person's own is no guess, and without it an empty hand would read as a hidden one.
+    const known = ({ handSize, ...player }, seat) =>
+      this.#isSure.hands || seat === YOU ? { ...player, handSize } : player;
     return { ...rest, players: players.map(known), ...(this.#isSure.deck && { deckSize }) };
   }
 
