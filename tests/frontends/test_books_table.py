@@ -159,9 +159,14 @@ def test_discarding_a_met_objective_shows_the_next_tile_and_must_be_confirmed(vi
 
 
 def test_a_closed_move_says_why_and_a_refresh_is_picked_page_by_page(visitor, positions):
-    table, listed = next(it for it in positions if it[0].state.books_of_time.round == 1)
+    table, closed = next(
+        (table, closed)
+        for table, listed in positions
+        if any(move.books_of_time.kind == "refresh" for move in listed.moves)
+        for closed in listed.closed
+        if closed.move.books_of_time.kind == "write" and closed.reason.code == "cannot_pay"
+    )
     open_position(visitor, table)
-    closed = next(it for it in listed.closed if it.move.books_of_time.kind == "write")
     button_of(visitor, closed.move).click()
     expect(visitor.prompt).to_contain_text(closed.reason.text)
 
