@@ -1,5 +1,6 @@
 """Takes the picture of the table for the docs: `make screenshot`."""
 
+import math
 import sys
 
 from google.protobuf.json_format import MessageToDict
@@ -11,17 +12,17 @@ from tests.frontends.visitor import Visitor, open_browser
 READER = {"seat_names": ["You", "Wren", "Heron"], "viewer": 0}
 
 
-def saved_game(client):
-    """Books of Time at the start of the person's seventh turn, as the page would have saved it."""
+def saved_game(client, level, until_round=math.inf):
+    """Books of Time as that round begins, or else at its end, as the page would have saved it."""
     start = table = client.new_game(game="books-of-time", players=3, seed="picture", start_seat=0)
     played = []
-    while table.state.books_of_time.round < 7:
-        seat, move = table.to_move, client.choose_move(state=table.state, level="hard", seed=1).move
+    while not table.over and table.state.books_of_time.round < until_round:
+        seat, move = table.to_move, client.choose_move(state=table.state, level=level, seed=1).move
         table = client.apply_move(state=table.state, move=move, **READER)
         told = MessageToDict(table)
         played.append({"seat": seat} | {key: told[key] for key in ("move", "events", "endsTurn")})
-    saved = {key: told[key] for key in ("state", "toMove", "over", "scores")}
-    terms = {"level": "LEVEL_HARD", "players": 3}
+    saved = {key: told.get(key) for key in ("state", "toMove", "over", "scores", "winners")}
+    terms = {"level": f"LEVEL_{level.upper()}", "players": 3}
     return saved | {
         "version": 2,
         "terms": terms,
@@ -32,7 +33,7 @@ def saved_game(client):
 
 def take_picture(visitor, path):
     visitor.page.set_viewport_size({"width": 1366, "height": 800})
-    visitor.store({"blindhand.play/books-of-time": saved_game(Client())})
+    visitor.store({"blindhand.play/books-of-time": saved_game(Client(), "hard", until_round=7)})
     visitor.page.goto(f"{visitor.url}/#play/books-of-time")
     visitor.take_hint()
     visitor.page.screenshot(path=path, full_page=True)

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from blindhand.client import Client
 from tests.frontends.real_table import Companion, real_game
+from tests.frontends.screenshot import saved_game
 from tests.frontends.test_saved_games import open_saved
-from tests.frontends.visitor import DESKTOP, PHONE
+from tests.frontends.visitor import DESKTOP, PATIENCE_MS, PHONE
 
 AXE = Path(__file__).parents[2] / "clients/js/node_modules/axe-core/axe.min.js"
 
@@ -84,6 +85,19 @@ def test_the_end_of_a_game_and_its_review(visitor):
     open_saved(visitor, "play/go-fish")
     visitor.button("Review my moves").click()
     expect(visitor.page.get_by_text("Pick one to see the table")).to_be_visible()
+    check(visitor)
+
+
+def test_the_score_sheet_and_a_review_of_books_of_time(visitor):
+    visitor.store({"blindhand.play/books-of-time": saved_game(Client(), level="beginner")})
+    visitor.page.goto(f"{visitor.url}/#play/books-of-time")
+    expect(visitor.page.get_by_role("table", name="Score sheet")).to_be_visible()
+    check(visitor)
+    visitor.button("Review my moves").click()
+    summary = visitor.page.get_by_text("Pick one to see the table")
+    expect(summary).to_be_visible(timeout=4 * PATIENCE_MS)  # it searches fifteen turns
+    visitor.page.locator(".verdicts > li", has_text="Better:").get_by_role("button").first.click()
+    expect(visitor.page.locator(".verdicts .shown .plan")).to_be_visible()
     check(visitor)
 
 

@@ -72,7 +72,7 @@ export class Review {
   /** @returns {import("./types.js").Prompt} */
   prompt() {
     const back = h("button", { key: "end", onclick: () => this.#show(null) }, "Back to the end");
-    return { text: `${this.shown.name}: ${this.shown.played}`, actions: back };
+    return { text: `${this.shown.name}: ${this.shown.played}`, actions: back, isTall: true };
   }
 
   panel() {

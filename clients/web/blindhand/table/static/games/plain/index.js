@@ -48,8 +48,10 @@ const isFlat = (value) => value === null || typeof value !== "object";
 
 /** Any JSON. An object's keys arrive in no order, so they are sorted. */
 function data(value) {
+  if (value === null || value === "") return h("span.datum", {}, "–");
+  if (typeof value === "boolean") return h("span.datum", {}, value ? "yes" : "no");
   if (isFlat(value))
-    return h("span.datum", { class: { text: typeof value === "string" } }, String(value ?? "–"));
+    return h("span.datum", { class: { text: typeof value === "string" } }, String(value));
   const entries = Object.entries(value);
   if (entries.length === 0) return h("span.datum", {}, "none");
   if (Array.isArray(value) && value.every(isFlat)) return h(".data-row", {}, value.map(data));
