@@ -15,7 +15,7 @@ import { BlindhandBot } from "@blindhand/client/boardgame.io";
 
 globalThis.botClass = BlindhandBot.name;
 globalThis.askForMove = async (url) => {
-    const { bot, referee } = connect(url, { token: "any", timeoutMs: 60_000 });
+    const { bot, referee } = connect(url, { token: "any", timeoutMs: 60_000, retries: 0 });
     const { state } = await referee.newGame({ game: "go-fish" });
     return (await bot.chooseMove({ state, level: Level.EASY })).move.notation;
 };

@@ -58,7 +58,7 @@ def test_a_hint_asked_for_off_turn_stays_until_the_turn_comes(visitor):
     visitor.page.route("**/ChooseMove", lambda route: waiting.append(route))
     while not visitor.prompt.get_by_text("is playing").count():
         visitor.act(lambda: visitor.choices.first.dispatch_event("click"))
-        expect(visitor.page.locator(".table[data-stale]")).to_have_count(0)
+        expect(visitor.page.locator(".prompt[data-stale]")).to_have_count(0)
     visitor.button("Get a hint").click()
     expect(visitor.page.get_by_role("region", name="Who holds what")).to_be_visible()
     visitor.page.unroute("**/ChooseMove")
@@ -93,12 +93,12 @@ def test_a_double_click_or_a_double_tap_plays_one_move(newcomer):
         page.mouse.up(click_count=count)
 
     def own_moves():
-        while page.locator(".table[data-stale], .prompt.waiting").count():
+        while page.locator(".prompt[data-stale], .prompt.waiting").count():
             page.clock.run_for(1)
         return [it for it in newcomer.saved("play/go-fish")["played"] if it["seat"] == 0]
 
     def click_once():
-        page.evaluate("document.querySelector('.table').dataset.stale = true")
+        page.evaluate("document.querySelector('.prompt').dataset.stale = true")
         click(1)
 
     box = newcomer.choices.nth(2).bounding_box()

@@ -12,7 +12,8 @@ PATIENCE_MS = 30_000
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
 
-_MARK_STALE = "document.querySelector('.table').dataset.stale = true"
+# Every redraw clears the mark, even one of the prompt alone.
+_MARK_STALE = "document.querySelector('.prompt').dataset.stale = true"
 # Filling in and pressing through the page's own elements spares the browser drawing each step.
 _FILL = """(form, fields) => {
     form.querySelector("details").open = true;
@@ -41,7 +42,8 @@ _CLICK = f"""place => {{
     document.querySelectorAll(".felt .choice")[place].click();
 }}"""
 _UNTIL_A_CHOICE = f"""async () => {{
-    const count = (what) => document.querySelectorAll(`.table:not([data-stale]) ${{what}}`).length;
+    const isStale = () => document.querySelector(".prompt[data-stale]");
+    const count = (what) => (isStale() ? 0 : document.querySelectorAll(`.table ${{what}}`).length);
     const deadline = Date.now() + {PATIENCE_MS};
     while (!count(".felt .choice") && !count(".result")) {{
         if (Date.now() > deadline) throw new Error(`stuck at: ${{document.body.innerText}}`);
@@ -155,7 +157,7 @@ class Visitor:
         return answer.value.json()
 
     def copy_request(self, form):
-        expect(self.page.locator(".table:not([data-stale]) .prompt:not(.waiting)")).to_be_visible()
+        expect(self.page.locator(".prompt:not([data-stale], .waiting)")).to_be_visible()
         self.button("Request").click()
         dialog = self.page.get_by_role("dialog")
         dialog.get_by_label("Form").select_option(form)
@@ -166,7 +168,7 @@ class Visitor:
         return copied
 
     def state(self):
-        expect(self.page.locator(".table:not([data-stale]) .prompt:not(.waiting)")).to_be_attached()
+        expect(self.page.locator(".prompt:not([data-stale], .waiting)")).to_be_attached()
         return json.loads(self.page.evaluate(_REQUEST))["state"]
 
     def save_record(self):
