@@ -67,6 +67,9 @@ def test_games_saved_in_each_format_still_open(visitor, version):
         visitor.page.goto(f"{visitor.url}/#{name}")
         expect(visitor.page.locator(".story li").first).to_be_visible()
         assert visitor.has_a_choice()
+        if (version, name) == (1, "play/books-of-time"):
+            assert len(visitor.errors) == 1  # its last move cannot be replayed, even by the release
+            visitor.forgive("400")
         visitor.click_at_random(2)
 
 

@@ -97,7 +97,9 @@ export class Match {
     // Version 1 kept no events, so the referee tells them again.
     for (const [index, step] of this.saved.played.entries()) {
       if (step.events) continue;
-      const { events = [], endsTurn } = await this.#replay(index);
+      // A move that it refuses goes untold: the game goes on from its saved state all the same.
+      const untold = () => ({ events: [], endsTurn: true });
+      const { events = [], endsTurn } = await this.#replay(index).catch(untold);
       Object.assign(step, { events, endsTurn });
     }
     if (this.saved.isHeld) return;
