@@ -44,7 +44,8 @@ def printed_constants(*words):
 
 
 def test_the_read_of_a_counter_beats_the_odds_by_the_rules():
-    games = 3, 4, 5, 12, 13, 14  # those whose rivals are counters
+    # Those whose rivals are counters. The gain is about 1%, which a few games cannot show.
+    games = [n for n in range(90) if n % 9 in (3, 4, 5)]
     cases = [case for n in games for case in habits.cases_of("quartetnary", "fit", n, False, 0.3)]
     _, by_rules, by_play = habits.brier_scores(cases)["counter"]
     assert 0 < by_play < by_rules
