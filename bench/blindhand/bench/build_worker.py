@@ -47,6 +47,7 @@ def carry_out(kind: str, game: str, players: int, number: int, view: str, second
     if kind == "fingerprint":
         return opening.fingerprint()
     late = game_pb2.GameState.FromString(base64.b64decode(view))
+    late.DiscardUnknownFields()  # derived ones, which the release would refuse
     kinds: dict[str, Callable[[float], int]] = {
         "random_playout": opening.random_playouts,
         "plain_search": opening.plain_search,
