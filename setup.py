@@ -62,6 +62,11 @@ def translate(extensions: list[Extension]) -> list[Extension]:
 
 SOURCES = [] if COMPILED_BY_MAKE else sorted(ROOT.rglob("*.pyx"))
 
+# A module left from an older checkout would hide the Python file that has taken its name.
+for built in ROOT.rglob("*.so"):
+    if not built.with_name(built.name.partition(".")[0] + ".pyx").exists():
+        built.unlink()
+
 setup(
     ext_modules=translate([extension(source) for source in SOURCES]),
     options={
