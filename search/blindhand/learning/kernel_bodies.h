@@ -3,11 +3,13 @@
 #define Floats BH_NAME(floats)
 #define Ints BH_NAME(ints)
 #define Words BH_NAME(words)
+#define Halves BH_NAME(halves)
 #define BH_HELPER BH_INLINE BH_TARGET
 
 typedef float Floats __attribute__((vector_size(4 * BH_LANES), aligned(4), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * BH_LANES), aligned(4), may_alias));
 typedef uint32_t Words __attribute__((vector_size(4 * BH_LANES), aligned(4), may_alias));
+typedef uint16_t Halves __attribute__((vector_size(4 * BH_LANES), aligned(2), may_alias));
 
 /* `bits_of` gives a bit for each true lane. `dot_pairs` takes each lane as two 16-bit numbers.
  * `store_units` stores each lane in 16 bits, clipped at 0 and at the largest that fits. */
@@ -94,6 +96,62 @@ BH_TARGET static void BH_NAME(fixed_layer)(const int16_t *in, int rows, int inpu
     BH_ROWS(2);
     BH_ROWS(1);
 #undef BH_ROWS
+}
+
+/* Gives a bit for each pair of inputs that differs. */
+BH_HELPER uint64_t BH_NAME(compare_rows)(const int16_t *now, const int16_t *before, int inputs,
+                                         int16_t *changes) {
+    uint64_t changed = 0;
+    int i = 0;
+    for (; i + 2 * BH_LANES <= inputs; i += 2 * BH_LANES) {
+        Halves change = *(const Halves *)(now + i) - *(const Halves *)(before + i);
+        *(Halves *)(changes + i) = change;
+        changed |= BH_NAME(bits_of)((Ints)change != 0) << i / 2;
+    }
+    for (; i < inputs; i++) {
+        changes[i] = now[i] - before[i];
+        changed |= (uint64_t)(changes[i] != 0) << i / 2;
+    }
+    return changed;
+}
+
+BH_HELPER void BH_NAME(running_tile)(int vectors, int rows, const uint64_t *changed,
+                                     const int16_t *changes, const int16_t *weights,
+                                     const int32_t *biases, int width, int16_t *units) {
+    Words sums[8];
+    BH_UNROLLED for (int v = 0; v < vectors; v++) sums[v] = ((const Words *)biases)[v];
+    for (int r = 0; r < rows; r++, changes += BH_MOST_INPUTS, units += width) {
+        for (uint64_t pairs = changed[r]; pairs; pairs &= pairs - 1) {
+            int i = 2 * bh_lowest_bit(pairs);
+            const Words *of_pair = (const Words *)(weights + i * width);
+            uint32_t pair;
+            memcpy(&pair, changes + i, sizeof(pair));
+            BH_UNROLLED for (int v = 0; v < vectors; v++)
+                sums[v] += BH_NAME(dot_pairs)((Words){0} + pair, of_pair[v]);
+        }
+        BH_UNROLLED for (int v = 0; v < vectors; v++)
+            BH_NAME(store_units)(units + v * BH_LANES, (Ints)sums[v] >> BH_WEIGHT_BITS);
+    }
+}
+
+BH_TARGET static void BH_NAME(running_layer)(const int16_t *in, int rows, int inputs,
+                                             const int16_t *weights, const int32_t *biases,
+                                             int width, int16_t *units) {
+    static const int16_t zeros[BH_MOST_INPUTS];
+    int16_t changes[BH_MOST_ROWS * BH_MOST_INPUTS];
+    uint64_t changed[BH_MOST_ROWS];
+    for (int r = 0; r < rows; r++, in += inputs)
+        changed[r] = BH_NAME(compare_rows)(in, r ? in - inputs : zeros, inputs,
+                                           changes + r * BH_MOST_INPUTS);
+#define BH_TILE(vectors)                                                                   \
+    for (; j + vectors * BH_LANES <= width; j += vectors * BH_LANES)                       \
+    BH_NAME(running_tile)(vectors, rows, changed, changes, weights + 2 * j, biases + j,    \
+                          width, units + j)
+    int j = 0;
+    BH_TILE(8);
+    BH_TILE(2);
+    BH_TILE(1);
+#undef BH_TILE
 }
 
 BH_HELPER void BH_NAME(product_tile)(int rows, int vectors, float *c, const float *a, int a_down,
@@ -192,4 +250,5 @@ BH_TARGET static void BH_NAME(sparse_layer)(const float *shared, const float *ow
 #undef Floats
 #undef Ints
 #undef Words
+#undef Halves
 #undef BH_HELPER

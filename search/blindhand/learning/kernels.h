@@ -14,6 +14,7 @@
 
 /* Fixed point: an input or a hidden unit has 10 binary places, and a weight 12. */
 enum { BH_UNIT_BITS = 10, BH_WEIGHT_BITS = 12 };
+enum { BH_MOST_ROWS = 32, BH_MOST_INPUTS = 128 }; /* for running_layer */
 
 #define BH_UNROLLED _Pragma("GCC unroll 8")
 

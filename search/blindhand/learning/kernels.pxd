@@ -6,12 +6,21 @@ from libc.stdint cimport int16_t, int32_t
 cdef extern from "blindhand/learning/kernels.h" nogil:
     enum: UNIT_BITS "BH_UNIT_BITS"
     enum: WEIGHT_BITS "BH_WEIGHT_BITS"
+    enum: MOST_ROWS "BH_MOST_ROWS"
+    enum: MOST_INPUTS "BH_MOST_INPUTS"
 
     # A layer in fixed point, for several rows. `weights` holds two inputs' weights side by side.
     # It writes `units` after a ReLU or, if that is NULL, the plain sums to `outputs`.
     void fixed_layer "BH_KERNEL(fixed_layer)" (
         const int16_t* rows, int count, int inputs, const int16_t* weights, const int32_t* biases,
         int width, int16_t* units, float* outputs,
+    ) noexcept
+
+    # The same, for rows that are much alike: each pays only for the inputs in which it differs
+    # from the one before. Integers do not round, so the order of the rows changes no result.
+    void running_layer "BH_KERNEL(running_layer)" (
+        const int16_t* rows, int count, int inputs, const int16_t* weights, const int32_t* biases,
+        int width, int16_t* units,
     ) noexcept
 
     # c += a @ b. The steps from one element of `a` to the next let it be read transposed.

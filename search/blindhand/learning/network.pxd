@@ -36,7 +36,8 @@ cdef class Network:
     cdef Layer layers[MAX_LAYERS]
     cdef list arrays  # which the layers point into
 
-    # Rows are of `to_fixed` numbers, an even count of them. Needs an architecture of one part.
+    # Needs `runs_in_fixed_point`. Rows are of `to_fixed` numbers, and cost least with alike
+    # ones side by side.
     cdef void evaluate(self, const int16_t* rows, int count, float* outputs) noexcept nogil
 
     # The first layer's sums with every input at 0.
@@ -53,7 +54,7 @@ cdef class Network:
 
 
 cdef inline int16_t to_fixed(float value) noexcept nogil:
-    """For values within 32 of 0."""
+    """For values within 16 of 0, so that the difference of two fits as well."""
     return <int16_t><int32_t>(value * <float>(1 << kernels.UNIT_BITS))
 
 

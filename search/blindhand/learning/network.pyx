@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 import numpy as np
 
 cdef enum:
-    ROWS_AT_ONCE = 16  # so that a batch's units stay in the nearest cache
+    ROWS_AT_ONCE = 32  # no more than kernels.MOST_ROWS
 
 FIXED_ONE = 1 << kernels.UNIT_BITS
 
@@ -28,6 +28,11 @@ cdef class Network:
         for index, (weights, biases) in enumerate(architecture.layers(self.parameters)):
             self.layers[index] = lay_out(weights, biases, self.arrays)
 
+    @property
+    def runs_in_fixed_point(self):
+        fits = self.inputs % 2 == 0 and self.inputs <= kernels.MOST_INPUTS
+        return fits and self.architecture.parts == 1
+
     def __reduce__(self):
         return Network, (self.architecture, self.parameters)
 
@@ -35,11 +40,15 @@ cdef class Network:
         cdef int16_t units[2][ROWS_AT_ONCE * MAX_WIDTH]
         cdef float sums[ROWS_AT_ONCE * MAX_WIDTH]
         cdef const int16_t* source
-        cdef const Layer* layer = self.layers
+        cdef const Layer* layer
         cdef int batch, index, row, output
         while count > 0:
-            batch, source = min(count, <int>ROWS_AT_ONCE), rows
-            for index in range(self.depth):
+            batch, layer, source = min(count, <int>ROWS_AT_ONCE), self.layers, units[0]
+            kernels.running_layer(
+                rows, batch, layer.inputs, layer.fixed_weights, layer.fixed_biases, layer.width,
+                units[0],
+            )
+            for index in range(1, self.depth):
                 layer = &self.layers[index]
                 kernels.fixed_layer(
                     source, batch, layer.inputs, layer.fixed_weights, layer.fixed_biases,
@@ -106,7 +115,7 @@ cdef class Network:
     def predict_fixed(self, const int16_t[:, ::1] rows, int batch):
         """The outputs for rows in units of 1 / FIXED_ONE, so many to a call of `evaluate`."""
         cdef int first = 0, count = len(rows)
-        if rows.shape[1] != self.inputs or self.inputs % 2 or self.architecture.parts != 1:
+        if rows.shape[1] != self.inputs or not self.runs_in_fixed_point:
             raise ValueError("these rows cannot be run in fixed point")
         outputs = np.empty((count, self.outputs), np.float32)
         cdef float[:, ::1] written = outputs

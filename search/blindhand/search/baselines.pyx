@@ -12,6 +12,14 @@ from blindhand.search.worker cimport Worker
 cdef float UCB_EXPLORATION = 0.7  # as in Cowling, Powley and Whitehouse (2012)
 cdef int CLOCK_MASK = 3  # a compiled playout is not much dearer than the clock
 
+cdef enum:
+    LOGS_KEPT = 4096
+
+cdef float LOGS[LOGS_KEPT]
+cdef int number
+for number in range(1, LOGS_KEPT):
+    LOGS[number] = logf(number)
+
 
 @cython.final
 cdef class TextbookWorker(Worker):
@@ -71,12 +79,13 @@ cdef class TextbookWorker(Worker):
             return nth_untried(self.edges, random_below(rng, untried))
 
         cdef const Edge* edge
-        cdef float bound, best_bound = -INFINITY
+        cdef float bound, log_offers, best_bound = -INFINITY
         for i in range(count):
             edge = &edges[self.edges[i]]
-            bound = edge.mean + UCB_EXPLORATION * sqrtf(logf(edge.offers) / edge.visits)
-            if bound > best_bound:
-                best, best_bound = i, bound
+            log_offers = LOGS[edge.offers] if edge.offers < LOGS_KEPT else logf(edge.offers)
+            bound = edge.mean + UCB_EXPLORATION * sqrtf(log_offers / edge.visits)
+            best += (i - best) & -<int>(bound > best_bound)  # a branch would be mispredicted
+            best_bound = max(bound, best_bound)
         return best
 
 

@@ -1,4 +1,4 @@
-# An information-set tree, in two arrays that are allocated once.
+# An information-set tree, in two arrays. They move as they grow, so keep indexes into them.
 #
 # A node is a decision as the searching seat knows it, and is found by a key: a hash of all that
 # the seat has seen on the way, or of the position where orders of moves may be merged. So chance
@@ -12,7 +12,7 @@ from blindhand.search.rules cimport Move
 cdef enum:
     ABSENT = -1  # in place of a node or an edge
     MAX_DEPTH = 256  # edges in one descent
-    SLOTS = 1024  # a power of two
+    SLOTS = 512  # a power of two
 
 
 cdef struct Node:
@@ -33,6 +33,12 @@ cdef struct Edge:
     float log_prior
 
 
+cdef struct Slot:  # where `match` looks a move up
+    uint64_t match  # the call that filled it
+    Move move
+    int32_t edge
+
+
 cdef struct Step:  # on the way down
     int32_t node
     int32_t edge
@@ -46,10 +52,12 @@ cdef class Tree:
     cdef int node_count
     cdef int edge_count
     cdef int capacity  # for nodes and edges together
+    cdef int room  # how many of each the arrays hold
     cdef readonly bint is_full  # something has been left out for want of room
     cdef int32_t* buckets  # the first node of each
     cdef uint64_t bucket_mask
-    cdef int32_t edge_in_slot[SLOTS]  # by a move's last bits; all ABSENT between calls
+    cdef Slot slots[SLOTS]  # by a move's last bits
+    cdef uint64_t matches  # calls of `match` so far
     cdef Step path[MAX_DEPTH]
     cdef int depth
 
@@ -58,6 +66,7 @@ cdef class Tree:
     cdef int add_node(self, uint64_t key) except -2 nogil
     cdef int add_edge(self, int node, Move move) noexcept nogil
     cdef bint has_room(self, int count) noexcept nogil
+    cdef bint grow(self, int needed) noexcept nogil
     cdef int double_buckets(self) except -1 nogil
 
     # Finds the edge of each move, or ABSENT. Gives how many are absent.

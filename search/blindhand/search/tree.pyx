@@ -2,21 +2,20 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memset
 
-from blindhand.search.memory cimport allocate
-
+# They start small, or a short search would spend its time getting memory and clearing it.
 cdef int FIRST_BUCKETS = 128
+cdef int FIRST_ROOM = 2048
 
 
 @cython.final
 cdef class Tree:
     def __cinit__(self, int capacity):
         self.capacity = capacity
-        self.nodes = <Node*>allocate(capacity * sizeof(Node))
-        self.edges = <Edge*>allocate(capacity * sizeof(Edge))
-        memset(self.edge_in_slot, 0xFF, sizeof(self.edge_in_slot))
+        if not self.grow(FIRST_ROOM):
+            raise MemoryError
         self.bucket_mask = FIRST_BUCKETS // 2 - 1
         self.double_buckets()
 
@@ -36,9 +35,21 @@ cdef class Tree:
         return node
 
     cdef inline bint has_room(self, int count) noexcept nogil:
-        cdef bint fits = self.node_count + self.edge_count + count <= self.capacity
+        cdef int needed = self.node_count + self.edge_count + count
+        cdef bint fits = needed <= self.capacity and (needed <= self.room or self.grow(needed))
         self.is_full |= not fits
         return fits
+
+    cdef bint grow(self, int needed) noexcept nogil:
+        cdef size_t room = max(needed, min(4 * self.room, self.capacity))
+        cdef void* moved = realloc(self.nodes, room * sizeof(Node))
+        if moved == NULL:
+            return False
+        self.nodes, moved = <Node*>moved, realloc(self.edges, room * sizeof(Edge))
+        if moved == NULL:
+            return False
+        self.edges, self.room = <Edge*>moved, room
+        return True
 
     cdef int add_node(self, uint64_t key) except -2 nogil:
         if not self.has_room(1):
@@ -60,7 +71,6 @@ cdef class Tree:
         return self.edge_count - 1
 
     cdef int double_buckets(self) except -1 nogil:
-        """They start few, or a short search would spend its time clearing them."""
         cdef size_t count = 2 * (self.bucket_mask + 1)
         cdef int32_t* buckets = <int32_t*>malloc(count * sizeof(int32_t))
         cdef int node
@@ -75,21 +85,24 @@ cdef class Tree:
 
     cdef int match(self, int node, const Move* moves, int count, int* edges) noexcept nogil:
         cdef int i, missing = 0, first = self.nodes[node].first_edge, edge = first
+        cdef uint64_t match = self.matches + 1
+        cdef const Edge* edges_of_tree = self.edges
+        cdef const Slot* slot
+        cdef Move move
+        self.matches = match
         while edge != ABSENT:
-            self.edge_in_slot[self.edges[edge].move & (SLOTS - 1)] = edge
-            edge = self.edges[edge].next_sibling
+            move = edges_of_tree[edge].move
+            self.slots[move & (SLOTS - 1)] = Slot(match, move, edge)
+            edge = edges_of_tree[edge].next_sibling
         for i in range(count):
-            edge = self.edge_in_slot[moves[i] & (SLOTS - 1)]
-            if edge != ABSENT and self.edges[edge].move != moves[i]:  # two share the slot
+            slot = &self.slots[moves[i] & (SLOTS - 1)]
+            edge = slot.edge | -<int>(slot.match != match)  # ABSENT has every bit set
+            if (slot.match == match) & (slot.move != moves[i]):  # two share the slot
                 edge = first
-                while edge != ABSENT and self.edges[edge].move != moves[i]:
-                    edge = self.edges[edge].next_sibling
+                while edge != ABSENT and edges_of_tree[edge].move != moves[i]:
+                    edge = edges_of_tree[edge].next_sibling
             edges[i] = edge
             missing += edge == ABSENT
-        edge = first
-        while edge != ABSENT:
-            self.edge_in_slot[self.edges[edge].move & (SLOTS - 1)] = ABSENT
-            edge = self.edges[edge].next_sibling
         return missing
 
     cdef void back_up_means(self, const float* rewards) noexcept nogil:

@@ -6,8 +6,6 @@ from libc.string cimport memset
 
 from blindhand.games.asking.ai.common_features cimport Feature, names_in
 from blindhand.games.asking.ai.policy_features cimport (
-    SetFeatures,
-    TableFeatures,
     TargetFeatures,
     describe_ask,
     describe_set,
@@ -60,7 +58,7 @@ def architecture():
 @cython.final
 cdef class Policy:
     def __init__(self, Network network not None):
-        if network.inputs * sizeof(Feature) != sizeof(PolicyRow) or network.inputs % 2:
+        if network.inputs * sizeof(Feature) != sizeof(PolicyRow) or not network.runs_in_fixed_point:
             raise ValueError("this is not the policy's network")
         self.network = network
 
@@ -98,23 +96,23 @@ cdef class Policy:
                 out.verdicts[i].logit = plain_rating(sight, style, &out.choices[i])
 
     cdef void judge(self, const Sight* sight, Choices* listed) noexcept nogil:
-        cdef TableFeatures table
         cdef TargetFeatures targets[MAX_SEATS]
-        cdef SetFeatures card_set
         cdef PolicyRow* row
         cdef Choice choice
         cdef int i, described = -1
         cdef Bits met = 0
-        describe_table(&table, sight)
+        describe_table(&listed.rows[0].table, sight)
         for i in range(listed.count):
             choice, row = listed.choices[i], &listed.rows[i]
+            if i:
+                row[0] = listed.rows[i - 1]
             if not has_bit(met, choice.target):
                 met |= bit(choice.target)
                 describe_target(&targets[choice.target], sight, choice.target)
+            row.target = targets[choice.target]
             if described != sight.known.set_of[choice.face]:
                 described = sight.known.set_of[choice.face]
-                describe_set(&card_set, sight, described)
-            row.table, row.target, row.card_set = table, targets[choice.target], card_set
+                describe_set(&row.card_set, sight, described)
             describe_ask(&row.ask, sight, choice.target, choice.face)
         self.network.evaluate(<const int16_t*>listed.rows, listed.count, <float*>listed.verdicts)
 

@@ -155,10 +155,10 @@ cdef inline void describe_table(TableFeatures* row, const Sight* sight) noexcept
             while faces:
                 face = pop_lowest_bit(&faces)
                 chance = hit_chance(sight, seat, face)
-                chance = 0 if is_sure(chance) else chance
+                chance *= <int>(not is_sure(chance))
                 best = max(best, chance)
-                if has_bit(known_sets(own), sight.known.set_of[face]):
-                    best_quiet = max(best_quiet, chance)
+                chance *= <int>has_bit(known_sets(own), sight.known.set_of[face])
+                best_quiet = max(best_quiet, chance)
     describe_stage(&row.stage, sight.shape, sight.rules, players, sight.deck_size)
     row.last_word = flag(phase == 0)
     row.last_word_late = late * (phase == 0)
@@ -252,7 +252,7 @@ cdef inline void describe_ask(
     cdef const Player* target = &known.seats[seat]
     cdef int other, suspects = 0, card_set = known.set_of[face]
     cdef float hidden = hidden_chance(sight, seat, face)
-    cdef float chance = 1 if target.shown[face] else hidden
+    cdef float chance = hit_chance(sight, seat, face)
     cdef float in_deck = each_copy_in_deck(sight, face) * sight.unseen[face]
     cdef float with_others = on_offer(sight, face) - target.shown[face] - in_deck
     with_others += sight.unseen[face] - sight.unseen[face] * each_copy(sight, seat, face)

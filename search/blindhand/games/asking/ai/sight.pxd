@@ -33,6 +33,8 @@ cdef struct Sight:
     float share[MAX_CARDS]  # the chance for each unit of weight
     float unclaimed[MAX_CARDS]  # the chance that the card is no rival's claimed one
     float claimed[MAX_SEATS][MAX_CARDS]  # and that it is this rival's
+    float each_copy[MAX_SEATS][MAX_CARDS]
+    float hidden[MAX_SEATS][MAX_CARDS]
 
 
 cdef inline void look(
@@ -97,6 +99,9 @@ cdef inline void estimate_odds(Sight* sight) noexcept nogil:
                     dot(mass, known.seats[seat].slots, known.faces) + <float>1e-3
                 )
         share_out(sight)
+    for seat in range(known.players):
+        if seat != sight.seat:
+            tabulate_odds(sight, seat)
 
 
 cdef inline float dot(const float* a, const float* b, int count) noexcept nogil:
@@ -156,16 +161,41 @@ cdef inline void estimate_claims(Sight* sight) noexcept nogil:
             sight.claimed[seat][face] *= sight.unclaimed[face]
 
 
+cdef inline void tabulate_odds(Sight* sight, int seat) noexcept nogil:
+    """For all faces at once, which is cheaper than the branches of a few at a time."""
+    cdef const PublicKnowledge* known = sight.known
+    cdef const Player* rival = &known.seats[seat]
+    cdef float* each = sight.each_copy[seat]
+    cdef float* hidden = sight.hidden[seat]
+    cdef float none, elsewhere, chance, one = 1, scale = sight.scales[seat]
+    cdef int face, card_set
+    cdef Bits sets = rival.showing
+    for face in range(known.faces):
+        chance = sight.unclaimed[face] * scale * rival.slots[face] * sight.share[face]
+        each[face] = (sight.claimed[seat][face] + chance) * min(one, sight.unseen[face])
+    while sets:
+        card_set = pop_lowest_bit(&sets)
+        if rival.interest[card_set].shown + 1 >= sight.shape.book_size:  # one more makes a book
+            memset(&each[card_set * known.faces_a_set], 0, known.faces_a_set * sizeof(float))
+    if sight.shape.copies == 1:
+        for face in range(known.faces):
+            hidden[face] = one - (one - min(one, each[face]))
+        return
+    for face in range(known.faces):
+        elsewhere = one - min(one, each[face])
+        none = elsewhere * power_if(elsewhere, sight.unseen[face] - 1)
+        none = none * power_if(elsewhere, sight.unseen[face] - 2)
+        hidden[face] = one - none * power_if(elsewhere, sight.unseen[face] - 3)
+
+
+cdef inline float power_if(float factor, float copies) noexcept nogil:
+    """The factor if there is at least one copy, and otherwise 1."""
+    return min(<float>1, max(factor, <float>1 - copies))
+
+
 cdef inline float each_copy(const Sight* sight, int seat, int face) noexcept nogil:
     """The chance that one given unseen copy is with a rival."""
-    cdef const Player* rival = &sight.known.seats[seat]
-    if not sight.unseen[face] or rival.interest[sight.known.set_of[face]].shown + 1 >= (
-        sight.shape.book_size
-    ):
-        return 0  # or it would have laid a book
-    return sight.claimed[seat][face] + (
-        sight.unclaimed[face] * sight.scales[seat] * rival.slots[face] * sight.share[face]
-    )
+    return sight.each_copy[seat][face]
 
 
 cdef inline float each_copy_in_deck(const Sight* sight, int face) noexcept nogil:
@@ -174,14 +204,11 @@ cdef inline float each_copy_in_deck(const Sight* sight, int face) noexcept nogil
 
 cdef inline float hidden_chance(const Sight* sight, int seat, int face) noexcept nogil:
     """That a rival holds a copy which it has not shown."""
-    cdef float one = 1, none = 1, elsewhere = one - min(one, each_copy(sight, seat, face))
-    for _ in range(<int>sight.unseen[face]):
-        none *= elsewhere
-    return one - none
+    return sight.hidden[seat][face]
 
 
 cdef inline float hit_chance(const Sight* sight, int seat, int face) noexcept nogil:
-    return 1 if sight.known.seats[seat].shown[face] else hidden_chance(sight, seat, face)
+    return min(<float>1, sight.hidden[seat][face] + sight.known.seats[seat].shown[face])
 
 
 cdef inline Bits alike_faces(const Sight* sight, int face) noexcept nogil:

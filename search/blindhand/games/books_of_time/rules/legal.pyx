@@ -101,7 +101,8 @@ cdef inline Move* add_advances(
     cdef const Stack* stack
     cdef bint is_open, may_discard
     for colour in range(COLOURS):
-        book, track = &player.books[colour], &tables.colours[colour]
+        book = &player.books[colour]
+        track = &tables.colours[colour]
         stack = &track.stacks[book.stack]
         if grant:
             is_open = covers(

@@ -190,9 +190,9 @@ cdef inline EffectId step_benefit(
     const Tables* tables, const Player* player, int argument
 ) noexcept nogil:
     cdef int colour = argument // STEP_OPTIONS, option = argument % STEP_OPTIONS
-    cdef const EffectId* of_tile = stack_of(tables, player, colour).benefits
+    cdef EffectId of_tile = stack_of(tables, player, colour).benefits[max(option - 1, 0)]
     cdef EffectId of_space = tables.colours[colour].benefits[player.books[colour].track]
-    return pick(option == 0, of_space, of_tile[max(option - 1, 0)])
+    return pick(option == 0, of_space, of_tile)
 
 
 cdef inline EffectId chosen(const Tables* tables, const World* world, int option) noexcept nogil:
