@@ -18,10 +18,13 @@ from blindhand.games.asking.state import Setup
 from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPlay
 from blindhand.v1 import house_rules_pb2
 
-_GAMES_A_JOB = 16
+GAMES_A_JOB = 16
 _ENTROPY_BONUS = 0.015, 0.003  # in the first round and the last
 _OTHER_RULES = 0.22  # the share of games that have house rules or another deck
 _OTHER_PLAYERS = 0.36  # the share in which only one seat is the network's
+# The chance that such a game has a rule changed. It is greater where that changes how to play.
+_CHANGED = dict.fromkeys(("refill_size", "ends_when", "book_size", "ask_any_set"), 1 / 5)
+_OTHERWISE_CHANGED = 1 / 9
 _TABLE_WEIGHTS = {2: 10, 3: 4, 4: 12, 5: 2, 6: 1.2, 7: 0.4, 8: 0.4}
 
 
@@ -34,10 +37,10 @@ class AskingSelfPlay(SelfPlay):
         self._usual = usual
 
     def play(self, networks: Networks, progress: float, seed: int) -> Experience:
-        rng, (first, last) = random.Random(seed), _ENTROPY_BONUS
-        episodes = Episodes(*Bot.of(networks), seed, first + (last - first) * progress)
+        rng = random.Random(seed)
+        episodes = Episodes(*Bot.of(networks), seed, entropy_bonus(progress))
         wins = []
-        for _ in range(_GAMES_A_JOB):
+        for _ in range(GAMES_A_JOB):
             [players] = rng.choices(list(self._usual), [_TABLE_WEIGHTS[n] for n in self._usual])
             usual = self._usual[players]
             setup = _varied(usual, rng) if rng.random() < _OTHER_RULES else usual
@@ -52,6 +55,11 @@ class AskingSelfPlay(SelfPlay):
             figures["advantage"] = (episodes.surprise / episodes.decisions) ** 0.5
             figures["read"] = episodes.read_gain / episodes.reads
         return Experience(gradients=episodes.gradients(), figures=figures)
+
+
+def entropy_bonus(progress: float) -> float:
+    first, last = _ENTROPY_BONUS
+    return first + (last - first) * progress
 
 
 def _table(players: int, rng: random.Random) -> tuple[list[styles.Style], int]:
@@ -75,14 +83,14 @@ def _varied(usual: Setup, rng: random.Random) -> Setup:
     offered = usual.fields.rules.DESCRIPTOR.fields_by_name
     values = {
         "hand_size": rng.randint(3, 10),
-        "refill_size": rng.choice((0, 3, 5)),
+        "refill_size": rng.choice((0, 0, 0, 3, 5)),
         "ends_when": rng.choice(house_rules_pb2.EndsWhen.values()),
         "book_size": 2,
     }
     changes: dict[str, Any] = {
         name: values.get(name, not getattr(usual.rules, name))
         for name in HouseRules._fields
-        if name in offered and rng.random() < 1 / 7
+        if name in offered and rng.random() < _CHANGED.get(name, _OTHERWISE_CHANGED)
     }
     rules = usual.rules._replace(**changes)
     if rng.random() < 0.6:
