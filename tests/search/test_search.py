@@ -98,6 +98,20 @@ def test_neither_pauses_nor_scheduling_change_where_a_search_ends(start, threads
     assert (paused.best_move(), paused.nodes) == (whole.best_move(), whole.nodes)
 
 
+def test_threads_that_take_turns_on_fewer_cores_end_where_they_would_have(start):
+    free, confined = (start(playouts=120, threads=5, cores=cores) for cores in (None, 1))
+    before, most = threading.active_count(), set()
+    threading.setprofile(lambda *_: most.add(threading.active_count()))
+    try:
+        confined.run()
+        assert not most
+        free.run()
+    finally:
+        threading.setprofile(None)
+    assert max(most) > before
+    assert (confined.best_move(), confined.nodes) == (free.best_move(), free.nodes)
+
+
 def test_a_survey_tries_every_move_on_the_same_worlds(context):
     model, moves = context.belief.model, context.moves[:3]
     budget = Budget(playouts=len(moves) * 40, threads=2)

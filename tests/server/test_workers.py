@@ -95,6 +95,17 @@ def test_a_worker_that_is_killed_or_stopped_fails_its_call_as_one_to_retry(serve
     eventually(lambda: not worker.is_running())
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="finds the worker by its thread's priority")
+def test_a_search_on_many_threads_runs_below_the_server_and_on_no_more_than_its_cores(
+    server, client
+):
+    call = in_background(client.choose_move, state=STATE, limits={"time_ms": 2500, "threads": 64})
+    worker = eventually(lambda: [each for each in server.workers() if each.num_threads() > 3])[0]
+    assert worker.nice() > server.family()[0].nice()
+    assert worker.num_threads() < 8
+    assert call.result(PATIENCE).stats.threads == 64
+
+
 def test_a_signal_to_every_process_leaves_the_workers_to_drain(server, client):
     workers = server.workers()
     for process in server.family()[1:]:

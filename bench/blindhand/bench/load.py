@@ -1,13 +1,14 @@
 """What serving costs, and how a server behaves under load. All of it stays on loopback."""
 
-import asyncio
 import math
+import queue
 import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -15,8 +16,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from blindhand.bench import extremes, traffic
 from blindhand.bench.figure import Figure, percentile_99
 from blindhand.bench.server_process import ServerProcess
-from blindhand.client import AsyncClient, BlindhandError, Client
+from blindhand.client import Client
 from blindhand.engine.catalog import Catalog
+from blindhand.engine.methods import METHODS
 from blindhand.games.game import Game, Position
 from blindhand.server.settings import usable_cores
 from blindhand.v1 import bot_pb2, game_pb2
@@ -177,7 +179,7 @@ def _overload(
     rate = times * usable_cores() * 1000 / SEARCH_MS
     for limit, limits in (("time", _TIMED), ("playouts", bot_pb2.Limits(playouts=playouts))):
         request = bot_pb2.ChooseMoveRequest(state=view, limits=limits)
-        ends, slowest, health, sent = asyncio.run(_flood(server, request, legal, rate, seconds))
+        ends, slowest, health, sent = _flood(server, request, legal, rate, seconds)
         sound = ends["full search"] + ends["shortened"] + ends["RESOURCE_EXHAUSTED"]
         detail = (
             f"{', '.join(f'{count} {end}' for end, count in ends.most_common())}; "
@@ -188,45 +190,49 @@ def _overload(
         yield Figure(name, game, ends.total() - sound, "calls lost or late", detail)
 
 
-async def _flood(
+def _flood(
     server: ServerProcess,
     request: bot_pb2.ChooseMoveRequest,
     legal: set[str],
     rate: float,
     seconds: float,
 ) -> tuple[Counter[str], float, float, float]:
-    """How the calls ended, the longest that one took, the longest health check, and the rate."""
+    """How the calls ended, the longest that one took, the longest health check, and the rate.
 
-    async def ask() -> tuple[str, float]:
-        start = time.monotonic()
-        try:
-            answer = await client.choose_move(request)
-            is_full = answer.stats.stop_reason in _FULL
-            end = "full search" if is_full else "shortened"
-            end = end if answer.move.notation in legal else "illegal"
-        except BlindhandError as error:
-            end = error.code
-        taken = time.monotonic() - start
-        return end if taken <= OVERLOAD_DEADLINE else "late", taken
+    The sender shares the server's cores, so it sends bare bytes and reads the answers afterwards.
+    """
+    body, taken = request.SerializeToString(), queue.SimpleQueue[tuple[Any, float]]()
 
-    async def check_health() -> float:
-        start = time.monotonic()
-        await health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=10)
-        return time.monotonic() - start
+    def timed(send: Callable[[], Any]) -> Any:
+        start, call = time.monotonic(), send()
+        call.add_done_callback(lambda done: taken.put((done, time.monotonic() - start)))
+        return call
 
-    async with (
-        AsyncClient(server.grpc, timeout=OVERLOAD_DEADLINE, retries=0) as client,
-        grpc.aio.insecure_channel(server.grpc) as channel,
-    ):
-        await client.list_games()
-        await check_health()
+    def end_of(call: Any) -> str:
+        if times[call] > OVERLOAD_DEADLINE:
+            return "late"
+        if call.code() != grpc.StatusCode.OK:
+            return str(call.code().name)
+        answer = bot_pb2.ChooseMoveResponse.FromString(call.result())
+        if answer.move.notation not in legal:
+            return "illegal"
+        return "full search" if answer.stats.stop_reason in _FULL else "shortened"
+
+    with grpc.insecure_channel(server.grpc) as channel:
+        choose: Any = channel.unary_unary(METHODS["ChooseMove"].path)
+        ask = partial(choose.future, body, OVERLOAD_DEADLINE)
+        health = health_pb2_grpc.HealthStub(channel)
+        check = partial(health.Check.future, health_pb2.HealthCheckRequest(), 10)
+        check().result()
         calls, checks, start = [], [], time.monotonic()
         for number in range(max(1, round(rate * seconds))):
-            if (early := start + number / rate - time.monotonic()) > 0 or number % 10 == 0:
-                await asyncio.sleep(early)
-            calls.append(asyncio.create_task(ask()))
+            time.sleep(max(0, start + number / rate - time.monotonic()))
+            calls.append(timed(ask))
             if number % 20 == 0:
-                checks.append(asyncio.create_task(check_health()))
+                checks.append(timed(check))
         sent = len(calls) / (time.monotonic() - start + 1 / rate)
-        ends, times = zip(*await asyncio.gather(*calls), strict=True)
-        return Counter(ends), max(times), max(await asyncio.gather(*checks)), sent
+        times = dict(taken.get() for _ in calls + checks)
+    for each in checks:
+        each.result()
+    slowest, slowest_check = (max(times[each] for each in some) for some in (calls, checks))
+    return Counter(map(end_of, calls)), slowest, slowest_check, sent

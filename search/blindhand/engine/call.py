@@ -36,6 +36,9 @@ class Call:
     longest_ms: int = MAX_LIMITS["time_ms"]
     """How long a search with no time limit of its own may take."""
 
+    cores: int | None = None
+    """How many a server has granted it."""
+
     def budget(self, limits: bot_pb2.Limits, default_playouts: int) -> Budget:
         check_limits(limits)
         playouts = limits.playouts or (
@@ -46,6 +49,7 @@ class Call:
             deadline=self.answer_by(limits),
             nodes=limits.nodes or None,
             threads=limits.threads or 1,
+            cores=self.cores,
         )
 
     def stop_reason(self, limit: Limit, limits: bot_pb2.Limits) -> bot_pb2.StopReason.ValueType:

@@ -32,7 +32,8 @@ _WIDEST_SURVEY = 128  # moves: its memory grows as their square
 _SEARCH_TIME = 0.85
 _SURVEY_TIME = 0.6
 _WRITING_A_MOVE = 50e-6  # seconds, kept back besides
-_GRACE = 0.003  # seconds past the limit, in which reasons are still written
+_GRACE = 0.002  # seconds past the limit, by which the write-up should end
+_FIGURES_A_MOVE = 25e-6  # seconds, for a move that gets no reasons
 
 # A stream's answers come after a pause that grows from the first of these to the second.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 1.0
@@ -50,7 +51,7 @@ def stream_hint(
         raise InvalidArgumentError("max_candidates", "must be at least 1")
     context = read_context(catalog, request)
     budget = call.budget(request.limits, context.game.playouts[context.level])
-    is_late = lateness(call.stop, budget.deadline + _GRACE)
+    is_late = lateness(call.stop, budget.deadline + _GRACE - _FIGURES_A_MOVE * len(context.moves))
     adviser = advise(context, request.limits, is_late)
     outline = bot_pb2.HintResponse(
         stats=new_stats(context.seed, budget.threads),
@@ -68,7 +69,7 @@ def stream_hint(
         yield outline
         return
 
-    reserve = min(_WRITING_A_MOVE * len(context.moves), (budget.deadline - time.monotonic()) / 2)
+    reserve = min(_WRITING_A_MOVE * len(context.moves), (budget.deadline - time.monotonic()) * 0.7)
     budget = replace(budget, deadline=budget.deadline - max(reserve, 0))
     analysis = Analysis(context, adviser, budget, call.stop)
     search = analysis.search(budget.with_share_of_time(_SEARCH_TIME))
@@ -151,7 +152,7 @@ class _Survey:
         """Each thread plays whole rounds."""
         threads = max(1, min(self._budget.threads, rounds // _FEWEST_ROUNDS))
         playouts = (rounds - rounds % threads) * len(moves)
-        budget = Budget(playouts, self._budget.deadline, threads=threads)
+        budget = replace(self._budget, playouts=playouts, nodes=None, threads=threads)
         survey = self._analysis.survey(moves, budget, quick=True)
         survey.run(self._stop)
         self.playouts += survey.playouts

@@ -36,6 +36,7 @@ class Budget:
     deadline: float = math.inf  # on the clock of time.monotonic
     nodes: int | None = None  # without it a full tree stops growing, and the search goes on
     threads: int = 1
+    cores: int | None = None  # how many of the threads run at once; the others wait their turn
 
     def with_share_of_time(self, share: float) -> "Budget":
         now = time.monotonic()
@@ -143,12 +144,17 @@ class Search(ABC):
             seconds = deadline - time.monotonic()
             return self._workers[number].run(playouts, seconds, budget.nodes is not None, flag)
 
-        if self.threads == 1:
-            limits = {work(0)}
+        cores = min(self.threads, budget.cores or self.threads)
+
+        def work_in_turn(first: int) -> set[Limit]:
+            return set(map(work, range(first, self.threads, cores)))
+
+        if cores == 1:
+            limits = work_in_turn(0)
         else:
-            with ThreadPoolExecutor(self.threads - 1, "search") as pool:
-                others = pool.map(work, range(1, self.threads))
-                limits = {work(0), *others}
+            with ThreadPoolExecutor(cores - 1, "search") as pool:
+                others = pool.map(work_in_turn, range(1, cores))
+                limits = work_in_turn(0).union(*others)
         limit = next(each for each in _TELLING_FIRST if each in limits)
         return Limit.NONE if limit == Limit.TIME and pause_at < budget.deadline else limit
 

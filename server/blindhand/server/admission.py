@@ -23,7 +23,6 @@ _QUICK_QUEUE = 256
 _BYTES_A_PLACE = 128 * 1024
 _NOTICEABLE_WAIT = 0.1  # as a share of the time limit
 _BACKGROUND_NICENESS = 10  # about a tenth of a core that ordinary moves want too
-_WEIGHT_A_NICENESS = 1.25  # Linux's step
 
 
 class Claim(NamedTuple):
@@ -84,9 +83,7 @@ class Lane:
         cores = min(threads, self.workers, self._quota or threads)
         if self._quota and self._held[claim.caller] + cores > self._quota:
             raise self.refusal("this caller has as many calls as --max-calls-per-caller allows")
-        # Threads beyond its cores get no more of the machine than those cores would.
-        niceness = self._niceness + round(math.log(threads / cores, _WEIGHT_A_NICENESS))
-        grant = Grant(self, claim.caller, cores, niceness)
+        grant = Grant(self, claim.caller, cores, self._niceness)
         if not self._queue and self.busy + cores <= self.workers:
             self._held[claim.caller] += cores
             self.busy += cores
@@ -154,7 +151,8 @@ class Admission:
         """For work that does not search."""
         lane, call = self._large if claim.is_large else self._quick, claim.call
         # Early enough for a busy server's answer or refusal to arrive in time.
-        just_in_time = call.deadline - 0.05 * min(call.deadline - call.arrival, 10)
+        whole, left = (min(call.deadline - since, 10) for since in (call.arrival, time.monotonic()))
+        just_in_time = call.deadline - max(0.05 * whole, 0.3 * left)
         if (grant := await lane.enter(claim, 1, just_in_time)) is None:
             raise lane.refusal()
         return grant

@@ -20,6 +20,7 @@ class Job(msgspec.Struct, array_like=True):
     time_share: float
     is_hurried: bool
     is_stopped: bool
+    cores: int
     niceness: int
     wants_limits: bool
     """Whether to answer only with the request's `limits`, by which it is then admitted."""

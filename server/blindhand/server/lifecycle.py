@@ -17,6 +17,8 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
+import uvloop
+
 from blindhand.core.names import suggest
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
@@ -63,7 +65,7 @@ def serve(
             supervisor.close()
 
     try:
-        asyncio.run(supervised())
+        uvloop.run(supervised())
     finally:
         logging.getLogger().removeHandler(log)
         log.finish()

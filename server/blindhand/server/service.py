@@ -155,6 +155,7 @@ class Service:
             call.time_share,
             call.is_hurried,
             call.stop.is_set(),
+            grant.cores,
             grant.niceness,
             wants_limits,
         )

@@ -20,6 +20,9 @@ from blindhand.server.jobs import JOB_NUMBER, LENGTH, Job, Ready, Reply, frame, 
 from blindhand.server.logs import describe_fault
 from blindhand.server.settings import Settings
 
+# Under overload, the server's own process must still get the time to refuse what cannot be done.
+_NICENESS = 7
+
 
 class Worker:
     def __init__(self, engine: Engine, settings: Settings, jobs: socket.socket, stops: int) -> None:
@@ -32,6 +35,7 @@ class Worker:
 
     def run(self) -> None:
         """Returns when the server has gone. A MemoryError ends it too, for a new one to start."""
+        os.nice(_NICENESS)
         with contextlib.suppress(OSError):  # if memory runs out, Linux is to spare the server
             Path("/proc/self/oom_score_adj").write_text("500")
         threading.Thread(target=self._pass_on_stops, daemon=True).start()
@@ -96,6 +100,7 @@ class Worker:
             time_share=job.time_share,
             is_hurried=job.is_hurried,
             longest_ms=self._settings.max_limits["time_ms"],
+            cores=job.cores,
         )
         self._current = job.number, call
         if job.is_stopped:
