@@ -63,6 +63,14 @@ def test_fixed_point_is_close_and_the_same_in_any_batch(architecture):
     assert all((in_fixed_point(network, features, size) == alone).all() for size in (2, 7, 37))
 
 
+@pytest.mark.parametrize("architecture", FLAT)
+def test_a_row_gets_the_same_after_one_that_is_much_like_it(architecture):
+    network, features, _ = made(architecture)
+    is_changed = np.random.default_rng(3).random(features.shape) < 0.1
+    alike = np.where(is_changed, features, features[0])
+    assert (in_fixed_point(network, alike, 37) == in_fixed_point(network, alike, 1)).all()
+
+
 @pytest.mark.parametrize("architecture", SHAPES)
 def test_the_gradient_is_the_slope_of_the_loss(architecture):
     network, features, targets = made(architecture)

@@ -108,3 +108,22 @@ def test_a_mistake_is_named_before_anything_is_timed(words, complaint):
     result = run("bench", "go-fish", *words.split())
     assert (result.exit_code, result.stdout) == (1, "")
     assert complaint in result.stderr
+
+
+@pytest.mark.benchmark
+def test_the_exploiter_learns_and_then_plays_the_expert():
+    words = [
+        "quartetnary",
+        "--effort",
+        "0.001",
+        "--deals",
+        "2",
+        "--rival",
+        "expert:playouts=4",
+        "--workers",
+        "1",
+    ]
+    command = [sys.executable, "-m", "blindhand.bench.exploiter", *words]
+    learning, match = subprocess.check_output(command, text=True).splitlines()
+    assert learning.startswith("from the frozen policy")
+    assert match.endswith("of 4 games")

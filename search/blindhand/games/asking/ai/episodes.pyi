@@ -18,6 +18,7 @@ class Episodes:
         value: Value,
         seed: int,
         entropy_bonus: float = 0,
+        rival: Policy | None = None,
     ) -> None: ...
     def gradients(self) -> dict[str, Floats]: ...
     def play(
@@ -26,4 +27,5 @@ class Episodes:
         styles: Sequence[Style],
         deal_seed: int,
         learns: bool,
+        rivals_seats: Sequence[int] = (),
     ) -> list[tuple[float, float]]: ...
