@@ -64,6 +64,7 @@ class Pig(CustomGame):
     """Roll as often as you dare, and lose the turn's points on a 1."""
 
     id = "pig"
+    is_open = True
     player_counts = (2, 4)
 
     def deal(self, players, rng, goal=20, start_seat=0):

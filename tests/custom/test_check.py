@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from blindhand.client import Client, Engine, InvalidArgumentError
+from blindhand.custom import read_data
 from blindhand.custom.check.conformance import check_game
 from tests.custom.games import Duel, Pig, adapted, variant
 
@@ -68,9 +70,10 @@ SLIPS = {
         "keeps data between calls",
         {"view": remembering, "imagine": lambda self, view, seat, rng: self.last},
     ),
-    "no end": (
+    "no end": ("endless", "raise move_cap", {"move_cap": 2}),
+    "a play that changes nothing": (
         "endless",
-        "does not end",
+        "never changed the state",
         {"play": lambda self, state, move, rng: None, "move_cap": 50},
     ),
     "a set": (
@@ -107,6 +110,41 @@ def test_a_sound_game_passes(game):
     report = check_game(adapted(game), 0.2)
     assert report.problems == []
     assert report.playouts_per_second > 0
+
+
+def test_an_open_game_must_say_so_whatever_its_keys_are_called():
+    assert check_game(adapted(variant(Pig, is_open=False)), 0).has("secret")
+
+
+def test_the_keys_that_every_seat_can_tell_are_listed():
+    keys = check_game(adapted(Duel), 0).open_keys
+    assert "played" in keys
+    assert "deck" not in keys
+
+
+def test_a_misspelt_hook_or_setting_is_noted_and_a_helper_is_not():
+    members = dict.fromkeys(("anounce", "playout_moves", "deal_one"), lambda *_: None)
+    report = check_game(adapted(variant(Duel, win_weigth=1, **members)), 0)
+    assert [note.split()[-1] for note in report.notes] == [
+        "announce?",
+        "playout_move?",
+        "win_weight?",
+    ]
+
+
+def test_a_game_that_cannot_be_dealt_gets_no_note_on_its_secrets():
+    report = check_game(adapted(variant(Duel, deal=lambda self, players, rng: {1})), 0)
+    assert ([each.code for each in report.problems], report.notes) == (["json"], [])
+
+
+def test_a_view_is_read_as_the_game_gets_it():
+    client = Client(Engine("hearts"))
+    state = client.new_game(game="hearts", seed="1").state
+    view = read_data(client.view(state=state, seat=1).state)
+    assert view["hand"] == read_data(state)["hands"][1]
+    assert type(view["turn"]) is int
+    with pytest.raises(InvalidArgumentError, match="custom game"):
+        read_data(client.new_game(game="go-fish").state)
 
 
 def test_the_order_of_a_set_is_found_in_another_process(tmp_path, monkeypatch):

@@ -2,5 +2,6 @@
 
 from blindhand.custom.custom_game import CustomGame
 from blindhand.custom.dealing import deal_unseen
+from blindhand.custom.json_data import read_data
 
-__all__ = ["CustomGame", "deal_unseen"]
+__all__ = ["CustomGame", "deal_unseen", "read_data"]

@@ -1,5 +1,6 @@
 """What can be told of a game's class before any of its methods runs."""
 
+import difflib
 import inspect
 import re
 import warnings
@@ -12,6 +13,7 @@ from blindhand.custom.json_data import brief
 from blindhand.search.rules import MAX_SEATS
 
 _MOST_MOVES = 1_000_000
+_LIKENESS_OF_A_SLIP = 0.85
 
 
 def _is_count(value: Any, most: int) -> bool:
@@ -68,6 +70,18 @@ def check_declaration(game: object) -> CustomGame:
     if has_own(game, "to_json") != has_own(game, "from_json"):
         raise InvalidArgumentError(title, "needs both to_json and from_json, or neither")
     return game
+
+
+def misspelt_members(game: CustomGame) -> list[str]:
+    """A note for each name that is very near to a hook or a setting that the game lacks."""
+    known = {name for name in vars(CustomGame) if name[0] != "_"}
+    unused = [name for name in known if getattr(type(game), name) is getattr(CustomGame, name)]
+    return [
+        f"blindhand does not use {name}. Did you mean {near}?"
+        for name in dir(game)
+        if name[0] != "_" and name not in known
+        for near in difflib.get_close_matches(name, unused, 1, _LIKENESS_OF_A_SLIP)
+    ]
 
 
 def _signature(method: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from google.protobuf import struct_pb2
 
 from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.v1 import game_pb2
 
 _DEEPEST = 24  # protobuf parsers stop at 100 levels, and an object takes three
 _LARGEST_WHOLE = 2**53  # the wire holds doubles
@@ -69,6 +70,14 @@ def _number(number: Any, path: str) -> float:
 
 def read_value(value: struct_pb2.Value, path: str) -> Any:
     return as_json(_unwrap(value), path)
+
+
+def read_data(state: game_pb2.GameState) -> Any:
+    """The view or the full state in a custom game's message, as the game's methods get it."""
+    for field in ("view", "state"):
+        if state.custom.HasField(field):
+            return read_value(getattr(state.custom, field), f"custom.{field}")
+    raise InvalidArgumentError("state", "holds no view or state of a custom game")
 
 
 def _unwrap(value: struct_pb2.Value) -> Any:

@@ -43,6 +43,8 @@ def check(
     from blindhand.core.errors import InvalidArgumentError
     from blindhand.engine.state_check import holds_states
 
+    if (code := file or game or "").endswith(".py"):
+        raise InvalidArgumentError("FILE", f"a game's code is checked with --game {code}")
     engine = options.open_engine(load, games)
     if game is not None and file is None and names_a_file(game, engine.catalog):
         check_states(engine.catalog, None, game, options.read_file(game), as_json)

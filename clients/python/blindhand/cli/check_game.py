@@ -35,6 +35,10 @@ def _print(report: Report) -> None:
     for problem in report.problems:
         say(f"* {problem.text}.")
         say(f"  Seen {problem.where}.")
+    if report.open_keys:
+        say(
+            f"Every seat can tell these, so none should be a secret: {', '.join(report.open_keys)}."
+        )
     for note in report.notes:
         say(f"Note: {note}")
     if report.playouts_per_second:
@@ -49,4 +53,5 @@ def _as_tree(report: Report) -> dict[str, object]:
         "playouts_per_second": report.playouts_per_second,
         "problems": [problem._asdict() for problem in report.problems],
         "notes": report.notes,
+        "open_keys": report.open_keys,
     }

@@ -11,7 +11,7 @@ from blindhand.cli import options
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.output import print_json, say, warn
 from blindhand.cli.plans import later_steps
-from blindhand.v1 import bot_pb2
+from blindhand.v1 import bot_pb2, game_pb2
 
 _SHOWN = 6
 
@@ -82,6 +82,10 @@ def _present(answer: bot_pb2.HintResponse, most: int | None, with_belief: bool) 
         )
 
 
+def _notation(move: game_pb2.Move) -> list[str]:
+    return [] if move.notation == move.label else [f"Notation: {move.notation}"]
+
+
 def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None) -> None:
     shown, ties = candidates[:most], Counter(candidate.rank for candidate in candidates)
     has_asks = any(candidate.HasField("success_chance") for candidate in shown)
@@ -89,7 +93,7 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
     rows = [
         [
             f"{'=' * (ties[each.rank] > 1)}{each.rank}",
-            [each.move.label, *_details(each, above), f"Notation: {each.move.notation}"],
+            [each.move.label, *_details(each, above), *_notation(each.move)],
             "~" * each.rough + percent(each.win_chance),
             f"{100 * each.win_chance_low:.0f}-{100 * each.win_chance_high:.0f}",
             f"{each.expected_score:.1f}" if each.HasField("expected_score") else "",

@@ -48,7 +48,8 @@ def move(
         return
     warn(answer.warnings)
     say(answer.move.notation)
-    say(f"  {answer.move.label}")
+    if answer.move.label != answer.move.notation:
+        say(f"  {answer.move.label}")
     for later in answer.plan.moves[1:]:
         say(f"  then: {later.label}")
     stats = answer.stats

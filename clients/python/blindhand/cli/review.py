@@ -124,6 +124,8 @@ def _present(answer: bot_pb2.ReviewResponse) -> None:
     say(f"Seat {answer.seat}: {', '.join(grades)}.")
     lost = _points(answer.mean_loss, answer.mean_loss_margin, 2)
     say(f"An average move lost {lost} points of win chance (95% interval).")
+    if answer.mean_loss < 0:
+        say("Below 0, the moves did better in playouts than the bot's own, most likely by chance.")
     stats = answer.stats
     say(f"{stats.playouts:,} playouts in {stats.elapsed_ms / 1000:.1f} s, seed {stats.seed}.")
 

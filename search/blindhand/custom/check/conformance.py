@@ -15,6 +15,7 @@ from blindhand.custom.belief import Reasons
 from blindhand.custom.check.chance import check_in_another_process, twice
 from blindhand.custom.check.report import Report
 from blindhand.custom.check.secrets import SecretsCheck
+from blindhand.custom.declaration import misspelt_members
 from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import difference
 from blindhand.custom.loading import Source
@@ -48,7 +49,6 @@ class _Checker:
         self.report, self.is_hopeless = Report(game.id), False
         self._game, self._rules, self._calls = game, game.rules, game.rules.calls
         self._secrets = SecretsCheck(game.rules, self.report)
-        self._opening: Any = None
         self._results: list[list[float]] = []
         self._decisions: list[CustomPosition] = []
 
@@ -66,12 +66,14 @@ class _Checker:
         rules, report, rng = self._rules, self.report, Random(seed)
         report.where = table = f"with {players} players, dealt with Random({seed})"
         data = twice(report, "deal", lambda it: rules.dump(rules.deal(players, it), "deal"), seed)
-        self._opening, original = data, rules.deal(players, Random(seed))
+        original = rules.deal(players, Random(seed))
         states, played = [data], list[str]()
         while (seat := rules.to_move(state := rules.load(data), players)) is not None:
             if len(played) == rules.game.move_cap:
                 cause = f"the game does not end: to_move still gives {seat} after {len(played):,}"
                 advice = "It must give None at the end. If games can be so long, raise move_cap"
+                if all(each == data for each in states):
+                    advice = "play has never changed the state, which it must do in place"
                 report.fail("endless", "to_move", f"{cause} random moves. {advice}")
                 self.is_hopeless = True
                 break
@@ -96,7 +98,8 @@ class _Checker:
 
     def conclude(self) -> None:
         self.report.where = "in every game"
-        self._secrets.conclude(self._opening)
+        self._secrets.conclude()
+        self.report.notes += misspelt_members(self._rules.game)
         for players in self._rules.player_counts:
             self._check_teams([scores for scores in self._results if len(scores) == players])
         self.report.where = "in a search"

@@ -21,6 +21,9 @@ class Report:
     playouts_per_second: int = 0
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    open_keys: list[str] = field(default_factory=list)
+    """Those of the state whose values every seat could always tell, for the author to judge."""
+
     where: str = ""
     """What is being tried now."""
 

@@ -3,7 +3,6 @@
 A game does not declare its secrets, but `imagine` shows them: they are what it draws anew.
 """
 
-import re
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -14,7 +13,6 @@ from blindhand.custom.json_data import difference
 from blindhand.custom.rulebook import Rulebook
 
 _WORLDS = 6
-_USUALLY_HIDDEN = re.compile(r"hands?|deck|stock|draw_?pile|secrets?|hidden", re.IGNORECASE)
 
 
 class SecretsCheck:
@@ -22,6 +20,7 @@ class SecretsCheck:
         self._rules, self._report = rules, report
         self._earlier: Any = None  # some other state
         self._hides_something = self._imagines_variously = False
+        self._is_secret: dict[str, bool] = {}  # by the keys of a state
 
     def look(self, state: Any, seat: int, players: int) -> None:
         rules, view = self._rules, self._rules.view(state, seat)
@@ -37,30 +36,32 @@ class SecretsCheck:
         twice(self._report, "imagine", imagine, 0)
         self._earlier = state
         self._imagines_variously |= any(world != worlds[0] for world in worlds)
-        self._hides_something |= worlds[0] != rules.dump(state, "play")
+        truth = rules.dump(state, "play")
+        self._hides_something |= worlds[0] != truth
+        if all(isinstance(each, dict) for each in (truth, *worlds)):
+            for key, value in truth.items():
+                is_redrawn = any(world.get(key) != value for world in worlds)
+                self._is_secret[key] = self._is_secret.get(key, False) or is_redrawn
         others = [rules.load(world) for world in worlds]
         if self._views_agree(view, others, seat):
             self._check_spectator(state, others, seat)
             if rules.to_move(state, players) == seat:
                 self._check_choices(state, others, seat, players)
 
-    def conclude(self, opening: Any) -> None:
-        """`opening` is a state as it was dealt."""
+    def conclude(self) -> None:
         report = self._report
-        if self._imagines_variously or report.has("imagine", "secret", "fails"):
+        if self._earlier is None or report.has("imagine", "secret", "fails"):
             return
-        keys = opening if isinstance(opening, dict) else ()
-        zones = [key for key in keys if _USUALLY_HIDDEN.fullmatch(key) and opening[key]]
-        if self._hides_something:
+        if self._imagines_variously:
+            report.open_keys = [key for key, is_secret in self._is_secret.items() if not is_secret]
+        elif self._hides_something:
             report.notes.append(
                 "imagine gives one state for a view, whatever its rng. If a seat "
                 "cannot know all that matters, draw the rest with rng."
             )
-        elif zones and not self._rules.game.is_open:
-            cause = f"shows every secret: each seat sees the whole state, with {zones[0]!r} in it"
+        elif not self._rules.game.is_open:
+            cause = "shows every secret: each seat can tell the whole state from it"
             report.fail("secret", "view", f"view {cause}. If that is meant, set is_open = True")
-        else:
-            report.notes.append("Nothing is hidden: each seat can tell the whole state.")
 
     def _views_agree(self, view: Any, others: list[Any], seat: int) -> bool:
         views = [self._rules.view(other, seat) for other in others]

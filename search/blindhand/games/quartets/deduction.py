@@ -51,10 +51,10 @@ class Deductions:
         self.mentioned = 0  # the cards that have been asked for
         self.hand = sum(1 << card for card in view.hands[seat] or b"")
         self._asked = 0
+        self._laid = laid = sum(map(self.cards_of, b"".join(view.laid)))
         for index, event in events:
             self._note(index, event)
 
-        laid = sum(map(self.cards_of, b"".join(view.laid)))
         self.unseen = (1 << view.setup.cards) - 1 & ~self.hand & ~laid
         self.unplaced = list(view.hand_sizes)
         """How many of each rival's cards are not among `holders`."""
@@ -98,9 +98,11 @@ class Deductions:
         return claim.event if claim else None
 
     def _note(self, index: int, event: Event) -> None:
-        """What is proven of a laid set is never looked up, so a lay needs no note."""
+        """What is proven of a laid set is never looked up, so it needs no note."""
         if event.is_ask:
-            self._note_ask(index, event)
+            self._asked = event.subject
+            if not self._laid >> event.subject & 1:
+                self._note_ask(index, event)
         elif event.kind == Kind.CATCH and not event.waived & Waiver.DRAWN_FACE:
             self._show(self._asked, Holding(event.seat, Proof.CAUGHT, index))
         elif event.kind != Kind.LAY:
@@ -108,7 +110,7 @@ class Deductions:
 
     def _note_ask(self, index: int, event: Event) -> None:
         kind, seat, target, card, _, waived = event
-        rules, card_set, self._asked = self._setup.rules, self._setup.set_of(card), card
+        rules, card_set = self._setup.rules, self._setup.set_of(card)
         self.mentioned |= 1 << card
         if not (rules.ask_held_cards or waived & Waiver.LACKS_FACE):
             self._note_lack(index, seat, card)

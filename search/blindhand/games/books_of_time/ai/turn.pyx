@@ -126,13 +126,9 @@ cdef class TurnStart(Sampler):
         """How many of a line's moves can be made whatever turns up, a number for the position that
         they reach, and whether they end the turn with nothing turned up."""
         cdef Turn turn
-        copy_turn(&turn, &self.turn)
-        for move in line:
-            advance(self.view.tables, &turn, move)
-            if turn.blind.drawn:
-                break
+        length = self.follow(&turn, line, False)
         key = key_of(self.view.tables, &turn.blind, not turn.count)
-        return turn.length - self.turn.length, key, not turn.count and not turn.blind.drawn
+        return length, key, not turn.count and not turn.blind.drawn
 
     @property
     def is_open(self):
@@ -146,12 +142,16 @@ cdef class TurnStart(Sampler):
     def deciding_part(self, line):
         """A line as far as the choice of its action, or the first page that turns up."""
         cdef Turn turn
-        copy_turn(&turn, &self.turn)
+        return line[:self.follow(&turn, line, True)]
+
+    cdef int follow(self, Turn* turn, line, bint until_decided) except -1:
+        """Gives how many moves it made. It stops at the first page that turns up."""
+        copy_turn(turn, &self.turn)
         for move in line:
-            advance(self.view.tables, &turn, move)
-            if turn.blind.drawn or is_decided(&turn.blind):
+            advance(self.view.tables, turn, move)
+            if turn.blind.drawn or (until_decided and is_decided(&turn.blind)):
                 break
-        return line[:turn.length - self.turn.length]
+        return turn.length - self.turn.length
 
     def describe_along(self, line, Value value not None, float[:, :, ::1] rows not None):
         """Fills in the network's inputs after each move that it would be asked about, while there
