@@ -107,7 +107,7 @@ class LogCodec:
             wire_form = events[index].SerializeToString()
             if wire_form not in unreadable and len(unreadable) < _MOST_UNREADABLE:
                 try:
-                    log[index] = self._learn(events[index])
+                    log[index] = self._packed.get(wire_form) or self._learn(events[index])
                     continue
                 except InvalidArgumentError as error:
                     if not lenient:
