@@ -53,7 +53,7 @@ def translate(extensions: list[Extension]) -> list[Extension]:
             )
     finally:
         sys.stderr.write(messages.getvalue())
-    if "performance hint" in messages.getvalue():
+    if "performance hint" in messages.getvalue() and not CHECKED:  # whose checks cause hints
         for module in translated:
             Path(module.sources[0]).unlink()  # or the next build would pass unchecked
         sys.exit("A nogil function takes the GIL: declare it noexcept. See the hint above.")
