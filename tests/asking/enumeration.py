@@ -1,6 +1,7 @@
 """The exact belief on a tiny deck, by trying every deal and draw. It shares nothing with the
 sampler: it plays each event forwards on every world."""
 
+import functools
 from collections import Counter
 from itertools import combinations
 
@@ -57,10 +58,13 @@ def without(hand, cards):
 def holds_a_book(setup, zones, event=None):
     """In any hand, or only in that of a seat about to draw."""
     hands = [zones[event.seat]] if event and not event.is_ask else zones[:-1]
-    return any(
-        max(Counter(map(setup.set_of, hand)).values(), default=0) >= setup.book_size
-        for hand in hands
-    )
+    faces_a_set = setup.set_size // setup.copies
+    return any(most_of_a_set(hand, faces_a_set) >= setup.book_size for hand in hands)
+
+
+@functools.cache
+def most_of_a_set(hand, faces_a_set):
+    return max(Counter(face // faces_a_set for face in hand).values(), default=0)
 
 
 def after(setup, rules, zones, previous, event):

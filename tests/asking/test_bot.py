@@ -1,5 +1,6 @@
 """The learned bot: its read, its reasons under house rules, its levels and its fit."""
 
+import functools
 import random
 from itertools import pairwise
 from statistics import fmean
@@ -7,7 +8,9 @@ from statistics import fmean
 import pytest
 
 from blindhand.games.advice import Brief
+from blindhand.games.asking import referee
 from blindhand.games.asking.ai import styles
+from blindhand.games.asking.ai.deal_lessons import DealLessons
 from blindhand.games.asking.ai.episodes import Episodes
 from blindhand.games.asking.ai.evaluator import AskingEvaluator
 from blindhand.games.asking.ai.networks import Bot
@@ -34,7 +37,7 @@ def under_any_rules(game, games, positions):
 
 def win_share(game, players, hero, others, deals, bot=None):
     start = new_game(game, players, 0)
-    episodes = Episodes(*(bot or start.view(0).believe().bot), seed=1)
+    episodes = Episodes(*(bot or start.view(0).believe().bot)[:2], seed=1)
     tables = [[hero if s == seat else others for s in range(players)] for seat in range(players)]
     return fmean(
         episodes.play(start.state.setup, table, deal, learns=False)[seat][0]
@@ -80,7 +83,7 @@ def test_a_policy_that_is_handed_every_secret_uses_none(game):
     for full, belief in under_any_rules(game, 7, 4):
         told_all = SeatMemory(belief.reading._replace(state=full.state), belief.seat, belief.bot[0])
         ratings = [
-            AskingEvaluator(*belief.bot, memory, styles.BEST, 1).logits(full.legal_moves(), 1)
+            AskingEvaluator(*belief.bot[:2], memory, styles.BEST, 1).logits(full.legal_moves(), 1)
             for memory in (told_all, belief.memory)
         ]
         assert ratings[0] == ratings[1]
@@ -123,6 +126,22 @@ def test_each_level_beats_the_one_two_below(game):
     ladder = [levels.get(level, styles.BEST) for level in Level]
     for lower, higher in [*pairwise(ladder[::2]), *pairwise(ladder[1::2])]:
         assert win_share(game, 2, higher, lower, 400) > 0.54
+
+
+@each_game
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_read_of_deals_picks_out_the_true_one(game, players):
+    start, rng = new_game(game, players, 0), random.Random(0)
+    bot, setup, table = start.view(0).believe().bot, start.state.setup, [styles.BEST] * players
+    episodes, lessons = Episodes(bot.policy, bot.value, seed=1), DealLessons(bot)
+    for deal in range(30):
+        results = episodes.play(setup, table, deal, learns=False)
+        deck, moves = episodes.last_game()
+        end = functools.reduce(referee.after, moves, referee.dealt(setup, deck, players, 0))
+        assert [len(laid) for laid in end.laid] == [books for _, books in results]
+        lessons.add(setup, table, deck, moves, rng)
+    assert len(lessons.told) > 140
+    assert fmean(lessons.told) > 0.3  # nats; with no read it is 0
 
 
 def test_a_short_fit_repeats_from_its_seed_and_gains():

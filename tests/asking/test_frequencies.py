@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 import pytest
 
@@ -71,12 +72,21 @@ def test_worlds_are_as_frequent_as_in_full_enumeration(game, deck, rules):
 
 
 @pytest.mark.parametrize(("game", "deck"), [(QUARTETS, NINE_CARDS), (GO_FISH, THREE_RANKS)])
-def test_a_tilt_weighs_each_card_in_a_hand(game, deck):
-    view, exact = next(uncertain_views(game, deck, {}))
-    factors = [[(0.4, 1, 2.5)[(seat + face) % 3] for face in range(9)] for seat in range(3)]
-    weights = {
-        hands: chance * math.prod(factors[seat][f] for seat, hand in enumerate(hands) for f in hand)
-        for hands, chance in exact.items()
-    }
-    tilted = {hands: weight / sum(weights.values()) for hands, weight in weights.items()}
-    assert_as_frequent(read_log(view.state).sampler().tilted(factors), tilted)
+def test_a_tilt_weighs_each_card_in_a_hand_and_how_many_of_a_set(game, deck):
+    by_face = [[(0.4, 1, 2.5)[(seat + face) % 3] for face in range(9)] for seat in range(3)]
+    by_count = {(seat, s): [(3, 0.3), (0.5, 4)][s % 2] for seat in range(3) for s in range(3)}
+
+    def weight(seat, hand, set_of):
+        counts = Counter(map(set_of, hand))
+        steps = [step for s, count in counts.items() for step in by_count[seat, s][:count]]
+        return math.prod([*steps, *(by_face[seat][face] for face in hand)])
+
+    for view, exact in islice(uncertain_views(game, deck, {}), 4):
+        set_of = view.state.setup.set_of
+        weights = {
+            hands: chance * math.prod(weight(*each, set_of) for each in enumerate(hands))
+            for hands, chance in exact.items()
+        }
+        tilted = {hands: each / sum(weights.values()) for hands, each in weights.items()}
+        seated = {key: steps for key, steps in by_count.items() if key[0] < view.players}
+        assert_as_frequent(read_log(view.state).sampler().tilted(by_face, seated), tilted)

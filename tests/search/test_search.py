@@ -136,6 +136,19 @@ def test_a_deeper_tree_learns_how_the_turn_goes_on():
     assert search.mean_depth > 1.9
 
 
+@pytest.mark.parametrize(("floor", "is_overruled"), [(0, True), (1, False)])
+def test_playouts_overrule_the_prior_only_by_more_than_its_floor(floor, is_overruled):
+    view = position("a1 a2 b1", 2, 3, sets="ab", log=["1 misses 0 a3", "2 misses 0 a4"]).view(0)
+    worse, better = (view.read_move(Move(notation=ask)) for ask in ("ask 1 a3", "ask 1 a4"))
+    model = view.believe().model
+    settings = model.settings._replace(prior_weight=0.01, prior_floor=floor)
+    prior = Prior.of_moves({worse: 0, better: -1})
+    search = GuidedSearch(model._replace(settings=settings), prior, 1, Budget(200, threads=2))
+    search.run()
+    assert search.reward_gap(better, worse).mean > 0.01
+    assert (search.best_move() == better) == is_overruled
+
+
 def test_an_estimate_has_the_textbook_standard_error():
     assert Estimate.from_tally(4, 2, 2) == pytest.approx((0.5, math.sqrt(1 / 12), 4))
     assert Estimate.from_tally(1, 1, 1).error == math.inf

@@ -29,7 +29,7 @@ def main(
     belief = start.view(0).believe()
     if not isinstance(belief, AskingBelief):
         raise typer.BadParameter(f"{game} is not a game of asking for cards")
-    episodes = Episodes(*belief.bot, seed)
+    episodes = Episodes(belief.bot.policy, belief.bot.value, seed)
     levels = {level.name.lower(): style for level, style in belief.levels.items()}
     bots = {"random": styles.RANDOM, **levels, "policy": styles.BEST}
     pairs = [*pairwise(bots), ("counting", "beginner"), ("counting", "policy")]

@@ -18,6 +18,10 @@ class SearchSettings(NamedTuple):
     prior_weight: float = 1
     """The total reward that a logit of 1 is worth to a move."""
 
+    prior_floor: float = 0
+    """What it is also worth in each round of the race. Playouts share the errors of the belief, so
+    no number of them should leave the prior with no say."""
+
     max_depth: int = 64
     """How many decisions after the candidate's get tree nodes. With 0 it is flat Monte Carlo."""
 

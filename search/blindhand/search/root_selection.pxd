@@ -44,6 +44,7 @@ cdef class RootSelection:
     # Size by size: one candidate's results less a later one's, over the rounds that both ran.
     cdef Tallies* gaps
     cdef bint drops_candidates
+    cdef double bonus_growth  # the share by which each round adds to the priors' bonuses
     cdef int running  # how many candidates are left
     cdef int rounds
     cdef int current  # whose playout is next, or `size` between rounds

@@ -4,7 +4,11 @@ _Tally = tuple[int, float, float]  # count, total, sum of squares
 
 class RootSelection:
     def __init__(
-        self, lines: Sequence[Sequence[int]], prior_bonuses: Sequence[float], drops_candidates: bool
+        self,
+        lines: Sequence[Sequence[int]],
+        prior_bonuses: Sequence[float],
+        drops_candidates: bool,
+        bonus_growth: float = 0,
     ) -> None: ...
     @property
     def size(self) -> int: ...

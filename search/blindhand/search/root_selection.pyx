@@ -47,13 +47,13 @@ cdef tuple as_tuples(Tallies all):
 
 @cython.final
 cdef class RootSelection:
-    def __cinit__(self, lines, prior_bonuses, bint drops_candidates):
+    def __cinit__(self, lines, prior_bonuses, bint drops_candidates, double bonus_growth=0):
         """Each line must be legal in every world."""
         cdef int i, used = 0
         self.size = self.running = self.current = len(lines)
         if not self.size:
             raise ValueError("a search needs a move")
-        self.lines, self.drops_candidates = lines, drops_candidates
+        self.lines, self.drops_candidates, self.bonus_growth = lines, drops_candidates, bonus_growth
         self.moves = <Move*>allocate(sum(map(len, lines)) * sizeof(Move))
         self.candidates = <Candidate*>allocate_zeros(self.size * sizeof(Candidate))
         self.gaps = <Tallies*>allocate_zeros(<size_t>self.size * self.size * sizeof(Tallies))
@@ -125,10 +125,10 @@ cdef class RootSelection:
 
     cdef double lead(self, int candidate, int other) noexcept nogil:
         """How far `candidate` is ahead in total reward, priors included."""
-        return (
-            self.gap_between(candidate, other).reward.total
-            + (self.candidates[candidate].prior_bonus - self.candidates[other].prior_bonus)
-        )
+        cdef Tally gap = self.gap_between(candidate, other).reward
+        cdef double bonus = self.candidates[candidate].prior_bonus
+        bonus -= self.candidates[other].prior_bonus
+        return gap.total + bonus * (1 + self.bonus_growth * gap.count)
 
     cpdef int leader(self) noexcept nogil:
         """The winner of a knockout in the prior's order, in which a tie changes nothing."""
@@ -146,7 +146,7 @@ cdef class RootSelection:
     def merged(self, others):
         """The sum of several threads' races between the same candidates."""
         bonuses = [self.candidates[i].prior_bonus for i in range(self.size)]
-        cdef RootSelection part, whole = RootSelection(self.lines, bonuses, False)
+        cdef RootSelection part, whole = RootSelection(self.lines, bonuses, False, self.bonus_growth)
         for i in range(self.size):
             whole.candidates[i].is_running = False
         for part in [self, *others]:

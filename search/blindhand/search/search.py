@@ -211,8 +211,10 @@ class GuidedSearch(Search):
         self.has_choice = len(self._lines) > 1
 
         bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
+        growth = settings.prior_floor / settings.prior_weight if settings.prior_weight else 0
+        race = self._lines, bonuses, not survey, growth
         self._threads = [
-            Mcts(model, self.candidates, *share, RootSelection(self._lines, bonuses, not survey))
+            Mcts(model, self.candidates, *share, RootSelection(*race))
             for share in _shares(model, seed, budget)
         ]
         super().__init__(budget, self._threads)

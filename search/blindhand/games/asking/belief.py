@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import ClassVar
 
+from blindhand.games.asking.ai.deal_read import DealRead
 from blindhand.games.asking.ai.evaluator import AskingEvaluator, GuidedRules, GuidedSampler
 from blindhand.games.asking.ai.networks import shipped_bots
 from blindhand.games.asking.ai.seat_memory import SeatMemory
@@ -41,8 +42,15 @@ class AskingBelief(Belief):
     """How many worlds the `counter` baseline samples."""
 
     weights_package: ClassVar[str]
-    settings: ClassVar[SearchSettings]
-    horizon: ClassVar[int]
+    settings = SearchSettings(
+        root_width=4,
+        root_margin=16,
+        prior_weight=0.1,
+        prior_floor=0.0009,
+        exploration=0.1,
+        tree_margin=3,
+    )
+    horizon = 3
     """How many turns a playout lasts, before the value takes over."""
 
     races_sure_ask: ClassVar[bool] = False
@@ -82,7 +90,7 @@ class AskingBelief(Belief):
         if not self.state.deck_size and set(self.reading.log[::EVENT_SIZE]) <= _ASKS:
             # The log may be a tail, and a seat that cannot see its misses would repeat them.
             style = erratic(style)
-        return AskingEvaluator(*self.bot, self.memory, style, self.horizon)
+        return AskingEvaluator(self.bot.policy, self.bot.value, self.memory, style, self.horizon)
 
     @functools.cached_property
     def model(self) -> Model:  # type: ignore[override]
@@ -158,7 +166,9 @@ class AskingBelief(Belief):
     @functools.cached_property
     def by_play(self) -> DealSampler:
         """Weighs the deals that fit by the read of the players."""
-        return self.by_rules.tilted(self.memory.factors) if self.reading.log else self.by_rules
+        if not self.reading.log:
+            return self.by_rules
+        return DealRead(self.memory, self.bot.policy, self.bot.deals).tilt(self.by_rules)
 
     def tally(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:
         """For each face, the chance that each hand and then the deck has it."""

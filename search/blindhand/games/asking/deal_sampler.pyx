@@ -6,8 +6,8 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from blindhand.games.asking.constraints cimport Bound, is_settled, straddles
-from blindhand.games.asking.deal_walk cimport DECK, LAID, pick, sweep
-from blindhand.games.asking.events cimport cards_of_face, cards_of_set
+from blindhand.games.asking.deal_walk cimport DECK, LAID, LARGEST_SET, pick, sweep
+from blindhand.games.asking.events cimport Shape, cards_of_face, cards_of_set
 from blindhand.search.bits cimport bit, count_bits, first_bits, has_bit, lowest_bit, pop_lowest_bit
 from blindhand.search.rng cimport random_word, seeded, shuffle
 from blindhand.search.rules cimport MAX_SEATS
@@ -46,21 +46,31 @@ cdef class DealSampler:
         find_partners(self)
         follow_handovers(self)
 
-    def tilted(self, factors):
-        """Another, in which a deal weighs `factors[seat][face]` more for each such card that the
-        seat was dealt or drew, unless it is certain to have.
+    def tilted(self, by_face, by_count):
+        """Another, in which a deal weighs more by `by_face[seat][face]` for each such card that a
+        seat holds, and by `by_count[seat, set][n]` if it holds more than n cards of that set.
         """
         cdef bytes deal = (<char*>self.first.card_in)[:self.facts.place_count]
         cdef DealSampler other = DealSampler(self.constraints, deal)
-        cdef int seat, card, copies = self.facts.shape.copies
-        cdef double factor
+        cdef const Shape* shape = &self.facts.shape
+        cdef int seat, card, card_set, count, held, faces = shape.faces // shape.sets
+        other.is_fresh, other.walk.is_tilted = False, True
         for seat in range(self.facts.players):
-            by_face = factors[seat]
+            other.walk.places_in[seat], factors = self.facts.places_of[seat], by_face[seat]
             for card in deal:
-                factor = by_face[card // copies]
-                if factor != 1 and has_bit(self.unseen, card):
-                    other.walk.tilt[card][seat] = fmin(fmax(factor, 1 / MOST_TILT), MOST_TILT)
-                    other.is_fresh, other.walk.is_tilted = False, True
+                other.walk.tilt[card][seat] = within_reason(factors[card // shape.copies])
+        for card_set in range(shape.sets):
+            for seat in range(DECK + 1):
+                for count in range(LARGEST_SET + 1):
+                    other.walk.steps[card_set][seat][count] = 1
+        for (seat, card_set), factors in by_count.items():
+            if not (0 <= seat < self.facts.players and 0 <= card_set < shape.sets):
+                raise ValueError("there is no such seat or set")
+            held = 0  # if none came from its own places
+            for card in range(card_set * faces, (card_set + 1) * faces):
+                held += self.facts.gains[seat][card]
+            for count in range(max(0, -held), min(len(factors) - held, LARGEST_SET + 1)):
+                other.walk.steps[card_set][seat][count] = within_reason(factors[count + held])
         return other
 
     cdef void start(self, Deal* deal, Rng* rng) noexcept nogil:
@@ -150,6 +160,10 @@ cdef class DealSampler:
         while True:
             sweep(&self.walk, &deal, &rng)
             yield [deal.card_in[place] // copies for place in range(self.facts.place_count)]
+
+
+cdef inline float within_reason(double factor) noexcept:
+    return fmin(fmax(factor, 1 / MOST_TILT), MOST_TILT)
 
 
 cdef bytearray faces_in(Bits cards, int copies):

@@ -25,6 +25,7 @@ from blindhand.search.rules cimport MAX_SEATS
 
 cdef enum:
     SWAPS_A_ROTATION = 8
+    LARGEST_SET = 8
 
 cdef enum:  # the zones where a card can be, after the hands
     DECK = MAX_SEATS
@@ -44,6 +45,9 @@ cdef struct Guard:  # the bounds that a card of one set can break as it leaves o
 cdef struct Walk:  # what all threads share
     bint is_tilted
     float tilt[MAX_CARDS][ZONES]  # a factor in the weight of a deal with that card there
+    # And a factor for one more card of a set in a zone's places, by how many are there already.
+    float steps[MAX_SETS][DECK + 1][LARGEST_SET + 1]
+    Bits places_in[DECK + 1]
     Bits allowed[MAX_CARDS]
     Bound bounds[MAX_BOUNDS]
     int first_bound[MAX_SETS + 1]  # by set
@@ -95,8 +99,10 @@ cdef inline void try_swap(const Walk* walk, Deal* deal, int here, uint64_t noise
     )
     if walk.is_tilted:
         is_accepted &= <int>(
-            walk.tilt[card][destination] * walk.tilt[other][source] * <float>(1 << 24)
-            > walk.tilt[card][source] * walk.tilt[other][destination] * <int>(noise & 0xFFFFFF)
+            gain_of(walk, card, destination, deal.places[ours])
+            * gain_of(walk, other, source, deal.places[theirs]) * <float>(1 << 24)
+            > gain_of(walk, card, source, our_places)
+            * gain_of(walk, other, destination, their_places) * <int>(noise & 0xFFFFFF)
         )
     if walk.crowded_sets & (bit(ours) | bit(theirs)) & -<Bits>is_accepted:
         is_accepted = fits(walk, ours, our_places) and fits(walk, theirs, their_places)
@@ -105,6 +111,12 @@ cdef inline void try_swap(const Walk* walk, Deal* deal, int here, uint64_t noise
     deal.places[theirs] ^= moved
     cdef int change = (card ^ other) & -is_accepted
     deal.card_in[here], deal.card_in[there] = card ^ change, other ^ change
+
+
+cdef inline float gain_of(const Walk* walk, int card, int zone, Bits places) noexcept nogil:
+    """The factor for a card's coming to a zone, with its set in these places before."""
+    cdef int count = count_bits(places & walk.places_in[zone])
+    return walk.tilt[card][zone] * walk.steps[walk.set_of[card]][zone][count]
 
 
 cdef inline void try_rotations(const Walk* walk, Deal* deal, Rng* rng) noexcept nogil:
@@ -146,21 +158,39 @@ cdef inline void accept_or_reject(
 ) noexcept nogil:
     cdef double before = 1, after = 1
     cdef int card_set, place
-    cdef Bits places = proposal.places, sets = toggle(walk, proposal, deal)
-    while sets:
-        card_set = pop_lowest_bit(&sets)
+    cdef Bits places = proposal.places, sets = toggle(walk, proposal, deal), rest = sets
+    cdef float fraction = random_fraction(rng)
+    while rest:
+        card_set = pop_lowest_bit(&rest)
         after *= fits(walk, card_set, deal.places[card_set])
-    while places and walk.is_tilted:
-        place = pop_lowest_bit(&places)
-        before *= walk.tilt[deal.card_in[place]][walk.zone_of[place]]
-        after *= walk.tilt[proposal.card_in[place]][walk.zone_of[place]]
-    if after <= before * random_fraction(rng):
+    if after and walk.is_tilted:
+        after = weight_of(walk, sets, places, proposal.card_in, deal)
+        toggle(walk, proposal, deal)
+        before = weight_of(walk, sets, places, deal.card_in, deal)
+        toggle(walk, proposal, deal)
+    if after <= before * fraction:
         toggle(walk, proposal, deal)
         return
-    places = proposal.places
     while places:
         place = pop_lowest_bit(&places)
         deal.card_in[place] = proposal.card_in[place]
+
+
+cdef inline double weight_of(
+    const Walk* walk, Bits sets, Bits places, const uint8_t* card_in, const Deal* deal
+) noexcept nogil:
+    """The factors of a deal's weight that belong to some sets, and to the cards in some places."""
+    cdef double weight = 1
+    cdef int card_set, place, zone, count
+    while places:
+        place = pop_lowest_bit(&places)
+        weight *= walk.tilt[card_in[place]][walk.zone_of[place]]
+    while sets:
+        card_set = pop_lowest_bit(&sets)
+        for zone in range(DECK):
+            for count in range(count_bits(deal.places[card_set] & walk.places_in[zone])):
+                weight *= walk.steps[card_set][zone][count]
+    return weight
 
 
 cdef inline Bits toggle(const Walk* walk, const Proposal* proposal, Deal* deal) noexcept nogil:

@@ -8,16 +8,11 @@ from blindhand.games.asking.ai.styles import Style, forgetful
 from blindhand.games.asking.belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.go_fish.advice import GoFishAdviser
-from blindhand.search.model import SearchSettings
 
 
 class GoFishBelief(AskingBelief):
     counter_worlds = 512
     weights_package = __package__
-    settings = SearchSettings(
-        root_width=4, root_margin=16, prior_weight=0.12, exploration=0.1, tree_margin=3
-    )
-    horizon = 4
     levels = MappingProxyType(
         {
             Level.BEGINNER: Style(Manner.CARELESS, 0.2, memory=1),

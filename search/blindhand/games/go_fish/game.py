@@ -31,7 +31,7 @@ class GoFish(Game):
     tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 2000
     playouts = MappingProxyType(
-        {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 1, Level.EXPERT: 800}
+        {Level.BEGINNER: 1, Level.EASY: 1, Level.MEDIUM: 1, Level.HARD: 1, Level.EXPERT: 1100}
     )
 
     def describe(self) -> referee_pb2.GameInfo:

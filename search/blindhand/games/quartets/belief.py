@@ -8,16 +8,11 @@ from blindhand.games.asking.ai.styles import Style, forgetful
 from blindhand.games.asking.belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.quartets.advice import QuartetsAdviser
-from blindhand.search.model import SearchSettings
 
 
 class QuartetsBelief(AskingBelief):
     counter_worlds = 1024  # neighbours in a walk are alike, so these are worth about half as many
     weights_package = __package__
-    settings = SearchSettings(
-        root_width=4, root_margin=16, prior_weight=0.12, exploration=0.1, tree_margin=3
-    )
-    horizon = 4
     races_sure_ask = True
     levels = MappingProxyType(
         {

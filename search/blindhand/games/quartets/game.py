@@ -34,7 +34,7 @@ class Quartets(Game):
     player_counts = PLAYER_COUNTS
     tables_fitted_together = TABLES_FITTED_TOGETHER
     move_cap = 5000
-    playouts = MappingProxyType(dict(zip(Level, (1, 1, 1, 1, 800), strict=True)))
+    playouts = MappingProxyType(dict(zip(Level, (1, 1, 1, 1, 900), strict=True)))
     components_type = quartets_pb2.QuartetsDeck
 
     def __init__(self) -> None:

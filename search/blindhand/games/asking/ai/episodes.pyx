@@ -85,6 +85,8 @@ cdef class Episodes:
     cdef PolicyRow* rows
     cdef float* logits
     cdef int step_count, row_count
+    cdef Move moves[MAX_STEPS]
+    cdef int move_count
     cdef readonly double decisions, entropy, reads, read_gain, surprise
 
     def __init__(
@@ -127,6 +129,13 @@ cdef class Episodes:
             self.learn(&outcome)
         return [(outcome.wins[seat], outcome.scores[seat]) for seat in range(players)]
 
+    def last_game(self):
+        """Its shuffled deck, as faces from the top, and its moves. Seat 0 was dealt to first."""
+        cdef const Table* table = &self.world.table
+        cdef int i, cards = table.shape.faces * table.shape.copies
+        deck = bytes([table.stack[cards - 1 - i] // table.shape.copies for i in range(cards)])
+        return deck, [self.moves[i] for i in range(self.move_count)]
+
     cdef void start(self, uint64_t seed) noexcept nogil:
         cdef Table* table = &self.world.table
         cdef int sizes[MAX_SEATS]
@@ -137,7 +146,7 @@ cdef class Episodes:
         for seat in range(table.players):
             sizes[seat] = count_bits(table.hands[seat])
         start_knowledge(&self.world.known, table, sizes)
-        self.world.turns = self.step_count = self.row_count = 0
+        self.world.turns = self.step_count = self.row_count = self.move_count = 0
 
     cdef void play_out(self, bint learns) noexcept nogil:
         cdef World* world = &self.world
@@ -157,6 +166,9 @@ cdef class Episodes:
                 if self.step_count == MAX_STEPS or self.row_count + MAX_CHOICES > MAX_ROWS:
                     return
                 self.record(&sight, picked, world.styles[seat].manner == SKILLED and not is_rival)
+            if self.move_count < MAX_STEPS:
+                self.moves[self.move_count] = move
+                self.move_count += 1
             play_ask(world, move, &journal)
 
     cdef void record(self, const Sight* sight, int picked, bint is_learning) noexcept nogil:

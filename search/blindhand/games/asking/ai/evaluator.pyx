@@ -4,7 +4,14 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from blindhand.games.asking.ai.policy cimport CARELESS, NO_MOVE, Choices, Policy, Style
+from blindhand.games.asking.ai.policy cimport (
+    CARELESS,
+    MAX_CHOICES,
+    NO_MOVE,
+    Choices,
+    Policy,
+    Style,
+)
 from blindhand.games.asking.ai.seat_memory cimport SeatMemory
 from blindhand.games.asking.ai.sight cimport Sight, estimate_odds, hit_chance, is_futile, look
 from blindhand.games.asking.ai.value cimport Forecast, Value
@@ -25,12 +32,13 @@ from blindhand.games.asking.table cimport stack_deck
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, random_fraction, random_word, scramble
-from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move, Outcome
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome
 from blindhand.search.sampler cimport Sampler
 
 from blindhand.games.asking.ai import styles
 
 cdef float LEAP = 100  # in logits: it forces a move, or forbids one
+cdef int SHORT_DECK = 14  # most swaps are then refused, so one world is slower to become another
 
 cdef Style OWN = styles.BEST._asdict()
 cdef Style SKILLED_RIVAL = styles.EXPLORING._asdict()
@@ -73,7 +81,8 @@ cdef class GuidedSampler(AskingSampler):
         cdef int seat
         cdef float fraction
         memcpy(world, &self.memory.world, size_in_use(self.known.players))
-        self.deals.mix(<Deal*>chain, rng)
+        for _ in range(1 if self.known.deck_size > SHORT_DECK else 4):
+            self.deals.mix(<Deal*>chain, rng)
         AskingSampler.sample(self, chain, &world.table, rng)
         stack_deck(&world.table)
         world.noise = random_word(rng)
@@ -123,13 +132,13 @@ cdef class AskingEvaluator(Evaluator):
     def logits(self, moves, uint64_t seed):
         """The root's prior, which needs no sampled world. Moves that are alike get the same."""
         cdef Choices choices
-        cdef Move listed[MAX_SEATS * MAX_CARDS]
-        cdef float logits[MAX_SEATS * MAX_CARDS]
+        cdef Move listed[MAX_CHOICES]
+        cdef float logits[MAX_CHOICES]
         cdef int i, count = len(moves)
-        if not (0 < count <= MAX_SEATS * MAX_CARDS and 0 <= min(moves) <= max(moves) < len(listed)):
+        if not (0 < count <= MAX_CHOICES and 0 <= min(moves) <= max(moves) < MAX_CHOICES):
             raise ValueError("these are not the seat's moves")
-        for i in range(count):
-            listed[i] = moves[i]
+        for i in range(MAX_CHOICES):
+            listed[i] = moves[i] if i < count else 0
         self.rate(
             &self.memory.world, &self.style, &choices, listed, count, logits, scramble(seed), True
         )
@@ -141,7 +150,7 @@ cdef class AskingEvaluator(Evaluator):
     ) noexcept nogil:
         """In the tree, one move stands for each choice, and a sure book needs no network."""
         cdef Sight sight
-        cdef float by_move[MAX_SEATS * MAX_CARDS]
+        cdef float by_move[MAX_CHOICES]
         cdef float futile[MAX_CARDS]
         cdef float logit, top = -1e30
         cdef int i, face

@@ -1,13 +1,18 @@
-"""The three networks of an asking game, and those that ship."""
+"""The four networks of an asking game, and those that ship."""
 
 import functools
 from typing import NamedTuple, Self
 
-from blindhand.games.asking.ai import policy, value
+from blindhand.games.asking.ai import deal_read, policy, value
+from blindhand.learning.network import Network
 from blindhand.learning.self_play import Networks
 from blindhand.learning.weights_file import shipped
 
-ARCHITECTURES = {"policy": policy.architecture(), **value.architectures()}
+ARCHITECTURES = {
+    "policy": policy.architecture(),
+    "deals": deal_read.architecture(),
+    **value.architectures(),
+}
 
 TABLES_FITTED_TOGETHER = ((2,), (3, 4, 5, 6, 7, 8))
 """With two players, whoever moves once the deck is gone takes all, which makes it another game."""
@@ -16,12 +21,12 @@ TABLES_FITTED_TOGETHER = ((2,), (3, 4, 5, 6, 7, 8))
 class Bot(NamedTuple):
     policy: policy.Policy
     value: value.Value
+    deals: Network
 
     @classmethod
     def of(cls, networks: Networks) -> Self:
-        return cls(
-            policy.Policy(networks["policy"]), value.Value(networks["sets"], networks["wins"])
-        )
+        forecasts = value.Value(networks["sets"], networks["wins"])
+        return cls(policy.Policy(networks["policy"]), forecasts, networks["deals"])
 
 
 @functools.cache

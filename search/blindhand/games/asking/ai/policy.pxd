@@ -59,6 +59,8 @@ cdef class Policy:
     cdef void rate(self, const Sight* sight, const Style* style, Choices* out) noexcept nogil
     # The same for choices that the caller has listed, which need not be legal.
     cdef void judge(self, const Sight* sight, Choices* listed) noexcept nogil
+    # Only writes their rows.
+    cdef void describe(self, const Sight* sight, Choices* listed) noexcept nogil
     # Gumbel noise to add to a choice's logit. `seed` is a random number.
     cdef float noise(
         self, const Sight* sight, const Style* style, const Choice* choice, uint64_t seed

@@ -96,6 +96,10 @@ cdef class Policy:
                 out.verdicts[i].logit = plain_rating(sight, style, &out.choices[i])
 
     cdef void judge(self, const Sight* sight, Choices* listed) noexcept nogil:
+        self.describe(sight, listed)
+        self.network.evaluate(<const int16_t*>listed.rows, listed.count, <float*>listed.verdicts)
+
+    cdef void describe(self, const Sight* sight, Choices* listed) noexcept nogil:
         cdef TargetFeatures targets[MAX_SEATS]
         cdef PolicyRow* row
         cdef Choice choice
@@ -114,7 +118,6 @@ cdef class Policy:
                 described = sight.known.set_of[choice.face]
                 describe_set(&row.card_set, sight, described)
             describe_ask(&row.ask, sight, choice.target, choice.face)
-        self.network.evaluate(<const int16_t*>listed.rows, listed.count, <float*>listed.verdicts)
 
     cdef float noise(
         self, const Sight* sight, const Style* style, const Choice* choice, uint64_t seed

@@ -10,7 +10,6 @@ cdef class SeatMemory:
     cdef World world  # with no hand but the seat's own, and no deck
 
     # The read of the players.
-    cdef readonly list factors  # by seat and face: of the odds that the seat hides a copy
     cdef readonly list chances  # by seat and face: that it holds one, shown or not
     cdef float plain[MAX_SEATS]  # the chance of each manner
     cdef float careless[MAX_SEATS]

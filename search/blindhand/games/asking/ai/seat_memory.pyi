@@ -3,7 +3,6 @@ from blindhand.games.asking.reading import Reading
 
 class SeatMemory:
     seat: int
-    factors: list[list[float]]
     chances: list[list[float]]
     def __init__(self, reading: Reading, seat: int, policy: Policy) -> None: ...
     def manners(self) -> list[tuple[float, float]]: ...

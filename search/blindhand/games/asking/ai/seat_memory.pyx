@@ -18,7 +18,6 @@ from blindhand.games.asking.ai.sight cimport (
 from blindhand.games.asking.events cimport events_of, length_of
 from blindhand.games.asking.referee cimport set_table
 from blindhand.search.bits cimport Bits, first_bits, lowest_bit, pop_lowest_bit
-from blindhand.search.functions cimport exp_of
 
 
 @cython.final
@@ -53,7 +52,6 @@ cdef read_players(SeatMemory memory, Policy policy):
     cdef float chance
     look(&sight, &memory.world.table, &memory.world.known, memory.seat)
     estimate_odds(&sight)
-    memory.factors = [[1.0] * faces for _ in range(players)]
     memory.chances = [[0.0] * faces for _ in range(players)]
     listed.count = 0
     while rest:
@@ -78,9 +76,8 @@ cdef read_players(SeatMemory memory, Policy policy):
         ) / counts[seat]
         if is_sure(chance) or is_futile(chance):
             verdict.read = 0
-        factor, held = exp_of(verdict.read), sigmoid(log_odds(chance) + verdict.read)
+        held = sigmoid(log_odds(chance) + verdict.read)
         if sight.known.seats[seat].shown[choice.face]:
             held = 1
         while choice.faces:
-            face = pop_lowest_bit(&choice.faces)
-            memory.factors[seat][face], memory.chances[seat][face] = factor, held
+            memory.chances[seat][pop_lowest_bit(&choice.faces)] = held

@@ -10,6 +10,7 @@ from typing import Any
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.names import Names
 from blindhand.games.asking.ai import styles
+from blindhand.games.asking.ai.deal_lessons import DealLessons
 from blindhand.games.asking.ai.episodes import Episodes
 from blindhand.games.asking.ai.networks import ARCHITECTURES, Bot
 from blindhand.games.asking.events import MOST_CARDS
@@ -19,6 +20,7 @@ from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPla
 from blindhand.v1 import house_rules_pb2
 
 GAMES_A_JOB = 16
+_GAMES_READ = 2  # of those, for the network that weighs deals
 _ENTROPY_BONUS = 0.015, 0.003  # in the first round and the last
 _OTHER_RULES = 0.22  # the share of games that have house rules or another deck
 _OTHER_PLAYERS = 0.36  # the share in which only one seat is the network's
@@ -38,15 +40,18 @@ class AskingSelfPlay(SelfPlay):
 
     def play(self, networks: Networks, progress: float, seed: int) -> Experience:
         rng = random.Random(seed)
-        episodes = Episodes(*Bot.of(networks), seed, entropy_bonus(progress))
-        wins = []
-        for _ in range(GAMES_A_JOB):
+        bot = Bot.of(networks)
+        episodes = Episodes(bot.policy, bot.value, seed, entropy_bonus(progress))
+        lessons, wins = DealLessons(bot), []
+        for number in range(GAMES_A_JOB):
             [players] = rng.choices(list(self._usual), [_TABLE_WEIGHTS[n] for n in self._usual])
             usual = self._usual[players]
             setup = _varied(usual, rng) if rng.random() < _OTHER_RULES else usual
             setup = _dealable(setup, players)
             table, hero = _table(players, rng)
             results = episodes.play(setup, table, rng.getrandbits(64), learns=True)
+            if number < _GAMES_READ:
+                lessons.add(setup, table, *episodes.last_game(), rng)
             if setup == usual and table.count(styles.COUNTER) == players - 1:
                 wins.append(results[hero][0] * players)
         figures = {"fair shares won from counters": fmean(wins)} if wins else {}
@@ -54,7 +59,10 @@ class AskingSelfPlay(SelfPlay):
             figures["entropy"] = episodes.entropy / episodes.decisions
             figures["advantage"] = (episodes.surprise / episodes.decisions) ** 0.5
             figures["read"] = episodes.read_gain / episodes.reads
-        return Experience(gradients=episodes.gradients(), figures=figures)
+        if lessons.told:
+            figures["deals"] = fmean(lessons.told)
+        gradients = episodes.gradients() | {"deals": lessons.gradient.total()}
+        return Experience(gradients=gradients, figures=figures)
 
 
 def entropy_bonus(progress: float) -> float:
