@@ -26,7 +26,7 @@ UCT_C = {
 """The peer's exploration, in points. docs/results.md says how each was chosen."""
 
 # Its resampler crashes the process while cards are being passed.
-_PEERS_OPTIONS = {"openspiel-hearts": {"parameters": {"pass_cards": False}}}
+_PEERS_PARAMETERS = {"openspiel-hearts": {"pass_cards": False}}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -49,25 +49,29 @@ def main(
         float, typer.Option(help="End a game's match after so much thinking.")
     ] = math.inf,
     skip: Annotated[int, typer.Option(help="Start after so many random moves.")] = 0,
+    parameters: Annotated[str, typer.Option(help="For one of OpenSpiel's games, as JSON.")] = "{}",
     seed: Annotated[int, typer.Option(help="The first deal's number.")] = 0,
 ) -> None:
     """Prints the hero's lead in points a seat and a game, with its 95% interval."""
     for game in [game for source in games or OPENSPIEL for game in load(source)]:
         sides = [_player(game, spec, time_ms, by_cpu) for spec in (hero, rival)]
+        chosen = _PEERS_PARAMETERS.get(game.id, {}) | json.loads(parameters)
+        options = {"parameters": chosen} if chosen else {}
         leads: list[float] = []
         with closing(sides[0]), closing(sides[1]):
             try:
                 while len(leads) < deals and sum(side.seconds for side in sides) < cpu_seconds:
-                    leads.append(play_deal(game, sides, seed + len(leads), skip))
+                    leads.append(play_deal(game, options, sides, seed + len(leads), skip))
             except PeerFailedError as error:
                 print(f"{game.id}: IS-MCTS does not run: {error}", flush=True)
         if len(leads) > 1:
             _report(game, leads, dict(zip((hero, f"against {rival}"), sides, strict=True)))
 
 
-def play_deal(game: AdaptedGame, sides: list[Player], number: int, skip: int = 0) -> float:
+def play_deal(
+    game: AdaptedGame, options: dict[str, Any], sides: list[Player], number: int, skip: int = 0
+) -> float:
     """Each side plays each seat once."""
-    options = _PEERS_OPTIONS.get(game.id, {})
     start = deal(
         game,
         from_tree(
