@@ -12,7 +12,7 @@ from blindhand.games.asking.ai.deal_read import DealRead
 from blindhand.games.asking.ai.evaluator import AskingEvaluator, GuidedRules, GuidedSampler
 from blindhand.games.asking.ai.networks import shipped_bots
 from blindhand.games.asking.ai.seat_memory import SeatMemory
-from blindhand.games.asking.ai.styles import BEST, Style, erratic
+from blindhand.games.asking.ai.styles import BEST, COUNTER, Style, erratic
 from blindhand.games.asking.deal_sampler import DealSampler
 from blindhand.games.asking.events import EVENT_SIZE, Kind
 from blindhand.games.asking.faults import latest_faults
@@ -31,6 +31,7 @@ _ASKS = {Kind.HIT, Kind.MISS}
 _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
 _NUDGE = 1e-3  # in logits: it settles a tie, and no more
 _EARLY_ENDING_WIDTH = 8
+_LOGITS_A_HIT = 30
 
 
 def _best_first(logits: dict[int, float]) -> dict[int, float]:
@@ -80,13 +81,18 @@ class AskingBelief(Belief):
         self._level = level
         self.bot = shipped_bots(self.weights_package)[view.players]
 
+    @property
+    def counts_cards(self) -> bool:
+        """Whether the expert's prior is the chance of a hit, under rules that defeat the policy."""
+        return False
+
     @functools.cached_property
     def memory(self) -> SeatMemory:
         return SeatMemory(self.reading, self.seat, self.bot.policy)
 
     @functools.cached_property
     def _evaluator(self) -> AskingEvaluator:
-        style = self.levels.get(self._level, BEST)
+        style = self.levels.get(self._level, COUNTER if self.counts_cards else BEST)
         if not self.state.deck_size and set(self.reading.log[::EVENT_SIZE]) <= _ASKS:
             # The log may be a tail, and a seat that cannot see its misses would repeat them.
             style = erratic(style)
@@ -111,7 +117,9 @@ class AskingBelief(Belief):
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
         logits = self._logits(moves, seed)
         if self._level not in self.levels:
-            if self._ends_early:
+            if self.counts_cards:
+                logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+            elif self._ends_early:
                 logits = self._compressed(logits)
             if self.races_sure_ask:
                 logits = self._sure_ask_first(logits)

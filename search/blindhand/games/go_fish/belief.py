@@ -22,5 +22,10 @@ class GoFishBelief(AskingBelief):
         }
     )
 
+    @property
+    def counts_cards(self) -> bool:
+        """The policy bides its time for the endgame, which a seat with no refill may not see."""
+        return not self.state.setup.rules.refill_size and self.view.players > 2
+
     def adviser(self, brief: Brief) -> GoFishAdviser:
         return GoFishAdviser(self.reading, self.seat, self.tally, self.memory.chances, brief)

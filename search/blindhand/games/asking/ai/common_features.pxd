@@ -25,6 +25,8 @@ cdef struct StageFeatures:
     Feature catch_keeps_turn
     Feature one_ask_per_turn
     Feature refill_size
+    Feature no_refill
+    Feature refill_at_once
     Feature ask_any_set
     Feature ask_held_cards
     Feature ends_with_deck
@@ -74,6 +76,8 @@ cdef inline void describe_stage(
     stage.catch_keeps_turn = flag(rules.catch_keeps_turn != has_copies)
     stage.one_ask_per_turn = flag(rules.one_ask_per_turn)
     stage.refill_size = ratio(min(rules.refill_size, 5) - 1, 4)
+    stage.no_refill = flag(rules.refill_size == 0)
+    stage.refill_at_once = flag(rules.refill_at_once == has_copies)
     stage.ask_any_set = flag(rules.ask_any_set)
     stage.ask_held_cards = flag(rules.ask_held_cards != has_copies)
     stage.ends_with_deck = flag(rules.ends_with_deck)

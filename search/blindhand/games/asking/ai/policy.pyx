@@ -63,12 +63,14 @@ cdef class Policy:
         self.network = network
 
     cdef Move sure_book(self, const Sight* sight) noexcept nogil:
-        """Taking it costs nothing, unless it ends the turn or may end the game."""
+        """Taking it costs nothing, unless it ends the turn or the game, or puts the seat out."""
         known = sight.known
         cdef Bits sets = sight.sets, targets
         cdef int card_set, face, seat, cards
         cdef Move move
         if sight.rules.one_ask_per_turn or sight.rules.ends_with_hand:
+            return NO_MOVE
+        if sight.deck_size and not sight.rules.refill_size and count_bits(sight.sets_held) == 1:
             return NO_MOVE
         while sets:
             card_set = pop_lowest_bit(&sets)
