@@ -23,5 +23,5 @@ all='from tests.fuzz.shares import SHARES; print(*SHARES)'
 # Python frees little at exit, so leaks are left to `blindhand bench --soak`.
 printf '%s\n' ${targets:-$(python -c "$all")} | xargs -P "$processes" -I TARGET \
     env LD_PRELOAD="$preload" PYTHONPATH=build/fuzz/lib OPENBLAS_NUM_THREADS=1 \
-    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16:replace_str=0:intercept_memcmp=0 \
+    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16:replace_str=0:intercept_strlen=0:intercept_strchr=0:intercept_strndup=0:intercept_memcmp=0 \
     python -m tests.fuzz.run TARGET "$inputs" "$@"

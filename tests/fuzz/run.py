@@ -192,6 +192,7 @@ def main(target, inputs_in_all, *flags):
         "-use_cmp=0",  # nearly all comparisons that it would see are the interpreter's
         "-detect_leaks=0",
         "-entropic_scale_per_exec_time=1",  # or hints, which cost the most, take all the time
+        "-entropic_feature_frequency_threshold=7",  # or a quarter of the time goes to its lists
         "-mutate_depth=2",  # more changes at once are nearly always refused
         "-report_slow_units=120",
         "-verbosity=0",

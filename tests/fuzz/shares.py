@@ -1,11 +1,11 @@
 """Each fuzzing target's share of the inputs, the slowest first. The games get over half."""
 
 SHARES = {
-    "books-of-time": 0.10,
-    "quartetnary": 0.20,
-    "go-fish": 0.20,
-    "crazy-eights": 0.04,
-    "hearts": 0.01,
-    "documents": 0.35,
-    "weights": 0.10,
+    "books-of-time": 0.06,
+    "quartetnary": 0.18,
+    "go-fish": 0.245,
+    "crazy-eights": 0.015,
+    "hearts": 0.005,
+    "documents": 0.295,
+    "weights": 0.20,
 }
