@@ -155,3 +155,39 @@ def test_check_says_when_no_rules_would_do():
     message = state("a1 a2", 4, deck=6, log=["1 misses 0 a1", "1 draws"])
     code, output = check(yaml.safe_dump(MessageToDict(message)), "quartetnary", "-")
     assert (code, "state.quartets.log[0]" in output, "No house rules" in output) == (1, True, True)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
+def test_a_missed_lay_is_named_and_is_no_reason_to_declare_a_rule(game):
+    named = 0
+    for seed in range(6):
+        positions = game_under(game, 2 + seed % 3, {}, seed, deck={})
+        truth = positions[len(positions) * 3 // 4]
+        message = truth.view(truth.to_move).encode()
+        log = getattr(message, game.field).log
+        lays = [i for i, each in enumerate(log) if each.HasField("lay") and i > 2]
+        if not lays:
+            continue
+        del log[lays[-1]]
+        try:
+            game.decode(message).check_log()
+        except InvalidArgumentError as error:
+            assert "which would mend this at log[" in error.cause  # noqa: PT017
+            named += 1
+            view = game.decode(message, lenient_log=True).view(truth.to_move)
+            warnings = view.believe(lenient_log=True).log_warnings()
+            assert [each.code for each in warnings] == ["missing_lay"]
+    assert named >= 2
+
+
+def test_rules_found_from_the_counts_and_from_the_cards_make_one_warning():
+    rules, both = {"book_size": 2, "catch_keeps_turn": False}, 0
+    for seed in range(8):
+        positions = game_under(GO_FISH, 3, rules, seed, deck={})
+        truth = positions[len(positions) * 3 // 4]
+        message = undeclared(GO_FISH, truth.view(truth.to_move))
+        view = GO_FISH.decode(message, lenient_log=True).view(truth.to_move)
+        warnings = view.believe(lenient_log=True).log_warnings()
+        [found] = [each.args["rules"] for each in warnings if each.code == "undeclared_rules"]
+        both += json.loads(found).keys() >= {"bookSize", "catchKeepsTurn"}
+    assert both

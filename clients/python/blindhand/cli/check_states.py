@@ -42,6 +42,10 @@ def check_states(
         if verdict.rules is None or verdict.rules == verdict.declared:
             if verdict.refusals and verdict.game.describe().house_rules:
                 say("No house rules were found that would make it all true.")
+                if verdict.states > 1:
+                    say(
+                        "One slip in one log is enough for that: try fewer states, or earlier ones."
+                    )
         elif verdict.refusals:
             say(f"{what} true with {rules}")
         else:

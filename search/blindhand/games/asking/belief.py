@@ -24,7 +24,7 @@ from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
-from blindhand.search.search import Budget, Prior
+from blindhand.search.search import Budget, Line, Prior
 from blindhand.v1 import bot_pb2
 
 _ASKS = {Kind.HIT, Kind.MISS}
@@ -124,7 +124,8 @@ class AskingBelief(Belief):
             if self.races_sure_ask:
                 logits = self._sure_ask_first(logits)
         firsts = (next(alike) for _, alike in groupby(logits, logits.__getitem__))
-        return Prior(logits, {(move,): logits[move] for move in firsts})
+        lines: dict[Line, float] = {(move,): logits[move] for move in firsts}
+        return Prior(self._with_sequels(logits), lines)
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
         return next(iter(self._logits(moves, seed)))
@@ -162,6 +163,18 @@ class AskingBelief(Belief):
         if sure == top:
             return logits
         return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
+
+    def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
+        """Sure asks for one set may come in any order. One is raced; hints list the rest next."""
+        setup, (best, top) = self.state.setup, next(iter(logits.items()))
+        if setup.rules.one_ask_per_turn or self._hit_chance(best) <= 1 - _DOUBT:
+            return logits
+
+        def set_of(move: int) -> int:
+            return setup.set_of(setup.split_move(move)[1])
+
+        sure = (move for move in logits if self._hit_chance(move) > 1 - _DOUBT)
+        return _best_first(logits | {move: top for move in sure if set_of(move) == set_of(best)})
 
     def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
         return [fault.warning(self.state.setup, seats) for fault in self._faults]

@@ -1,5 +1,6 @@
 """What can be wrong with a log, in words: as an error, or as a warning that it was put up with."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -126,8 +127,13 @@ class Fault(NamedTuple):
 
 def latest_faults(faults: Iterable[Fault]) -> list[Fault]:
     """In the order of the log, each once, and not too many."""
-    kinds = {each.detail if each.code == "undeclared_rules" else each: each for each in faults}
-    unique = sorted(kinds.values(), key=lambda each: (each.event is None, each.event or 0))
+    unique = list(dict.fromkeys(faults))
+    if ruling := [each for each in unique if each.code == "undeclared_rules"]:
+        # Some rules are found from the counts, and others from the cards.
+        rules = {name: value for each in ruling for name, value in json.loads(each.detail).items()}
+        unique = [each for each in unique if each not in ruling]
+        unique.append(ruling[-1]._replace(detail=json.dumps(rules)))
+    unique.sort(key=lambda each: (each.event is None, each.event or 0))
     if len(unique) <= MOST_WARNINGS:
         return unique
     left_out = len(unique) - MOST_WARNINGS + 1

@@ -1,10 +1,12 @@
 """Reads a state's log strictly, with an error that teaches, or leniently, with faults."""
 
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking.events import Kind, Waiver
 from blindhand.games.asking.faults import Fault
 from blindhand.games.asking.log import after_last_gap, events_in, is_all_heard, packed
 from blindhand.games.asking.log_repair import repair
 from blindhand.games.asking.log_validation import Replay
+from blindhand.games.asking.missed_lay import find_missed_lay
 from blindhand.games.asking.reading import Reading, objection, read_if_true
 from blindhand.games.asking.rule_finding import (
     as_json,
@@ -41,6 +43,9 @@ def _refusal(state: State) -> Exception:
         error = Fault(*faults[0]).error(state.setup)
     else:
         error = objection(state, start)
+    if missed := find_missed_lay(state):
+        cause = f"{error.cause}; {missed.error(state.setup).cause}, which would mend this"
+        error = InvalidArgumentError(error.field, f"{cause} at log[{missed.event}]")
     ways = list(rules_for_state(state).ways())
     if not ways and replay.movers == [state.to_move]:  # which may then have been left out
         ways = list(rules_for_state(state._replace(to_move=None)).ways())
@@ -49,6 +54,8 @@ def _refusal(state: State) -> Exception:
 
 def _forgive(state: State) -> Reading:
     reading = repair(state)
+    if missed := find_missed_lay(state):
+        return reading._replace(faults=[missed])
     replay = Replay(state, after_last_gap(state.log))
     # Counts are worked out backwards, so only the last fault in them is sure to be near the cause.
     found = [*replay.order_faults, *replay.count_faults[-1:], replay.mover_fault]
