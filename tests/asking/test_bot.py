@@ -106,7 +106,8 @@ def test_it_tells_a_counter_from_its_own_kind():
         full = new_game(QUARTETS, 2, seed)
         for number in range(50):
             belief = full.view(full.to_move).believe()
-            choose = belief.counter_move if is_counter and full.to_move else belief.policy_move
+            count = functools.partial(belief.counter_move, budget=Budget(), stop=StopFlag())
+            choose = count if is_counter and full.to_move else belief.policy_move
             full = full.after(choose(full.legal_moves(), number))
         return full.view(0).believe().memory.manners()[1][0]
 

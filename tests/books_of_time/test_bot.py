@@ -21,8 +21,8 @@ from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.game import Level
-from blindhand.search.limits import StopFlag
-from blindhand.search.search import Budget
+from blindhand.search.limits import Limit, StopFlag
+from blindhand.search.search import Budget, plan
 from tests.books_of_time.tables import (
     GAME,
     LEAVES,
@@ -201,6 +201,21 @@ def test_the_counter_takes_the_turn_that_gains_most_even_if_it_starts_with_a_los
     price, bonus, objective, leaf = 3, 1, 10, 2
     gain = play_turn(position, baseline="counter").scores()[0] - position.scores()[0]
     assert gain == bonus + objective + leaf - price
+
+
+def test_the_counter_looks_no_further_than_a_line_a_move_once_its_time_is_up(monkeypatch):
+    limits = []
+
+    def noting(*arguments):
+        lines, limit = plan(*arguments)
+        limits.append(limit)
+        return lines, limit
+
+    monkeypatch.setattr("blindhand.games.books_of_time.belief.plan", noting)
+    position = Table(plain_set(), {"board": ["s1"]}).position
+    context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=0)
+    assert choose(context, Budget(deadline=0), StopFlag(), "counter").move in context.moves
+    assert Limit.TIME in limits
 
 
 def test_the_textbook_tree_stops_at_the_end_of_the_game():

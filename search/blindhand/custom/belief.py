@@ -82,7 +82,7 @@ class CustomBelief(Belief):
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sight.sample(Random(seed)), seed)
 
-    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
         return self.policy_move(moves, seed)
 
     def _has_secret_move(self) -> bool:

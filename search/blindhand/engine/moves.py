@@ -58,7 +58,7 @@ def _policy(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
 
 
 def _counter(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    return Choice([context.belief.counter_move(context.moves, context.search_seed)])
+    return Choice([context.belief.counter_move(context.moves, context.search_seed, budget, stop)])
 
 
 def _random(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:

@@ -183,7 +183,7 @@ class Belief(ABC):
         """A full position, sampled as the search would, that has this view."""
 
     @abstractmethod
-    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
         """The choice of the `counter` baseline among some legal moves."""
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:

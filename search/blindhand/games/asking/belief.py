@@ -199,7 +199,7 @@ class AskingBelief(Belief):
         hands, deck = self.by_rules.imagine(seed % 2**64)
         return type(self.view)(self.state._replace(hands=hands, deck=deck))
 
-    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
         """Makes the ask that is likeliest to hit."""
         chances = self.tally(self.counter_worlds, seed)
 

@@ -19,7 +19,7 @@ from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.game import Belief, Level, Position
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
-from blindhand.search.search import Budget, Prior
+from blindhand.search.search import Budget, Prior, plan
 from blindhand.v1 import game_pb2
 
 # Logits and margins are in points.
@@ -84,13 +84,14 @@ class BooksOfTimeBelief(Belief):
         planner = Planner(self._view, self._policy, planning.margin, DENIAL)
         return planner.prior(moves, self.model.settings.root_margin, share, stop)
 
-    def counter_move(self, moves: Sequence[int], seed: int) -> int:
+    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
         """The start of the turn that adds most to the score, counting a token as a fifth."""
         policy = Policy(self._policy.value, counter_seed=seed % 2**64)
         planner, start = Planner(self._view, policy, UNCONSIDERED / 2), TurnStart(self._view)
 
         def gain(move: int) -> float:
-            lines = planner.best_lines(start, [move], Budget(_COUNTERS_PLAYOUTS)).by_first_move()
+            each = Budget(_COUNTERS_PLAYOUTS, budget.deadline)
+            lines = plan(planner.model(start), [move], each, stop)[0].by_first_move()
             return lines[move][0] if lines else -math.inf
 
         return max(moves, key=gain)
