@@ -146,7 +146,8 @@ cdef class RootSelection:
     def merged(self, others):
         """The sum of several threads' races between the same candidates."""
         bonuses = [self.candidates[i].prior_bonus for i in range(self.size)]
-        cdef RootSelection part, whole = RootSelection(self.lines, bonuses, False, self.bonus_growth)
+        cdef RootSelection part, whole
+        whole = RootSelection(self.lines, bonuses, False, self.bonus_growth)
         for i in range(self.size):
             whole.candidates[i].is_running = False
         for part in [self, *others]:

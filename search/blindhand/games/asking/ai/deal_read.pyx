@@ -121,7 +121,9 @@ cdef class DealRead:
                     steps.append(exp_of(self.terms[i][term]))
         return by_rules.tilted(by_face, by_count)
 
-    def learn(self, DealSampler by_rules not None, truth, uint64_t seed, Gradient gradient not None):
+    def learn(
+        self, DealSampler by_rules not None, truth, uint64_t seed, Gradient gradient not None
+    ):
         """`truth` is the full state. Gives how much the weights told of it, in nats."""
         cdef Bits hands[DEALS][ZONES]
         cdef float chances[DEALS]
