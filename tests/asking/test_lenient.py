@@ -298,3 +298,16 @@ def test_the_referee_accepts_what_it_returns_for_the_longest_log():
         request = referee_pb2.ApplyMoveRequest(state=message, move={"notation": notation})
         message = ENGINE.apply_move(request).state
     assert len(GO_FISH.decode(message).encode().go_fish.log) == MAX_LOG_EVENTS
+
+
+@each_game
+def test_a_vast_hand_size_is_no_more_work_to_estimate_from(game):
+    message = game_under(game, 3, {}, 0, deck={})[8].view(0).encode()
+    table = getattr(message, game.field)
+    table.rules.hand_size, table.deck_size = 2**31 - 1, 0
+    table.players[1].ClearField("hand_size")
+    table.players[2].ClearField("hand_size")
+    table.to_move = 0
+    answer = hint(message)
+    laid = 4 * sum(len(each.laid) for each in table.players)
+    assert sum(answer.hand_sizes) + answer.deck_size + laid == (60 if game is QUARTETS else 52)

@@ -52,7 +52,7 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     for seat in range(players):
         least[seat] = max(least[seat], int(has_cards[seat] or seat == mover))
     sizes = [
-        max(*each) if size is None else size
+        min(max(*each), setup.cards) if size is None else size  # `handSize` may be any number
         for size, *each in zip(given, sizes, least, strict=True)
     ]
 
