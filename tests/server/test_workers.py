@@ -106,6 +106,12 @@ def test_a_search_on_many_threads_runs_below_the_server_and_on_no_more_than_its_
     assert call.result(PATIENCE).stats.threads == 64
 
 
+def test_an_idle_worker_that_is_stopped_is_replaced_with_no_call_to_find_it(server, client):
+    worker = server.workers()[0]
+    worker.suspend()
+    eventually(lambda: not worker.is_running())
+
+
 def test_a_signal_to_every_process_leaves_the_workers_to_drain(server, client):
     workers = server.workers()
     for process in server.family()[1:]:

@@ -29,7 +29,7 @@ from blindhand.server.template import Template
 from blindhand.server.worker import Worker
 
 _TICK = 0.05  # seconds between looks at a long job
-_IDLE_TICK = 1.0
+_IDLE_TICK = 1.0  # and at every worker
 # How long a job may go on once it should have ended. This counts CPU time, so that a busy machine
 # makes an answer late and not lost; a job that does not run is given the longest.
 _GRACE = 1.0
@@ -103,6 +103,7 @@ class Supervisor:
         self._idle = [self._new_worker() for _ in range(self.settings.workers)]
         while not all(worker.process for worker in self.workers):
             await asyncio.sleep(0.001)
+        self._check_all()
 
     def start(self, task: Task) -> None:
         if self._is_closed:
@@ -187,11 +188,15 @@ class Supervisor:
 
         self._loop.add_reader(self._template.orders, on_death)
 
+    def _check_all(self) -> None:
+        for worker in list(self.workers):
+            worker.check(time.monotonic())
+        self._loop.call_later(_IDLE_TICK, self._check_all)
+
     def _tick(self) -> None:
         now = time.monotonic()
         for worker in list(self.workers):
-            is_long = worker.task is not None and now - worker.task.start >= _TICK
-            if is_long or now - worker.checked_at > _IDLE_TICK:
+            if worker.task and now - worker.task.start >= _TICK:
                 worker.check(now)
         self._is_ticking = any(worker.task for worker in self.workers)
         if self._is_ticking:
@@ -210,7 +215,6 @@ class _Process(asyncio.Protocol):
         self.process: psutil.Process | None = None
         self.task: Task | None = None
         self.cpu_seconds = 0.0
-        self.checked_at = time.monotonic()
         self._supervisor = supervisor
         self._stops = stops
         self._step = _Step(("", 0), 0.0)
@@ -229,7 +233,6 @@ class _Process(asyncio.Protocol):
             os.write(self._stops, JOB_NUMBER.pack(job_number))
 
     def check(self, now: float) -> None:
-        self.checked_at = now
         if self.process:
             with contextlib.suppress(psutil.Error), self.process.oneshot():
                 if reason := self._ailment(self.process, now):
