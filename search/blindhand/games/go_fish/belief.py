@@ -18,7 +18,7 @@ class GoFishBelief(AskingBelief):
             Level.BEGINNER: Style(Manner.CARELESS, 0.2, memory=1),
             Level.EASY: forgetful(3),
             Level.MEDIUM: forgetful(12),
-            Level.HARD: Style(Manner.SKILLED, 4.5),
+            Level.HARD: Style(Manner.SKILLED, 6),
         }
     )
 

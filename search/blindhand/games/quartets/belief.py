@@ -19,7 +19,7 @@ class QuartetsBelief(AskingBelief):
             Level.BEGINNER: forgetful(1.5),
             Level.EASY: forgetful(4),
             Level.MEDIUM: forgetful(10),
-            Level.HARD: Style(Manner.SKILLED, 12),
+            Level.HARD: Style(Manner.SKILLED, 7),
         }
     )
 
