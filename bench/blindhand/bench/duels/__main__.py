@@ -18,7 +18,7 @@ from blindhand.engine.referee import deal
 from blindhand.v1 import referee_pb2
 
 UCT_C = {
-    "openspiel-hearts": 10.0,
+    "openspiel-hearts": 25.0,
     "openspiel-euchre": 8.0,
     "openspiel-oh-hell": 8.0,
     "openspiel-gin-rummy": 20.0,
