@@ -155,5 +155,5 @@ def test_a_short_fit_repeats_from_its_seed_and_gains():
         return fit.networks
 
     assert pack(fitted(1, 2)) == pack(fitted(1, 2)) != pack(fitted(2, 2))
-    bot = Bot.of(fitted(1, 40))
+    bot = Bot.of(fitted(1, 100))
     assert win_share(GO_FISH, 2, styles.BEST, styles.RANDOM, 200, bot) > 0.56

@@ -123,7 +123,7 @@ def test_the_exploiter_learns_and_then_plays_the_expert():
         "--workers",
         "1",
     ]
-    command = [sys.executable, "-m", "blindhand.bench.exploiter", *words]
+    command = [sys.executable, "-m", "blindhand.tune.exploiter", *words]
     learning, match = subprocess.check_output(command, text=True).splitlines()
     assert learning.startswith("from the frozen policy")
     assert match.endswith("of 4 games")

@@ -22,7 +22,8 @@ _QUICK_WORKERS = 2  # at least; the second keeps one slow request from blocking 
 _QUICK_QUEUE = 256
 _BYTES_A_PLACE = 128 * 1024
 _NOTICEABLE_WAIT = 0.1  # as a share of the time limit
-_BACKGROUND_NICENESS = 10  # about a tenth of a core that ordinary moves want too
+# A fifth of a core that ordinary moves want too. With less, a busy machine would make it late.
+_BACKGROUND_NICENESS = 6
 
 
 class Claim(NamedTuple):

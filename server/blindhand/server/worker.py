@@ -21,7 +21,7 @@ from blindhand.server.logs import describe_fault
 from blindhand.server.settings import Settings
 
 # Under overload, the server's own process must still get the time to refuse what cannot be done.
-_NICENESS = 7
+_NICENESS = 4
 
 
 class Worker:
