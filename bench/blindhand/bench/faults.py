@@ -88,7 +88,8 @@ def _cause_fault(server: ServerProcess, number: int, rng: random.Random) -> None
             with contextlib.suppress(BlindhandError):
                 client.choose_move(state=unruly.state("hoard"))
         else:
-            alive = [each for each in server.workers() if _status(each) != psutil.STATUS_ZOMBIE]
+            while not (alive := list(filter(_has_started, server.workers()))):
+                time.sleep(0.01)
             busy = [each for each in alive if _status(each) == psutil.STATUS_RUNNING]
             rng.choice(busy or alive).send_signal((signal.SIGKILL, signal.SIGSTOP)[number % 3])
     end = time.monotonic() + _PATIENCE
@@ -157,6 +158,14 @@ def _status(process: psutil.Process) -> str:
         return process.status() if process.is_running() else psutil.STATUS_ZOMBIE
     except psutil.Error:
         return psutil.STATUS_ZOMBIE
+
+
+def _has_started(worker: psutil.Process) -> bool:
+    """And has not ended. It starts its second thread once it has reported to the server."""
+    try:
+        return _status(worker) != psutil.STATUS_ZOMBIE and worker.num_threads() > 1
+    except psutil.Error:
+        return False
 
 
 def _survivors(family: Sequence[psutil.Process]) -> int:

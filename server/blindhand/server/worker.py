@@ -35,11 +35,11 @@ class Worker:
 
     def run(self) -> None:
         """Returns when the server has gone. A MemoryError ends it too, for a new one to start."""
+        self._jobs.sendall(frame(Ready(os.getpid())))  # until then it cannot be watched
         os.nice(_NICENESS)
         with contextlib.suppress(OSError):  # if memory runs out, Linux is to spare the server
             Path("/proc/self/oom_score_adj").write_text("500")
         threading.Thread(target=self._pass_on_stops, daemon=True).start()
-        self._jobs.sendall(frame(Ready(os.getpid())))
         incoming = self._jobs.makefile("rb")
         while head := incoming.read(LENGTH.size):
             job = read_job(incoming.read(*LENGTH.unpack(head)))

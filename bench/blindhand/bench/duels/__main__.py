@@ -108,7 +108,8 @@ def _player(game: AdaptedGame, spec: str, time_ms: int, by_cpu: bool) -> Player:
 
 def _report(game: AdaptedGame, leads: list[float], sides: dict[str, Player]) -> None:
     margin = margin_of_error(leads)
-    lead = f"{statistics.fmean(leads):+.3f} ± {margin:.3f} points"
+    interval = "(too few deals for an interval)" if margin is None else f"± {margin:.3f}"
+    lead = f"{statistics.fmean(leads):+.3f} {interval} points"
     print(f"{game.id}: {lead}, over {len(leads)} deals of two games")
     for name, side in sides.items():
         cost = f"{1000 * side.seconds / side.moves:.1f} ms of CPU a move"
