@@ -6,6 +6,6 @@ SHARES = {
     "go-fish": 0.245,
     "crazy-eights": 0.015,
     "hearts": 0.005,
-    "documents": 0.295,
-    "weights": 0.20,
+    "documents": 0.485,
+    "weights": 0.01,
 }
