@@ -169,6 +169,13 @@ def main(target, inputs_in_all, *flags):
     elif target == "weights":
         attempt, seeds, mutator, longest = weights.try_weights, weights.seeds(), mutate_bytes, 600
         trace(("blindhand.learning.weights_file",))
+    elif target == "weights-in-a-game":
+        attempt, seeds, mutator, longest = (
+            weights.try_in_a_game,
+            [weights.EXTREMES],
+            mutate_bytes,
+            600,
+        )
     else:
         attempt, seeds, longest = (
             functools.partial(try_request, target),

@@ -1,4 +1,4 @@
-"""The fuzzing target for weights: files, packed strings, and the kernels that then run them."""
+"""The fuzzing targets for weights: files, packed strings, and the kernels that then run them."""
 
 import base64
 import functools
@@ -21,7 +21,8 @@ SHAPES = [
         (3, (16, 16), 2, 3),
     )
 ]
-AS_FILE, IN_A_GAME = range(128, 255), 255
+AS_FILE = range(128, 256)
+EXTREMES = b"\xff\x7b\xff\xfb\x01\x00"  # the largest, the lowest and the tiniest 16-bit floats
 
 
 def seeds():
@@ -32,7 +33,6 @@ def seeds():
     fit = weights_file.StoredFit([2, 3], {100: {"win": 0.5}}, packed)
     file = weights_file.WeightsFile(weights_file.VERSION, "go-fish", "tune", [fit])
     yield bytes([AS_FILE[0]]) + file.text().encode()
-    yield bytes([IN_A_GAME]) + b"\xff\x7b\xff\xfb\x01\x00"
 
 
 def try_weights(data):
@@ -40,10 +40,6 @@ def try_weights(data):
     kind, rest = data[0], data[1:] or b"\0"
     shape = SHAPES[0 if kind in AS_FILE else kind % len(SHAPES)]
     try:
-        if kind == IN_A_GAME:
-            components = _default_set()
-            components.weights = _packed(books_weights.ARCHITECTURES, rest)
-            return targets.exercise("books-of-time", "Components", components)
         if kind in AS_FILE:
             text = weights_file.read_weights_file(rest).weights_for(2)
         else:
@@ -59,6 +55,13 @@ def try_weights(data):
     if shape.parts == 1:
         network.predict_fixed((rows * FIXED_ONE).astype(np.int16), rng.randint(1, 9))
     return True
+
+
+def try_in_a_game(data):
+    """A target of its own: it is slow, and reaches so much code that it would fill the corpus."""
+    components = _default_set()
+    components.weights = _packed(books_weights.ARCHITECTURES, data)
+    return targets.exercise("books-of-time", "Components", components)
 
 
 @functools.cache
