@@ -91,6 +91,11 @@ def test_a_denial_is_believed_at_once_if_the_counts_show_a_missed_hit():
     assert chance(hint(three_seats(*log, sizes=(4, 4))), "a2", 2) == 1
 
 
+def test_a_card_gained_unseen_is_bound_by_what_its_holder_has_denied_since_its_turn():
+    log = ["1 misses 0 b2", "2 misses 0 c3", "0 misses 1 a2"]
+    assert chance(hint(three_seats(*log, sizes=(5, 3))), "a2", 2) == 1
+
+
 def test_a_card_that_turns_up_elsewhere_has_moved_unseen():
     log = [*TAKEN, "2 misses 0 c3", "0 hits 2 a2"]
     message = state("a1 a2 b1 c1 c2", 4, 3, deck=0, log=log, rules={"deal_all": True})

@@ -109,12 +109,12 @@ def _add_up(
     extra = [
         max(0, size - max(0, due)) for size, due in zip(first_sizes, dealt or (), strict=False)
     ]
-    gaps = [at for at, (_, event) in enumerate(events) if event.kind == Kind.GAP]
-    at = gaps[-1] if gaps else len(events)
-    index = events[min(at, len(events) - 1)][0] if events else 0
     for seat, cards in enumerate(extra if events else ()):
-        first_sizes[seat] -= cards
-        events[at:at] = [(index, UNSEEN_GAIN._replace(seat=seat))] * cards
+        if cards:
+            first_sizes[seat] -= cards
+            at = _time_of_gain(events, seat)
+            index = events[min(at, len(events) - 1)][0]
+            events[at:at] = [(index, UNSEEN_GAIN._replace(seat=seat))] * cards
 
     hidden = [max(0, size) for size in first_sizes]  # cards in hand that have not been seen
     ahead = [max(0, -size) for size in first_sizes]  # draws that were needed before their time
@@ -146,6 +146,17 @@ def _add_up(
             ahead[giver], hidden[giver] = ahead[giver] - hidden[giver], 0
         mended.append((index, event))
     return mended, first_sizes
+
+
+def _time_of_gain(events: Sequence[Numbered], seat: int) -> int:
+    """The last gap, or else half-way through the seat's asks, since the log may lack any of them.
+
+    At the end it would be a card that could be anything, long after its set was likely laid.
+    """
+    if gaps := [at for at, (_, event) in enumerate(events) if event.kind == Kind.GAP]:
+        return gaps[-1]
+    asks = [at for at, (_, event) in enumerate(events) if event.is_ask and event.seat == seat]
+    return asks[len(asks) // 2] if asks else len(events)
 
 
 def _with_a_card_back(state: State) -> State:
