@@ -23,7 +23,9 @@ GAMES_A_JOB = 16
 _GAMES_READ = 2  # of those, for the network that weighs deals
 _ENTROPY_BONUS = 0.015, 0.003  # in the first round and the last
 _OTHER_RULES = 0.22  # the share of games that have house rules or another deck
-_OTHER_PLAYERS = 0.36  # the share in which only one seat is the network's
+# The share in which other styles sit in. Such a game teaches one seat, where self-play teaches all,
+# so with a third of games the network never learned to press a plain player.
+_OTHER_PLAYERS = 0.72
 # The chance that such a game has a rule changed. It is greater where that changes how to play.
 _CHANGED = dict.fromkeys(("refill_size", "ends_when", "book_size", "ask_any_set"), 1 / 5)
 _OTHERWISE_CHANGED = 1 / 9
@@ -75,7 +77,7 @@ def _table(players: int, rng: random.Random) -> tuple[list[styles.Style], int]:
     hero, table = rng.randrange(players), [styles.EXPLORING] * players
     if rng.random() < _OTHER_PLAYERS:
         table = [_other_style(rng)] * players
-        if rng.random() < 0.25:
+        if rng.random() < 0.15:
             table = [rng.choice([_other_style(rng), styles.EXPLORING]) for _ in table]
         table[hero] = styles.EXPLORING
     return table, hero
@@ -83,7 +85,7 @@ def _table(players: int, rng: random.Random) -> tuple[list[styles.Style], int]:
 
 def _other_style(rng: random.Random) -> styles.Style:
     others = styles.COUNTER, styles.EAGER, styles.forgetful(rng.uniform(0.5, 10)), styles.RANDOM
-    return rng.choices(others, (10, 3, 5, 1.5))[0]
+    return rng.choices(others, (24, 3, 5, 1.5))[0]
 
 
 def _varied(usual: Setup, rng: random.Random) -> Setup:
