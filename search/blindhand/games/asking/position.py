@@ -53,11 +53,9 @@ class AskingPosition(Position):
         return message
 
     def view(self, seat: int | None) -> Self:
-        hands = [None if size else b"" for size in self.state.hand_sizes]
         if seat is not None:
-            hands[seat] = self.hand(seat, f"seat {seat} must see its own hand")
-        deck = None if self.state.deck_size else b""
-        return replace(self, state=self.state._replace(hands=tuple(hands), deck=deck), seat=seat)
+            self.hand(seat, f"seat {seat} must see its own hand")
+        return replace(self, state=self.state.seen_by(seat), seat=seat)
 
     def hand(self, seat: int, why_needed: str = "this seat is to move") -> bytes:
         hand, setup, field = self.state.hands[seat], self.state.setup, f"players[{seat}].hand"

@@ -78,3 +78,11 @@ class State(NamedTuple):
     deck_size: int
     to_move: int | None
     log: bytes  # see log.py
+
+    def seen_by(self, seat: int | None) -> "State":
+        """With every other hand and the deck hidden, unless it is empty."""
+        hands = tuple(
+            self.hands[each] if each == seat else None if size else b""
+            for each, size in enumerate(self.hand_sizes)
+        )
+        return self._replace(hands=hands, deck=None if self.deck_size else b"")

@@ -36,11 +36,7 @@ class DealLessons:
             self._learn(truth, seat, rng.getrandbits(64))
 
     def _learn(self, truth: State, seat: int, seed: int) -> None:
-        hands = [
-            hand if each == seat or not hand else None for each, hand in enumerate(truth.hands)
-        ]
-        view = truth._replace(hands=tuple(hands), deck=None if truth.deck_size else b"")
-        if reading := read_if_true(view):
+        if reading := read_if_true(truth.seen_by(seat)):
             memory = SeatMemory(reading, seat, self._bot.policy)
             read = DealRead(memory, self._bot.policy, self._bot.deals)
             self.told.append(read.learn(reading.sampler(), truth, seed, self.gradient))
