@@ -119,6 +119,20 @@ def test_check_finds_a_hosts_rules_in_a_file_of_states(hosts_states, write):
     assert (code, json.loads(output)["rules"]) == (1, AS_JSON)
 
 
+def test_a_slip_in_one_game_does_not_hide_the_rules_of_the_others():
+    games = [game_under(GO_FISH, 4, HOST, seed, deck={})[::9] for seed in range(6)]
+    states = [MessageToDict(undeclared(GO_FISH, each.view(0))) for game in games for each in game]
+    slipped = list(range(len(states) - len(games[-1]) + 2, len(states)))
+    log = states[slipped[0]]["goFish"]["log"]
+    at = max(index for index, event in enumerate(log) if "ask" in event)
+    for index in slipped:
+        states[index]["goFish"]["log"].insert(at, {"draw": {"seat": 0}})
+    found = json.loads(check(json.dumps(states), "-", "--json")[1])
+    assert (found["rules"], found["except"]) == (AS_JSON, slipped)
+    code, output = check(json.dumps(states), "-")
+    assert (code, f"slip in the log of states[{slipped[0]}]" in output) == (1, True)
+
+
 def test_check_is_content_once_the_rules_are_declared(hosts_states):
     declared = [{"goFish": each["goFish"] | {"rules": AS_JSON}} for each in hosts_states]
     assert check(json.dumps(declared), "go-fish", "-") == (

@@ -11,7 +11,7 @@ from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.messages import from_tree, squash, to_tree
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.records import read_script
-from blindhand.games.game import Game
+from blindhand.games.game import FoundRules, Game
 from blindhand.v1 import bot_pb2, game_pb2
 
 _MOST_REFUSALS = 3
@@ -27,8 +27,9 @@ class Verdict(NamedTuple):
     """The first few."""
 
     declared: dict[str, Any]
-    rules: dict[str, Any] | None
-    """House rules by which all is true, if the game has any and some do. Both are JSON data."""
+    """The first state's house rules, as JSON data."""
+
+    found: FoundRules | None
 
 
 def holds_states(data: bytes) -> bool:
@@ -51,14 +52,14 @@ def check_states(catalog: Catalog, data: bytes) -> Verdict:
         if game is not games[0]:
             raise InvalidArgumentError(path, f"is of {game.id}, but the first is of {games[0].id}")
     game = games[0]
-    found = _refusals(game, states, paths) if record is None else _refusal_of(catalog, record)
-    refusals = list(islice(found, _MOST_REFUSALS))
+    errors = _refusals(game, states, paths) if record is None else _refusal_of(catalog, record)
+    refusals = list(islice(errors, _MOST_REFUSALS))
     declared = to_tree(getattr(states[0], game.field)).get("rules", {})
     try:
-        rules = game.find_rules(states, record.moves if record else ())
+        found = game.find_rules(states, record.moves if record else ())
     except InvalidArgumentError:  # a refusal says why
-        rules = None
-    return Verdict(game, len(states), refusals, declared, rules)
+        found = None
+    return Verdict(game, len(states), refusals, declared, found)
 
 
 def _refusals(

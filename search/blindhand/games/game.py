@@ -31,6 +31,14 @@ class Level(IntEnum):
     EXPERT = bot_pb2.LEVEL_EXPERT
 
 
+class FoundRules(NamedTuple):
+    rules: dict[str, Any]
+    """As JSON data."""
+
+    exceptions: list[int]
+    """The indexes of the states that are untrue all the same."""
+
+
 class Narration(NamedTuple):
     """What a move did, as ApplyMoveResponse tells it."""
 
@@ -236,9 +244,9 @@ class Game(ABC):
 
     def find_rules(
         self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
-    ) -> dict[str, Any] | None:
-        """The `rules`, as JSON data, by which a host's states are true and `moves` can follow the
-        first. None if there are none, or the game has no log to tell by."""
+    ) -> FoundRules | None:
+        """The rules by which most of a host's states are true, and `moves` can follow the first.
+        None if there are none, or the game has no log to tell by."""
         return None
 
     def load_components(self, components: Any) -> referee_pb2.NamedComponents:

@@ -1,6 +1,7 @@
 """`blindhand check` for a file of states or a record."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from blindhand.core.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from blindhand.engine.catalog import Catalog
+    from blindhand.engine.state_check import Verdict
     from blindhand.games.game import Game
 
 
@@ -30,25 +32,30 @@ def check_states(
         if game not in (None, verdict.game):
             raise InvalidArgumentError("", f"holds states of {verdict.game.id}")
     if as_json:
+        rules, exceptions = verdict.found or (None, [])
         refusals = [{"field": each.field, "cause": each.cause} for each in verdict.refusals]
-        print_json({"states": verdict.states, "refusals": refusals, "rules": verdict.rules})
+        print_json(
+            {"states": verdict.states, "refusals": refusals, "rules": rules, "except": exceptions}
+        )
     else:
-        for refusal in verdict.refusals:
-            say(f"Refused: {refusal}")
-        what = f"All {verdict.states} states are" if verdict.states > 1 else "It is"
-        rules = f'"rules": {json.dumps(verdict.rules)}'
-        if not verdict.refusals:
-            say(f"{what} sound.")
-        if verdict.rules is None or verdict.rules == verdict.declared:
-            if verdict.refusals and verdict.game.describe().house_rules:
-                say("No house rules were found that would make it all true.")
-                if verdict.states > 1:
-                    say(
-                        "One slip in one log is enough for that: try fewer states, or earlier ones."
-                    )
-        elif verdict.refusals:
-            say(f"{what} true with {rules}")
-        else:
-            say(f"The game seems to be played with {rules}")
+        for line in _findings(verdict):
+            say(line)
     if verdict.refusals:
         raise typer.Exit(1)
+
+
+def _findings(verdict: "Verdict") -> Iterator[str]:
+    yield from (f"Refused: {refusal}" for refusal in verdict.refusals)
+    what = f"All {verdict.states} states are" if verdict.states > 1 else "It is"
+    if not verdict.refusals:
+        yield f"{what} sound."
+    rules, exceptions = verdict.found or (verdict.declared, [])
+    quoted = f'"rules": {json.dumps(rules)}'
+    if exceptions:
+        yield f"All but {len(exceptions)} of the {verdict.states} states are true with {quoted}"
+        yield f"Look for a slip in the log of states[{exceptions[0]}], the first of the others."
+    elif rules != verdict.declared:
+        lead = f"{what} true" if verdict.refusals else "The game seems to be played"
+        yield f"{lead} with {quoted}"
+    elif verdict.refusals and verdict.game.describe().house_rules:
+        yield "No house rules were found that would make it all true."

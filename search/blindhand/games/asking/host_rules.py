@@ -1,7 +1,8 @@
 """Works out a host's house rules from states of its games, or from the moves of one."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking.codec import faults_under, is_true_under, search_rules
@@ -12,11 +13,13 @@ from blindhand.games.asking.log_validation import Replay
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.asking.rule_finding import Changes, RuleSearch, rules_with
 from blindhand.games.asking.state import Setup, State, StateMessage
+from blindhand.games.game import FoundRules
 from blindhand.v1 import game_pb2, house_rules_pb2
 
 _WORK = 4_000_000  # in events replayed
 _WORK_A_MOVE = 50
-_MOST_SEARCHES = 12
+_MOST_SEARCHES = 15
+_MOST_SLIPS = 3
 _EVENTS_THAT_SHOW_A_DEAL = 10  # a shorter log may be a tail that happens to begin with equal hands
 
 
@@ -29,8 +32,8 @@ def find_host_rules(
     samples: Sequence[Sample],
     moves: Sequence[game_pb2.Move],
     as_position: Callable[[State], AskingPosition],
-) -> dict[str, Any] | None:
-    """As JSON data, with those that the first sample declares. `moves` follow that sample."""
+) -> FoundRules | None:
+    """With those that the first sample declares. `moves` follow that sample."""
     try:
         listings = [Listing(message, setup, lenient_log=False) for message, setup in samples]
     except InvalidArgumentError:
@@ -38,25 +41,38 @@ def find_host_rules(
     changes = _for_moves(listings[0], moves, as_position) if moves else _for_states(listings)
     if changes is None:
         return None
+    is_true = [is_true_under(listing, changes) for listing in listings]
+    exceptions = [index for index, each in enumerate(is_true) if not each]
+    if 2 * len(exceptions) >= len(listings):
+        return None
+    listings = list(compress(listings, is_true))
     states = [listing.under(changes) for listing in listings]
     is_dealt = bool(moves) and not any(event.is_ask for event in events_in(states[0].log))
     if is_dealt or sum(len(each.log) for each in states) >= _EVENTS_THAT_SHOW_A_DEAL * EVENT_SIZE:
         changes |= _deal_shown(states)
-    return rules_with(listings[0].setup, changes | _ending_shown(listings, changes))
+    changes |= _ending_shown(listings, changes)
+    return FoundRules(rules_with(listings[0].setup, changes), exceptions)
 
 
 def _for_states(listings: Sequence[Listing]) -> Changes | None:
-    """Searches on a few states, and adds one whenever it is untrue by the rules found."""
-    changes: Changes | None = {}
+    """Searches on a few states, and adds one whenever it is untrue by the rules found.
+
+    If no rules fit it, someone slipped in its game, and that game's states are passed over.
+    """
+    changes: Changes = {}
     witnesses: list[Listing] = []
+    slips = 0
     for _ in range(_MOST_SEARCHES):
-        if changes is None:
-            break
         untrue = (each for each in reversed(listings) if not is_true_under(each, changes))
         if (witness := next(untrue, None)) is None:
             return changes
-        witnesses.append(witness)
-        changes = search_rules(witnesses, checks_hands=True, work=_WORK).run(is_thorough=True)
+        search = search_rules([*witnesses, witness], checks_hands=True, work=_WORK)
+        if (found := search.run(is_thorough=True)) is not None:
+            changes, witnesses = found, [*witnesses, witness]
+        elif (slips := slips + 1) <= _MOST_SLIPS:
+            listings = [each for each in listings if not witness.log.startswith(each.log)]
+        else:
+            break
     return None
 
 

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from types import MappingProxyType
-from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking import referee
@@ -14,7 +13,7 @@ from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
 from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.asking.state import Setup
-from blindhand.games.game import Game, Level
+from blindhand.games.game import FoundRules, Game, Level
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.setup import default_rules, default_setup, read_setup
 from blindhand.v1 import game_pb2, go_fish_pb2, referee_pb2
@@ -55,7 +54,7 @@ class GoFish(Game):
 
     def find_rules(
         self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
-    ) -> dict[str, Any] | None:
+    ) -> FoundRules | None:
         return find_host_rules(list(map(self._sample, states)), moves, GoFishPosition)
 
     def _sample(self, state: game_pb2.GameState) -> Sample:

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from types import MappingProxyType
-from typing import Any
 
 from blindhand.games.asking import referee
 from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
@@ -13,7 +12,7 @@ from blindhand.games.asking.host_rules import Sample, find_host_rules
 from blindhand.games.asking.house_rules import PLAYER_COUNTS
 from blindhand.games.asking.rule_list import list_rules
 from blindhand.games.component_library import ComponentLibrary
-from blindhand.games.game import Game, Level
+from blindhand.games.game import FoundRules, Game, Level
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.setup import default_rules, read_setup
@@ -67,7 +66,7 @@ class Quartets(Game):
 
     def find_rules(
         self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
-    ) -> dict[str, Any] | None:
+    ) -> FoundRules | None:
         return find_host_rules(list(map(self._sample, states)), moves, QuartetsPosition)
 
     def _sample(self, state: game_pb2.GameState) -> Sample:
