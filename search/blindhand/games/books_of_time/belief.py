@@ -38,12 +38,13 @@ class Planning(NamedTuple):
     share_of_time: float
 
 
-PLANNING = Planning(margin=3, playouts=1, share_of_time=0.25)
+# Now and then the best turn begins with a step that looks poor, so the margin is wide.
+PLANNING = Planning(margin=8, playouts=1, share_of_time=0.5)
 # The value is exact at the end of a last turn, so looking widely pays, and a race adds nothing.
 LAST_PLANNING = Planning(margin=24, playouts=4, share_of_time=0.9)
 
 _FEWEST_PLANS, _MOST_PLANS = 8, 50_000  # playouts of the planning
-_COMPLETING_PLAYOUTS = 8
+_COMPLETING_PLAYOUTS, _COMPLETING_MARGIN = 8, 3  # so few are best spent near the policy's line
 _COUNTERS_PLAYOUTS = 1000  # for each first move
 
 
@@ -99,7 +100,7 @@ class BooksOfTimeBelief(Belief):
     def whole_turn(self, line: Sequence[int], quick: bool = False) -> list[int]:
         """Some moves of this turn and how it would go on, if no page that turned up mattered."""
         playouts = _COMPLETING_PLAYOUTS if self._skill.searches and not quick else 1
-        return Planner(self._view, self._policy, PLANNING.margin).completed(line, playouts)
+        return Planner(self._view, self._policy, _COMPLETING_MARGIN).completed(line, playouts)
 
     def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan:
         return BooksOfTimeTurn.of_line(self._policy, self._view, self.whole_turn(line)).plan
