@@ -186,7 +186,12 @@ def test_a_closed_move_says_why_and_a_refresh_is_picked_page_by_page(visitor, po
 
 
 def test_a_hinted_plan_is_kept_while_it_is_followed(visitor, positions):
-    open_position(visitor, next(it for it, _ in positions if it.state.books_of_time.round == 4))
+    def has_a_clear_long_plan(table):
+        answer = Client().choose_move(state=table.state, seed=1)
+        return len(answer.plan.moves) > 2 and not answer.stats.playouts
+
+    later = (it for it, _ in positions if it.state.books_of_time.round >= 4)
+    open_position(visitor, next(filter(has_a_clear_long_plan, later)))
     plan = visitor.take_hint()["candidates"][0]["plan"]["moves"]
     assert len(plan) > 1
     steps = visitor.page.locator(".candidates .plan li:not(.likely)")
