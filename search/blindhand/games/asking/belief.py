@@ -29,8 +29,8 @@ from blindhand.v1 import bot_pb2
 
 _ASKS = {Kind.HIT, Kind.MISS}
 _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
-_NUDGE = 1e-3  # in logits: it settles a tie, and no more
 _EARLY_ENDING_WIDTH = 8
+_WIDE_MARGIN = 16
 _LOGITS_A_HIT = 30
 
 
@@ -45,7 +45,7 @@ class AskingBelief(Belief):
     weights_package: ClassVar[str]
     settings = SearchSettings(
         root_width=4,
-        root_margin=16,
+        root_margin=_WIDE_MARGIN,
         prior_weight=0.1,
         prior_floor=0.0009,
         exploration=0.1,
@@ -53,9 +53,6 @@ class AskingBelief(Belief):
     )
     horizon = 3
     """How many turns a playout lasts, before the value takes over."""
-
-    races_sure_ask: ClassVar[bool] = False
-    """Whether the expert makes a sure ask unless the playouts find that waiting is better."""
 
     levels: ClassVar[Mapping[Level, Style]]
     """How each level below the expert plays. None of them searches."""
@@ -86,6 +83,11 @@ class AskingBelief(Belief):
         """Whether the expert's prior is the chance of a hit, under rules that defeat the policy."""
         return False
 
+    @property
+    def doubts_policy(self) -> bool:
+        """Whether asks that the policy all but rules out are good often enough to be raced."""
+        return self._ends_early and not self.counts_cards
+
     @functools.cached_property
     def memory(self) -> SeatMemory:
         return SeatMemory(self.reading, self.seat, self.bot.policy)
@@ -105,7 +107,7 @@ class AskingBelief(Belief):
         if self._level in self.levels:
             settings = settings._replace(root_width=1)
         elif self._ends_early:
-            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH)
+            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH, root_margin=_WIDE_MARGIN)
         return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
 
     @property
@@ -115,16 +117,12 @@ class AskingBelief(Belief):
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
-        logits = self._logits(moves, seed)
-        if self._level not in self.levels:
-            if self.counts_cards:
-                logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
-            elif self._ends_early:
-                logits = self._compressed(logits)
-            if self.races_sure_ask:
-                logits = self._sure_ask_first(logits)
-        firsts = (next(alike) for _, alike in groupby(logits, logits.__getitem__))
-        lines: dict[Line, float] = {(move,): logits[move] for move in firsts}
+        logits, is_expert = self._logits(moves, seed), self._level not in self.levels
+        if is_expert and self.counts_cards:
+            logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+        raced = self._compressed(logits) if is_expert and self.doubts_policy else logits
+        firsts = (next(alike) for _, alike in groupby(raced, raced.__getitem__))
+        lines: dict[Line, float] = {(move,): raced[move] for move in firsts}
         return Prior(self._with_sequels(logits), lines)
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
@@ -146,8 +144,7 @@ class AskingBelief(Belief):
         return self.memory.chances[target][face]
 
     def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
-        """The policy is too sure of itself where an ask may end the game, so playouts decide.
-        With no deck a sure miss could stall the game, and stays where it was."""
+        """With no deck a sure miss could stall the game, and stays where it was."""
         top = max(logits.values())
         nearer = {
             move: top - math.log1p(top - logit)
@@ -155,14 +152,6 @@ class AskingBelief(Belief):
             if self.state.deck_size or self._hit_chance(move) > _DOUBT
         }
         return _best_first(logits | nearer)
-
-    def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
-        """Only the best-rated one, which leaves room in the race for ways to wait."""
-        top = max(logits.values())
-        sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
-        if sure == top:
-            return logits
-        return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
 
     def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
         """Sure asks for one set may come in any order. One is raced; hints list the rest next."""
