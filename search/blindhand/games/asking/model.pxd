@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from blindhand.games.asking.deal_sampler cimport DealSampler
 from blindhand.games.asking.rules cimport Journal
-from blindhand.games.asking.table cimport Table
+from blindhand.games.asking.table cimport Table, count_copies
 from blindhand.search.bits cimport Bits
 from blindhand.search.rng cimport scramble
 from blindhand.search.rules cimport Rules
@@ -24,11 +24,10 @@ cdef inline int64_t observation(
     const Table* table, const Journal* journal, int observer
 ) noexcept nogil:
     """A number for what a seat saw of one ask: the events, and the faces now in its own hand."""
-    cdef Bits ones = table.masks.faces, seen = table.hands[observer]
+    cdef Bits seen = table.hands[observer]
     cdef int i
     if table.masks.face_shift:  # which copies it holds is nothing to it, so count them
-        seen -= seen >> 1 & 5 * ones
-        seen = (seen & 3 * ones) + (seen >> 2 & 3 * ones)
+        seen = count_copies(&table.masks, seen)
     for i in range(journal.length):
         seen = seen * 0x9E3779B97F4A7C15ULL + (
             journal.events[i].kind << 16 | journal.events[i].count << 8 | journal.events[i].subject

@@ -19,7 +19,15 @@ from blindhand.games.asking.rules cimport (
     sets_to_lay,
     settle,
 )
-from blindhand.games.asking.table cimport Masks, churn, masks_of, pick, sets_touched, whole_sets
+from blindhand.games.asking.table cimport (
+    Masks,
+    churn,
+    count_copies,
+    masks_of,
+    pick,
+    sets_touched,
+    whole_sets,
+)
 from blindhand.games.asking.turns cimport keeps_turn, seat_after, seats_to_ask, turn_to
 from blindhand.search.bits cimport Bits, count_bits, has_bit, lowest_bit
 from blindhand.search.rng cimport scramble
@@ -203,29 +211,34 @@ cdef inline bint play_as_a_pair(
 
 
 cdef inline bint fish_as_a_pair(Table* table, uint64_t noise) noexcept nogil:
-    """The same for Go Fish's usual rules, in fewer steps: books stay in the hands for now."""
+    """The same for Go Fish's usual rules, in fewer steps: books stay in the hands for now.
+
+    Each ask must wait for the last, so the ranks that it may name are found without the hands.
+    """
     cdef Masks masks = usual_masks(4)
-    cdef Bits hand, rival, ranks, rival_ranks, asked, wanted, given, card, deck
-    cdef uint64_t order, passes
+    cdef Bits hand, rival, ranks, rival_ranks, asked, card, drawn, deck, last, kept, passed
+    cdef uint64_t order, misses, passes, undrawn
     cdef int seat
     while table.to_move != GAME_OVER:  # every move gains a card, so no cap is needed
         seat, deck, order = table.to_move, table.deck, table.order
         hand, rival = table.hands[seat], table.hands[1 - seat]
         ranks, rival_ranks = unfinished(&masks, hand), unfinished(&masks, rival)
+        undrawn = count_copies(&masks, deck) + 6 * masks.sets  # so that two reach the last bit
         while deck and ranks and rival_ranks:
-            asked = pick(ranks, noise >> 32)
-            wanted = asked * masks.face
-            given = rival & wanted
-            card = pick(deck, order >> 32) & all_ones_if(not rival_ranks & asked)
+            asked, card = pick(ranks, noise >> 32), pick(deck, order >> 32)
             noise, order = churn(noise), churn(order)
-            passes = all_ones_if(not (rival | card) & wanted)
-            deck ^= card
-            rival ^= given
-            hand |= given | card
-            ranks, rival_ranks = unfinished(&masks, hand), rival_ranks & ~asked
-            swap_where(passes, &hand, &rival)
-            swap_where(passes, &ranks, &rival_ranks)
+            drawn = card + 7 * masks.sets >> masks.last & masks.sets  # its rank
+            last = ~(undrawn + rival_ranks >> masks.last)  # the ranks that one more gain finishes
+            misses = all_ones_if(not rival_ranks & asked)
+            passes = all_ones_if(not (rival_ranks | drawn) & asked)
+            hand = (hand | card | asked * masks.face) ^ passes  # right for all but the deck's cards
+            kept, passed = ranks & ~(asked & last), (ranks | drawn) & ~(drawn & last)
+            ranks = kept ^ (kept ^ rival_ranks) & passes
+            rival_ranks = rival_ranks & ~asked & ~passes | passed & passes
+            deck ^= card & misses
+            undrawn -= drawn & misses
             seat ^= passes & 1
+        hand, rival = table.unlaid & ~deck & hand, table.unlaid & ~deck & ~hand
         if not deck:  # every ask would now hit, so in any order the mover gets all that is left
             rival &= ~whole_sets(&masks, ranks)
             ranks = rival_ranks = 0

@@ -65,6 +65,12 @@ cdef inline Bits whole_sets(const Masks* masks, Bits sets) noexcept nogil:
     return sets * masks.set
 
 
+cdef inline uint64_t count_copies(const Masks* masks, Bits cards) noexcept nogil:
+    """Where a face has four: in each face's bits, how many of them are among these."""
+    cards -= cards >> 1 & 5 * masks.faces
+    return (cards & 3 * masks.faces) + (cards >> 2 & 3 * masks.faces)
+
+
 cdef inline Bits pick(Bits bits, uint32_t noise) noexcept nogil:
     """One of the bits, or none if there are none."""
     return isolate_nth_bit(bits, scale_below(noise, count_bits(bits)))
