@@ -28,6 +28,13 @@ def test_it_plays_for_sets_once_the_result_is_settled(laid):
     assert answers(settled) == {"ask 2 a4"}
 
 
+def test_a_sure_quartet_needs_no_search_but_a_sure_card_does():
+    quartet = choose(state("a1 a2 a3 b1", 2, 2, sets="ab", log=["2 misses 1 a1"]), seed=0)
+    claimed = state("a1 a3 c1 d1", 5, deck=11, sets="abcde", log=["1 misses 0 a2", "1 draws"])
+    assert (quartet.move.notation, quartet.stats.playouts) == ("ask 2 a4", 0)
+    assert choose(claimed, seed=0).stats.playouts
+
+
 @pytest.mark.parametrize("level", [Level.BEGINNER, Level.EXPERT])
 def test_which_card_of_a_set_it_asks_for_gives_nothing_away(level):
     assert answers(state("a1", 2, deck=9), level=level) == {f"ask 1 a{k}" for k in "234"}
