@@ -101,18 +101,33 @@ def test_the_tree_grows_across_turns():
     assert search.mean_depth > 1.5
 
 
-def test_it_tells_a_counter_from_its_own_kind():
-    def chance_of_plain(seed, is_counter):
+@functools.cache
+def beliefs_in_mid_game(rival_counts):
+    beliefs = []
+    for seed in range(4):
         full = new_game(QUARTETS, 2, seed)
         for number in range(50):
             belief = full.view(full.to_move).believe()
             count = functools.partial(belief.counter_move, budget=Budget(), stop=StopFlag())
-            choose = count if is_counter and full.to_move else belief.policy_move
+            choose = count if rival_counts and full.to_move else belief.policy_move
             full = full.after(choose(full.legal_moves(), number))
-        return full.view(0).believe().memory.manners()[1][0]
+        beliefs.append(full.view(0).believe())
+    return beliefs
 
-    counters, own_kind = ([chance_of_plain(seed, each) for seed in range(4)] for each in (1, 0))
+
+def test_it_tells_a_counter_from_its_own_kind():
+    counters, own_kind = (
+        [belief.memory.manners()[1][0] for belief in beliefs_in_mid_game(each)] for each in (1, 0)
+    )
     assert fmean(counters) > fmean(own_kind) + 0.2
+
+
+def test_it_races_more_asks_against_a_counter():
+    counters, own_kind = (
+        [belief.model.settings.root_width for belief in beliefs_in_mid_game(each)]
+        for each in (1, 0)
+    )
+    assert fmean(counters) > fmean(own_kind) + 1
 
 
 @each_game

@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+import statistics
 import zlib
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -29,8 +30,8 @@ from blindhand.v1 import bot_pb2
 
 _ASKS = {Kind.HIT, Kind.MISS}
 _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
+_NUDGE = 1e-3  # in logits: it settles a tie, and no more
 _EARLY_ENDING_WIDTH = 8
-_WIDE_MARGIN = 16
 _LOGITS_A_HIT = 30
 
 
@@ -45,7 +46,7 @@ class AskingBelief(Belief):
     weights_package: ClassVar[str]
     settings = SearchSettings(
         root_width=4,
-        root_margin=_WIDE_MARGIN,
+        root_margin=16,
         prior_weight=0.1,
         prior_floor=0.0009,
         exploration=0.1,
@@ -53,6 +54,12 @@ class AskingBelief(Belief):
     )
     horizon = 3
     """How many turns a playout lasts, before the value takes over."""
+
+    settings_against_plain: ClassVar[SearchSettings | None] = None
+    """For a table that reads as plain, where asks that the policy all but rules out often pay."""
+
+    races_sure_ask: ClassVar[bool] = False
+    """Whether, at any other table, the expert makes a sure ask unless the playouts say to wait."""
 
     levels: ClassVar[Mapping[Level, Style]]
     """How each level below the expert plays. None of them searches."""
@@ -83,10 +90,13 @@ class AskingBelief(Belief):
         """Whether the expert's prior is the chance of a hit, under rules that defeat the policy."""
         return False
 
-    @property
-    def doubts_policy(self) -> bool:
-        """Whether asks that the policy all but rules out are good often enough to be raced."""
-        return self._ends_early and not self.counts_cards
+    @functools.cached_property
+    def presses(self) -> bool:
+        """Whether the expert takes its rivals for plain players, and searches accordingly."""
+        if self.settings_against_plain is None:
+            return False
+        manners = enumerate(self.memory.manners())
+        return statistics.fmean(plain for seat, (plain, _) in manners if seat != self.seat) > 0.5
 
     @functools.cached_property
     def memory(self) -> SeatMemory:
@@ -107,7 +117,9 @@ class AskingBelief(Belief):
         if self._level in self.levels:
             settings = settings._replace(root_width=1)
         elif self._ends_early:
-            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH, root_margin=_WIDE_MARGIN)
+            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH)
+        elif self.presses:
+            settings = self.settings_against_plain or settings
         return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
 
     @property
@@ -117,10 +129,14 @@ class AskingBelief(Belief):
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
-        logits, is_expert = self._logits(moves, seed), self._level not in self.levels
-        if is_expert and self.counts_cards:
-            logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
-        raced = self._compressed(logits) if is_expert and self.doubts_policy else logits
+        raced = logits = self._logits(moves, seed)
+        if self._level not in self.levels:
+            if self.counts_cards:
+                raced = logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+            elif self.races_sure_ask and not self.presses:
+                raced = logits = self._sure_ask_first(logits)
+            if self.presses or (self._ends_early and not self.counts_cards):
+                raced = self._compressed(logits)
         firsts = (next(alike) for _, alike in groupby(raced, raced.__getitem__))
         lines: dict[Line, float] = {(move,): raced[move] for move in firsts}
         return Prior(self._with_sequels(logits), lines)
@@ -144,7 +160,8 @@ class AskingBelief(Belief):
         return self.memory.chances[target][face]
 
     def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
-        """With no deck a sure miss could stall the game, and stays where it was."""
+        """For when the policy is too sure of itself, so that playouts decide. With no deck a sure
+        miss could stall the game, and stays where it was."""
         top = max(logits.values())
         nearer = {
             move: top - math.log1p(top - logit)
@@ -152,6 +169,14 @@ class AskingBelief(Belief):
             if self.state.deck_size or self._hit_chance(move) > _DOUBT
         }
         return _best_first(logits | nearer)
+
+    def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
+        """Only the best-rated one, which leaves room in the race for ways to wait."""
+        top = max(logits.values())
+        sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
+        if sure == top:
+            return logits
+        return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
 
     def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
         """Sure asks for one set may come in any order. One is raced; hints list the rest next."""
