@@ -15,7 +15,7 @@ from blindhand.games.asking.rule_finding import (
     as_json,
     changed,
     is_true,
-    order_faults,
+    spectators_faults,
     taught,
 )
 from blindhand.games.asking.state import Setup, State, StateMessage
@@ -78,8 +78,8 @@ def faults_under(listing: Listing, changes: Changes) -> int:
     try:
         state = listing.settled(counted)
     except InvalidArgumentError:
-        return _UNSETTLED + order_faults(counted)
-    return order_faults(state) + (listing.to_move not in (None, state.to_move))
+        return _UNSETTLED + len(spectators_faults(counted))
+    return len(spectators_faults(state)) + (listing.to_move not in (None, state.to_move))
 
 
 def is_true_under(listing: Listing, changes: Changes) -> bool:
@@ -103,7 +103,7 @@ def search_rules(
 def _leans_on_a_faulty_log(listing: Listing, state: State) -> bool:
     if listing.lacks_sizes:
         return not is_true(with_one_hand_at_most(state))
-    return listing.to_move is None and bool(order_faults(state))
+    return listing.to_move is None and bool(spectators_faults(state))
 
 
 def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:

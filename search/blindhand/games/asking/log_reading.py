@@ -13,6 +13,7 @@ from blindhand.games.asking.rule_finding import (
     changed,
     is_true,
     rules_for_state,
+    spectators_faults,
     taught,
 )
 from blindhand.games.asking.state import State
@@ -39,7 +40,7 @@ def check_log(state: State) -> None:
 def _refusal(state: State) -> Exception:
     replay = Replay(state, after_last_gap(state.log))
     start = after_last_gap(state.log, or_unheard_hit=True)
-    if start and (faults := replay.order_faults or replay.count_faults):
+    if start and (faults := spectators_faults(state)):
         error = Fault(*faults[0]).error(state.setup)
     else:
         error = objection(state, start)

@@ -61,16 +61,17 @@ def taught(error: InvalidArgumentError, setup: Setup, ways: Iterable[Changes]) -
     return InvalidArgumentError(error.field, ", or with ".join([cause, *others]))
 
 
-def order_faults(state: State) -> int:
-    """How many faults a spectator would find since the last gap."""
+def spectators_faults(state: State) -> list[tuple[Any, ...]]:
+    """Those that a spectator would find since the last gap, each as the fields of a `Fault`."""
     replay = Replay(state, after_last_gap(state.log))
-    return len(replay.order_faults) + len(replay.count_faults) + bool(replay.mover_fault)
+    found = [*replay.order_faults, *replay.count_faults, replay.mover_fault]
+    return [each for each in found if each]
 
 
 def is_true(state: State) -> bool:
     """As far as anyone can tell: what was missed may explain anything before it."""
     start = after_last_gap(state.log, or_unheard_hit=True)
-    return not (start and order_faults(state)) and read_if_true(state, start) is not None
+    return not (start and spectators_faults(state)) and read_if_true(state, start) is not None
 
 
 def rules_for_state(state: State) -> "RuleSearch":
@@ -79,7 +80,7 @@ def rules_for_state(state: State) -> "RuleSearch":
 
     return RuleSearch(
         state.setup,
-        faults=lambda changes: order_faults(under(changes)),
+        faults=lambda changes: len(spectators_faults(under(changes))),
         fits=lambda changes: is_true(under(changes)),
         events=len(state.log) // EVENT_SIZE,
     )
