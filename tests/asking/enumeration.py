@@ -5,8 +5,8 @@ import functools
 from collections import Counter
 from itertools import combinations
 
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import events_in
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.rules.events import Kind
 
 
 def enumerate_hands(view):

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from blindhand.bench.logs.hosts import HOUSE_RULES, new_game, played_out
-from blindhand.games.asking.events import EVENT_SIZE
+from blindhand.games.asking.rules.events import EVENT_SIZE
 from tests.playing import ENGINE
 
 DEPTH = int(os.environ.get("BLINDHAND_DEPTH", "1"))

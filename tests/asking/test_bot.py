@@ -8,13 +8,13 @@ from statistics import fmean
 import pytest
 
 from blindhand.games.advice import Brief
-from blindhand.games.asking import referee
 from blindhand.games.asking.ai import styles
-from blindhand.games.asking.ai.deal_lessons import DealLessons
+from blindhand.games.asking.ai.deal_examples import DealExamples
 from blindhand.games.asking.ai.episodes import Episodes
 from blindhand.games.asking.ai.evaluator import AskingEvaluator
 from blindhand.games.asking.ai.networks import Bot
 from blindhand.games.asking.ai.seat_memory import SeatMemory
+from blindhand.games.asking.rules import referee
 from blindhand.games.game import Level
 from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import pack
@@ -117,7 +117,8 @@ def beliefs_in_mid_game(rival_counts):
 
 def test_it_tells_a_counter_from_its_own_kind():
     counters, own_kind = (
-        [belief.memory.manners()[1][0] for belief in beliefs_in_mid_game(each)] for each in (1, 0)
+        [belief.memory.type_chances()[1][0] for belief in beliefs_in_mid_game(each)]
+        for each in (1, 0)
     )
     assert fmean(counters) > fmean(own_kind) + 0.2
 
@@ -149,7 +150,7 @@ def test_each_level_beats_the_one_two_below(game):
 def test_the_read_of_deals_picks_out_the_true_one(game, players):
     start, rng = new_game(game, players, 0), random.Random(0)
     bot, setup, table = start.view(0).believe().bot, start.state.setup, [styles.BEST] * players
-    episodes, lessons = Episodes(bot.policy, bot.value, seed=1), DealLessons(bot)
+    episodes, lessons = Episodes(bot.policy, bot.value, seed=1), DealExamples(bot)
     for deal in range(30):
         results = episodes.play(setup, table, deal, learns=False)
         deck, moves = episodes.last_game()

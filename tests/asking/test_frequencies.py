@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from blindhand.games.asking.log_reading import read_log
+from blindhand.games.asking.logs.log_reading import read_log
 from tests.asking.enumeration import enumerate_hands
 from tests.asking.hosts import DEPTH, GO_FISH, QUARTETS, deck_of, events, game_under, tail
 

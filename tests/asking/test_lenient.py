@@ -8,10 +8,10 @@ import pytest
 from blindhand.bench.logs.hosts import HOUSE_RULES, with_log, without_counts
 from blindhand.bench.logs.studies import count_placed
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.asking import fact_selection
-from blindhand.games.asking.events import Kind, Waiver
-from blindhand.games.asking.log import GAP, ask_event, draw_event, events_in, lay_event, packed
-from blindhand.games.asking.log_reading import read_log
+from blindhand.games.asking.belief import fact_selection
+from blindhand.games.asking.logs.log import GAP, ask_event, draw_event, events_in, lay_event, packed
+from blindhand.games.asking.logs.log_reading import read_log
+from blindhand.games.asking.rules.events import Kind, Waiver
 from blindhand.games.state_fields import MAX_LOG_EVENTS
 from blindhand.v1 import bot_pb2, referee_pb2
 from tests.asking.hosts import (

@@ -8,9 +8,9 @@ import random
 import pytest
 
 from blindhand.bench.logs.hosts import without_counts
-from blindhand.games.asking.fact_selection import MOST_BRANCHES
-from blindhand.games.asking.log_reading import read_log
-from blindhand.games.asking.solver import find_deal
+from blindhand.games.asking.belief.fact_selection import MOST_BRANCHES
+from blindhand.games.asking.belief.solver import find_deal
+from blindhand.games.asking.logs.log_reading import read_log
 from tests.asking.hosts import (
     DEPTH,
     GAMES,

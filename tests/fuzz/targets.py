@@ -16,7 +16,7 @@ from blindhand.custom import blame
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
-from blindhand.games.asking.rule_finding import RuleSearch
+from blindhand.games.asking.logs.rule_finding import RuleSearch
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
 

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from blindhand.games.asking.events import EVENT_SIZE
-from blindhand.games.asking.log import events_in
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.rules.events import EVENT_SIZE
 from blindhand.games.go_fish.game import GoFish, deal
 from blindhand.games.go_fish.ranks import RANKS
 from blindhand.games.go_fish.setup import default_setup

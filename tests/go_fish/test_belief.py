@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import pytest
 
-from blindhand.games.asking.log import packed
+from blindhand.games.asking.logs.log import packed
 from blindhand.games.go_fish.game import deal
 from tests.go_fish.tables import (
     GAME,

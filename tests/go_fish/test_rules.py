@@ -1,7 +1,7 @@
 import pytest
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.asking.log import ask_event, draw_event, lay_event
+from blindhand.games.asking.logs.log import ask_event, draw_event, lay_event
 from blindhand.games.go_fish.game import deal
 from tests.go_fish.tables import (
     endgame,

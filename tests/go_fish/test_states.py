@@ -8,7 +8,7 @@ import pytest
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.engine import Engine
-from blindhand.games.asking.log import ask_event, draw_event, lay_event, packed
+from blindhand.games.asking.logs.log import ask_event, draw_event, lay_event, packed
 from blindhand.games.game import Level
 from blindhand.v1 import bot_pb2, game_pb2
 from tests.go_fish.tables import (

@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.planning import read_options
 from blindhand.client import Client, InvalidArgumentError
-from blindhand.games.asking.log import events_in
+from blindhand.games.asking.logs.log import events_in
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.setup import read_setup
 from blindhand.v1 import go_fish_pb2

@@ -2,10 +2,10 @@
 
 import pytest
 
-from blindhand.games.asking import referee
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import events_in
-from blindhand.games.asking.random_play import random_books
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.rules import referee
+from blindhand.games.asking.rules.events import Kind
+from blindhand.games.asking.rules.random_play import random_books
 from blindhand.games.go_fish.game import deal as deal_go_fish
 from blindhand.reference.registry import TWINS
 from tests.house_rules.setups import (

@@ -6,9 +6,9 @@ from itertools import islice
 
 import pytest
 
-from blindhand.games.asking.events import EVENT_SIZE
-from blindhand.games.asking.reading import read_if_true
-from blindhand.games.asking.solver import find_deal
+from blindhand.games.asking.belief.solver import find_deal
+from blindhand.games.asking.logs.reading import read_if_true
+from blindhand.games.asking.rules.events import EVENT_SIZE
 from blindhand.reference.asking import QuartetsTwin
 from tests.asking.enumeration import enumerate_hands
 from tests.playing import random_game, spread_over

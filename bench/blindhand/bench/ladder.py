@@ -15,7 +15,7 @@ from blindhand.engine.move_ranking import Z_95
 from blindhand.engine.referee import deal
 from blindhand.games.asking.ai import styles
 from blindhand.games.asking.ai.episodes import Episodes
-from blindhand.games.asking.belief import AskingBelief
+from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.v1 import referee_pb2
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from blindhand.bench import traffic
 from blindhand.bench.rows import Row
-from blindhand.games.asking.belief import AskingBelief
+from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Game
 from blindhand.learning.network import FIXED_ONE, Network
 from blindhand.search.limits import StopFlag

@@ -6,10 +6,10 @@ from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.referee import deal
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import Event, events_in, packed
+from blindhand.games.asking.logs.log import Event, events_in, packed
 from blindhand.games.asking.position import AskingPosition
-from blindhand.games.asking.state import State
+from blindhand.games.asking.rules.events import Kind
+from blindhand.games.asking.rules.state import State
 from blindhand.games.game import Game
 from blindhand.v1 import game_pb2, referee_pb2
 

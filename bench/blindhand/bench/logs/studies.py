@@ -16,10 +16,10 @@ from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.moves import choose
 from blindhand.engine.seat_context import SeatContext
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import events_in
-from blindhand.games.asking.log_reading import read_log
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.logs.log_reading import read_log
 from blindhand.games.asking.position import AskingPosition
+from blindhand.games.asking.rules.events import Kind
 from blindhand.games.game import Game, Level
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget

@@ -10,9 +10,9 @@ from functools import cache
 
 import pyspiel
 
-from blindhand.games.asking.events import Kind
-from blindhand.games.asking.log import events_in
-from blindhand.games.asking.reading import Reading
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.logs.reading import Reading
+from blindhand.games.asking.rules.events import Kind
 from blindhand.games.go_fish.game import deal
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.ranks import CARDS, COPIES, RANKS

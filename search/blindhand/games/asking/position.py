@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from blindhand.core.errors import InvalidArgumentError, quote
-from blindhand.games.asking import referee
 from blindhand.games.asking.ai.observer import AskingObserver
-from blindhand.games.asking.codec import write_state
-from blindhand.games.asking.faults import Fault
-from blindhand.games.asking.log_reading import check_log, read_log
-from blindhand.games.asking.narration import last_move, tell
-from blindhand.games.asking.state import State
+from blindhand.games.asking.hints.narration import last_move, tell
+from blindhand.games.asking.logs.faults import Fault
+from blindhand.games.asking.logs.log_reading import check_log, read_log
+from blindhand.games.asking.rules import referee
+from blindhand.games.asking.rules.state import State
+from blindhand.games.asking.wire.codec import write_state
 from blindhand.games.game import Narration, Position
 from blindhand.games.observer import Observer
 from blindhand.games.seat_names import UNNAMED, SeatNames

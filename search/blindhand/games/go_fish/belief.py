@@ -3,9 +3,9 @@
 from types import MappingProxyType
 
 from blindhand.games.advice import Brief
-from blindhand.games.asking.ai.policy import Manner
+from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
-from blindhand.games.asking.belief import AskingBelief
+from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.go_fish.advice import GoFishAdviser
 
@@ -15,10 +15,10 @@ class GoFishBelief(AskingBelief):
     weights_package = __package__
     levels = MappingProxyType(
         {
-            Level.BEGINNER: Style(Manner.CARELESS, 0.2, memory=1),
+            Level.BEGINNER: Style(PlayerType.CARELESS, 0.2, memory=1),
             Level.EASY: forgetful(3),
             Level.MEDIUM: forgetful(12),
-            Level.HARD: Style(Manner.SKILLED, 6),
+            Level.HARD: Style(PlayerType.SKILLED, 6),
         }
     )
 

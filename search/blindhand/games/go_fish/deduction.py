@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from blindhand.games.asking.events import Kind, Waiver
-from blindhand.games.asking.log import Event
-from blindhand.games.asking.state import State
+from blindhand.games.asking.logs.log import Event
+from blindhand.games.asking.rules.events import Kind, Waiver
+from blindhand.games.asking.rules.state import State
 
 
 class Holding(NamedTuple):

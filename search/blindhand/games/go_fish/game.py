@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from types import MappingProxyType
 
 from blindhand.core.errors import InvalidArgumentError
-from blindhand.games.asking import referee
 from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
 from blindhand.games.asking.ai.self_play import AskingSelfPlay
-from blindhand.games.asking.codec import check_players, read_state
-from blindhand.games.asking.host_rules import Sample, find_host_rules
-from blindhand.games.asking.house_rules import PLAYER_COUNTS
-from blindhand.games.asking.rule_list import list_rules
-from blindhand.games.asking.state import Setup
+from blindhand.games.asking.rules import referee
+from blindhand.games.asking.rules.house_rules import PLAYER_COUNTS
+from blindhand.games.asking.rules.state import Setup
+from blindhand.games.asking.wire.codec import check_players, read_state
+from blindhand.games.asking.wire.host_rules import Sample, find_host_rules
+from blindhand.games.asking.wire.rule_list import list_rules
 from blindhand.games.game import FoundRules, Game, Level
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.setup import default_rules, default_setup, read_setup

@@ -4,7 +4,7 @@ import functools
 
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
-from blindhand.games.asking.events import MOST_CARDS
+from blindhand.games.asking.rules.events import MOST_CARDS
 
 COPIES = 4
 RANK_COUNTS = range(2, MOST_CARDS // COPIES + 1)

@@ -2,8 +2,8 @@
 
 import functools
 
-from blindhand.games.asking.house_rules import HouseRules, read_rules
-from blindhand.games.asking.state import Dialect, Setup
+from blindhand.games.asking.rules.house_rules import HouseRules, read_rules
+from blindhand.games.asking.rules.state import Dialect, Setup
 from blindhand.games.go_fish.ranks import COPIES, read_ranks
 from blindhand.v1 import go_fish_pb2
 

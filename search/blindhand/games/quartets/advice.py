@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from blindhand.games.advice import Brief, counted, fact
-from blindhand.games.asking.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
-from blindhand.games.asking.reading import Reading
+from blindhand.games.asking.hints.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.quartets.deduction import Deductions, Proof, cards_in
 from blindhand.v1 import bot_pb2
 

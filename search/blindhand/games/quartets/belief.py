@@ -3,9 +3,9 @@
 from types import MappingProxyType
 
 from blindhand.games.advice import Brief
-from blindhand.games.asking.ai.policy import Manner
+from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
-from blindhand.games.asking.belief import AskingBelief
+from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.quartets.advice import QuartetsAdviser
 
@@ -23,7 +23,7 @@ class QuartetsBelief(AskingBelief):
             Level.BEGINNER: forgetful(1.5),
             Level.EASY: forgetful(4),
             Level.MEDIUM: forgetful(10),
-            Level.HARD: Style(Manner.SKILLED, 7),
+            Level.HARD: Style(PlayerType.SKILLED, 7),
         }
     )
 

@@ -10,7 +10,7 @@ from blindhand.core.documents import read_shipped
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.mistakes import Mistakes
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
-from blindhand.games.asking.events import MOST_CARDS
+from blindhand.games.asking.rules.events import MOST_CARDS
 from blindhand.games.component_library import digest_of
 from blindhand.v1 import quartets_pb2
 

@@ -3,8 +3,8 @@
 import functools
 
 from blindhand.core.errors import InvalidArgumentError, within
-from blindhand.games.asking.house_rules import HouseRules, read_rules
-from blindhand.games.asking.state import Dialect, Setup
+from blindhand.games.asking.rules.house_rules import HouseRules, read_rules
+from blindhand.games.asking.rules.state import Dialect, Setup
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.quartets.deck import Deck, custom_deck
 from blindhand.v1 import quartets_pb2

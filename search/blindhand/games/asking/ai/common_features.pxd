@@ -6,8 +6,8 @@
 from libc.stdint cimport int16_t
 
 from blindhand.games.asking.ai.public_knowledge cimport Interest, Passes, Player
-from blindhand.games.asking.events cimport Shape
-from blindhand.games.asking.house_rules cimport HouseRules
+from blindhand.games.asking.rules.events cimport Shape
+from blindhand.games.asking.rules.house_rules cimport HouseRules
 from blindhand.learning.network cimport to_fixed
 
 ctypedef int16_t Feature

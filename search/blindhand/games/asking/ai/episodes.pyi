@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from blindhand.games.asking.ai.policy import Policy
 from blindhand.games.asking.ai.styles import Style
 from blindhand.games.asking.ai.value import Value
-from blindhand.games.asking.state import Setup
+from blindhand.games.asking.rules.state import Setup
 from blindhand.learning.architecture import Floats
 
 class Episodes:

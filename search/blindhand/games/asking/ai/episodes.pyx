@@ -21,7 +21,7 @@ from blindhand.games.asking.ai.policy cimport (
 )
 from blindhand.games.asking.ai.policy_features cimport PolicyRow, log_odds, sigmoid
 from blindhand.games.asking.ai.public_knowledge cimport start_knowledge
-from blindhand.games.asking.ai.sight cimport Sight, hidden_chance, is_futile, is_sure, look
+from blindhand.games.asking.ai.seat_view cimport SeatView, hidden_chance, is_futile, is_sure, look
 from blindhand.games.asking.ai.value cimport (
     ANOTHER_SEAT,
     CONTENDERS,
@@ -33,10 +33,10 @@ from blindhand.games.asking.ai.value cimport (
     add_books,
 )
 from blindhand.games.asking.ai.world cimport STALLED, World, play_ask
-from blindhand.games.asking.events cimport MAX_SETS, cards_of_face, cards_of_set
-from blindhand.games.asking.referee cimport new_table
-from blindhand.games.asking.rules cimport Journal, deal, score_table
-from blindhand.games.asking.table cimport Table, stack_deck
+from blindhand.games.asking.rules.events cimport MAX_SETS, cards_of_face, cards_of_set
+from blindhand.games.asking.rules.play cimport Journal, deal, score_table
+from blindhand.games.asking.rules.referee cimport new_table
+from blindhand.games.asking.rules.table cimport Table, stack_deck
 from blindhand.learning.gradient cimport Gradient
 from blindhand.search.bits cimport Bits, bit, count_bits, has_bit
 from blindhand.search.functions cimport exp_of, log_softmax
@@ -55,7 +55,7 @@ cdef float READ_SHARE = 0.1
 cdef float SETS_SHARE = 0.2
 cdef float WINS_SHARE = 0.1
 cdef float READ_WEIGHT = 0.4  # beside the policy's loss, with which it shares the hidden layers
-cdef float MANNER_WEIGHT = 0.05
+cdef float TYPE_WEIGHT = 0.05
 
 
 cdef struct Step:  # a decision, as the critic saw it
@@ -130,7 +130,7 @@ cdef class Episodes:
         return [(outcome.wins[seat], outcome.scores[seat]) for seat in range(players)]
 
     def last_game(self):
-        """Its shuffled deck, as faces from the top, and its moves. Seat 0 was dealt to first."""
+        """Returns the last game's deck, as faces from the top, and its moves. Seat 0 began."""
         cdef const Table* table = &self.world.table
         cdef int i, cards = table.shape.faces * table.shape.copies
         deck = bytes([table.stack[cards - 1 - i] // table.shape.copies for i in range(cards)])
@@ -151,31 +151,33 @@ cdef class Episodes:
     cdef void play_out(self, bint learns) noexcept nogil:
         cdef World* world = &self.world
         cdef Journal journal
-        cdef Sight sight
+        cdef SeatView view
         cdef Move move
         cdef int seat, picked = 0
         cdef bint is_rival
         while world.table.to_move != GAME_OVER and world.known.idle_asks < 4 * STALLED:
             seat = world.table.to_move
-            look(&sight, &world.table, &world.known, seat)
+            look(&view, &world.table, &world.known, seat)
             is_rival = has_bit(self.rivals_seats, seat)
             move = (<Policy>(<void*>self.rival if is_rival else <void*>self.policy)).choose(
-                &sight, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
+                &view, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
             )
             if learns and self.choices.count:
                 if self.step_count == MAX_STEPS or self.row_count + MAX_CHOICES > MAX_ROWS:
                     return
-                self.record(&sight, picked, world.styles[seat].manner == SKILLED and not is_rival)
+                self.record(
+                    &view, picked, world.styles[seat].player_type == SKILLED and not is_rival
+                )
             if self.move_count < MAX_STEPS:
                 self.moves[self.move_count] = move
                 self.move_count += 1
             play_ask(world, move, &journal)
 
-    cdef void record(self, const Sight* sight, int picked, bint is_learning) noexcept nogil:
+    cdef void record(self, const SeatView* view, int picked, bint is_learning) noexcept nogil:
         cdef Step* step = &self.steps[self.step_count]
         cdef int i
         self.step_count += 1
-        step.seat, step.table, step.picked = sight.seat, self.world.table, picked
+        step.seat, step.table, step.picked = view.seat, self.world.table, picked
         step.first_row, step.rows = self.row_count, self.choices.count if is_learning else 0
         self.value.forecast_sets(&self.world, &step.forecast)
         step.has_wins = random_fraction(&self.rng) < WINS_SHARE
@@ -185,37 +187,37 @@ cdef class Episodes:
         for i in range(step.rows):
             self.logits[self.row_count + i] = self.choices.verdicts[i].logit
             if random_fraction(&self.rng) < READ_SHARE:
-                self.learn_to_read(sight, i)
+                self.learn_to_read(view, i)
         self.row_count += step.rows
         if is_learning and random_fraction(&self.rng) < 3 * READ_SHARE:
-            self.read_any_face(sight)
+            self.read_any_face(view)
 
-    cdef void read_any_face(self, const Sight* sight) noexcept nogil:
-        """Hints and sampled worlds need the read of faces that the seat cannot ask for, too."""
+    cdef void read_any_face(self, const SeatView* view) noexcept nogil:
+        """Trains the opponent model on faces that the seat cannot ask for, as hints need."""
         cdef int players = self.world.table.players
-        cdef int face = random_below(&self.rng, sight.shape.faces)
-        cdef int target = (sight.seat + 1 + random_below(&self.rng, players - 1)) % players
-        if sight.unseen[face]:
+        cdef int face = random_below(&self.rng, view.shape.faces)
+        cdef int target = (view.seat + 1 + random_below(&self.rng, players - 1)) % players
+        if view.unseen[face]:
             self.choices.count, self.choices.choices[0] = 1, Choice(target, face, bit(face))
-            self.policy.judge(sight, &self.choices)
-            self.learn_to_read(sight, 0)
+            self.policy.judge(view, &self.choices)
+            self.learn_to_read(view, 0)
 
-    cdef void learn_to_read(self, const Sight* sight, int index) noexcept nogil:
+    cdef void learn_to_read(self, const SeatView* view, int index) noexcept nogil:
         cdef Choice choice = self.choices.choices[index]
         cdef Verdict verdict = self.choices.verdicts[index], slopes = Verdict(0, 0, 0, 0)
-        cdef int manner = self.world.styles[choice.target].manner
-        cdef float read, chance = hidden_chance(sight, choice.target, choice.face)
+        cdef int kind = self.world.styles[choice.target].player_type
+        cdef float read, chance = hidden_chance(view, choice.target, choice.face)
         cdef int held = count_bits(
-            self.world.table.hands[choice.target] & cards_of_face(sight.shape, choice.face)
+            self.world.table.hands[choice.target] & cards_of_face(view.shape, choice.face)
         )
-        cdef float truth = held > sight.known.seats[choice.target].shown[choice.face]
+        cdef float truth = held > view.known.seats[choice.target].shown[choice.face]
         if not (is_sure(chance) or is_futile(chance)):
             read = sigmoid(log_odds(chance) + verdict.read)
             slopes.read = READ_WEIGHT * (read - truth)
             self.reads += (chance - truth) * (chance - truth)
             self.read_gain += (chance - truth) * (chance - truth) - (read - truth) * (read - truth)
-        slopes.is_plain = MANNER_WEIGHT * (sigmoid(verdict.is_plain) - (manner == PLAIN))
-        slopes.is_careless = MANNER_WEIGHT * (sigmoid(verdict.is_careless) - (manner == CARELESS))
+        slopes.is_plain = TYPE_WEIGHT * (sigmoid(verdict.is_plain) - (kind == PLAIN))
+        slopes.is_careless = TYPE_WEIGHT * (sigmoid(verdict.is_careless) - (kind == CARELESS))
         self.of_policy.add(<const int16_t*>&self.choices.rows[index], <const float*>&slopes)
 
     cdef void learn(self, const Outcome* outcome) noexcept nogil:
@@ -251,7 +253,7 @@ cdef class Episodes:
     cdef void learn_set(
         self, const Step* step, int index, const float* laid, const float* returned
     ) noexcept nogil:
-        """Cross-entropy, against the return's split of the books that were left."""
+        """The loss is the cross-entropy against the return's split of the remaining books."""
         cdef const OpenSet* open_set = &step.forecast.sets[index]
         cdef float slopes[FATES]
         cdef int i, seat

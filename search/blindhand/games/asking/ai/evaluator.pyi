@@ -1,12 +1,12 @@
 from collections.abc import Sequence
 
+from blindhand.games.asking.ai.model import AskingRules, AskingSampler
 from blindhand.games.asking.ai.policy import Policy
 from blindhand.games.asking.ai.seat_memory import SeatMemory
 from blindhand.games.asking.ai.styles import Style
 from blindhand.games.asking.ai.value import Value
-from blindhand.games.asking.deal_sampler import DealSampler
-from blindhand.games.asking.model import AskingRules, AskingSampler
-from blindhand.games.asking.state import State
+from blindhand.games.asking.belief.deal_sampler import DealSampler
+from blindhand.games.asking.rules.state import State
 from blindhand.search.evaluator import Evaluator
 
 class GuidedRules(AskingRules): ...

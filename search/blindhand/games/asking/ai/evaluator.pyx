@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
+from blindhand.games.asking.ai.model cimport AskingRules, AskingSampler, observation
 from blindhand.games.asking.ai.policy cimport (
     CARELESS,
     MAX_CHOICES,
@@ -13,14 +14,19 @@ from blindhand.games.asking.ai.policy cimport (
     Style,
 )
 from blindhand.games.asking.ai.seat_memory cimport SeatMemory
-from blindhand.games.asking.ai.sight cimport Sight, estimate_odds, hit_chance, is_futile, look
+from blindhand.games.asking.ai.seat_view cimport (
+    SeatView,
+    estimate_odds,
+    hit_chance,
+    is_futile,
+    look,
+)
 from blindhand.games.asking.ai.value cimport Forecast, Value
 from blindhand.games.asking.ai.world cimport STALLED, World, play_ask, size_in_use
-from blindhand.games.asking.deal_sampler cimport DealSampler
-from blindhand.games.asking.deal_walk cimport Deal
-from blindhand.games.asking.events cimport MAX_CARDS
-from blindhand.games.asking.model cimport AskingRules, AskingSampler, observation
-from blindhand.games.asking.rules cimport (
+from blindhand.games.asking.belief.deal_sampler cimport DealSampler
+from blindhand.games.asking.belief.deal_walk cimport Deal
+from blindhand.games.asking.rules.events cimport MAX_CARDS
+from blindhand.games.asking.rules.play cimport (
     Journal,
     add_rewards,
     ask_move,
@@ -28,7 +34,7 @@ from blindhand.games.asking.rules cimport (
     score_table,
     target_of,
 )
-from blindhand.games.asking.table cimport stack_deck
+from blindhand.games.asking.rules.table cimport stack_deck
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, random_fraction, random_word, scramble
@@ -54,7 +60,7 @@ cdef struct Scratch:
 
 @cython.final
 cdef class GuidedRules(AskingRules):
-    """Keeps the public knowledge up to date."""
+    """These rules also keep the public knowledge up to date."""
 
     def __init__(self, view):
         super().__init__(view)
@@ -68,7 +74,7 @@ cdef class GuidedRules(AskingRules):
 
 @cython.final
 cdef class GuidedSampler(AskingSampler):
-    """Also draws each rival's style, by the read."""
+    """This sampler also draws each rival's style from the opponent model."""
 
     cdef SeatMemory memory
 
@@ -100,7 +106,7 @@ cdef class GuidedSampler(AskingSampler):
 
 @cython.final
 cdef class AskingEvaluator(Evaluator):
-    """A rollout by the policy for `horizon` turns from the root, and then the value."""
+    """This evaluator rolls out `horizon` turns by the policy, and then asks the value network."""
 
     cdef Policy policy
     cdef Value value
@@ -130,7 +136,7 @@ cdef class AskingEvaluator(Evaluator):
         )
 
     def logits(self, moves, uint64_t seed):
-        """The root's prior, which needs no sampled world. Moves that are alike get the same."""
+        """Returns the root's prior, which needs no sampled world. Alike moves get equal logits."""
         cdef Choices choices
         cdef Move listed[MAX_CHOICES]
         cdef float logits[MAX_CHOICES]
@@ -149,31 +155,31 @@ cdef class AskingEvaluator(Evaluator):
         float* logits, uint64_t seed, bint is_root,
     ) noexcept nogil:
         """In the tree, one move stands for each choice, and a sure book needs no network."""
-        cdef Sight sight
+        cdef SeatView view
         cdef float by_move[MAX_CHOICES]
         cdef float futile[MAX_CARDS]
         cdef float logit, top = -1e30
         cdef int i, face
         cdef Bits faces
-        look(&sight, &world.table, &world.known, self.memory.seat)
-        estimate_odds(&sight)
-        cdef Move sure = NO_MOVE if style.manner == CARELESS else self.policy.sure_book(&sight)
+        look(&view, &world.table, &world.known, self.memory.seat)
+        estimate_odds(&view)
+        cdef Move sure = NO_MOVE if style.player_type == CARELESS else self.policy.sure_book(&view)
         for i in range(count):
             by_move[moves[i]] = futile[face_of(moves[i])] = -2 * LEAP
         rated.count = 0
         if is_root or sure == NO_MOVE:
-            self.policy.rate(&sight, style, rated)
+            self.policy.rate(&view, style, rated)
         for i in range(rated.count):
             top = max(top, rated.verdicts[i].logit)
         for i in range(rated.count):
             choice, logit = &rated.choices[i], max(rated.verdicts[i].logit - top, -LEAP)
             if is_root:
-                logit += self.policy.noise(&sight, style, choice, seed)
+                logit += self.policy.noise(&view, style, choice, seed)
             faces = choice.faces if is_root else choice.faces & -choice.faces
             while faces:
                 face = pop_lowest_bit(&faces)
                 by_move[ask_move(choice.target, face)] = logit
-                if is_root and is_futile(hit_chance(&sight, choice.target, face)):
+                if is_root and is_futile(hit_chance(&view, choice.target, face)):
                     futile[face] = logit
         for i in range(count):
             logits[i] = by_move[moves[i]]
@@ -225,28 +231,28 @@ cdef class AskingEvaluator(Evaluator):
 
     cdef Move choose(self, const World* world, Choices* scratch) noexcept nogil:
         """The noise is the same for every candidate that comes to this seat with this deck."""
-        cdef Sight sight
+        cdef SeatView view
         cdef int picked, seat = world.table.to_move
         cdef uint64_t moment = world.table.deck_size or MAX_CARDS + world.known.idle_asks
-        look(&sight, &world.table, &world.known, seat)
+        look(&view, &world.table, &world.known, seat)
         return self.policy.choose(
-            &sight, &world.styles[seat], scratch, scramble(world.noise + (moment << 8) + seat),
+            &view, &world.styles[seat], scratch, scramble(world.noise + (moment << 8) + seat),
             &picked,
         )
 
     cdef void take_sure_books(self, World* world) noexcept nogil:
-        """The value never saw such positions. This also plays out most endgames, exactly."""
+        """Plays out sure books, which the value network never saw. This solves most endgames."""
         cdef Journal journal
-        cdef Sight sight
+        cdef SeatView view
         cdef Move move
         for _ in range(MAX_CARDS):
             if world.table.to_move == GAME_OVER:
                 return
-            if world.styles[world.table.to_move].manner == CARELESS:
+            if world.styles[world.table.to_move].player_type == CARELESS:
                 return
-            look(&sight, &world.table, &world.known, world.table.to_move)
-            estimate_odds(&sight)
-            move = self.policy.sure_book(&sight)
+            look(&view, &world.table, &world.known, world.table.to_move)
+            estimate_odds(&view)
+            move = self.policy.sure_book(&view)
             if move == NO_MOVE:
                 return
             play_ask(world, move, &journal)

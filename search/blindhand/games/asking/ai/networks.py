@@ -3,14 +3,14 @@
 import functools
 from typing import NamedTuple, Self
 
-from blindhand.games.asking.ai import deal_read, policy, value
+from blindhand.games.asking.ai import deal_likelihood, policy, value
 from blindhand.learning.network import Network
 from blindhand.learning.self_play import Networks
 from blindhand.learning.weights_file import shipped
 
 ARCHITECTURES = {
     "policy": policy.architecture(),
-    "deals": deal_read.architecture(),
+    "deals": deal_likelihood.architecture(),
     **value.architectures(),
 }
 

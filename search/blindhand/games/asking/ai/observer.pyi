@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from blindhand.games.asking.reading import Reading
+from blindhand.games.asking.logs.reading import Reading
 
 class AskingObserver:
     def __init__(self, reading: Reading) -> None: ...

@@ -16,11 +16,11 @@ from blindhand.games.asking.ai.policy_features cimport (
     describe_target,
 )
 from blindhand.games.asking.ai.public_knowledge cimport observe, start_knowledge
-from blindhand.games.asking.ai.sight cimport Sight, estimate_odds, look
+from blindhand.games.asking.ai.seat_view cimport SeatView, estimate_odds, look
 from blindhand.games.asking.ai.world cimport World, play_ask
-from blindhand.games.asking.events cimport MAX_CARDS, events_of, length_of
-from blindhand.games.asking.referee cimport set_table
-from blindhand.games.asking.rules cimport Journal, face_of, list_asks, target_of
+from blindhand.games.asking.rules.events cimport MAX_CARDS, events_of, length_of
+from blindhand.games.asking.rules.play cimport Journal, face_of, list_asks, target_of
+from blindhand.games.asking.rules.referee cimport set_table
 from blindhand.learning.network cimport to_fixed
 from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Move
 
@@ -69,7 +69,7 @@ cdef class AskingObserver:
         return {self.action_of(self.moves[i]): self.moves[i] for i in range(self.count)}
 
     def observe(self, float[:, ::1] rows, int8_t[::1] mask):
-        cdef Sight sight
+        cdef SeatView view
         cdef PolicyRow row
         cdef int i, column, action, seat, face, target = -1, card_set = -1
         cdef float unit = <float>1 / to_fixed(1)
@@ -77,18 +77,18 @@ cdef class AskingObserver:
             raise ValueError("the arrays are not of this game's shape")
         if not self.count:
             return
-        look(&sight, &self.world.table, &self.world.known, self.world.table.to_move)
-        estimate_odds(&sight)
-        describe_table(&row.table, &sight)
+        look(&view, &self.world.table, &self.world.known, self.world.table.to_move)
+        estimate_odds(&view)
+        describe_table(&row.table, &view)
         for i in range(self.count):
             seat, face = target_of(self.moves[i]), face_of(self.moves[i])
             if seat != target:
                 target = seat
-                describe_target(&row.target, &sight, target)
+                describe_target(&row.target, &view, target)
             if self.world.known.set_of[face] != card_set:
                 card_set = self.world.known.set_of[face]
-                describe_set(&row.card_set, &sight, card_set)
-            describe_ask(&row.ask, &sight, target, face)
+                describe_set(&row.card_set, &view, card_set)
+            describe_ask(&row.ask, &view, target, face)
             action = self.action_of(self.moves[i])
             mask[action] = 1
             for column in range(FEATURES):

@@ -12,8 +12,8 @@ from blindhand.games.asking.ai.common_features cimport (
     rising,
 )
 from blindhand.games.asking.ai.public_knowledge cimport Habits, Player, known_sets
-from blindhand.games.asking.ai.sight cimport (
-    Sight,
+from blindhand.games.asking.ai.seat_view cimport (
+    SeatView,
     each_copy,
     each_copy_in_deck,
     hidden_chance,
@@ -133,53 +133,55 @@ cdef inline Feature lapse_rate(const Habits* habits) noexcept nogil:
     return ratio(habits.lapses, habits.lapses + habits.takes + 1)
 
 
-cdef inline Feature lead_of(const Sight* sight, int seat) noexcept nogil:
+cdef inline Feature lead_of(const SeatView* view, int seat) noexcept nogil:
     cdef int other, best = 0
-    for other in range(sight.known.players):
-        best = max(best, sight.books[other] if other != seat else 0)
-    return ratio(max(-8, min(8, sight.books[seat] - best)), 4)
+    for other in range(view.known.players):
+        best = max(best, view.books[other] if other != seat else 0)
+    return ratio(max(-8, min(8, view.books[seat] - best)), 4)
 
 
-cdef inline void describe_table(TableFeatures* row, const Sight* sight) noexcept nogil:
-    cdef const Player* own = &sight.known.seats[sight.seat]
-    cdef int seat, face, players = sight.known.players, phase = sight.deck_size % players
-    cdef Feature late = to_fixed(lateness(sight.deck_size, players))
+cdef inline void describe_table(TableFeatures* row, const SeatView* view) noexcept nogil:
+    cdef const Player* own = &view.known.seats[view.seat]
+    cdef int seat, face, players = view.known.players, phase = view.deck_size % players
+    cdef Feature late = to_fixed(lateness(view.deck_size, players))
     cdef Bits rivals_sets = 0, shown = 0, faces
     cdef float chance, best = 0, best_quiet = 0, rivals_rigour = 0
     for seat in range(players):
-        if seat != sight.seat:
-            rivals_sets |= known_sets(&sight.known.seats[seat])
-            shown |= sight.known.seats[seat].showing
-            rivals_rigour += rigour(&sight.known.seats[seat].habits)
-            faces = sight.faces
+        if seat != view.seat:
+            rivals_sets |= known_sets(&view.known.seats[seat])
+            shown |= view.known.seats[seat].showing
+            rivals_rigour += rigour(&view.known.seats[seat].habits)
+            faces = view.faces
             while faces:
                 face = pop_lowest_bit(&faces)
-                chance = hit_chance(sight, seat, face)
+                chance = hit_chance(view, seat, face)
                 chance *= <int>(not is_sure(chance))
                 best = max(best, chance)
-                chance *= <int>has_bit(known_sets(own), sight.known.set_of[face])
+                chance *= <int>has_bit(known_sets(own), view.known.set_of[face])
                 best_quiet = max(best_quiet, chance)
-    describe_stage(&row.stage, sight.shape, sight.rules, players, sight.deck_size)
+    describe_stage(&row.stage, view.shape, view.rules, players, view.deck_size)
     row.last_word = flag(phase == 0)
     row.last_word_late = late * (phase == 0)
     row.one_off_late = late * (phase == 1)
     row.one_over_late = late * (phase == players - 1)
     row.last_cards = ratio(2, own.size + 1)
     row.free = rising(own.free, 6)
-    row.lead = lead_of(sight, sight.seat)
-    row.sets_held = ratio(count_bits(sight.sets_held), 8)
+    row.lead = lead_of(view, view.seat)
+    row.sets_held = ratio(count_bits(view.sets_held), 8)
     row.sets_known = ratio(count_bits(known_sets(own)), 4)
     row.sets_contested = rising(count_bits(known_sets(own) & rivals_sets), 1)
-    row.sets_to_take = rising(count_bits(sight.sets_held & shown), 1)
+    row.sets_to_take = rising(count_bits(view.sets_held & shown), 1)
     row.best_guess, row.best_quiet_guess = to_fixed(best), to_fixed(best_quiet)
     row.own_lapses, row.own_rigour = lapse_rate(&own.habits), to_fixed(rigour(&own.habits))
     row.rivals_rigour = ratio(rivals_rigour, players - 1)
 
 
-cdef inline void describe_target(TargetFeatures* row, const Sight* sight, int seat) noexcept nogil:
-    cdef const Player* target = &sight.known.seats[seat]
+cdef inline void describe_target(
+    TargetFeatures* row, const SeatView* view, int seat
+) noexcept nogil:
+    cdef const Player* target = &view.known.seats[seat]
     cdef const Habits* habits = &target.habits
-    cdef int players = sight.known.players, distance = (seat - sight.seat + players) % players
+    cdef int players = view.known.players, distance = (seat - view.seat + players) % players
     row.last_cards = ratio(2, target.size + 1)
     row.size = ratio(target.size, 12)
     row.free = rising(target.free, 6)
@@ -187,9 +189,9 @@ cdef inline void describe_target(TargetFeatures* row, const Sight* sight, int se
     row.is_next = flag(distance == 1)
     row.distance = ratio(distance, players)
     row.last_word_late = to_fixed(
-        lateness(sight.deck_size, players) * (sight.deck_size % players == distance)
+        lateness(view.deck_size, players) * (view.deck_size % players == distance)
     )
-    row.lead = lead_of(sight, seat)
+    row.lead = lead_of(view, seat)
     row.lapses, row.rigour = lapse_rate(habits), to_fixed(rigour(habits))
     row.guesses = rising(habits.guesses, 8)
     row.futile = ratio(2 * habits.futile, habits.guesses + 2)
@@ -198,41 +200,41 @@ cdef inline void describe_target(TargetFeatures* row, const Sight* sight, int se
     row.follows = ratio(2 * habits.follows, habits.guesses + 2)
 
 
-cdef inline void describe_set(SetFeatures* row, const Sight* sight, int card_set) noexcept nogil:
-    known = sight.known
-    cdef const Player* own = &known.seats[sight.seat]
+cdef inline void describe_set(SetFeatures* row, const SeatView* view, int card_set) noexcept nogil:
+    known = view.known
+    cdef const Player* own = &known.seats[view.seat]
     cdef int seat, face, offered = 0, rivals_known = 0, first = card_set * known.faces_a_set
-    cdef int held = sight.held_of_set[card_set], shown = own.interest[card_set].shown
-    cdef int following = (sight.seat + 1) % known.players
-    cdef int last_word = (sight.seat + sight.deck_size) % known.players
+    cdef int held = view.held_of_set[card_set], shown = own.interest[card_set].shown
+    cdef int following = (view.seat + 1) % known.players
+    cdef int last_word = (view.seat + view.deck_size) % known.players
     cdef float one = 1, each, best, cards, unseen = 0, in_deck = 0, suspected = 0
     cdef float with_next = 0, with_last_word = 0, all_in_hands = 1, sweep = 1
     for face in range(first, first + known.faces_a_set):
         best = 0
         for seat in range(known.players):
-            if seat != sight.seat:
-                each = each_copy(sight, seat, face)
-                cards = known.seats[seat].shown[face] + each * sight.unseen[face]
+            if seat != view.seat:
+                each = each_copy(view, seat, face)
+                cards = known.seats[seat].shown[face] + each * view.unseen[face]
                 best = max(best, each)
                 with_next += cards * (seat == following)
                 with_last_word += cards * (seat == last_word)
-        each = each_copy_in_deck(sight, face)
-        for _ in range(<int>sight.unseen[face]):
+        each = each_copy_in_deck(view, face)
+        for _ in range(<int>view.unseen[face]):
             all_in_hands *= one - each
             sweep *= best
-        in_deck += each * sight.unseen[face]
-        unseen += sight.unseen[face]
-        offered += on_offer(sight, face)
-        if sight.held[face] > own.shown[face]:
+        in_deck += each * view.unseen[face]
+        unseen += view.unseen[face]
+        offered += on_offer(view, face)
+        if view.held[face] > own.shown[face]:
             each = own.slots[face] + own.suspects[face]
             suspected = max(suspected, each / (each + <float>4))
     for seat in range(known.players):
-        rivals_known += seat != sight.seat and has_bit(known_sets(&known.seats[seat]), card_set)
-    cdef float size = sight.shape.set_size
-    row.held = ratio(held, sight.shape.book_size)
+        rivals_known += seat != view.seat and has_bit(known_sets(&known.seats[seat]), card_set)
+    cdef float size = view.shape.set_size
+    row.held = ratio(held, view.shape.book_size)
     row.holds_none, row.holds_one = flag(held == 0), flag(held == 1)
-    row.needs_one = flag(held == sight.shape.book_size - 1)
-    row.needs_two = flag(held == sight.shape.book_size - 2)
+    row.needs_one = flag(held == view.shape.book_size - 1)
+    row.needs_two = flag(held == view.shape.book_size - 2)
     row.shown, row.secret = ratio(2 * shown, size), ratio(2 * (held - shown), size)
     row.is_known = flag(has_bit(known_sets(own), card_set))
     row.suspected = to_fixed(suspected)
@@ -245,17 +247,17 @@ cdef inline void describe_set(SetFeatures* row, const Sight* sight, int card_set
 
 
 cdef inline void describe_ask(
-    AskFeatures* row, const Sight* sight, int seat, int face
+    AskFeatures* row, const SeatView* view, int seat, int face
 ) noexcept nogil:
-    known = sight.known
-    cdef const Player* own = &known.seats[sight.seat]
+    known = view.known
+    cdef const Player* own = &known.seats[view.seat]
     cdef const Player* target = &known.seats[seat]
     cdef int other, suspects = 0, card_set = known.set_of[face]
-    cdef float hidden = hidden_chance(sight, seat, face)
-    cdef float chance = hit_chance(sight, seat, face)
-    cdef float in_deck = each_copy_in_deck(sight, face) * sight.unseen[face]
-    cdef float with_others = on_offer(sight, face) - target.shown[face] - in_deck
-    with_others += sight.unseen[face] - sight.unseen[face] * each_copy(sight, seat, face)
+    cdef float hidden = hidden_chance(view, seat, face)
+    cdef float chance = hit_chance(view, seat, face)
+    cdef float in_deck = each_copy_in_deck(view, face) * view.unseen[face]
+    cdef float with_others = on_offer(view, face) - target.shown[face] - in_deck
+    with_others += view.unseen[face] - view.unseen[face] * each_copy(view, seat, face)
     cdef bint is_claiming = has_bit(own.claiming, card_set)
     if is_claiming or not has_bit(own.showing, card_set):
         for other in range(card_set * known.faces_a_set, (card_set + 1) * known.faces_a_set):
@@ -267,14 +269,14 @@ cdef inline void describe_ask(
     row.is_sure, row.is_futile = flag(is_sure(chance)), flag(is_futile(chance))
     row.copies_shown = ratio(target.shown[face], 2)
     row.slots = ratio(target.slots[face], target.free + <float>0.01)
-    row.claimed = to_fixed(sight.claimed[seat][face])
+    row.claimed = to_fixed(view.claimed[seat][face])
     row.with_others, row.in_deck = ratio(with_others, 2), ratio(in_deck, 2)
-    row.on_top = ratio(in_deck + in_deck, sight.deck_size + 1)
+    row.on_top = ratio(in_deck + in_deck, view.deck_size + 1)
     row.target_asked = flag(has_bit(target.asked_for, face))
     row.asked_before = flag(has_bit(own.asked_for, face))
     row.own_slots = rising(own.slots[face] + own.suspects[face], 4)
     row.own_suspects_left = ratio(1, suspects) if suspects else 0
-    row.is_held = flag(sight.held[face] == sight.shape.copies)
+    row.is_held = flag(view.held[face] == view.shape.copies)
     row.target_claims = flag(has_bit(target.claiming, card_set))
-    row.target_shows = ratio(2 * target.interest[card_set].shown, sight.shape.set_size)
+    row.target_shows = ratio(2 * target.interest[card_set].shown, view.shape.set_size)
     describe_interest(&row.target, target, card_set)

@@ -7,7 +7,7 @@
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memset
 
-from blindhand.games.asking.events cimport (
+from blindhand.games.asking.rules.events cimport (
     CATCH,
     DRAWN_FACE,
     HIT,
@@ -23,7 +23,7 @@ from blindhand.games.asking.events cimport (
     Event,
     is_ask,
 )
-from blindhand.games.asking.table cimport Table
+from blindhand.games.asking.rules.table cimport Table
 from blindhand.search.bits cimport Bits, bit, has_bit, pop_lowest_bit
 from blindhand.search.rules cimport MAX_SEATS
 

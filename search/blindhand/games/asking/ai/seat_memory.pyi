@@ -1,8 +1,8 @@
 from blindhand.games.asking.ai.policy import Policy
-from blindhand.games.asking.reading import Reading
+from blindhand.games.asking.logs.reading import Reading
 
 class SeatMemory:
     seat: int
     chances: list[list[float]]
     def __init__(self, reading: Reading, seat: int, policy: Policy) -> None: ...
-    def manners(self) -> list[tuple[float, float]]: ...
+    def type_chances(self) -> list[tuple[float, float]]: ...

@@ -10,12 +10,12 @@ from typing import Any
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.names import Names
 from blindhand.games.asking.ai import styles
-from blindhand.games.asking.ai.deal_lessons import DealLessons
+from blindhand.games.asking.ai.deal_examples import DealExamples
 from blindhand.games.asking.ai.episodes import Episodes
 from blindhand.games.asking.ai.networks import ARCHITECTURES, Bot
-from blindhand.games.asking.events import MOST_CARDS
-from blindhand.games.asking.house_rules import HouseRules
-from blindhand.games.asking.state import Setup
+from blindhand.games.asking.rules.events import MOST_CARDS
+from blindhand.games.asking.rules.house_rules import HouseRules
+from blindhand.games.asking.rules.state import Setup
 from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPlay
 from blindhand.v1 import house_rules_pb2
 
@@ -44,7 +44,7 @@ class AskingSelfPlay(SelfPlay):
         rng = random.Random(seed)
         bot = Bot.of(networks)
         episodes = Episodes(bot.policy, bot.value, seed, entropy_bonus(progress))
-        lessons, wins = DealLessons(bot), []
+        lessons, wins = DealExamples(bot), []
         for number in range(GAMES_A_JOB):
             [players] = rng.choices(list(self._usual), [_TABLE_WEIGHTS[n] for n in self._usual])
             usual = self._usual[players]

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from blindhand.games.asking.ai.policy import Manner
+from blindhand.games.asking.ai.policy import PlayerType
 
 
 class Style(NamedTuple):
-    manner: Manner
+    player_type: PlayerType
     temperature: float
     """Of the noise in its choices: in logits for the network, and otherwise in chances of a hit."""
 
@@ -18,20 +18,20 @@ class Style(NamedTuple):
     """How many of the latest asks a careless player remembers, for each seat at the table."""
 
 
-BEST = Style(Manner.SKILLED, 0.5)
+BEST = Style(PlayerType.SKILLED, 0.5)
 """With no noise at all it is easier to read, and loses to its noisier self."""
 
-EXPLORING = Style(Manner.SKILLED, 1)
-COUNTER = Style(Manner.PLAIN, 0.015)
-EAGER = Style(Manner.PLAIN, 0.04, eagerness=0.4)
-RANDOM = Style(Manner.CARELESS, 100)
+EXPLORING = Style(PlayerType.SKILLED, 1)
+COUNTER = Style(PlayerType.PLAIN, 0.015)
+EAGER = Style(PlayerType.PLAIN, 0.04, eagerness=0.4)
+RANDOM = Style(PlayerType.CARELESS, 100)
 
 
 def forgetful(memory: float) -> Style:
-    return Style(Manner.CARELESS, 0.06, 0.4, memory)
+    return Style(PlayerType.CARELESS, 0.06, 0.4, memory)
 
 
 def erratic(style: Style) -> Style:
     """With enough noise that any ask which may hit is made sooner or later."""
-    least = 2 if style.manner == Manner.SKILLED else 0.15
+    least = 2 if style.player_type == PlayerType.SKILLED else 0.15
     return style._replace(temperature=max(style.temperature, least))

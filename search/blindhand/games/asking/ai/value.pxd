@@ -8,7 +8,7 @@ from libc.stdint cimport int8_t
 
 from blindhand.games.asking.ai.common_features cimport Feature, StageFeatures
 from blindhand.games.asking.ai.world cimport World
-from blindhand.games.asking.events cimport MAX_SETS
+from blindhand.games.asking.rules.events cimport MAX_SETS
 from blindhand.learning.network cimport Network
 from blindhand.search.rules cimport MAX_SEATS
 

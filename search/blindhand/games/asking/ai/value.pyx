@@ -1,4 +1,4 @@
-"""See value.pxd."""
+"""The value network estimates who will win a world. value.pxd describes it."""
 
 cimport cython
 from libc.math cimport sqrtf
@@ -16,9 +16,9 @@ from blindhand.games.asking.ai.common_features cimport (
 )
 from blindhand.games.asking.ai.policy cimport CARELESS, PLAIN
 from blindhand.games.asking.ai.public_knowledge cimport Player, known_sets
-from blindhand.games.asking.events cimport cards_of_face, cards_of_set
-from blindhand.games.asking.rules cimport books_of
-from blindhand.games.asking.table cimport Table
+from blindhand.games.asking.rules.events cimport cards_of_face, cards_of_set
+from blindhand.games.asking.rules.play cimport books_of
+from blindhand.games.asking.rules.table cimport Table
 from blindhand.learning.network cimport to_fixed
 from blindhand.search.bits cimport Bits, bit, count_bits, has_bit, pop_lowest_bit
 from blindhand.search.functions cimport softmax
@@ -144,7 +144,7 @@ cdef inline int seat_at(const Table* table, int distance) noexcept nogil:
 
 
 cdef void describe_seat(ContenderFeatures* row, const World* world, int distance) noexcept nogil:
-    """What is the same for every set."""
+    """Writes a seat's features that are the same for every set."""
     cdef const Table* table = &world.table
     cdef int other, takes = 0, seat = seat_at(table, distance)
     cdef Bits shown = 0
@@ -158,8 +158,8 @@ cdef void describe_seat(ContenderFeatures* row, const World* world, int distance
         lateness(table.deck_size, table.players) * (table.deck_size % table.players == distance)
     )
     row.last_cards = ratio(4, count_bits(table.hands[seat]) + 2)
-    row.is_plain = flag(world.styles[seat].manner == PLAIN)
-    row.is_careless = flag(world.styles[seat].manner == CARELESS)
+    row.is_plain = flag(world.styles[seat].player_type == PLAIN)
+    row.is_careless = flag(world.styles[seat].player_type == CARELESS)
     row.has_other_takes = rising(takes, 1)
 
 
@@ -193,7 +193,7 @@ cdef void describe_set(
 
 
 cdef inline Bits contenders(const Table* table, Bits cards, const Draws* draws) noexcept nogil:
-    """By their distance from the mover."""
+    """Returns the seats that contend for a set, as bits numbered by distance from the mover."""
     cdef Bits chosen = bit(table.players) - 1
     cdef int distance, stake, least, weakest = 0
     for _ in range(table.players - CONTENDERS):

@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t
 
 from blindhand.games.asking.ai.policy cimport Style
 from blindhand.games.asking.ai.public_knowledge cimport Player, PublicKnowledge, observe
-from blindhand.games.asking.rules cimport Journal, ask, face_of, target_of
-from blindhand.games.asking.table cimport Table
+from blindhand.games.asking.rules.play cimport Journal, ask, face_of, target_of
+from blindhand.games.asking.rules.table cimport Table
 from blindhand.search.rules cimport MAX_SEATS, Move
 
 cdef enum:

@@ -1,0 +1,3 @@
+from blindhand.games.asking.belief.constraints import Constraints
+
+def find_deal(constraints: Constraints, most_branches: int) -> tuple[bytes | None, int]: ...

@@ -1,4 +1,0 @@
-from blindhand.games.asking.facts import Facts
-
-class Constraints:
-    def __init__(self, facts: Facts, is_used: bytes | bytearray | None = None) -> None: ...

@@ -1,0 +1,86 @@
+"""The sizes of the hands and the deck, where a state leaves them to its log."""
+
+from collections.abc import Sequence
+from operator import add
+
+from blindhand.games.asking.logs.card_tracking import CardTracker
+from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.logs.log_repair import EVENTS_MENDED
+from blindhand.games.asking.logs.log_scan import first_asker, net_gains
+from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
+from blindhand.games.asking.rules.state import Setup, State
+
+
+def sizes_by_log(log: bytes, setup: Setup, players: int, to_move: int) -> list[int]:
+    """Of each hand and then the deck, if the log is whole."""
+    dealt = setup.dealt_sizes(players, first_asker(log, to_move))
+    dealt.append(setup.cards - sum(dealt))
+    return list(map(add, dealt, net_gains(log, players, setup.book_size)))
+
+
+def with_one_hand_at_most(state: State) -> State:
+    """Of several hands all but one are secrets, and which one is not known until later."""
+    if sum(map(bool, state.hands)) <= 1:
+        return state
+    return state._replace(hands=(None,) * len(state.hands), deck=None)
+
+
+def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None) -> list[int]:
+    """Sizes that add up, for a table whose counts do not. Those in `state` are not read.
+
+    A listed hand is what it is. Other given sizes stand if they can. The rest follow the log, leave
+    room for the cards seen to be taken, and give `mover` a card and somebody to ask.
+    """
+    setup, players = state.setup, len(state.hands)
+    in_play = setup.cards - setup.book_size * sum(map(len, state.laid))
+    listed = [seat for seat, hand in enumerate(state.hands) if hand]
+    first = max(0, len(state.log) // EVENT_SIZE - EVENTS_MENDED)
+    events = list(enumerate(events_in(state.log[first * EVENT_SIZE :]), first))
+    tracker = CardTracker(with_one_hand_at_most(state), events)
+
+    starter = first_asker(state.log, mover or 0)
+    before = sizes_by_log(state.log[: first * EVENT_SIZE], setup, players, starter)
+    sizes = [max(0, size + gain) for size, gain in zip(before, tracker.net_gains(), strict=True)]
+    least = [*map(tracker.held_by, range(players)), 0]
+    has_cards = [
+        bool(sizes[-1] and setup.rules.refill_at_once and setup.rules.refill_size)
+    ] * players
+    for _, event in events:
+        if event.is_ask or event.kind == Kind.LAY:  # it had cards, or has since lost the last
+            has_cards[event.seat] = event.is_ask or bool(has_cards[event.seat] and sizes[-1])
+            has_cards[event.target] &= event.kind != Kind.HIT or bool(sizes[-1])
+    for seat in range(players):
+        least[seat] = max(least[seat], int(has_cards[seat] or seat == mover))
+    sizes = [
+        min(max(*each), setup.cards) if size is None else size  # `handSize` may be any number
+        for size, *each in zip(given, sizes, least, strict=True)
+    ]
+
+    unknown = [seat for seat in range(players) if given[seat] is None]
+    unlisted = [seat for seat in range(players) if seat not in listed]
+    deck = [players] if sizes[-1] or not unknown else []
+    for zones, floor in (
+        (deck if given[-1] is None else [], least),
+        (unknown, least),
+        ([players], least),
+        (unlisted, least),
+        (unlisted, [int(zone == mover) for zone in range(players)]),
+    ):
+        _spread(sizes, in_play - sum(sizes), zones, floor)
+    rivals = [seat for seat in unknown or unlisted if seat != mover]
+    if rivals and sizes[-1] and not any(sizes[seat] for seat in range(players) if seat != mover):
+        sizes[rivals[0]], sizes[-1] = 1, sizes[-1] - 1
+    return sizes
+
+
+def _spread(sizes: list[int], cards: int, zones: Sequence[int], least: Sequence[int]) -> None:
+    """Gives cards to the zones with the fewest unseen, or takes from those with the most."""
+
+    def unseen(zone: int) -> int:
+        return sizes[zone] - least[zone]
+
+    for _ in range(abs(cards) if zones else 0):
+        if cards > 0:
+            sizes[min(zones, key=lambda zone: (not sizes[zone], unseen(zone)))] += 1
+        elif unseen(zone := max(zones, key=unseen)) > 0:
+            sizes[zone] -= 1

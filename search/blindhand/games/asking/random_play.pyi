@@ -1,3 +1,0 @@
-from blindhand.games.asking.state import State
-
-def random_books(state: State, seed: int, plainly: bool) -> list[int]: ...

@@ -1,0 +1,3 @@
+from blindhand.games.asking.rules.state import State
+
+def random_books(state: State, seed: int, plainly: bool) -> list[int]: ...

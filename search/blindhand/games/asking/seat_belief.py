@@ -1,0 +1,224 @@
+"""One seat's reading of a game of asking for cards, at one level of play."""
+
+import functools
+import math
+import random
+import statistics
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import ClassVar
+
+from blindhand.games.asking.ai.deal_likelihood import DealLikelihood
+from blindhand.games.asking.ai.evaluator import AskingEvaluator, GuidedRules, GuidedSampler
+from blindhand.games.asking.ai.model import AskingRules, AskingSampler
+from blindhand.games.asking.ai.networks import shipped_bots
+from blindhand.games.asking.ai.seat_memory import SeatMemory
+from blindhand.games.asking.ai.styles import BEST, COUNTER, Style, erratic
+from blindhand.games.asking.belief.deal_sampler import DealSampler
+from blindhand.games.asking.logs.faults import latest_faults
+from blindhand.games.asking.logs.log_reading import read_log
+from blindhand.games.asking.position import AskingPosition
+from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
+from blindhand.games.game import Belief, Level
+from blindhand.games.seat_names import UNNAMED, SeatNames
+from blindhand.search.evaluator import Evaluator
+from blindhand.search.limits import StopFlag
+from blindhand.search.model import Model, SearchSettings
+from blindhand.search.search import Budget, Line, Prior
+from blindhand.v1 import bot_pb2
+
+_ASKS = {Kind.HIT, Kind.MISS}
+_DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
+_NUDGE = 1e-3  # in logits: it settles a tie, and no more
+_EARLY_ENDING_WIDTH = 8
+_LOGITS_A_HIT = 30
+
+
+def _best_first(logits: dict[int, float]) -> dict[int, float]:
+    return dict(sorted(logits.items(), key=lambda each: -each[1]))
+
+
+class AskingBelief(Belief):
+    counter_worlds: ClassVar[int]
+    """How many worlds the `counter` baseline samples."""
+
+    weights_package: ClassVar[str]
+    settings = SearchSettings(
+        root_width=4,
+        root_margin=16,
+        prior_weight=0.1,
+        prior_floor=0.0009,
+        exploration=0.1,
+        tree_margin=3,
+    )
+    horizon = 3
+    """How many turns a playout lasts, before the value takes over."""
+
+    settings_against_plain: ClassVar[SearchSettings | None] = None
+    """For a table that reads as plain, where asks that the policy all but rules out often pay."""
+
+    races_sure_ask: ClassVar[bool] = False
+    """Whether, at any other table, the expert makes a sure ask unless the playouts say to wait."""
+
+    levels: ClassVar[Mapping[Level, Style]]
+    """How each level below the expert plays. None of them searches."""
+
+    def __init__(self, view: AskingPosition, level: Level, lenient_log: bool) -> None:
+        """Every level checks the whole log, so that all refuse the same states."""
+        if view.seat is None:
+            raise ValueError("only a seat's view has a belief")
+        self.view, self.seat = view, view.seat
+        self.reading = read_log(view.state, lenient=lenient_log)
+        self.state = self.reading.state
+        """The view's, but for counts that had to be mended."""
+
+        self.zone_sizes = (*self.state.hand_sizes, self.state.deck_size)
+        self._faults = latest_faults([*view.faults, *self.reading.faults])
+        self.warnings = [
+            f"log[{each.event}]: {each.text}" if each.HasField("event") else each.text
+            for each in self.log_warnings()
+        ]
+        # The latest events count too, since a frontend's tail may be of a fixed length.
+        latest = bytes(self.state.hand_sizes) + self.state.log[-8 * EVENT_SIZE :]
+        self.salt = zlib.crc32(latest, len(self.state.log)) % 2**20
+        self._level = level
+        self.bot = shipped_bots(self.weights_package)[view.players]
+
+    @property
+    def counts_cards(self) -> bool:
+        """Whether the expert's prior is the chance of a hit, under rules that defeat the policy."""
+        return False
+
+    @functools.cached_property
+    def faces_plain_rivals(self) -> bool:
+        """Whether the expert takes its rivals for plain players, and searches accordingly."""
+        if self.settings_against_plain is None:
+            return False
+        chances = enumerate(self.memory.type_chances())
+        return statistics.fmean(plain for seat, (plain, _) in chances if seat != self.seat) > 0.5
+
+    @functools.cached_property
+    def memory(self) -> SeatMemory:
+        return SeatMemory(self.reading, self.seat, self.bot.policy)
+
+    @functools.cached_property
+    def _evaluator(self) -> AskingEvaluator:
+        style = self.levels.get(self._level, COUNTER if self.counts_cards else BEST)
+        if not self.state.deck_size and set(self.reading.log[::EVENT_SIZE]) <= _ASKS:
+            # The log may be a tail, and a seat that cannot see its misses would repeat them.
+            style = erratic(style)
+        return AskingEvaluator(self.bot.policy, self.bot.value, self.memory, style, self.horizon)
+
+    @functools.cached_property
+    def model(self) -> Model:  # type: ignore[override]
+        sampler = GuidedSampler(self.state, self.memory, self.by_play)
+        settings = self.settings
+        if self._level in self.levels:
+            settings = settings._replace(root_width=1)
+        elif self._ends_early:
+            settings = settings._replace(root_width=_EARLY_ENDING_WIDTH)
+        elif self.faces_plain_rivals:
+            settings = self.settings_against_plain or settings
+        return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
+
+    @property
+    def plain_model(self) -> Model:
+        sampler = AskingSampler(self.state, self.seat, self.by_play)
+        return Model(AskingRules(self.state), sampler, Evaluator(), self.settings)
+
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
+        raced = logits = self._logits(moves, seed)
+        if self._level not in self.levels:
+            if self.counts_cards:
+                raced = logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+            elif self.races_sure_ask and not self.faces_plain_rivals:
+                raced = logits = self._sure_ask_first(logits)
+            if self.faces_plain_rivals or (self._ends_early and not self.counts_cards):
+                raced = self._compressed(logits)
+        firsts = (next(alike) for _, alike in groupby(raced, raced.__getitem__))
+        lines: dict[Line, float] = {(move,): raced[move] for move in firsts}
+        return Prior(self._with_sequels(logits), lines)
+
+    def policy_move(self, moves: Sequence[int], seed: int) -> int:
+        return next(iter(self._logits(moves, seed)))
+
+    def _logits(self, moves: Sequence[int], seed: int) -> dict[int, float]:
+        """Best first. Chance orders alike moves, or asking for a set's second card would give away
+        its first."""
+        rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
+        return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
+
+    @property
+    def _ends_early(self) -> bool:
+        rules = self.state.setup.rules
+        return rules.ends_with_deck or rules.ends_with_hand
+
+    def _hit_chance(self, move: int) -> float:
+        target, face = self.state.setup.split_move(move)
+        return self.memory.chances[target][face]
+
+    def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
+        """For when the policy is too sure of itself, so that playouts decide. With no deck a sure
+        miss could stall the game, and stays where it was."""
+        top = max(logits.values())
+        nearer = {
+            move: top - math.log1p(top - logit)
+            for move, logit in logits.items()
+            if self.state.deck_size or self._hit_chance(move) > _DOUBT
+        }
+        return _best_first(logits | nearer)
+
+    def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
+        """Only the best-rated one, which leaves room in the race for ways to wait."""
+        top = max(logits.values())
+        sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
+        if sure == top:
+            return logits
+        return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
+
+    def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
+        """Sure asks for one set may come in any order. One is raced; hints list the rest next."""
+        setup, (best, top) = self.state.setup, next(iter(logits.items()))
+        if setup.rules.one_ask_per_turn or self._hit_chance(best) <= 1 - _DOUBT:
+            return logits
+
+        def set_of(move: int) -> int:
+            return setup.set_of(setup.split_move(move)[1])
+
+        sure = (move for move in logits if self._hit_chance(move) > 1 - _DOUBT)
+        return _best_first(logits | {move: top for move in sure if set_of(move) == set_of(best)})
+
+    def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
+        return [fault.warning(self.state.setup, seats) for fault in self._faults]
+
+    @functools.cached_property
+    def by_rules(self) -> DealSampler:
+        """Finds every deal that fits equally likely."""
+        return self.reading.sampler()
+
+    @functools.cached_property
+    def by_play(self) -> DealSampler:
+        """Weighs the deals that fit by the read of the players."""
+        if not self.reading.log:
+            return self.by_rules
+        return DealLikelihood(self.memory, self.bot.policy, self.bot.deals).tilt(self.by_rules)
+
+    def tally(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:
+        """For each face, the chance that each hand and then the deck has it."""
+        return (self.by_play if by_play else self.by_rules).holding_chances(worlds, seed % 2**64)
+
+    def imagine(self, seed: int) -> AskingPosition:
+        hands, deck = self.by_rules.imagine(seed % 2**64)
+        return type(self.view)(self.state._replace(hands=hands, deck=deck))
+
+    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
+        """Makes the ask that is likeliest to hit."""
+        chances = self.tally(self.counter_worlds, seed)
+
+        def chance(move: int) -> float:
+            target, face = self.view.state.setup.split_move(move)
+            return chances[face][target]
+
+        return max(random.Random(seed).sample(moves, len(moves)), key=chance)

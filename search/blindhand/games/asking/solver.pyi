@@ -1,3 +1,0 @@
-from blindhand.games.asking.constraints import Constraints
-
-def find_deal(constraints: Constraints, most_branches: int) -> tuple[bytes | None, int]: ...

@@ -1,0 +1,1 @@
+"""This package turns the asking games' messages into checked states, and back."""
