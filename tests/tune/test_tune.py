@@ -126,3 +126,9 @@ def test_a_mistake_is_named_before_the_fit_and_costs_no_file(words, complaint):
     assert (result.exit_code, Path("notes.txt").read_text()) == (1, "mine")
     assert complaint in result.stderr
     assert len(list(Path().iterdir())) == 1
+
+
+def test_only_a_command_that_can_load_a_game_suggests_it():
+    assert "unknown game" in (refusal := run("tune", "whist").stderr)
+    assert "--game" not in refusal
+    assert "--game" in run("arena", "whist", "easy", "random").stderr

@@ -23,8 +23,13 @@ Games = Source | Iterable[Source]
 
 
 class Catalog:
-    def __init__(self, games: Games = ()) -> None:
-        """`games` are custom games: classes, instances, or what `--game` takes."""
+    def __init__(self, games: Games | None = None) -> None:
+        """`games` are custom games: classes, instances, or what `--game` takes.
+
+        A caller that cannot load any leaves it out, and its errors then do not suggest `--game`.
+        """
+        self._loading_hint = "" if games is None else ", and any loaded with --game"
+        games = () if games is None else games
         is_one = isinstance(games, str | GameFile) or not isinstance(games, Iterable)
         listed = cast(Iterable[Source], [games] if is_one else games)
         self.sources = tuple(dict.fromkeys(map(read_source, listed)))
@@ -49,7 +54,7 @@ class Catalog:
     def find(self, name: str, field: str = "game") -> Game:
         if name in OPENSPIEL and name not in self._names.exact:
             return openspiel_game(name, field)
-        games = f"; the games are {', '.join(self._names.ids)}, and any loaded with --game"
+        games = f"; the games are {', '.join(self._names.ids)}{self._loading_hint}"
         return self._games[self._names.find(name, field, games)]
 
     def game_of(self, state: game_pb2.GameState, field: str = "state") -> Game:
