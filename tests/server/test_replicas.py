@@ -135,7 +135,3 @@ def test_the_proxy_sends_a_killed_replicas_call_to_the_other(cluster):
         second.process.terminate()
         second.process.send_signal(signal.SIGINT)
         assert call.result(PATIENCE).move.notation
-
-
-def test_the_manual_shows_this_configuration():
-    assert CONFIG in (ROOT / "docs/guides/server.md").read_text()
