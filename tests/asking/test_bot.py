@@ -7,7 +7,6 @@ from statistics import fmean
 
 import pytest
 
-from blindhand.games.advice import Brief
 from blindhand.games.asking.ai import styles
 from blindhand.games.asking.ai.deal_examples import DealExamples
 from blindhand.games.asking.ai.episodes import Episodes
@@ -16,6 +15,7 @@ from blindhand.games.asking.ai.networks import Bot
 from blindhand.games.asking.ai.seat_memory import SeatMemory
 from blindhand.games.asking.rules import referee
 from blindhand.games.game import Level
+from blindhand.games.parts.advice import AdviceOptions
 from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import pack
 from blindhand.search.limits import StopFlag
@@ -50,7 +50,7 @@ def win_share(game, players, hero, others, deals, bot=None):
 def test_what_a_hint_calls_certain_is_so_under_any_rules(game):
     codes = set()
     for full, belief in under_any_rules(game, 28, 5):
-        adviser = belief.adviser(Brief(seed=1, samples=20))
+        adviser = belief.adviser(AdviceOptions(seed=1, samples=20))
         for move in full.legal_moves():
             target, face = full.state.setup.split_move(move)
             hits, chance = face in full.state.hands[target], adviser.success_chance(move)

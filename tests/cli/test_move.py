@@ -16,6 +16,7 @@ from blindhand.cli.main import app
 from blindhand.cli.output import plain
 from blindhand.client import Engine
 from blindhand.core.documents import read_document
+from blindhand.games.parts.components import ComponentGame
 from blindhand.games.registry import GAMES
 from tests.server.helpers import STATE, move_request
 
@@ -86,7 +87,7 @@ def test_a_state_is_read_alike_however_it_was_saved(view):
         assert read_document(document, type(view)) == view, way
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if game.components_type])
+@pytest.mark.parametrize("game", [game for game in GAMES if issubclass(game, ComponentGame)])
 def test_a_deck_or_component_set_is_read_alike_however_it_was_saved(game):
     components = getattr(game().describe().components[0], game.field)
     for way, document in ways_to_save(components).items():

@@ -25,6 +25,7 @@ from google.protobuf.message import DecodeError
 
 from blindhand.core import documents, messages
 from blindhand.engine.methods import METHODS
+from blindhand.games.parts.components import ComponentGame
 from blindhand.search import worker
 from blindhand.server.bodies import check_parts
 from tests.fuzz import targets, weights
@@ -35,7 +36,7 @@ WORK = Path("build/fuzz")
 KINDS = [*(name for name in METHODS if name != "ListGames"), "Components"]
 DOCUMENT_TYPES = [
     *(method.request_type for method in METHODS.values()),
-    *(game.components_type for game in targets.GAMES.values() if game.components_type),
+    *(game.components_type for game in targets.GAMES.values() if isinstance(game, ComponentGame)),
 ]
 SMALL_DOCUMENT = 600  # bytes; PyYAML is slow, and the readers hold no limit that needs more
 SLOW_SECONDS = 0.25  # of CPU

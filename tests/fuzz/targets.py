@@ -17,6 +17,7 @@ from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
 from blindhand.games.asking.logs.rule_finding import RuleSearch
+from blindhand.games.parts.components import ComponentGame
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
 
@@ -54,7 +55,7 @@ def seeds(game_id, turns=4):
         samples += _turns_so_far(game, played)
     if hasattr(getattr(view, game.field), "log"):
         samples += _house_rules_and_slips(game, turns)
-    if game.components_type:
+    if isinstance(game, ComponentGame):
         components = getattr(game.describe().components[0], game.field)
         samples.append(traffic.Sample("Components", components))
         setup = _setup_with(game, components)

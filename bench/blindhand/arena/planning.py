@@ -16,6 +16,7 @@ from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.catalog import Catalog, Games
 from blindhand.engine.referee import check_players, deal
 from blindhand.games.game import Game
+from blindhand.games.parts.components import ComponentGame, with_components
 from blindhand.v1 import referee_pb2
 
 DEFAULT_DEALS = 200
@@ -107,7 +108,7 @@ def make_goal(deals: int | None, within: float | None, sprt: tuple[float, float]
 
 def game_of(plan: Plan, games: Games) -> Game:
     game = Catalog(games).find(plan.game)
-    if plan.components is not None and game.components_type is not None:
+    if plan.components is not None and isinstance(game, ComponentGame):
         game.load_components(from_tree(plan.components, game.components_type))
     return game
 
@@ -161,8 +162,7 @@ def _load_and_choose(
     game: Game, document: bytes, request: referee_pb2.NewGameRequest
 ) -> dict[str, Any]:
     """Loads a deck or component set, and has the request name it unless it names another."""
-    if game.components_type is None:
-        raise InvalidArgumentError("load", f"{game.id} has no decks or components to load")
+    game = with_components(game, "load")
     with within("load"):
         components = read_document(document, game.components_type)
         name = game.load_components(components).name

@@ -18,6 +18,7 @@ from blindhand.bench import traffic
 from blindhand.bench.rows import Row
 from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Game
+from blindhand.games.parts.fitting import FittedGame
 from blindhand.learning.network import FIXED_ONE, Network
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget
@@ -30,7 +31,7 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 
 def measure(game: Game, players: int, seconds: float) -> Iterator[Row]:
     """A batch is the distinct asks of one decision. Other games run no batches."""
-    if not game.tables_fitted_together or "policy" not in game.self_play([players]).architectures:
+    if not isinstance(game, FittedGame) or "policy" not in game.self_play([players]).architectures:
         return
     batches = []
     for turn in traffic.play(game, players, seed=0):

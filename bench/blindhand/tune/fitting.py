@@ -14,6 +14,8 @@ from blindhand.arena.pool import Pool
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
+from blindhand.games.parts.components import ComponentGame
+from blindhand.games.parts.fitting import FittedGame
 from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import read_weights_file
 
@@ -47,18 +49,21 @@ class Fitter:
             raise InvalidArgumentError("seed", f"must be 0 or more, not {seed}")
         if not 0 < effort < math.inf:
             raise InvalidArgumentError("effort", f"must be more than 0, not {effort}")
-        self.game = Catalog().find(game)
+        found = Catalog().find(game)
+        if not isinstance(found, FittedGame):
+            raise InvalidArgumentError("game", f"{found.id} has no policy to fit")
+        self.game: FittedGame = found
         self.recipe = Recipe(self.game.id, seed, effort, components, start)
-        kind = self.game.components_type
+        kind = found.components_type if isinstance(found, ComponentGame) else None
         self._sets_carry_weights = kind is not None and _WEIGHTS in kind.DESCRIPTOR.fields_by_name
         self._components: Message | None = None
         self._components_name = ""
         if components:
-            if kind is None:
+            if not isinstance(found, ComponentGame):
                 raise InvalidArgumentError("components", f"{self.game.id} has none to fit to")
             with within("components"):
-                self._components = read_document(components.read_bytes(), kind)
-                self._components_name = self.game.load_components(self._components).name
+                self._components = read_document(components.read_bytes(), found.components_type)
+                self._components_name = found.load_components(self._components).name
 
     def plan(self, players: str | None) -> list[tuple[list[int], Fit]]:
         """Takes a list such as "2,4", or None for all. Gives each fit with its table sizes.
@@ -66,8 +71,6 @@ class Fitter:
         Each starts afresh from the seed, so it may be run alone to the same result.
         """
         groups = self.game.tables_fitted_together
-        if not groups:
-            raise InvalidArgumentError("game", f"{self.game.id} has no policy to fit")
         allowed = [str(count) for count in self.game.player_counts]
         # A set too small for any table is still tried at the smallest, to be told so.
         most = max(self.game.most_players(self._components_name), min(self.game.player_counts))
@@ -95,7 +98,7 @@ class Fitter:
         try:
             file = read_weights_file(content)
         except InvalidArgumentError:
-            if not (self._sets_carry_weights and self.game.components_type):
+            if not (self._sets_carry_weights and isinstance(self.game, ComponentGame)):
                 raise
             return str(getattr(read_document(content, self.game.components_type), _WEIGHTS))
         return file.weights_for(players)

@@ -12,8 +12,8 @@ from blindhand.custom.evaluator import CustomEvaluator
 from blindhand.custom.faults import returned
 from blindhand.custom.rulebook import Rulebook
 from blindhand.custom.rules import CustomRules, CustomSampler
-from blindhand.games.advice import Adviser, Brief, fact
-from blindhand.games.game import Belief, Position
+from blindhand.games.game import Position
+from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief, fact
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
 from blindhand.search.search import Budget, Prior
@@ -44,7 +44,7 @@ class Sight:
     example: Any
 
 
-class CustomBelief(Belief):
+class CustomBelief(AdvisingBelief):
     """Levels differ only in their budgets."""
 
     def __init__(self, sight: Sight, as_position: Callable[[Any, int], Position]) -> None:
@@ -73,7 +73,7 @@ class CustomBelief(Belief):
         width = max(2, budget.playouts // _FEWEST_ROUNDS)
         return Prior(prior.logits, dict(islice(prior.lines.items(), width)))
 
-    def adviser(self, brief: Brief) -> Adviser:
+    def adviser(self, options: AdviceOptions) -> Adviser:
         sight = self._sight
         if "reasons" not in sight.rules.calls:
             return Adviser()
@@ -81,9 +81,6 @@ class CustomBelief(Belief):
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sight.sample(Random(seed)), seed)
-
-    def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
-        return self.policy_move(moves, seed)
 
     def _has_secret_move(self) -> bool:
         """Whether two moves look alike to another seat, whose nodes would then give them away."""

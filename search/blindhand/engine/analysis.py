@@ -6,8 +6,9 @@ from itertools import accumulate, compress, pairwise
 from operator import sub
 
 from blindhand.engine.seat_context import SeatContext
-from blindhand.games.advice import Adviser, Brief
 from blindhand.games.game import Level
+from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
+from blindhand.games.parts.turns import Turn, TurnBelief
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget, GuidedSearch, Line, Prior
 from blindhand.v1 import bot_pb2
@@ -25,13 +26,15 @@ _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are dra
 
 
 def advise(context: SeatContext, limits: bot_pb2.Limits, is_late: Callable[[], bool]) -> Adviser:
+    if not isinstance(context.belief, AdvisingBelief):
+        return Adviser()
     allowances = limits.playouts // _PLAYOUTS_A_SAMPLE, limits.time_ms * _SAMPLES_A_MILLISECOND
     is_given = limits.HasField("playouts"), limits.HasField("time_ms")
     default = context.game.playouts[context.level] // _PLAYOUTS_A_SAMPLE
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    brief = Brief(context.search_seed, samples, context.seats, is_late)
-    return context.belief.adviser(brief)
+    options = AdviceOptions(context.search_seed, samples, context.seats, is_late)
+    return context.belief.adviser(options)
 
 
 def usual_playouts(context: SeatContext, limits: bot_pb2.Limits) -> int:
@@ -52,6 +55,7 @@ class Analysis:
     ) -> None:
         self.context = context
         self.adviser = adviser
+        self.turns = context.belief if isinstance(context.belief, TurnBelief) else None
         self._model, self._seed = context.belief.model, context.search_seed
         self.prior = context.belief.prior(context.moves, self._seed, budget, stop)
         if context.following:
@@ -67,6 +71,10 @@ class Analysis:
         steps = [min(weight * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
         return dict(zip(self.ratings, accumulate(steps, sub, initial=0.0), strict=True))
 
+    def turn(self, line: Sequence[int], *, quick: bool = False) -> Turn | None:
+        """Completes some moves to a whole turn, if the game's turns are several decisions."""
+        return self.turns.turn(line, quick=quick) if self.turns else None
+
     def alike(self) -> list[list[int]]:
         """The moves in groups that are the same by symmetry, the best-rated first."""
         groups: dict[Hashable, list[int]] = {}
@@ -80,7 +88,7 @@ class Analysis:
 
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
-        belief = (quick and self.context.belief.fast_belief) or self.context.belief
+        belief = self.turns.fast_belief if quick and self.turns else self.context.belief
         model, prior = belief.model, self.prior.restricted_to(moves)
         return GuidedSearch(model, prior, self._seed ^ _SECOND_LOOK, budget, survey=True)
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from blindhand.engine.analysis import Analysis
 from blindhand.engine.comparisons import compare, comparison_fact
 from blindhand.engine.move_ranking import RankedMove
-from blindhand.games.advice import Turn, fact
+from blindhand.games.parts.advice import fact
+from blindhand.games.parts.turns import Turn
 from blindhand.search.search import GuidedSearch
 from blindhand.v1 import bot_pb2
 
@@ -66,12 +67,12 @@ def _weigh(
     is_late: Callable[[], bool],
 ) -> Iterator[_Weighed]:
     best, *others = ranking
-    first = analysis.adviser.turn(search.line(best.move))
+    first = analysis.turn(search.line(best.move))
     yield _Weighed(best, first)
     by_ending = {first.ending: first} if first else {}
     for ranked in others:
         line = search.line(ranked.move)
-        turn = analysis.adviser.turn(line, quick=True) if first and not is_late() else None
+        turn = analysis.turn(line, quick=True) if first and not is_late() else None
         if first is None or turn is None:
             yield _Weighed(ranked)
             continue

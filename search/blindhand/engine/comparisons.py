@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from blindhand.games.advice import Turn, fact
+from blindhand.games.parts.advice import fact
+from blindhand.games.parts.turns import Turn
 from blindhand.v1.bot_pb2 import Comparison, Difference, Fact
 
 _LEVEL = 0.25  # points: a smaller gap is none

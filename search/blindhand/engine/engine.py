@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.messages import refuse_unknown_fields
 from blindhand.core.mistakes import read_listing_mistakes
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog, Games
+from blindhand.games.parts.components import with_components
 from blindhand.v1 import bot_pb2, referee_pb2
 
 
@@ -20,9 +20,7 @@ class Engine:
 
     def load_components(self, game: str, document: bytes) -> referee_pb2.NamedComponents:
         """Makes a deck or component set, given as a file's contents, known by its name."""
-        found = self.catalog.find(game)
-        if found.components_type is None:
-            raise InvalidArgumentError("game", f"{found.id} has no decks or components to load")
+        found = with_components(self.catalog.find(game), "game")
         on_trial = type(found)().load_components  # so that nothing half read stays loaded
         components = read_listing_mistakes(document, found.components_type, on_trial)
         return found.load_components(components)

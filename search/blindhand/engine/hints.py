@@ -19,6 +19,7 @@ from blindhand.engine.catalog import Catalog
 from blindhand.engine.move_ranking import UNTRIED, RankedMove, Trial, rank_moves
 from blindhand.engine.seat_context import read_context
 from blindhand.engine.stats import count_in, new_stats
+from blindhand.games.parts.logs import LogBelief
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import Budget, GuidedSearch
 from blindhand.v1 import bot_pb2
@@ -56,14 +57,15 @@ def stream_hint(
     outline = bot_pb2.HintResponse(
         stats=new_stats(context.seed, budget.threads),
         warnings=context.warnings,
-        log_warnings=context.belief.log_warnings(context.seats),
-        hand_sizes=context.belief.zone_sizes[:-1],
-        deck_size=context.belief.zone_sizes[-1] if context.belief.zone_sizes else None,
+        log_warnings=context.log_warnings(),
         belief=adviser.belief(),
         final=True,
         seat=context.seat,
         survey_playouts=0,
     )
+    if isinstance(context.belief, LogBelief):
+        *hand_sizes, outline.deck_size = context.belief.zone_sizes
+        outline.hand_sizes.extend(hand_sizes)
     if not context.moves:
         outline.stats.elapsed_ms = call.elapsed_ms()
         yield outline
@@ -118,7 +120,7 @@ class _Survey:
         """Every move, best first. It spends a share of `earned` playouts."""
         analysis, search, best = self._analysis, self._search, self._search.best_move()
         trials = {move: Trial.read(search, move, best) for move in search.candidates}
-        has_fast = analysis.context.belief.fast_belief is not None
+        has_fast = analysis.turns is not None
         if search.playouts < earned * UNOPPOSED_SHARE and not self._is_late():
             rounds = int(earned * UNOPPOSED_SHARE * (_FAST_FOR_ONE if has_fast else 1))
             trials[best] = Trial.read(self._run([best], rounds), best, best)

@@ -10,6 +10,7 @@ from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.seat_context import SeatContext, read_context
 from blindhand.engine.stats import count_in, new_stats
+from blindhand.games.parts.turns import TurnBelief
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch
 from blindhand.v1 import bot_pb2
@@ -94,7 +95,8 @@ def choose_move(
     budget = call.budget(request.limits, context.game.playouts[context.level])
     choice = choose(context, budget, call.stop, baseline)
 
-    plan = context.belief.plan(choice.line, context.search_seed)
+    belief = context.belief
+    plan = belief.turn(choice.line).plan if isinstance(belief, TurnBelief) else None
     stats = new_stats(context.seed, choice.search.threads if choice.search else 1)
     if choice.search:
         count_in(stats, choice.search)
@@ -105,7 +107,7 @@ def choose_move(
         move=context.view.write_move(choice.move, context.seats),
         stats=stats,
         warnings=context.warnings,
-        log_warnings=context.belief.log_warnings(context.seats),
+        log_warnings=context.log_warnings(),
         plan=plan,
     )
 

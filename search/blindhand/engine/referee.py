@@ -4,10 +4,13 @@ import random
 from collections.abc import Sequence
 from typing import TypeVar
 
+from google.protobuf.message import Message
+
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
-from blindhand.games.advice import event
 from blindhand.games.game import Game, Position
+from blindhand.games.parts.advice import PreviewPosition, event
+from blindhand.games.parts.real_table import RealTablePosition
 from blindhand.games.seat_names import SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import game_pb2, referee_pb2
@@ -60,9 +63,13 @@ def list_moves(
     response = referee_pb2.ListMovesResponse(moves=[position.write_move(m, seats) for m in moves])
     if request.explain and moves:
         view = position.view(position.to_move)
-        for move, written in zip(moves, response.moves, strict=True):
-            written.preview.CopyFrom(view.preview(move))
-        response.closed.extend(view.closed_moves())
+        if isinstance(view, PreviewPosition):
+            for move, written in zip(moves, response.moves, strict=True):
+                written.preview.CopyFrom(view.preview(move))
+            response.closed.extend(view.closed_moves())
+        else:
+            for written in response.moves:
+                written.preview.reveals = True
     return response
 
 
@@ -70,13 +77,14 @@ def apply_move(
     catalog: Catalog, request: referee_pb2.ApplyMoveRequest
 ) -> referee_pb2.ApplyMoveResponse:
     game, position = catalog.unfinished(request.state)
-    with within(f"state.{game.field}"):
-        position.check_playable()
+    if not isinstance(position, RealTablePosition):
+        with within(f"state.{game.field}"):
+            position.check_full()
     seats = _read_seats(request, position)
     with within("move"):
         move = position.read_move(request.move)
     with within("turned_up"):
-        after = position.after_seeing(move, request.turned_up)
+        after = _after(position, move, request.turned_up)
     response = _write_position(after, referee_pb2.ApplyMoveResponse)
     response.move.CopyFrom(position.write_move(move, SeatNames(seats.given)))
     events, response.reveals, response.ends_turn = position.narrate(move, after, seats)
@@ -93,6 +101,14 @@ def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.View
     seat = check_seat(request.seat, position.players, "seat") if request.HasField("seat") else None
     with within(f"state.{game.field}"):
         return referee_pb2.ViewResponse(state=position.view(seat).encode())
+
+
+def _after(position: Position, move: int, turned_up: Message) -> Position:
+    if isinstance(position, RealTablePosition):
+        return position.after_seeing(move, turned_up)
+    if turned_up.ByteSize():
+        raise InvalidArgumentError("", "this game is played on a full state, which knows")
+    return position.after(move)
 
 
 def _ending(winners: Sequence[int], seats: SeatNames) -> game_pb2.Event:

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, pairwise, zip_longest
+from itertools import chain, pairwise
 from typing import TypeAlias
 
 from blindhand.engine.analysis import (
@@ -25,7 +25,9 @@ from blindhand.engine.records import Played, read_script
 from blindhand.engine.seat_context import SeatContext
 from blindhand.engine.stats import count_in, new_stats
 from blindhand.engine.turn_review import Graded, review_turn
-from blindhand.games.game import Belief, Level
+from blindhand.games.game import Level, Position
+from blindhand.games.parts.logs import LogBelief
+from blindhand.games.parts.turns import TurnPosition
 from blindhand.games.seat_names import SeatNames, read_seat_names
 from blindhand.search.limits import Limit
 from blindhand.search.search import Budget, GuidedSearch
@@ -57,7 +59,7 @@ def stream_review(
         step.moves.append(graded.verdict)
         if graded.step and request.HasField("record"):
             turn.append(graded)
-            if following is None or following.view.turn_name() != graded.verdict.turn:
+            if following is None or _turn_name(following.view) != graded.verdict.turn:
                 step.turns.append(review_turn(turn))
                 turn = []
         whole.moves.extend(step.moves)
@@ -103,14 +105,14 @@ class _Reviewer:
         self._run(search, if_late)
         adviser, players = analysis.adviser, played.view.players
         best, move = search.best_move(), adviser.listed(played.move)
-        best_turn = adviser.turn(hinted or search.line(best))
-        turn = best_turn if move == best else adviser.turn(search.line(move))
+        best_turn = analysis.turn(hinted or search.line(best))
+        turn = best_turn if move == best else analysis.turn(search.line(move))
 
         verdict = bot_pb2.MoveReview(
             index=played.number,
             grade=bot_pb2.GRADE_BEST,
             event=played.event,
-            turn=played.view.turn_name(),
+            turn=_turn_name(played.view),
         )
         is_reordering = turn and best_turn and turn.ending == best_turn.ending
         if is_reordering or adviser.likeness(move) == adviser.likeness(best):
@@ -139,7 +141,8 @@ class _Reviewer:
         self._points_lost += points.mean
         if len(analysis.ratings) > 1:
             self._losses.append(loss)
-        return Graded(verdict, loss, points, adviser.step(played.move), best_turn)
+        step = analysis.turns.step(played.move) if analysis.turns else None
+        return Graded(verdict, loss, points, step, best_turn)
 
     def note_stop(self, warning: str) -> None:
         self.warnings.append(warning)
@@ -169,21 +172,21 @@ class _Reviewer:
             return replace(own, deadline=shared.deadline), bot_pb2.STOP_REASON_DEADLINE
         return own, own_call.stop_reason(Limit.TIME, limits)
 
-    def _note_warnings(self, played: Played, belief: Belief, seats: SeatNames) -> None:
+    def _note_warnings(self, played: Played, belief: LogBelief, seats: SeatNames) -> None:
         """Later views repeat the log, and so its faults."""
-        for text, warning in zip_longest(belief.warnings, belief.log_warnings(seats)):
-            if warning is not None:
-                if (key := (warning.event, warning.text)) in self.log_warnings:
-                    continue
-                if self._request.HasField("record"):
-                    warning.decision = played.number
-                self.log_warnings[key] = warning
+        for text, warning in zip(belief.warnings, belief.log_warnings(seats), strict=True):
+            if (key := (warning.event, warning.text)) in self.log_warnings:
+                continue
+            if self._request.HasField("record"):
+                warning.decision = played.number
+            self.log_warnings[key] = warning
             self.warnings.append(f"{played.field}: {text}")
 
     def _analysis(self, played: Played, seat: int, budget: Budget) -> Analysis:
         view, belief = played.view, played.believe(self._request.lenient_log)
         seats = read_seat_names(self._request.seat_names, view.players)
-        self._note_warnings(played, belief, seats)
+        if isinstance(belief, LogBelief):
+            self._note_warnings(played, belief, seats)
         moves = view.legal_moves()
         context = SeatContext(
             played.game, view, seat, Level.EXPERT, belief, moves, self._seed, seats
@@ -198,6 +201,10 @@ class _Reviewer:
             self._stats.stop_reason = if_late
         elif self._stats.stop_reason == bot_pb2.STOP_REASON_NO_SEARCH:
             self._stats.stop_reason = self._call.stop_reason(limit, self._request.limits)
+
+
+def _turn_name(view: Position) -> str:
+    return view.turn_name() if isinstance(view, TurnPosition) else ""
 
 
 def _ranked(search: GuidedSearch, move: int, players: int) -> RankedMove:

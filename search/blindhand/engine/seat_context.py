@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Belief, Game, Level, Position
+from blindhand.games.parts.components import ComponentGame
+from blindhand.games.parts.logs import LogBelief
+from blindhand.games.parts.turns import TurnPosition
 from blindhand.games.seat_names import UNNAMED, SeatNames, read_seat_names
 from blindhand.games.state_fields import check_seat
 from blindhand.search.search import Line
@@ -34,6 +37,9 @@ class SeatContext:
     @property
     def search_seed(self) -> int:
         return self.belief.salt << 32 | self.seed
+
+    def log_warnings(self) -> list[bot_pb2.LogWarning]:
+        return self.belief.log_warnings(self.seats) if isinstance(self.belief, LogBelief) else []
 
 
 def context_of(game: Game, position: Position, seat: int, level: Level, seed: int) -> SeatContext:
@@ -64,8 +70,10 @@ def read_context(
     moves = _read_moves(view, request) if view.to_move == seat else []
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
     seats = read_seat_names(request.seat_names, position.players)
-    warnings = [*belief.warnings, *game.component_warnings(request.state)]
-    plan = view.read_plan(request.following) if moves else []
+    warnings = belief.warnings if isinstance(belief, LogBelief) else []
+    if isinstance(game, ComponentGame):
+        warnings = [*warnings, *game.component_warnings(request.state)]
+    plan = view.read_plan(request.following) if moves and isinstance(view, TurnPosition) else []
     following = tuple(plan) if plan and plan[0] in moves else ()
     return SeatContext(game, view, seat, level, belief, moves, seed, seats, warnings, following)
 

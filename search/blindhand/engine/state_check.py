@@ -1,5 +1,6 @@
 """Checks a file of a host's states, or a record, and finds the house rules that they follow."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,8 @@ from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.messages import from_tree, squash, to_tree
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.records import read_script
-from blindhand.games.game import FoundRules, Game
+from blindhand.games.game import Game
+from blindhand.games.parts.logs import FoundRules, LogGame, LogPosition
 from blindhand.v1 import bot_pb2, game_pb2
 
 _MOST_REFUSALS = 3
@@ -55,10 +57,10 @@ def check_states(catalog: Catalog, data: bytes) -> Verdict:
     errors = _refusals(game, states, paths) if record is None else _refusal_of(catalog, record)
     refusals = list(islice(errors, _MOST_REFUSALS))
     declared = to_tree(getattr(states[0], game.field)).get("rules", {})
-    try:
-        found = game.find_rules(states, record.moves if record else ())
-    except InvalidArgumentError:  # a refusal says why
-        found = None
+    found = None
+    if isinstance(game, LogGame):
+        with contextlib.suppress(InvalidArgumentError):  # a refusal says why
+            found = game.find_rules(states, record.moves if record else ())
     return Verdict(game, len(states), refusals, declared, found)
 
 
@@ -68,7 +70,8 @@ def _refusals(
     for state, path in zip(states, paths, strict=True):
         try:
             with within(f"{path}.{game.field}"):
-                game.decode(state).check_log()
+                if isinstance(position := game.decode(state), LogPosition):
+                    position.check_log()
         except InvalidArgumentError as error:
             yield error
 

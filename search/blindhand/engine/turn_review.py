@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blindhand.engine.comparisons import explain
 from blindhand.engine.losses import POINTS, Loss
-from blindhand.games.advice import Turn
+from blindhand.games.parts.turns import Turn
 from blindhand.v1 import bot_pb2
 
 _WORTH_SHOWING = 0.5  # points, in a turn

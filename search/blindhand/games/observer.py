@@ -1,4 +1,4 @@
-"""A game as a learner sees it: the features that its networks read, a row for each action."""
+"""A learner sees a game as the features that its networks read, with a row for each action."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -8,20 +8,24 @@ from numpy.typing import NDArray
 
 
 class Observer(Protocol):
-    """Follows a game in compiled code, changing in place. Made from a view, it can only observe."""
+    """An Observer follows a game in compiled code, and gives a row of features for each action.
+
+    It changes in place. One that was made from a view can observe, but not play.
+    """
 
     @property
-    def features(self) -> Sequence[str]: ...
+    def features(self) -> Sequence[str]:
+        """These are the names of a row's columns."""
 
     @property
     def actions(self) -> int:
-        """How many there are, legal or not."""
+        """There are this many actions, legal or not."""
 
     @property
     def to_move(self) -> int | None: ...
 
     def legal_moves(self) -> dict[int, int]:
-        """The Position's move for each legal action."""
+        """Maps each legal action to the Position's move."""
 
     def observe(self, rows: NDArray[np.float32], mask: NDArray[np.int8]) -> None:
         """Fills in the legal actions' entries, from what the seat to move can see."""
@@ -32,4 +36,4 @@ class Observer(Protocol):
     def scores(self) -> list[int]: ...
 
     def leaders(self) -> list[int]:
-        """The seats that would share the win if the game ended now."""
+        """Returns the seats that would share the win if the game ended now."""

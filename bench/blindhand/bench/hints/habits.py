@@ -7,8 +7,8 @@ from typing import NamedTuple
 from blindhand.bench.hints.calibration import picked_turns
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.catalog import Catalog
-from blindhand.games.advice import Brief
 from blindhand.games.game import Game, Position
+from blindhand.games.parts.advice import AdviceOptions, AdvisingBelief
 from blindhand.v1 import game_pb2
 
 _SAMPLES = 400
@@ -34,7 +34,9 @@ def cases_of(game_id: str, seed: str, number: int, is_like: bool, share: float) 
 
 def _cases(game: Game, full: Position, seat: int, rivals: str) -> Iterator[Case]:
     players = getattr(full.encode(), game.field).players
-    for card in full.view(seat).believe().adviser(Brief(0, _SAMPLES)).belief():
+    belief = full.view(seat).believe()
+    assert isinstance(belief, AdvisingBelief)
+    for card in belief.adviser(AdviceOptions(0, _SAMPLES)).belief():
         chances = zip(players, card.by_rules.hands, card.by_play.hands, strict=True)
         for player, by_rules, by_play in chances:
             if 0 < by_rules < 1:

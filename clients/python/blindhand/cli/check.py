@@ -42,6 +42,7 @@ def check(
     """
     from blindhand.core.errors import InvalidArgumentError
     from blindhand.engine.state_check import holds_states
+    from blindhand.games.parts.components import ComponentGame
 
     if (code := file or game or "").endswith(".py"):
         raise InvalidArgumentError("FILE", f"a game's code is checked with --game {code}")
@@ -58,10 +59,10 @@ def check(
         raise InvalidArgumentError("GAME", "name a game or a file, or give --game FILE.py")
     found = engine.catalog.find(game, "GAME")
     data = b"" if file is None else options.read_file(file)
-    if file is not None and (found.components_type is None or holds_states(data)):
+    if file is not None and (not isinstance(found, ComponentGame) or holds_states(data)):
         check_states(engine.catalog, found, file, data, as_json)
         return
-    if found.components_type is None:
+    if not isinstance(found, ComponentGame):
         raise InvalidArgumentError("GAME", f"{found.id} has no decks or components")
     checked = found.describe().components[0]
     if file is not None:

@@ -16,6 +16,7 @@ from blindhand.engine.moves import BASELINES, choose
 from blindhand.engine.referee import deal
 from blindhand.engine.seat_context import context_of
 from blindhand.games.game import Level, Position
+from blindhand.games.parts.fitting import observer_of
 from blindhand.games.state_fields import check_seat
 from blindhand.pettingzoo.observations import Observation, move_of, observation
 from blindhand.v1 import bot_pb2, referee_pb2
@@ -145,7 +146,7 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
         )
         request.MergeFrom(self._request)
         self._position = deal(self._game, request)
-        self._observer = self._position.observer()
+        self._observer = observer_of(self._position)
         self._moves: list[int] = []
         self._moves_in_position = 0
 

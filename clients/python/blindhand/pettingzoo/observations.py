@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.catalog import Catalog
 from blindhand.games.observer import Observer
+from blindhand.games.parts.fitting import observer_of
 from blindhand.v1 import bot_pb2, game_pb2
 
 Observation = dict[str, NDArray[Any]]
@@ -46,6 +47,6 @@ class PolicyBot:
         _, position = _catalog().unfinished(request.state)
         assert position.to_move is not None
         view = position.view(position.to_move)
-        observer = view.observer()
+        observer = observer_of(view)
         action = self._policy(observation(observer, position.to_move))
         return view.write_move(move_of(observer, action))

@@ -12,15 +12,17 @@ from blindhand.games.asking.logs.log_reading import check_log, read_log
 from blindhand.games.asking.rules import referee
 from blindhand.games.asking.rules.state import State
 from blindhand.games.asking.wire.codec import write_state
-from blindhand.games.game import Narration, Position
+from blindhand.games.game import Narration
 from blindhand.games.observer import Observer
+from blindhand.games.parts.fitting import ObservablePosition
+from blindhand.games.parts.logs import LogPosition
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.games.state_fields import read_ask
 from blindhand.v1 import game_pb2
 
 
 @dataclass(frozen=True)
-class AskingPosition(Position):
+class AskingPosition(LogPosition, ObservablePosition):
     state: State
     faults: tuple[Fault, ...] = ()
     """What a lenient reading of the state put up with."""

@@ -20,7 +20,9 @@ from blindhand.games.asking.logs.faults import latest_faults
 from blindhand.games.asking.logs.log_reading import read_log
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
-from blindhand.games.game import Belief, Level
+from blindhand.games.game import Level
+from blindhand.games.parts.advice import AdvisingBelief
+from blindhand.games.parts.logs import LogBelief
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import StopFlag
@@ -39,7 +41,7 @@ def _best_first(logits: dict[int, float]) -> dict[int, float]:
     return dict(sorted(logits.items(), key=lambda each: -each[1]))
 
 
-class AskingBelief(Belief):
+class AskingBelief(AdvisingBelief, LogBelief):
     counter_worlds: ClassVar[int]
     """How many worlds the `counter` baseline samples."""
 
@@ -75,10 +77,6 @@ class AskingBelief(Belief):
 
         self.zone_sizes = (*self.state.hand_sizes, self.state.deck_size)
         self._faults = latest_faults([*view.faults, *self.reading.faults])
-        self.warnings = [
-            f"log[{each.event}]: {each.text}" if each.HasField("event") else each.text
-            for each in self.log_warnings()
-        ]
         # The latest events count too, since a frontend's tail may be of a fixed length.
         latest = bytes(self.state.hand_sizes) + self.state.log[-8 * EVENT_SIZE :]
         self.salt = zlib.crc32(latest, len(self.state.log)) % 2**20

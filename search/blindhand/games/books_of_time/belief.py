@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from blindhand.games.advice import Adviser, Brief
 from blindhand.games.books_of_time.ai.evaluator import BooksOfTimeEvaluator
 from blindhand.games.books_of_time.ai.levels import SKILLS
 from blindhand.games.books_of_time.ai.model import BooksOfTimeRules, BooksOfTimeSampler
@@ -16,11 +15,12 @@ from blindhand.games.books_of_time.ai.weights import value_of
 from blindhand.games.books_of_time.hints.adviser import BooksOfTimeAdviser
 from blindhand.games.books_of_time.hints.turn import BooksOfTimeTurn
 from blindhand.games.books_of_time.rules.state import State
-from blindhand.games.game import Belief, Level, Position
+from blindhand.games.game import Level, Position
+from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
+from blindhand.games.parts.turns import TurnBelief
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
 from blindhand.search.search import Budget, Prior, plan
-from blindhand.v1 import game_pb2
 
 # Logits and margins are in points.
 SETTINGS = SearchSettings(
@@ -48,7 +48,7 @@ _COMPLETING_PLAYOUTS, _COMPLETING_MARGIN = 8, 3  # so few are best spent near th
 _COUNTERS_PLAYOUTS = 1000  # for each first move
 
 
-class BooksOfTimeBelief(Belief):
+class BooksOfTimeBelief(AdvisingBelief, TurnBelief):
     def __init__(
         self, view: State, seat: int, level: Level, as_position: Callable[[State], Position]
     ) -> None:
@@ -70,8 +70,8 @@ class BooksOfTimeBelief(Belief):
         """The expert's values, without its search."""
         return BooksOfTimeBelief(self._view, self._seat, Level.HARD, self._as_position)
 
-    def adviser(self, brief: Brief) -> Adviser:
-        return BooksOfTimeAdviser(self._view, self._policy, self.whole_turn)
+    def adviser(self, options: AdviceOptions) -> Adviser:
+        return BooksOfTimeAdviser(self._view)
 
     def imagine(self, seed: int) -> Position:
         return self._as_position(self._sampler.imagine(seed % 2**64))
@@ -102,5 +102,8 @@ class BooksOfTimeBelief(Belief):
         playouts = _COMPLETING_PLAYOUTS if self._skill.searches and not quick else 1
         return Planner(self._view, self._policy, _COMPLETING_MARGIN).completed(line, playouts)
 
-    def plan(self, line: Sequence[int], seed: int) -> game_pb2.Plan:
-        return BooksOfTimeTurn.of_line(self._policy, self._view, self.whole_turn(line)).plan
+    def turn(self, line: Sequence[int], *, quick: bool = False) -> BooksOfTimeTurn:
+        return BooksOfTimeTurn.of_line(self._policy, self._view, self.whole_turn(line, quick))
+
+    def step(self, move: int) -> BooksOfTimeTurn:
+        return BooksOfTimeTurn.of_line(self._policy, self._view, [move])

@@ -21,7 +21,9 @@ from blindhand.games.books_of_time.rules.world import MAX_PLAYERS
 from blindhand.games.books_of_time.wire.decoding import decode
 from blindhand.games.books_of_time.wire.replay import replay
 from blindhand.games.component_library import ComponentLibrary
-from blindhand.games.game import Game, Level
+from blindhand.games.game import Level
+from blindhand.games.parts.components import ComponentGame
+from blindhand.games.parts.fitting import FittedGame
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, house_rules_pb2, referee_pb2
 
@@ -42,7 +44,7 @@ _HOUSE_RULES = (
 )
 
 
-class BooksOfTime(Game):
+class BooksOfTime(ComponentGame, FittedGame):
     id = "books-of-time"
     field = FIELD
     player_counts = range(terms.MIN_PLAYERS, MAX_PLAYERS + 1)

@@ -20,8 +20,12 @@ from blindhand.games.books_of_time.wire.labels import write_move
 from blindhand.games.books_of_time.wire.moves import Moves
 from blindhand.games.books_of_time.wire.previews import closed_moves, preview
 from blindhand.games.books_of_time.wire.replay import SECRET_CHOICE, after_seeing
-from blindhand.games.game import Level, Narration, Position
+from blindhand.games.game import Level, Narration
 from blindhand.games.observer import Observer
+from blindhand.games.parts.advice import PreviewPosition
+from blindhand.games.parts.fitting import ObservablePosition
+from blindhand.games.parts.real_table import RealTablePosition
+from blindhand.games.parts.turns import TurnPosition
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import books_of_time_pb2 as pb
 from blindhand.v1 import game_pb2, referee_pb2
@@ -39,7 +43,7 @@ class Naming:
 
 
 @dataclass(frozen=True)
-class BooksOfTimePosition(Position):
+class BooksOfTimePosition(ObservablePosition, PreviewPosition, RealTablePosition, TurnPosition):
     state: State
     naming: Naming
     seat: int | None = None
@@ -168,9 +172,6 @@ class BooksOfTimePosition(Position):
                 return line if drawn or len(line) == len(moves) else []
             position = self.with_state(state)
         return line
-
-    def check_playable(self) -> None:
-        """A view will do."""
 
     def after_seeing(self, move: int, turned_up: pb.BooksOfTimeTurnedUp) -> Self:
         return self.with_state(after_seeing(self.state, move, turned_up))

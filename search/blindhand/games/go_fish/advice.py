@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.hints.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
 from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.go_fish.deduction import Deductions
+from blindhand.games.parts.advice import AdviceOptions, counted, fact
 from blindhand.v1 import bot_pb2
 
 
 class GoFishAdviser(AskingAdviser):
-    def __init__(self, reading: Reading, seat: int, tally: Tally, read: Read, brief: Brief) -> None:
+    def __init__(
+        self, reading: Reading, seat: int, tally: Tally, read: Read, options: AdviceOptions
+    ) -> None:
         view, self._plurals = reading.state, reading.state.setup.faces.plurals
         self._seat, self._hand = seat, view.hands[seat] or b""
         self._rivals = [other for other in range(len(view.hands)) if other != seat]
@@ -21,7 +23,7 @@ class GoFishAdviser(AskingAdviser):
             for rank, copies in enumerate(known.unseen)
             if copies
         }
-        super().__init__(view.setup, unseen, tally, read, brief)
+        super().__init__(view.setup, unseen, tally, read, options)
 
     def _possible_zones(self, rank: int) -> list[int]:
         return self._known.places(rank)

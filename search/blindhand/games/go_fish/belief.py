@@ -2,12 +2,12 @@
 
 from types import MappingProxyType
 
-from blindhand.games.advice import Brief
 from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
 from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.go_fish.advice import GoFishAdviser
+from blindhand.games.parts.advice import AdviceOptions
 
 
 class GoFishBelief(AskingBelief):
@@ -27,5 +27,5 @@ class GoFishBelief(AskingBelief):
         """The policy bides its time for the endgame, which a seat with no refill may not see."""
         return not self.state.setup.rules.refill_size and self.view.players > 2
 
-    def adviser(self, brief: Brief) -> GoFishAdviser:
-        return GoFishAdviser(self.reading, self.seat, self.tally, self.memory.chances, brief)
+    def adviser(self, options: AdviceOptions) -> GoFishAdviser:
+        return GoFishAdviser(self.reading, self.seat, self.tally, self.memory.chances, options)

@@ -13,9 +13,11 @@ from blindhand.games.asking.rules.state import Setup
 from blindhand.games.asking.wire.codec import check_players, read_state
 from blindhand.games.asking.wire.host_rules import Sample, find_host_rules
 from blindhand.games.asking.wire.rule_list import list_rules
-from blindhand.games.game import FoundRules, Game, Level
+from blindhand.games.game import Level
 from blindhand.games.go_fish.position import GoFishPosition
 from blindhand.games.go_fish.setup import default_rules, default_setup, read_setup
+from blindhand.games.parts.fitting import FittedGame
+from blindhand.games.parts.logs import FoundRules, LogGame
 from blindhand.v1 import game_pb2, go_fish_pb2, referee_pb2
 
 _HOUSE_RULES = list_rules(
@@ -23,7 +25,7 @@ _HOUSE_RULES = list_rules(
 )
 
 
-class GoFish(Game):
+class GoFish(FittedGame, LogGame):
     id = "go-fish"
     field = "go_fish"
     player_counts = PLAYER_COUNTS

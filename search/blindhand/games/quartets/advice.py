@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from blindhand.games.advice import Brief, counted, fact
 from blindhand.games.asking.hints.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
 from blindhand.games.asking.logs.reading import Reading
+from blindhand.games.parts.advice import AdviceOptions, counted, fact
 from blindhand.games.quartets.deduction import Deductions, Proof, cards_in
 from blindhand.v1 import bot_pb2
 
 
 class QuartetsAdviser(AskingAdviser):
-    def __init__(self, reading: Reading, seat: int, tally: Tally, read: Read, brief: Brief) -> None:
+    def __init__(
+        self, reading: Reading, seat: int, tally: Tally, read: Read, options: AdviceOptions
+    ) -> None:
         view, self._set_of = reading.state, reading.state.setup.set_of
         self._state, self._sets, self._seat = view, view.setup.sets, seat
         self._known = known = Deductions(view, seat, reading.numbered())
@@ -21,7 +23,7 @@ class QuartetsAdviser(AskingAdviser):
             card: Unseen(1, (self._set_of(card), known.mentioned & 1 << card))
             for card in cards_in(known.unseen)
         }
-        super().__init__(view.setup, unseen, tally, read, brief)
+        super().__init__(view.setup, unseen, tally, read, options)
 
     def _possible_zones(self, card: int) -> list[int]:
         return self._known.places(card)

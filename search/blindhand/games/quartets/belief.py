@@ -2,11 +2,11 @@
 
 from types import MappingProxyType
 
-from blindhand.games.advice import Brief
 from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
 from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
+from blindhand.games.parts.advice import AdviceOptions
 from blindhand.games.quartets.advice import QuartetsAdviser
 
 
@@ -27,5 +27,5 @@ class QuartetsBelief(AskingBelief):
         }
     )
 
-    def adviser(self, brief: Brief) -> QuartetsAdviser:
-        return QuartetsAdviser(self.reading, self.seat, self.tally, self.memory.chances, brief)
+    def adviser(self, options: AdviceOptions) -> QuartetsAdviser:
+        return QuartetsAdviser(self.reading, self.seat, self.tally, self.memory.chances, options)

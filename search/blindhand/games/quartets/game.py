@@ -12,7 +12,10 @@ from blindhand.games.asking.wire.codec import check_players, read_state
 from blindhand.games.asking.wire.host_rules import Sample, find_host_rules
 from blindhand.games.asking.wire.rule_list import list_rules
 from blindhand.games.component_library import ComponentLibrary
-from blindhand.games.game import FoundRules, Game, Level
+from blindhand.games.game import Level
+from blindhand.games.parts.components import ComponentGame
+from blindhand.games.parts.fitting import FittedGame
+from blindhand.games.parts.logs import FoundRules, LogGame
 from blindhand.games.quartets.deck import Deck, standard_deck
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.setup import default_rules, read_setup
@@ -27,7 +30,7 @@ _HOUSE_RULES = list_rules(
 )
 
 
-class Quartets(Game):
+class Quartets(ComponentGame, FittedGame, LogGame):
     id = "quartetnary"
     field = "quartets"
     player_counts = PLAYER_COUNTS

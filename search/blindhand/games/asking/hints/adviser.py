@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blindhand.games.advice import Adviser, Brief, counted, fact, whereabouts
 from blindhand.games.asking.rules.state import Setup
+from blindhand.games.parts.advice import AdviceOptions, Adviser, counted, fact, whereabouts
 from blindhand.v1 import bot_pb2
 
 Odds = dict[int, list[float]]
@@ -41,14 +41,19 @@ class Stakes(NamedTuple):
 
 class AskingAdviser(Adviser, ABC):
     def __init__(
-        self, setup: Setup, unseen: Mapping[int, Unseen], tally: Tally, read: Read, brief: Brief
+        self,
+        setup: Setup,
+        unseen: Mapping[int, Unseen],
+        tally: Tally,
+        read: Read,
+        options: AdviceOptions,
     ) -> None:
         self._setup, self._names = setup, setup.faces
-        self._name, self._title = brief.seats.name, brief.seats.title
+        self._name, self._title = options.seats.name, options.seats.title
         self._split = setup.split_move
         self._unseen = unseen
         self._tally, self._read = tally, read
-        self._brief = brief
+        self._options = options
         by_kind: dict[Hashable, list[int]] = {}
         for face, each in unseen.items():
             by_kind.setdefault(each.kind, []).append(face)
@@ -94,10 +99,10 @@ class AskingAdviser(Adviser, ABC):
     @functools.cached_property
     def _sampled(self) -> tuple[Odds, int]:
         """By the rules alone, and from how many worlds."""
-        seed, wanted = self._brief.seed, self._brief.samples
+        seed, wanted = self._options.seed, self._options.samples
         samples = min(wanted, _FIRST_BATCH)
         shares = np.array(self._tally(samples, seed))
-        while samples < wanted and not self._brief.is_late():
+        while samples < wanted and not self._options.is_late():
             more = min(wanted - samples, _BATCH)
             samples += more
             shares += (self._tally(more, seed + samples) - shares) * (more / samples)

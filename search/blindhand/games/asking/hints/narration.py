@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from blindhand.games.advice import event
 from blindhand.games.asking.logs.log import Event, events_in
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.asking.rules.state import State
+from blindhand.games.parts.advice import event
 from blindhand.games.seat_names import SeatNames
 from blindhand.v1 import game_pb2
 

@@ -13,7 +13,7 @@ from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.asking.rules.state import Setup, State, StateMessage
 from blindhand.games.asking.wire.codec import faults_under, is_true_under, search_rules
 from blindhand.games.asking.wire.listing import Listing
-from blindhand.games.game import FoundRules
+from blindhand.games.parts.logs import FoundRules
 from blindhand.v1 import game_pb2, house_rules_pb2
 
 _WORK = 4_000_000  # in events replayed

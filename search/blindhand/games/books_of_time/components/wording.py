@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms
+from blindhand.games.parts.advice import counted
 from blindhand.v1 import books_of_time_pb2 as pb
 
 _SINGULAR = {"pens": "pen", "paper": "paper", "files": "file", "points": "point"}

@@ -1,36 +1,22 @@
-"""Hints in Books of Time: whole turns, and where the unseen pages may be."""
+"""The adviser for Books of Time says where the unseen pages may be."""
 
-from collections.abc import Callable, Sequence
-
-from blindhand.games.advice import Adviser, whereabouts
-from blindhand.games.books_of_time.ai.policy import Policy
 from blindhand.games.books_of_time.components.component_tables import UNKNOWN
-from blindhand.games.books_of_time.hints.turn import BooksOfTimeTurn
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import pack, split
+from blindhand.games.parts.advice import Adviser, whereabouts
 from blindhand.v1 import bot_pb2
 
 
 class BooksOfTimeAdviser(Adviser):
-    def __init__(
-        self, view: State, policy: Policy, whole_turn: Callable[[Sequence[int], bool], list[int]]
-    ) -> None:
+    def __init__(self, view: State) -> None:
         self._view = view
-        self._policy = policy
-        self._whole_turn = whole_turn
 
     def listed(self, move: int) -> int:
         """A move with a payment of the player's own is weighed as if paid in the usual way."""
         return pack(*split(move))
 
-    def turn(self, line: Sequence[int], *, quick: bool = False) -> BooksOfTimeTurn:
-        return BooksOfTimeTurn.of_line(self._policy, self._view, self._whole_turn(line, quick))
-
-    def step(self, move: int) -> BooksOfTimeTurn:
-        return BooksOfTimeTurn.of_line(self._policy, self._view, [move])
-
     def belief(self) -> list[bot_pb2.CardBelief]:
-        """Exact, and the same by play as by the rules: no move tells of a hidden page."""
+        """The odds are exact, and the same by play as by the rules: no move tells of a page."""
         snapshot, components = self._view.snapshot, self._view.components
         unseen = snapshot.unseen(components.common_pages)
         hidden = [player.hand.count(UNKNOWN) for player in snapshot.players]

@@ -1,12 +1,12 @@
 """How two turns end differently, and what each difference is worth."""
 
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.ai.policy import Policy
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import GAP
 from blindhand.games.books_of_time.hints.attribution import shares
 from blindhand.games.books_of_time.hints.facts import objective, spread, standing
 from blindhand.games.books_of_time.rules.state import State
+from blindhand.games.parts.advice import counted
 from blindhand.v1.bot_pb2 import Difference
 
 _NEGLIGIBLE, _SLIGHT = 1e-3, 0.5  # points

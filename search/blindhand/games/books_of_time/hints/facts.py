@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from blindhand.games.advice import counted, fact
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES, UNKNOWN
 from blindhand.games.books_of_time.rules.scoring import POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import MoveKind, Phase, split
+from blindhand.games.parts.advice import counted, fact
 from blindhand.v1.bot_pb2 import Fact
 
 _MOST_AIMS = 2

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import Self
 
-from blindhand.games.advice import Turn
 from blindhand.games.books_of_time.ai.policy import Policy
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.hints import score_breakdown
@@ -18,6 +17,7 @@ from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, split
 from blindhand.games.books_of_time.wire.labels import label, write_move
 from blindhand.games.books_of_time.wire.moves import Moves, members
+from blindhand.games.parts.turns import Turn
 from blindhand.v1 import bot_pb2, game_pb2
 
 _VERBS = {

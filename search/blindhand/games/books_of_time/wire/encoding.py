@@ -1,12 +1,12 @@
 """Writes a state to the wire in its one canonical form, with the fields that are derived."""
 
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES, UNKNOWN
 from blindhand.games.books_of_time.rules.snapshot import Snapshot, StepSnapshot
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import Phase, StepKind
+from blindhand.games.parts.advice import counted
 from blindhand.v1 import books_of_time_pb2 as pb
 
 SCORE_SOURCES = ("points", "objectives", "tracks", "leftovers")

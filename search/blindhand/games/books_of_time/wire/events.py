@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from blindhand.games.advice import counted, event
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import CHRONICLE_LEAVES
 from blindhand.games.books_of_time.rules.state import State
@@ -11,6 +10,7 @@ from blindhand.games.books_of_time.wire.encoding import progress
 from blindhand.games.books_of_time.wire.moves import Moves, members
 from blindhand.games.books_of_time.wire.previews import amounts, gained, pushed_off
 from blindhand.games.game import Narration
+from blindhand.games.parts.advice import counted, event
 from blindhand.games.seat_names import SeatNames
 from blindhand.v1.game_pb2 import Event
 

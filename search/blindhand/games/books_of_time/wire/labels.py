@@ -1,10 +1,10 @@
 """Moves in words that a person can follow at a real table."""
 
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import UNKNOWN
 from blindhand.games.books_of_time.rules.world import STEP_OPTIONS, MoveKind, StepKind, split
 from blindhand.games.books_of_time.wire.moves import Moves, members, notate
+from blindhand.games.parts.advice import counted
 from blindhand.v1 import game_pb2
 
 _DECLINED = {

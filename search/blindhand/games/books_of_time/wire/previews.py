@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms, wording
 from blindhand.games.books_of_time.components.component_tables import GAP, UNKNOWN
 from blindhand.games.books_of_time.rules.snapshot import Snapshot
@@ -19,6 +18,7 @@ from blindhand.games.books_of_time.rules.world import (
 from blindhand.games.books_of_time.wire.encoding import progress
 from blindhand.games.books_of_time.wire.moves import Moves, notate
 from blindhand.games.books_of_time.wire.obstacles import obstacle, wrong_moment
+from blindhand.games.parts.advice import counted
 from blindhand.v1 import referee_pb2
 from blindhand.v1.game_pb2 import Note, Preview
 

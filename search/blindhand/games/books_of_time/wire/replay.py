@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.advice import counted
 from blindhand.games.books_of_time.components import terms
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.components.component_tables import (
@@ -22,6 +21,7 @@ from blindhand.games.books_of_time.rules.world import (
 )
 from blindhand.games.books_of_time.wire.decoding import check_open_front, check_top_front
 from blindhand.games.books_of_time.wire.moves import Moves
+from blindhand.games.parts.advice import counted
 from blindhand.games.state_fields import read_seat
 from blindhand.v1 import books_of_time_pb2 as pb
 
