@@ -24,7 +24,7 @@ from blindhand.custom.game import AdaptedGame
 ENTRY_POINTS = "blindhand.games"
 
 OPENSPIEL = {
-    f"openspiel-{name}": f"blindhand.custom.openspiel.{name.replace('-', '_')}"
+    f"openspiel-{name}": f"blindhand.openspiel.games.{name.replace('-', '_')}"
     for name in ("hearts", "euchre", "oh-hell", "gin-rummy")
 }
 SHIPPED = OPENSPIEL | {
@@ -76,7 +76,7 @@ def load(source: Source) -> list[AdaptedGame]:
 
 
 def openspiel_game(name: str, field: str) -> AdaptedGame:
-    """One of OPENSPIEL. Every engine offers these, but imports OpenSpiel only when it is asked."""
+    """Loads one of OPENSPIEL. Every engine offers them, but imports OpenSpiel only when asked."""
     if importlib.util.find_spec("pyspiel") is None:
         raise InvalidArgumentError(field, f"{name} needs blindhand's [openspiel] extra")
     return _load_once(name)

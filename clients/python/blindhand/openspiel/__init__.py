@@ -1,4 +1,4 @@
-"""Go Fish with OpenSpiel. Needs the `openspiel` extra."""
+"""This bridge lets blindhand play in OpenSpiel, and serves its games. It needs that extra."""
 
 try:
     from blindhand.openspiel.bot import BlindhandBot

@@ -7,8 +7,8 @@ from typing import Any
 import pyspiel
 
 from blindhand.custom.dealing import Dealer
-from blindhand.custom.openspiel.base import Data, Variant
-from blindhand.custom.openspiel.tricks import (
+from blindhand.openspiel.games.base import Data, Variant
+from blindhand.openspiel.games.tricks import (
     NO_TRUMPS,
     RANKS,
     SUITS,

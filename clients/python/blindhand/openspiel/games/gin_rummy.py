@@ -8,7 +8,7 @@ from typing import Any
 
 import pyspiel
 
-from blindhand.custom.openspiel.base import Data, OpenSpielGame, Table, Variant
+from blindhand.openspiel.games.base import Data, OpenSpielGame, Table, Variant
 
 TAKE, DRAW, PASS, KNOCK, FIRST_MELD = range(52, 57)
 WORDS = {TAKE: "take upcard", DRAW: "draw stock", PASS: "pass", KNOCK: "knock"}

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyspiel
 
-from blindhand.custom.openspiel.base import Data, OpenSpielGame, Table, Variant
+from blindhand.openspiel.games.base import Data, OpenSpielGame, Table, Variant
 
 SUITS = "CDHS"
 RANKS = "23456789TJQKA"

@@ -1,1 +1,0 @@
-"""OpenSpiel's card games as custom games. It has the rules; views and worlds are made here."""
