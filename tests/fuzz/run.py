@@ -41,12 +41,14 @@ DOCUMENT_TYPES = [
 SMALL_DOCUMENT = 600  # bytes; PyYAML is slow, and the readers hold no limit that needs more
 SLOW_SECONDS = 0.25  # of CPU
 
+
 def message_type(game, data):
     kind = KINDS[data[0] % len(KINDS)]
     found = (
         targets.GAMES[game].components_type if kind == "Components" else METHODS[kind].request_type
     )
     return (kind, found) if found else ("NewGame", METHODS["NewGame"].request_type)
+
 
 def try_request(game, data):
     kind, found = message_type(game, data)
@@ -55,6 +57,7 @@ def try_request(game, data):
     except targets.REFUSALS:
         return False
     return targets.exercise(game, kind, request)
+
 
 def mutate_request(game, data, max_size, seed):
     rng = random.Random(seed)
@@ -66,6 +69,7 @@ def mutate_request(game, data, max_size, seed):
         return atheris.Mutate(data, max_size)
     mutate(request, rng, targets.words(game))
     return (data[:1] + request.SerializeToString())[:max_size]
+
 
 def try_document(data):
     wanted = DOCUMENT_TYPES[data[0] % len(DOCUMENT_TYPES)]
@@ -83,9 +87,11 @@ def try_document(data):
         return False
     return True
 
+
 def request_seeds(game):
     for kind, request in targets.seeds(game):
         yield bytes([KINDS.index(kind)]) + request.SerializeToString()
+
 
 def document_seeds():
     def pruned(tree):
@@ -101,6 +107,7 @@ def document_seeds():
             yield bytes([as_file]) + yaml.safe_dump(tree).encode()
             yield bytes([as_file]) + messages.from_tree(tree, type(request)).SerializeToString()
 
+
 def trace(prefixes):
     """Gives coverage of these Python modules. Tracing is slow, so the rest are left alone."""
     for name, module in list(sys.modules.items()):
@@ -114,6 +121,7 @@ def trace(prefixes):
             }:
                 if function.__module__ == name and function.__code__.co_filename.endswith(".py"):
                     atheris.instrument_func(function)
+
 
 class Tally:
     """Counts inputs, and saves those that are slow. libFuzzer itself saves those that fail."""
@@ -144,8 +152,10 @@ class Tally:
         start = time.process_time()
         return bool(data) and self.attempt(data), time.process_time() - start
 
+
 def mutate_bytes(data, max_size, seed):
     return atheris.Mutate(data, max_size)
+
 
 def main(target, inputs_in_all, *flags):
     assert Path(worker.__file__).is_relative_to(WORK.resolve()), "run it with `make fuzz`"
@@ -200,6 +210,7 @@ def main(target, inputs_in_all, *flags):
     arguments = [sys.argv[0], *defaults, *flags, *([] if replayed else [str(corpus)])]
     atheris.Setup(arguments, tally.try_input, custom_mutator=mutator)
     atheris.Fuzz()
+
 
 if __name__ == "__main__":
     main(*sys.argv[1:])

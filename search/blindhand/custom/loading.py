@@ -1,4 +1,7 @@
-"""From what an operator names, such as `--game hearts.py`, to games. A request never gets here."""
+"""This module loads the games that an operator names, as in `--game hearts.py`.
+
+A request can name only a game that is already loaded, or one of OPENSPIEL.
+"""
 
 import contextlib
 import functools
@@ -45,7 +48,7 @@ Source = str | Path | GameFile | type[CustomGame] | CustomGame
 
 
 def read_source(source: Source) -> Source:
-    """In a form that can be pickled for a worker."""
+    """Returns the source in a form that can be pickled for a worker."""
     if not isinstance(source, str | Path):
         return source
     name, _, class_name = str(source).rpartition(":")
@@ -116,7 +119,7 @@ def _reporting(name: str) -> Iterator[None]:
 
 @functools.cache
 def _run(path: Path, text: bytes) -> ModuleType:
-    """Under a name of its own, since the file may be called anything, even `random.py`."""
+    """Runs a file under a new module name, since it may be called anything, even `random.py`."""
     module = ModuleType(f"game_{hashlib.sha256(bytes(path) + text).hexdigest()[:12]}")
     module.__file__ = str(path)
     _search_in(path.parent)

@@ -52,7 +52,7 @@ class CustomPosition(Position):
     chance_seed: str = ""
     origin: Origin | None = None
     whole: "CustomPosition | None" = field(default=None, repr=False)
-    """What the view was taken from. It is used only to check the game's `imagine`."""
+    """The view was taken from this. It is used only to check the game's `imagine`."""
 
     @functools.cached_property
     def players(self) -> int:
@@ -193,7 +193,7 @@ class CustomPosition(Position):
 
     @functools.cached_property
     def _state(self) -> Any:
-        """For a view, one that fits, and always the same."""
+        """This is the game's own state. For a view it is a determinization, always the same."""
         if self.is_full:
             return self.rules.load(self.data)
         if self.seat is None:
@@ -213,7 +213,7 @@ class CustomPosition(Position):
 
     @functools.cached_property
     def _listed(self) -> list[str]:
-        """In the game's own order."""
+        """These are the legal moves, in the game's own order."""
         if self.to_move is None:
             return []
         with self._blaming():

@@ -1,1 +1,1 @@
-"""Request in, response out, with no network."""
+"""The engine turns a request into a response, with no network."""

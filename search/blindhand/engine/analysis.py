@@ -1,4 +1,4 @@
-"""What hints and review share: the search that ChooseMove would run."""
+"""Hints and reviews both start from the search that ChooseMove would run."""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -14,7 +14,7 @@ from blindhand.search.search import Budget, GuidedSearch, Line, Prior
 from blindhand.v1 import bot_pb2
 
 UNOPPOSED_SHARE = 1 / 16
-"""Of `usual_playouts`: so many go to the win chance of a move that was chosen with no search."""
+"""This share of `usual_playouts` goes to the win chance of a move chosen with no search."""
 
 # Of the deals behind the odds. They come before the search.
 _PLAYOUTS_A_SAMPLE = 10
@@ -38,7 +38,7 @@ def advise(context: SeatContext, limits: bot_pb2.Limits, is_late: Callable[[], b
 
 
 def usual_playouts(context: SeatContext, limits: bot_pb2.Limits) -> int:
-    """What a full search would have had, within reason, whatever the level."""
+    """Returns the budget of a full search, whatever the level, up to ten times the expert's."""
     experts = context.game.playouts[Level.EXPERT]
     return min(limits.playouts or experts, 10 * experts)
 
@@ -48,7 +48,7 @@ def lateness(stop: StopFlag, deadline: float) -> Callable[[], bool]:
 
 
 class Analysis:
-    """For a seat that is to move."""
+    """An Analysis holds the prior of a seat that is to move, and starts searches from it."""
 
     def __init__(
         self, context: SeatContext, adviser: Adviser, budget: Budget, stop: StopFlag
@@ -65,7 +65,7 @@ class Analysis:
         self.ratings = self.prior.logits
 
     def prior_bonuses(self) -> dict[int, float]:
-        """As in the race, but for the leaps by which a policy forces or forbids a move."""
+        """Turns the prior into reward, capping the gaps by which a policy forces or bars a move."""
         ratings = list(self.ratings.values())
         weight = self._model.settings.prior_weight
         steps = [min(weight * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
@@ -76,7 +76,7 @@ class Analysis:
         return self.turns.turn(line, quick=quick) if self.turns else None
 
     def alike(self) -> list[list[int]]:
-        """The moves in groups that are the same by symmetry, the best-rated first."""
+        """Returns the moves in groups that are the same by symmetry, the best-rated first."""
         groups: dict[Hashable, list[int]] = {}
         for move in self.ratings:
             groups.setdefault(self.adviser.likeness(move), []).append(move)
@@ -94,7 +94,7 @@ class Analysis:
 
 
 def _keeping_to(plan: Line, prior: Prior, margin: float) -> Prior:
-    """With nothing near enough to the plan to be raced against it."""
+    """Returns a prior that rates the plan so far above other lines that the search keeps to it."""
     others = {line: logit for line, logit in prior.lines.items() if line[0] != plan[0]}
     lines = {plan: max(prior.lines.values()) + 2 * margin, **others}
     logits = {plan[0]: 0.0} | prior.logits | {plan[0]: max(prior.logits.values())}

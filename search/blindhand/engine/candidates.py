@@ -20,10 +20,10 @@ class _Weighed(NamedTuple):
     ranked: RankedMove
     turn: Turn | None = None
     lead: float = 0.0
-    """In points, over the first candidate."""
+    """It leads the first candidate by this many points."""
 
     same_as: Turn | None = None
-    """An earlier candidate's turn that comes to the same."""
+    """This earlier candidate's turn leads to the same position."""
 
 
 def write_candidates(

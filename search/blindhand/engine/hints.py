@@ -117,7 +117,7 @@ class _Survey:
         self.playouts = 0
 
     def rank(self, earned: int) -> list[RankedMove]:
-        """Every move, best first. It spends a share of `earned` playouts."""
+        """Ranks every move, best first. It spends a share of `earned` playouts."""
         analysis, search, best = self._analysis, self._search, self._search.best_move()
         trials = {move: Trial.read(search, move, best) for move in search.candidates}
         has_fast = analysis.turns is not None

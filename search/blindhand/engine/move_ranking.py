@@ -83,7 +83,7 @@ def squared_deviations(estimate: Estimate) -> float:
 
 
 def interval(win: Estimate) -> tuple[float, float]:
-    """95%. As Agresti and Coull do, it adds two wins and two losses, so few playouts are wide."""
+    """Returns a 95% interval. Two wins and two losses are added, as Agresti and Coull do."""
     if not win.playouts:
         return 0.0, 1.0
     count = win.playouts + 4
@@ -96,7 +96,7 @@ def interval(win: Estimate) -> tuple[float, float]:
 def rank_moves(
     trials: dict[int, Trial], prior_bonuses: dict[int, float], best: int, fair_share: float
 ) -> list[RankedMove]:
-    """Best first. `prior_bonuses` are as in the race: the prior, in total reward."""
+    """Ranks the moves, best first. `prior_bonuses` are the prior, in units of total reward."""
     merits = {
         move: _merit(trial, prior_bonuses[move] - prior_bonuses[best])
         for move, trial in trials.items()

@@ -76,7 +76,7 @@ _BASELINE_NAMES = Names("baseline", list(BASELINES))
 
 
 def choose(context: SeatContext, budget: Budget, stop: StopFlag, baseline: str = "") -> Choice:
-    """The move of the context's level, or of one of BASELINES."""
+    """Chooses the move of the context's level, or of one of BASELINES."""
     if context.following and not baseline:
         return Choice(context.following)
     if len(context.moves) == 1:

@@ -90,7 +90,7 @@ class _Reviewer:
         self.log_warnings: dict[tuple[int, str], bot_pb2.LogWarning] = {}
 
     def grade(self, played: Played, seat: int, moves_left: int) -> Graded | None:
-        """None if the call is stopped, or has no time left."""
+        """Grades a move, or returns None if the call is stopped or has no time left."""
         if self.is_late():
             return None
         budget, if_late = self._budget(played.game.playouts[Level.EXPERT], moves_left)

@@ -1,4 +1,4 @@
-"""The door: a request goes in, and only what its seat may see comes out."""
+"""This module reads a request, and passes on only what its seat may see."""
 
 import secrets
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from blindhand.v1 import bot_pb2, game_pb2
 
 @dataclass(frozen=True)
 class SeatContext:
-    """One seat, facing one position."""
+    """A SeatContext is all that one seat has to go on in one position."""
 
     game: Game
     view: Position
@@ -26,13 +26,13 @@ class SeatContext:
     level: Level
     belief: Belief
     moves: list[int]
-    """What it may choose from; nothing when it is not to move."""
+    """The seat may choose from these. There are none when it is not to move."""
 
     seed: int
     seats: SeatNames = UNNAMED
     warnings: Sequence[str] = ()
     following: Line = ()
-    """What is left of a plan that the caller is keeping to."""
+    """This is the rest of a plan that the caller is keeping to."""
 
     @property
     def search_seed(self) -> int:
@@ -43,7 +43,7 @@ class SeatContext:
 
 
 def context_of(game: Game, position: Position, seat: int, level: Level, seed: int) -> SeatContext:
-    """For callers that already hold a checked position."""
+    """Makes a context from a position that is already checked."""
     view = position.view(seat)
     moves = view.legal_moves() if view.to_move == seat else []
     return SeatContext(game, view, seat, level, view.believe(level), moves, seed)

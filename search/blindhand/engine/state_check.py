@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     game: Game
     states: int
     refusals: list[InvalidArgumentError]
-    """The first few."""
+    """Only the first few are kept."""
 
     declared: dict[str, Any]
     """The first state's house rules, as JSON data."""
@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 
 
 def holds_states(data: bytes) -> bool:
-    """As against a deck or a component set."""
+    """Says whether a file holds states or a record, and not a deck or a component set."""
     try:
         trees = _trees(data)
     except InvalidArgumentError:

@@ -1,1 +1,1 @@
-"""What Quartets and Go Fish share: games of asking for cards."""
+"""Quartets and Go Fish are both games of asking for cards, and share this package."""

@@ -25,18 +25,18 @@ from blindhand.v1 import game_pb2
 class AskingPosition(LogPosition, ObservablePosition):
     state: State
     faults: tuple[Fault, ...] = ()
-    """What a lenient reading of the state put up with."""
+    """A lenient reading of the state worked around these."""
 
     seat: int | None = None
     """Whose view this is, if it is a seat's."""
 
     @abstractmethod
     def describe_face(self, face: int) -> str:
-        """What an ask is for, in a move's label."""
+        """Says what an ask is for, in a move's label."""
 
     @abstractmethod
     def describe_lack(self, face: int) -> str:
-        """What a seat holds, if it holds nothing of a face's set."""
+        """Words a seat's lack of a face's set, to follow "seat 1 holds"."""
 
     @property
     def players(self) -> int:
@@ -127,7 +127,7 @@ class AskingPosition(LogPosition, ObservablePosition):
         return ask
 
     def _objection(self, seat: int, target: int, face: int) -> str:
-        """Why an ask is not legal, and the house rule that would allow it."""
+        """Says why an ask is not legal, and the house rule that would allow it."""
         state, setup = self.state, self.state.setup
         name = quote(setup.faces.ids[face])
         if target == seat:

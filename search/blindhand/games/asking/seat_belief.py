@@ -1,4 +1,4 @@
-"""One seat's reading of a game of asking for cards, at one level of play."""
+"""A belief is one seat's reading of a game of asking for cards, at one level of play."""
 
 import functools
 import math
@@ -43,7 +43,7 @@ def _best_first(logits: dict[int, float]) -> dict[int, float]:
 
 class AskingBelief(AdvisingBelief, LogBelief):
     counter_worlds: ClassVar[int]
-    """How many worlds the `counter` baseline samples."""
+    """The `counter` baseline samples this many determinizations."""
 
     weights_package: ClassVar[str]
     settings = SearchSettings(
@@ -55,16 +55,16 @@ class AskingBelief(AdvisingBelief, LogBelief):
         tree_margin=3,
     )
     horizon = 3
-    """How many turns a playout lasts, before the value takes over."""
+    """A rollout lasts this many turns, and then the value network takes over."""
 
     settings_against_plain: ClassVar[SearchSettings | None] = None
-    """For a table that reads as plain, where asks that the policy all but rules out often pay."""
+    """These apply against plain players, where asks that the policy all but rules out often pay."""
 
     races_sure_ask: ClassVar[bool] = False
-    """Whether, at any other table, the expert makes a sure ask unless the playouts say to wait."""
+    """If set, the expert makes a sure ask at any other table, unless the rollouts say to wait."""
 
     levels: ClassVar[Mapping[Level, Style]]
-    """How each level below the expert plays. None of them searches."""
+    """Each level below the expert plays in one of these styles. None of them searches."""
 
     def __init__(self, view: AskingPosition, level: Level, lenient_log: bool) -> None:
         """Every level checks the whole log, so that all refuse the same states."""
@@ -73,7 +73,7 @@ class AskingBelief(AdvisingBelief, LogBelief):
         self.view, self.seat = view, view.seat
         self.reading = read_log(view.state, lenient=lenient_log)
         self.state = self.reading.state
-        """The view's, but for counts that had to be mended."""
+        """This is the view's state, except for counts that had to be mended."""
 
         self.zone_sizes = (*self.state.hand_sizes, self.state.deck_size)
         self._faults = latest_faults([*view.faults, *self.reading.faults])
@@ -85,12 +85,12 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     @property
     def counts_cards(self) -> bool:
-        """Whether the expert's prior is the chance of a hit, under rules that defeat the policy."""
+        """Under rules that defeat the policy, the expert's prior is the chance of a hit."""
         return False
 
     @functools.cached_property
     def faces_plain_rivals(self) -> bool:
-        """Whether the expert takes its rivals for plain players, and searches accordingly."""
+        """Says whether the opponent model takes the rivals for plain players, on average."""
         if self.settings_against_plain is None:
             return False
         chances = enumerate(self.memory.type_chances())
@@ -143,8 +143,8 @@ class AskingBelief(AdvisingBelief, LogBelief):
         return next(iter(self._logits(moves, seed)))
 
     def _logits(self, moves: Sequence[int], seed: int) -> dict[int, float]:
-        """Best first. Chance orders alike moves, or asking for a set's second card would give away
-        its first."""
+        """Rates the moves, best first. Chance orders alike moves, or asking for a set's second card
+        would give away its first."""
         rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
         return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
 
@@ -158,8 +158,10 @@ class AskingBelief(AdvisingBelief, LogBelief):
         return self.memory.chances[target][face]
 
     def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
-        """For when the policy is too sure of itself, so that playouts decide. With no deck a sure
-        miss could stall the game, and stays where it was."""
+        """Brings the logits closer, so that rollouts decide where the policy is too sure of itself.
+
+        With no deck a sure miss could stall the game, so it keeps its logit.
+        """
         top = max(logits.values())
         nearer = {
             move: top - math.log1p(top - logit)
@@ -169,7 +171,7 @@ class AskingBelief(AdvisingBelief, LogBelief):
         return _best_first(logits | nearer)
 
     def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
-        """Only the best-rated one, which leaves room in the race for ways to wait."""
+        """Puts only the best-rated sure ask first, so the search has room for ways to wait."""
         top = max(logits.values())
         sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
         if sure == top:
@@ -193,18 +195,18 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     @functools.cached_property
     def by_rules(self) -> DealSampler:
-        """Finds every deal that fits equally likely."""
+        """This sampler draws every deal that fits equally often."""
         return self.reading.sampler()
 
     @functools.cached_property
     def by_play(self) -> DealSampler:
-        """Weighs the deals that fit by the read of the players."""
+        """This sampler weighs the deals that fit by the opponent model."""
         if not self.reading.log:
             return self.by_rules
         return DealLikelihood(self.memory, self.bot.policy, self.bot.deals).tilt(self.by_rules)
 
     def tally(self, worlds: int, seed: int, by_play: bool = False) -> list[list[float]]:
-        """For each face, the chance that each hand and then the deck has it."""
+        """Returns, for each face, the chance that each hand and then the deck has it."""
         return (self.by_play if by_play else self.by_rules).holding_chances(worlds, seed % 2**64)
 
     def imagine(self, seed: int) -> AskingPosition:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blindhand.games.asking.hints.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
+from blindhand.games.asking.hints.adviser import AskingAdviser, HeldChances, Stakes, Tally, Unseen
 from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.go_fish.deduction import Deductions
 from blindhand.games.parts.advice import AdviceOptions, counted, fact
@@ -11,7 +11,12 @@ from blindhand.v1 import bot_pb2
 
 class GoFishAdviser(AskingAdviser):
     def __init__(
-        self, reading: Reading, seat: int, tally: Tally, read: Read, options: AdviceOptions
+        self,
+        reading: Reading,
+        seat: int,
+        tally: Tally,
+        modelled: HeldChances,
+        options: AdviceOptions,
     ) -> None:
         view, self._plurals = reading.state, reading.state.setup.faces.plurals
         self._seat, self._hand = seat, view.hands[seat] or b""
@@ -23,7 +28,7 @@ class GoFishAdviser(AskingAdviser):
             for rank, copies in enumerate(known.unseen)
             if copies
         }
-        super().__init__(view.setup, unseen, tally, read, options)
+        super().__init__(view.setup, unseen, tally, modelled, options)
 
     def _possible_zones(self, rank: int) -> list[int]:
         return self._known.places(rank)

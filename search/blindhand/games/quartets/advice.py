@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blindhand.games.asking.hints.adviser import AskingAdviser, Read, Stakes, Tally, Unseen
+from blindhand.games.asking.hints.adviser import AskingAdviser, HeldChances, Stakes, Tally, Unseen
 from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.parts.advice import AdviceOptions, counted, fact
 from blindhand.games.quartets.deduction import Deductions, Proof, cards_in
@@ -11,7 +11,12 @@ from blindhand.v1 import bot_pb2
 
 class QuartetsAdviser(AskingAdviser):
     def __init__(
-        self, reading: Reading, seat: int, tally: Tally, read: Read, options: AdviceOptions
+        self,
+        reading: Reading,
+        seat: int,
+        tally: Tally,
+        modelled: HeldChances,
+        options: AdviceOptions,
     ) -> None:
         view, self._set_of = reading.state, reading.state.setup.set_of
         self._state, self._sets, self._seat = view, view.setup.sets, seat
@@ -23,7 +28,7 @@ class QuartetsAdviser(AskingAdviser):
             card: Unseen(1, (self._set_of(card), known.mentioned & 1 << card))
             for card in cards_in(known.unseen)
         }
-        super().__init__(view.setup, unseen, tally, read, options)
+        super().__init__(view.setup, unseen, tally, modelled, options)
 
     def _possible_zones(self, card: int) -> list[int]:
         return self._known.places(card)

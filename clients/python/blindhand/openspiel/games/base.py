@@ -19,7 +19,7 @@ class Variant(NamedTuple):
     parameters: Data
     start: pyspiel.State
     names: list[str]
-    """Of the seats' actions. A card has the same number when it is dealt."""
+    """These name the seats' actions. A card has the same number when it is dealt."""
 
     actions: dict[str, int]
 
@@ -31,10 +31,10 @@ class Table:
     spiel: pyspiel.State
     turn: int
     dealt: list[int]
-    """The chance actions."""
+    """These are the chance actions so far."""
 
     log: list[tuple[int, str]]
-    """The seats' moves."""
+    """These are the seats' moves so far."""
 
 
 class OpenSpielGame(CustomGame):
@@ -46,7 +46,7 @@ class OpenSpielGame(CustomGame):
 
     @abstractmethod
     def new_table(self, variant: Variant, spiel: pyspiel.State, dealt: list[int]) -> Any:
-        """At the first decision."""
+        """Returns the state at the first decision."""
 
     @abstractmethod
     def sampler(self, view: Data, seat: int) -> Callable[[Random], Any]: ...

@@ -49,7 +49,7 @@ class TrickTable(Table):
     """Whether passing or bidding is over."""
 
     size: int
-    """Cards in a trick."""
+    """A trick has this many cards."""
 
     placed: int
     force: dict[str, int]
@@ -57,7 +57,7 @@ class TrickTable(Table):
     winner: int
     won: list[int]
     bids: dict[int, Any]
-    """Replaced, never changed, since copies share it."""
+    """This is replaced, never changed, since copies share it."""
 
 
 class TrickGame(OpenSpielGame):
@@ -68,7 +68,7 @@ class TrickGame(OpenSpielGame):
 
     @abstractmethod
     def hands(self, table: TrickTable) -> list[list[int]]:
-        """As they were dealt."""
+        """Returns the hands as they were dealt."""
 
     @abstractmethod
     def prepare(self, table: TrickTable, seat: int, move: str) -> None:

@@ -1,4 +1,4 @@
-"""Positions from self-play, as one seat saw them, for the network that weighs deals."""
+"""The network that weighs deals learns from these self-play positions, as one seat saw them."""
 
 from collections.abc import Sequence
 from random import Random
@@ -21,7 +21,7 @@ class DealExamples:
         self._bot = bot
         self.gradient = Gradient(bot.deals)
         self.told: list[float] = []
-        """How much the weights told of each true deal, in nats."""
+        """This is how much the weights told of each true deal, in nats."""
 
     def add(
         self, setup: Setup, table: Sequence[Style], deck: bytes, moves: Sequence[int], rng: Random

@@ -31,5 +31,5 @@ class Bot(NamedTuple):
 
 @functools.cache
 def shipped_bots(package: str) -> dict[int, Bot]:
-    """By the number of players."""
+    """Returns a game's shipped networks, by the number of players."""
     return {players: Bot.of(each) for players, each in shipped(package, ARCHITECTURES).items()}

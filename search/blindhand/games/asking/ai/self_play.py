@@ -73,7 +73,7 @@ def entropy_bonus(progress: float) -> float:
 
 
 def _table(players: int, rng: random.Random) -> tuple[list[styles.Style], int]:
-    """Each seat's style, and a seat that learns."""
+    """Draws each seat's style, and a seat that learns."""
     hero, table = rng.randrange(players), [styles.EXPLORING] * players
     if rng.random() < _OTHER_PLAYERS:
         table = [_other_style(rng)] * players
@@ -89,7 +89,7 @@ def _other_style(rng: random.Random) -> styles.Style:
 
 
 def _varied(usual: Setup, rng: random.Random) -> Setup:
-    """With about two of the game's own house rules, and now and then another deck."""
+    """Draws a setup with about two house rules changed, and now and then another deck."""
     offered = usual.fields.rules.DESCRIPTOR.fields_by_name
     values = {
         "hand_size": rng.randint(3, 10),

@@ -1,4 +1,4 @@
-"""Ways to play with no search: the weaker levels, and the rivals in self-play."""
+"""A style is a way to play with no search. The weaker levels and self-play's rivals use them."""
 
 import math
 from typing import NamedTuple
@@ -9,13 +9,13 @@ from blindhand.games.asking.ai.policy import PlayerType
 class Style(NamedTuple):
     player_type: PlayerType
     temperature: float
-    """Of the noise in its choices: in logits for the network, and otherwise in chances of a hit."""
+    """This scales the noise in its choices: in logits for the network, or else in hit chances."""
 
     eagerness: float = 0
-    """What a whole set in hand would add to the chance of a hit, as a reason to ask for it."""
+    """A whole set in hand would add this to the chance of a hit, as a reason to ask for it."""
 
     memory: float = math.inf
-    """How many of the latest asks a careless player remembers, for each seat at the table."""
+    """A careless player remembers this many of the latest asks, for each seat at the table."""
 
 
 BEST = Style(PlayerType.SKILLED, 0.5)
@@ -32,6 +32,6 @@ def forgetful(memory: float) -> Style:
 
 
 def erratic(style: Style) -> Style:
-    """With enough noise that any ask which may hit is made sooner or later."""
+    """Adds enough noise that any ask which may hit is made sooner or later."""
     least = 2 if style.player_type == PlayerType.SKILLED else 0.15
     return style._replace(temperature=max(style.temperature, least))

@@ -34,7 +34,7 @@ def fit_all(facts: Facts) -> Fit | None:
 
 
 class Work:
-    """An allowance that is counted, not timed, so that the result is the same on any machine."""
+    """Work is counted, not timed, so that the result is the same on any machine."""
 
     def __init__(self, allowed: int) -> None:
         self.left = allowed
@@ -47,7 +47,7 @@ class Work:
 
 
 def first_contradiction(facts: Facts) -> tuple[int, bool]:
-    """The first fact that contradicts those before it, and whether that takes the known hands."""
+    """Finds the first fact that contradicts earlier ones, and whether it needs the known hands."""
     if absurd := facts.absurd():
         return absurd[0], False
     of_hands = _flags(facts, [Claim.HOLDS_NOW])
@@ -67,7 +67,7 @@ def first_contradiction(facts: Facts) -> tuple[int, bool]:
 
 
 class Selection:
-    """Facts that some deal fits. It starts from those that cannot be given up."""
+    """A Selection holds facts that some deal fits, starting with those that cannot be given up."""
 
     def __init__(self, facts: Facts, is_used: bytes | bytearray, fit: Fit, work: Work) -> None:
         self.fit = fit

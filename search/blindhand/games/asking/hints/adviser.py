@@ -1,4 +1,4 @@
-"""What the hints of Quartets and Go Fish share: the odds, and the order of the reasons.
+"""The hints of Quartets and Go Fish share their odds, and the order of their reasons.
 
 A face is what an ask names: a card in Quartets, a rank in Go Fish. A zone is a hand or, after the
 last seat, the deck.
@@ -16,13 +16,13 @@ from blindhand.games.parts.advice import AdviceOptions, Adviser, counted, fact, 
 from blindhand.v1 import bot_pb2
 
 Odds = dict[int, list[float]]
-"""For the first of each kind of face, the chance that each zone has it."""
+"""Odds give, for the first of each kind of face, the chance that each zone has it."""
 
 Tally = Callable[[int, int], Sequence[Sequence[float]]]
-"""From a count of worlds and a seed: for each face, the share in which each zone has it."""
+"""A Tally takes a count of worlds and a seed, and gives how often each zone has each face."""
 
-Read = Sequence[Sequence[float]]
-"""By seat and face: the chance that it is held, going by how the seat has played."""
+HeldChances = Sequence[Sequence[float]]
+"""The opponent model gives these by seat and face: the chance that the face is held."""
 
 _FIRST_BATCH, _BATCH = 400, 1200  # of samples, between looks at the clock
 
@@ -30,7 +30,7 @@ _FIRST_BATCH, _BATCH = 400, 1200  # of samples, between looks at the clock
 class Unseen(NamedTuple):
     copies: int
     kind: Hashable
-    """Equal for faces that nothing tells apart."""
+    """Faces that nothing tells apart have the same kind."""
 
 
 class Stakes(NamedTuple):
@@ -45,14 +45,14 @@ class AskingAdviser(Adviser, ABC):
         setup: Setup,
         unseen: Mapping[int, Unseen],
         tally: Tally,
-        read: Read,
+        modelled: HeldChances,
         options: AdviceOptions,
     ) -> None:
         self._setup, self._names = setup, setup.faces
         self._name, self._title = options.seats.name, options.seats.title
         self._split = setup.split_move
         self._unseen = unseen
-        self._tally, self._read = tally, read
+        self._tally, self._modelled = tally, modelled
         self._options = options
         by_kind: dict[Hashable, list[int]] = {}
         for face, each in unseen.items():
@@ -98,7 +98,7 @@ class AskingAdviser(Adviser, ABC):
 
     @functools.cached_property
     def _sampled(self) -> tuple[Odds, int]:
-        """By the rules alone, and from how many worlds."""
+        """Returns the odds by the rules alone, and how many determinizations they rest on."""
         seed, wanted = self._options.seed, self._options.samples
         samples = min(wanted, _FIRST_BATCH)
         shares = np.array(self._tally(samples, seed))
@@ -122,11 +122,11 @@ class AskingAdviser(Adviser, ABC):
 
     @functools.cached_property
     def _by_play(self) -> Odds:
-        """The read, but where every sample agreed: the sampler's reasoning goes deeper."""
+        """These odds are the opponent model's, except where all of the sampled worlds agreed."""
         sampled, odds = self._sampled[0], {}
         for first, by_rules in self._by_rules.items():
             chances = list(by_rules)
-            for seat, read in enumerate(self._read):
+            for seat, read in enumerate(self._modelled):
                 if 0 < by_rules[seat] < 1 and 0 < sampled[first][seat] < 1:
                     chances[seat] = min(max(read[first], 0.001), 0.999)
             odds[first] = self._consistent(first, chances)
@@ -145,36 +145,36 @@ class AskingAdviser(Adviser, ABC):
 
     @abstractmethod
     def _with_proofs(self, face: int, chances: list[float], /) -> list[float]:
-        """Sampled chances, made to agree with what is certain."""
+        """Makes sampled chances agree with what is certain."""
 
     @abstractmethod
     def _consistent(self, face: int, chances: list[float], /) -> list[float]:
-        """Chances that were read for each hand apart, made to fit the copies that there are."""
+        """Makes chances that were estimated hand by hand fit the copies that there are."""
 
     @abstractmethod
     def _why_held(self, seat: int, face: int, /) -> bot_pb2.Fact | None:
-        """None unless the seat is certain to hold it."""
+        """Says why the seat must hold the face, or returns None if that is not certain."""
 
     @abstractmethod
     def _why_lacking(self, seat: int, face: int, /) -> bot_pb2.Fact | None:
-        """None if it is only that the seat's hand has no room."""
+        """Says why the seat lacks the face, or returns None if its hand merely has no room."""
 
     @abstractmethod
     def _clues(self, seat: int, face: int, /) -> list[bot_pb2.Fact]:
-        """What bears on a guess."""
+        """Lists the facts that bear on whether the seat holds the face."""
 
     @abstractmethod
     def _stakes(self, target: int, face: int, /) -> Stakes: ...
 
 
 def _pooled(rows: Sequence[Sequence[float]], alike: Sequence[int]) -> list[float]:
-    """The mean of some rows which, by symmetry, differ only by noise."""
+    """Returns the mean of some rows which, by symmetry, differ only by noise."""
     if len(alike) == 1:
         return list(rows[alike[0]])
     return [sum(column) / len(alike) for column in zip(*map(rows.__getitem__, alike), strict=True)]
 
 
 def _unproven(share: float, samples: int) -> float:
-    """A sampled share, kept off 0 and 1: what no sample showed may still happen."""
+    """Keeps a sampled share off 0 and 1, since what no sample showed may still happen."""
     least = 0.25 / samples
     return least if share == 0 else 1 - least if share == 1 else share

@@ -1,4 +1,4 @@
-"""The events of a log in words."""
+"""This module tells the events of a log in words."""
 
 from collections.abc import Callable, Iterator
 
@@ -11,7 +11,7 @@ from blindhand.v1 import game_pb2
 
 
 def last_move(log: bytes) -> int:
-    """The index of the last ask, with which the events of a move begin."""
+    """Returns the index of the last ask, with which the events of a move begin."""
     starts = range(len(log) - EVENT_SIZE, -1, -EVENT_SIZE)
     return next(at for at in starts if Event(*log[at : at + EVENT_SIZE]).is_ask) // EVENT_SIZE
 
@@ -19,7 +19,7 @@ def last_move(log: bytes) -> int:
 def tell(
     state: State, first: int, deck: bytes, seats: SeatNames, describe: Callable[[int], str]
 ) -> Iterator[game_pb2.Event]:
-    """From event `first` on. `deck` is as it was then, if known, and `describe` names a face."""
+    """Tells the events from `first` on. `deck` is as it was then, and `describe` names a face."""
     setup, draws = state.setup, iter(deck)
     faces, sets = setup.faces, setup.sets
     for number, each in enumerate(events_in(state.log[first * EVENT_SIZE :]), first):

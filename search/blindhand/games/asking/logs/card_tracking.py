@@ -69,7 +69,7 @@ class CardTracker:
         return len(self._held(seat))
 
     def net_gains(self) -> list[int]:
-        """How many cards each hand gains over the events, and then the deck."""
+        """Counts the cards that each hand gains over the events, and then the deck."""
         gains = [0] * (self._players + 1)
         for step in self._in_order():
             step.event.shift(gains)
@@ -83,7 +83,7 @@ class CardTracker:
                 self._forget(card, self._end.index)
 
     def forget_one(self, seats: Collection[int], card_set: int) -> bool:
-        """Of the cards of a set that these seats hold, if there are any."""
+        """Forgets one card of a set that these seats hold. Returns whether there was one."""
         cards = [card for card in self._held() if card.holder in seats]
         cards = [card for card in cards if self._setup.set_of(card.face) == card_set]
         if cards:
@@ -91,7 +91,7 @@ class CardTracker:
         return bool(cards)
 
     def events(self) -> Iterator[tuple[int, Event]]:
-        """The log as it is taken to have been, gaps included, each event with its index."""
+        """Yields the log as it is taken to have been, with its gaps and each event's index."""
         for step in self._in_order():
             index, event = min(step.index, self._end.index - 1), step.event
             if event.is_ask:
@@ -194,7 +194,7 @@ class CardTracker:
                     self._forget(card, card.doubts[0].index if card.doubts else self._end.index)
 
     def _find(self, seat: int, face: int, count: int, step: _Step) -> list[_Card]:
-        """So many cards that a seat is seen to have, or as many as are not laid."""
+        """Picks the `count` cards that a seat is seen to have, or as many as are not laid."""
         found = [card for card in self._cards[face] if card.holder == seat][:count]
         self._has_bluffs |= any(any(self._bluffs(card)) for card in found)
         while len(found) < count:
@@ -221,7 +221,7 @@ class CardTracker:
         card.path.append(step)
 
     def _move_unseen(self, cards: list[_Card], seat: int, seen: _Step) -> list[_Card]:
-        """They went before their holder was first found without them."""
+        """Moves the cards at a time before their holder was first found without them."""
         face, holder = cards[0].face, cards[0].holder
         first_doubts = [card.doubts[0] if card.doubts else seen for card in cards]
         by = max(first_doubts, key=lambda step: step.index)
@@ -240,7 +240,7 @@ class CardTracker:
         return [card for card in held if card.path and seat in (None, card.holder)]
 
     def _bluffs(self, card: _Card) -> Iterator[bool]:
-        """For each of the latest doubts, whether it is only that its holder asked for it."""
+        """Says, for each of the latest doubts, whether it is only that its holder asked for it."""
         return (step.event.seat == card.holder for step in card.doubts[-_DOUBTS_WEIGHED:])
 
     def _is_gone(self, card: _Card) -> bool:
@@ -256,7 +256,7 @@ class CardTracker:
         return len(denials) > 1 or self._losses[card.holder] > 0 or unwatched > card.path[-1].index
 
     def _security(self, card: _Card) -> tuple[bool, bool, bool, int]:
-        """Least for the card that is likeliest to have left its holder."""
+        """Returns a key that is least for the card that is likeliest to have left its holder."""
         rivals = self._askers.get(self._setup.set_of(card.face), set()) - {card.holder}
         seen_at = card.path[-1].index if card.path else self._end.index
         return not self._is_gone(card), not card.doubts, not rivals, seen_at

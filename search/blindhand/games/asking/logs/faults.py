@@ -1,4 +1,4 @@
-"""What can be wrong with a log, in words: as an error, or as a warning that it was put up with."""
+"""This module words a log's faults: as errors, or as warnings if they were worked around."""
 
 import json
 from collections.abc import Iterable
@@ -126,7 +126,7 @@ class Fault(NamedTuple):
 
 
 def latest_faults(faults: Iterable[Fault]) -> list[Fault]:
-    """In the order of the log, each once, and not too many."""
+    """Returns a limited number of the latest faults, each once, in the order of the log."""
     unique = list(dict.fromkeys(faults))
     if ruling := [each for each in unique if each.code == "undeclared_rules"]:
         # Some rules are found from the counts, and others from the cards.

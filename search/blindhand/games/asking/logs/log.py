@@ -68,7 +68,7 @@ def is_all_heard(log: bytes) -> bool:
 
 
 def after_last_gap(log: bytes, *, or_unheard_hit: bool = False) -> int:
-    """The index of the next event, or 0 if there is none."""
+    """Returns the index of the event after the last gap, or 0 if there is no gap."""
     start = log[::EVENT_SIZE].rfind(Kind.GAP) + 1
     if or_unheard_hit and not is_all_heard(log[start * EVENT_SIZE :]):
         events = enumerate(events_in(log[start * EVENT_SIZE :]), start + 1)
@@ -90,7 +90,7 @@ class LogCodec:
         self._as_state: dict[bytes, bytes] = {}  # a state that holds only that event
 
     def read(self, state: StateMessage, *, lenient: bool) -> tuple[bytes, list[Fault]]:
-        """The packed log. If `lenient`, what cannot be read of an event counts as unheard."""
+        """Packs the log. If `lenient`, what cannot be read of an event counts as unheard."""
         events = state.log
         if len(events) > MAX_LOG_EVENTS:
             cause = f"{len(events):,} events are more than {MAX_LOG_EVENTS:,}; send only the last"

@@ -80,7 +80,7 @@ def repair(state: State, start: int = 0) -> Reading:
 
 
 def _sizes_before(state: State, events: Iterable[Numbered]) -> list[int]:
-    """Of each hand and then the deck."""
+    """Returns the size of each hand and then the deck, before the events."""
     sizes = [*state.hand_sizes, state.deck_size]
     for _, event in events:
         event.shift(sizes, -1)
@@ -88,7 +88,7 @@ def _sizes_before(state: State, events: Iterable[Numbered]) -> list[int]:
 
 
 def _dealt_sizes(state: State, events: Sequence[Numbered]) -> list[int] | None:
-    """Of each hand and then the deck, if the log looks as if it began with the deal."""
+    """Returns each hand's dealt size and then the deck's, if the log seems to begin at the deal."""
     setup, before = state.setup, _sizes_before(state, events)
     starter = first_asker(state.log, 0)
     dealt = setup.dealt_sizes(len(state.hands), starter)
@@ -149,7 +149,7 @@ def _add_up(
 
 
 def _time_of_gain(events: Sequence[Numbered], seat: int) -> int:
-    """The last gap, or else half-way through the seat's asks, since the log may lack any of them.
+    """Dates a card that a seat gained unseen: at the last gap, or half-way through its asks.
 
     At the end it would be a card that could be anything, long after its set was likely laid.
     """
@@ -160,7 +160,7 @@ def _time_of_gain(events: Sequence[Numbered], seat: int) -> int:
 
 
 def _with_a_card_back(state: State) -> State:
-    """For hidden hands so large that one must hold a book: the largest gives a card to the deck."""
+    """Moves a card from the largest hidden hand to the deck, where one must else hold a book."""
     sizes = list(state.hand_sizes)
     hidden = [seat for seat, hand in enumerate(state.hands) if hand is None and sizes[seat] > 1]
     if not hidden:

@@ -16,7 +16,7 @@ _MOST_TRIALS = 40
 
 
 def find_missed_lay(state: State) -> Fault | None:
-    """Only if it is the one lay that the state lists and the log does not, and mends the log."""
+    """Reports a lay only if it is the one that the log lacks, and adding it mends the log."""
     if len(state.log) > _LONGEST_LOG * EVENT_SIZE:
         return None
     events = list(events_in(state.log))

@@ -1,4 +1,4 @@
-"""From a state's log to a deal that fits it, or to the event that no deal fits."""
+"""This module finds a deal that fits a state's log, or else the event that no deal fits."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -26,19 +26,19 @@ _CLAIMS: dict[int, str] = {
 
 
 class Reading(NamedTuple):
-    """A log that fits."""
+    """A Reading is a log that some deal is known to fit."""
 
     state: State
-    """The one that was read, unless a repair had to change its counts."""
+    """This is the state that was read, unless a repair had to change its counts."""
 
     log: bytes
-    """The events in use. They have no gap and no unheard hit, and they add up to the state."""
+    """These events are in use. They have no gap or unheard hit, and they add up to the state."""
 
     indexes: Sequence[int]
-    """Of each of those in the state's log. An inferred one has that of the event that shows it."""
+    """Each event has its index in the state's log, or that of the event which implies it."""
 
     first_sizes: Sequence[int]
-    """Of the hands, before those events."""
+    """The hands had these sizes before those events."""
 
     facts: Facts
     fit: Fit
@@ -70,7 +70,7 @@ def read_if_true(state: State, start: int = 0) -> Reading | None:
 
 
 def objection(state: State, start: int = 0) -> InvalidArgumentError:
-    """Why `read_if_true` gave nothing.
+    """Returns the error that says why `read_if_true` gave nothing.
 
     One wrong event shifts the counts all the way back, and so can make a sound event look wrong.
     A fault in the counts is therefore reported only if there is no plainer one.
@@ -86,7 +86,7 @@ def objection(state: State, start: int = 0) -> InvalidArgumentError:
 
 
 def _facts_of(state: State, replay: Replay) -> tuple[Facts, int]:
-    """Also the index of the event from which they are gathered.
+    """Returns the log's facts, and the index of the event from which they are gathered.
 
     The draws and lays before the first ask tell nothing of the hands now, but for pairs: a hand
     that was dealt one of them is less likely to have been dealt a third card of the rank.

@@ -18,7 +18,7 @@ from blindhand.games.asking.rules.state import Setup, State
 from blindhand.v1 import house_rules_pb2
 
 Changes = dict[str, int]
-"""New values for some house rules."""
+"""Changes are new values for some house rules."""
 
 # Where two would do, the likelier comes first.
 _SWITCHES = (
@@ -40,7 +40,7 @@ def changed(setup: Setup, changes: Changes) -> Setup:
 
 
 def rules_with(setup: Setup, changes: Changes) -> dict[str, Any]:
-    """The `rules` that a state declares, with these changes, as JSON data."""
+    """Returns the `rules` that a state declares, with these changes, as JSON data."""
     given: dict[str, Any] = {field.name: value for field, value in setup.fields.rules.ListFields()}
     given |= changes
     if given.get("deal_all"):
@@ -53,7 +53,7 @@ def as_json(setup: Setup, changes: Changes) -> str:
 
 
 def taught(error: InvalidArgumentError, setup: Setup, ways: Iterable[Changes]) -> Exception:
-    """The error, with the rules that would make it none."""
+    """Adds to an error the house rules under which the state would be accepted."""
     first, *others = [as_json(setup, each) for each in itertools.islice(ways, _MOST_WAYS)] or [""]
     if not first:
         return error
@@ -62,14 +62,14 @@ def taught(error: InvalidArgumentError, setup: Setup, ways: Iterable[Changes]) -
 
 
 def spectators_faults(state: State) -> list[tuple[Any, ...]]:
-    """Those that a spectator would find since the last gap, each as the fields of a `Fault`."""
+    """Lists the faults that a spectator would find since the last gap, as fields of `Fault`."""
     replay = Replay(state, after_last_gap(state.log))
     found = [*replay.order_faults, *replay.count_faults, replay.mover_fault]
     return [each for each in found if each]
 
 
 def is_true(state: State) -> bool:
-    """As far as anyone can tell: what was missed may explain anything before it."""
+    """Says whether the log can have happened. A missed event may explain anything before it."""
     start = after_last_gap(state.log, or_unheard_hit=True)
     return not (start and spectators_faults(state)) and read_if_true(state, start) is not None
 
@@ -98,7 +98,7 @@ class RuleSearch:
         more_choices: Iterable[tuple[str, int]] = (),
         work: int = SEARCH_WORK,
     ) -> None:
-        """`fits` is dear, and is asked only where `faults` is 0. Each reads so many `events`."""
+        """`fits` is slow, and is called only where `faults` is 0. Each reads `events` events."""
         self._faults, self._fits = faults, fits
         self._trials_left = work // (events + _WORK_A_TRIAL)
         self._readings_left = _MOST_READINGS
@@ -120,11 +120,11 @@ class RuleSearch:
         )
 
     def run(self, *, is_thorough: bool) -> Changes | None:
-        """Unless it `is_thorough`, each change must mend something by itself."""
+        """Returns changes that fit, or None. Unless `is_thorough`, each must mend something."""
         return next(self.ways(is_thorough=is_thorough), None)
 
     def ways(self, *, is_thorough: bool = True) -> Iterator[Changes]:
-        """The first changes that do, and then any others that are as few."""
+        """Yields the first changes that fit, and then any others that are as few."""
         found: list[Changes] = []
         for changes in self._orderly(is_thorough, found):
             looser = {
@@ -165,7 +165,7 @@ class RuleSearch:
         return self._fits(changes)
 
     def _fewest(self, changes: Changes) -> Changes:
-        """The rules that cost a belief the most are the first to be done without."""
+        """Drops needless changes, starting with those that would weaken the belief most."""
         for name in sorted(changes, key=lambda each: each not in ("ask_any_set", "ask_held_cards")):
             fewer = {each: value for each, value in changes.items() if each != name}
             if self._holds(fewer):

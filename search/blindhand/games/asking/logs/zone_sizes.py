@@ -1,4 +1,4 @@
-"""The sizes of the hands and the deck, where a state leaves them to its log."""
+"""This module works out the sizes of the hands and the deck that a state leaves to its log."""
 
 from collections.abc import Sequence
 from operator import add
@@ -12,7 +12,7 @@ from blindhand.games.asking.rules.state import Setup, State
 
 
 def sizes_by_log(log: bytes, setup: Setup, players: int, to_move: int) -> list[int]:
-    """Of each hand and then the deck, if the log is whole."""
+    """Returns the size of each hand and then the deck, taking the log to be whole."""
     dealt = setup.dealt_sizes(players, first_asker(log, to_move))
     dealt.append(setup.cards - sum(dealt))
     return list(map(add, dealt, net_gains(log, players, setup.book_size)))
@@ -26,7 +26,7 @@ def with_one_hand_at_most(state: State) -> State:
 
 
 def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None) -> list[int]:
-    """Sizes that add up, for a table whose counts do not. Those in `state` are not read.
+    """Returns sizes that add up, where a table's counts do not. Those in `state` are not read.
 
     A listed hand is what it is. Other given sizes stand if they can. The rest follow the log, leave
     room for the cards seen to be taken, and give `mover` a card and somebody to ask.

@@ -51,7 +51,7 @@ class HouseRules(NamedTuple):
         return [len(range((seat - starter) % players, cards, players)) for seat in range(players)]
 
     def check_deal(self, cards: int, players: int) -> None:
-        """For a new game only: a state gives its own sizes, whatever was dealt."""
+        """Only a new game is checked so: a state gives its own sizes, whatever was dealt."""
         deck_size = cards - sum(self.dealt_sizes(cards, players, 0))
         hands = f"{players} hands of {self.hand_size}"
         if deck_size < 0:

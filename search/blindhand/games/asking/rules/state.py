@@ -16,7 +16,7 @@ StateMessage = quartets_pb2.QuartetsState | go_fish_pb2.GoFishState
 
 
 class Dialect(NamedTuple):
-    """How one game writes what both have."""
+    """A Dialect holds one game's names for the things that both games have."""
 
     game_field: str  # in the oneofs of GameState and Move
     answer_field: str  # of an ask in the log
@@ -24,17 +24,17 @@ class Dialect(NamedTuple):
 
 @dataclass(frozen=True)
 class Setup:
-    """What stays the same all game. The `kind` of the names is also their field on the wire."""
+    """A Setup is what stays the same all game. The names' `kind` is their field on the wire."""
 
     dialect: Dialect
     faces: Names
     sets: Names
     copies: int
-    """How many cards there are of each face."""
+    """Each face has this many cards."""
 
     rules: HouseRules
     fields: StateMessage = field(compare=False)
-    """A state with only the fields that chose the deck and the rules."""
+    """This message has only the fields that chose the deck and the rules."""
 
     @cached_property
     def cards(self) -> int:
@@ -46,7 +46,7 @@ class Setup:
 
     @property
     def book_size(self) -> int:
-        """How many cards are laid at once."""
+        """This many cards are laid at once."""
         return self.rules.book_size
 
     def set_of(self, face: int) -> int:
@@ -63,7 +63,7 @@ class Setup:
         return target * MOST_CARDS + face
 
     def split_move(self, move: int) -> tuple[int, int]:
-        """The target and the face."""
+        """Returns the ask's target and its face."""
         return divmod(move, MOST_CARDS)
 
 
@@ -80,7 +80,7 @@ class State(NamedTuple):
     log: bytes  # see log.py
 
     def seen_by(self, seat: int | None) -> "State":
-        """With every other hand and the deck hidden, unless it is empty."""
+        """Hides every other hand and the deck, unless it is empty."""
         hands = tuple(
             self.hands[each] if each == seat else None if size else b""
             for each, size in enumerate(self.hand_sizes)

@@ -1,4 +1,4 @@
-"""Between a state on the wire and a State."""
+"""The codec turns a state on the wire into a State, and back."""
 
 from collections.abc import Sequence
 
@@ -54,7 +54,7 @@ def write_state(state: State, message: StateMessage) -> None:
 def read_state(
     message: StateMessage, setup: Setup, *, lenient_log: bool
 ) -> tuple[State, tuple[Fault, ...]]:
-    """The state, and what a lenient reading put up with. Its seats have been counted."""
+    """Returns the State, and the faults that were worked around. Call `check_players` first."""
     listing = Listing(message, setup, lenient_log=lenient_log)
     try:
         state = listing.settled(listing.counted(setup))
@@ -70,7 +70,7 @@ def read_state(
 
 
 def faults_under(listing: Listing, changes: Changes) -> int:
-    """How far a state is from being true, going by what a spectator sees."""
+    """Counts the faults that a spectator would find, under some changed house rules."""
     try:
         counted = listing.counted(changed(listing.setup, changes))
     except InvalidArgumentError:
@@ -107,7 +107,7 @@ def _leans_on_a_faulty_log(listing: Listing, state: State) -> bool:
 
 
 def _make_do(listing: Listing, setup: Setup) -> tuple[State, list[Fault]]:
-    """For a lenient state that does not follow from its log under the rules that it declares."""
+    """Mends a state, read leniently, that does not follow from its log under its own rules."""
     changes = search_rules([listing], checks_hands=False).run(is_thorough=False)
     hand_size = (changes or {}).get("hand_size", setup.rules.hand_size)
     is_a_slip = abs(hand_size - setup.rules.hand_size) == 1  # more likely, one missed event

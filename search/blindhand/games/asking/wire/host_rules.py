@@ -33,7 +33,7 @@ def find_host_rules(
     moves: Sequence[game_pb2.Move],
     as_position: Callable[[State], AskingPosition],
 ) -> FoundRules | None:
-    """With those that the first sample declares. `moves` follow that sample."""
+    """Finds house rules, on top of those that the first sample declares. `moves` follow it."""
     try:
         listings = [Listing(message, setup, lenient_log=False) for message, setup in samples]
     except InvalidArgumentError:

@@ -21,7 +21,7 @@ _MOST_LAYS = 2 * MOST_CARDS  # far more than any game has
 
 
 class Listing:
-    """The names in a state, looked up. A zone is a hand or, after the last seat, the deck."""
+    """A Listing is a state with its names looked up. A zone is a hand or, last of all, the deck."""
 
     def __init__(self, message: StateMessage, setup: Setup, *, lenient_log: bool) -> None:
         self.setup, self._is_lenient = setup, lenient_log
@@ -44,32 +44,32 @@ class Listing:
 
     @property
     def lacks_sizes(self) -> bool:
-        """Whether it leaves out more than can be worked out without its log."""
+        """Says whether it leaves out more than can be worked out without its log."""
         return self._sizes.count(None) > 1
 
     @property
     def may_be_for_pairs(self) -> bool:
-        """Though its rules do not say so. No hand would then hold two of a rank."""
+        """Says whether it may be laying pairs undeclared: no hand then holds two of a rank."""
         is_possible = self.setup.copies > 1 and self.setup.book_size > 2
         return is_possible and all(len(set(hand)) == len(hand) for hand in self._zones[:-1])
 
     @property
     def repeats_a_lay(self) -> bool:
-        """Whether a set that it lists as laid is also laid again, or in a hand."""
+        """Says whether a set that it lists as laid is also laid again, or in a hand."""
         laid = [card_set for sets in self._laid for card_set in sets]
         held = {self.setup.set_of(face) for zone in self._zones for face in zone}
         return len(set(laid) - held) < len(laid)
 
     @property
     def work(self) -> int:
-        """What `under` costs, in events replayed by compiled code."""
+        """This is what `under` costs, in events replayed by compiled code."""
         return 100 + len(self.log) // EVENT_SIZE
 
     def under(self, changes: Changes) -> State:
         return self.settled(self.counted(changed(self.setup, changes)))
 
     def counted(self, setup: Setup) -> State:
-        """All but whose turn it is."""
+        """Returns the State, complete but for whose turn it is."""
         log, laid = self._log_and_laid(setup)
 
         def by_log() -> list[int]:
@@ -104,13 +104,13 @@ class Listing:
         return counted._replace(to_move=movers[0])
 
     def estimated(self, setup: Setup) -> State:
-        """All but whose turn it is, for a table whose counts do not add up."""
+        """Does as `counted` does, but estimates the sizes where they do not add up."""
         log, laid = self._log_and_laid(setup)
         listed = self._state(setup, log, laid, [len(zone) or 1 for zone in self._zones])
         return self._state(setup, log, laid, estimate_sizes(listed, self._sizes, self.to_move))
 
     def deals(self) -> Iterator[tuple[str, int]]:
-        """The other deals under which the sizes that it gives might follow from its log."""
+        """Yields the other deals under which the sizes that it gives might follow from its log."""
         yield "deal_all", not self.setup.rules.deal_all
         if self.may_be_for_pairs:
             yield "book_size", 2
