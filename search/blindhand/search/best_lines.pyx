@@ -1,4 +1,4 @@
-"""Reads the best lines off the tree of a deterministic search.
+"""Reads the best lines off the turn planner's tree.
 
 Among equals it takes the shortest, and then the move that the rules list last, such as a pass.
 """

@@ -38,11 +38,6 @@ class SearchSettings(NamedTuple):
     """Whether a playout adds a node at every decision, and not only at the first new one. It
     costs nothing where a rollout would work out the same priors."""
 
-    is_deterministic: bool = False
-    """For one seat's moves with no chance between them. `play` must then give a number that names
-    the position. A move is worth its best line, and the search ends when no line is left that
-    looks to be within `tree_margin` of the best."""
-
 
 class Model(NamedTuple):
     """One seat's picture of one position."""

@@ -17,6 +17,7 @@ from blindhand.search.best_lines import BestLines
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.mcts import Mcts
 from blindhand.search.model import Model
+from blindhand.search.planner import TurnPlanner
 from blindhand.search.root_selection import RootSelection
 from blindhand.search.worker import Worker
 
@@ -95,8 +96,8 @@ def root_prior(model: Model, moves: Sequence[int], seed: int) -> Prior:
 def plan(
     model: Model, moves: Sequence[int], budget: Budget, stop: StopFlag
 ) -> tuple[BestLines, Limit]:
-    """Searches a deterministic model, on one thread. One line is found whatever the limits."""
-    worker = Mcts(model, moves, 0, _PLANNING_NODES, RootSelection([()], [0], False))
+    """Plans one seat's turn, on one thread. One line is found whatever the limits."""
+    worker = TurnPlanner(model, moves, _PLANNING_NODES)
     worker.run(1, math.inf, False, StopFlag())
     limit = worker.run(budget.playouts, budget.deadline - time.monotonic(), True, stop)
     return BestLines(worker.tree), limit

@@ -5,8 +5,11 @@
 # needs no nodes of its own. An edge holds what is known of one move at one node.
 
 cimport cython
+from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
+from blindhand.search.functions cimport exp_of
+from blindhand.search.rng cimport scramble
 from blindhand.search.rules cimport Move
 
 cdef enum:
@@ -19,14 +22,14 @@ cdef struct Node:
     uint64_t key
     int32_t next_in_bucket
     int32_t first_edge
-    float best  # the highest reward found below it; only a deterministic search keeps this
+    float best  # the highest reward found below it; only the turn planner keeps this
     bint is_solved  # and this: nothing below it is left to try
 
 
 cdef struct Edge:
     Move move
     int32_t next_sibling
-    int32_t child  # where it led last
+    int32_t child  # where it led, for the turn planner
     uint32_t visits
     uint32_t offers  # visits to the node in which this move was legal
     float mean  # the reward, for the seat that made the move
@@ -72,3 +75,13 @@ cdef class Tree:
     # Finds the edge of each move, or ABSENT. Gives how many are absent.
     cdef int match(self, int node, const Move* moves, int count, int* edges) noexcept nogil
     cdef void back_up_means(self, const float* rewards) noexcept nogil
+
+
+cdef inline uint64_t extended(uint64_t key, uint64_t seen) noexcept nogil:
+    """Gives the key of a history with one more thing seen. Only the root's is 0."""
+    return scramble(key + scramble(seen)) | 1ULL << 63
+
+
+cdef inline float exploration_bonus(const Edge* edge, float constant) noexcept nogil:
+    """PUCT adds this to a move's value, so that likely moves with few visits get more."""
+    return constant * exp_of(edge.log_prior) * sqrtf(edge.offers - 1) / (1 + edge.visits)

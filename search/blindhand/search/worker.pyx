@@ -4,14 +4,16 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 
+from blindhand.search.functions cimport log_softmax
 from blindhand.search.limits cimport Limit, now, read_flag
 from blindhand.search.memory cimport allocate, allocate_zeros
 from blindhand.search.rng cimport seeded
+from blindhand.search.tree cimport ABSENT
 
 
 @cython.no_gc_clear
 cdef class Worker:
-    """On its own it only gives the prior."""
+    """A bare Worker only gives the prior. Each kind of search adds its own `playout`."""
 
     def __init__(self, model, first_moves, uint64_t seed, int nodes):
         self.rules, self.sampler, self.evaluator = model.rules, model.sampler, model.evaluator
@@ -87,6 +89,26 @@ cdef class Worker:
             self.playout()
             self.playouts += 1
         return Limit.PLAYOUTS
+
+    cdef int expand(self, int node, int seat, const Move* moves, int count) except -1 nogil:
+        """Gives each legal move an edge with its prior, or gives 0 if there is no room.
+
+        Our own prior is the same in every world that reaches a node, and a rival's is not.
+        """
+        cdef int i, missing = self.tree.match(node, moves, count, self.edges)
+        if not missing and seat == self.sampler.seat:
+            return True
+        if not self.tree.has_room(missing):
+            return False
+        self.logits[0] = 0
+        if count > 1:
+            self.evaluator.prior(self.scratch, self.world, moves, count, self.logits)
+            log_softmax(self.logits, count)
+        for i in range(count):
+            if self.edges[i] == ABSENT:
+                self.edges[i] = self.tree.add_edge(node, moves[i])
+            self.tree.edges[self.edges[i]].log_prior = self.logits[i]
+        return True
 
     cdef int playout(self) except -1 nogil:
         raise NotImplementedError

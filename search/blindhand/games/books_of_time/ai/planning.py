@@ -33,11 +33,8 @@ class Planner:
     def model(self, start: TurnStart) -> Model:
         settings = SearchSettings(
             prior_weight=POINTS_A_LOGIT,
-            max_depth=256,
             exploration=EXPLORATION,
             tree_margin=self.margin / POINTS_A_LOGIT,
-            expands_whole_line=True,
-            is_deterministic=True,
         )
         evaluator = TurnEvaluator(self.policy, start, POINTS_A_LOGIT, self.denial)
         return Model(TurnRules(self.view), start, evaluator, settings)
