@@ -8,14 +8,14 @@ from random import Random
 from typing import Any
 
 from blindhand.custom.data import copy_data, hash_data
-from blindhand.custom.evaluator import CustomEvaluator
 from blindhand.custom.faults import returned
 from blindhand.custom.rulebook import Rulebook
-from blindhand.custom.rules import CustomRules, CustomSampler
+from blindhand.custom.rules import CustomHeuristics, CustomRules, CustomSampler
 from blindhand.games.game import Position
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief, fact
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
+from blindhand.search.rollouts import learning_model
 from blindhand.search.search import Budget, Prior
 from blindhand.v1 import bot_pb2
 
@@ -57,15 +57,26 @@ class CustomBelief(AdvisingBelief):
         is_careless = "observation" not in book.calls and book.view_changes(
             sight.example, sight.seat
         )
-        rules = CustomRules(book.calls, sight.players, sight.moves, is_careless)
         has_policy = "prior" in book.calls or "playout_move" in book.calls
         settings = SETTINGS._replace(rivals_have_nodes=not (has_policy or self._has_secret_move()))
         if has_policy:
             settings = settings._replace(prior_weight=_POLICYS_WEIGHT, root_margin=_POLICYS_MARGIN)
+        horizon = book.game.move_cap
         if "value" in book.calls:
+            horizon = min(horizon, book.game.horizon)
             settings = settings._replace(max_depth=min(settings.max_depth, book.game.horizon - 1))
-        sampler = CustomSampler(rules, sight.sample, sight.seat)
-        return Model(rules, sampler, CustomEvaluator(rules, sight.seat, LEARNING_RATE), settings)
+        rules = CustomRules(
+            book.calls, sight.players, sight.moves, is_careless, settings.rivals_have_nodes
+        )
+        return learning_model(
+            rules,
+            CustomSampler(rules, sight.sample, sight.seat),
+            settings,
+            CustomHeuristics(rules),
+            horizon=horizon,
+            win_weight=book.game.win_weight,
+            learning_rate=LEARNING_RATE,
+        )
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """A budget too small to try every move is spent on a few."""

@@ -3,13 +3,22 @@ from random import Random
 from typing import Any
 
 from blindhand.custom.calls import Calls
+from blindhand.search.rollouts import Heuristics
 from blindhand.search.rules import Rules
 from blindhand.search.sampler import Sampler
 
 class CustomRules(Rules):
     def __init__(
-        self, calls: Calls, players: int, first_moves: Sequence[str], view_changes_state: bool
+        self,
+        calls: Calls,
+        players: int,
+        first_moves: Sequence[str],
+        view_changes_state: bool,
+        rivals_have_nodes: bool,
     ) -> None: ...
 
 class CustomSampler(Sampler):
     def __init__(self, rules: CustomRules, imagine: Callable[[Random], Any], seat: int) -> None: ...
+
+class CustomHeuristics(Heuristics):
+    def __init__(self, rules: CustomRules) -> None: ...

@@ -3,23 +3,18 @@
 cimport cython
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from libc.stdint cimport int64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport free, realloc
 
 from blindhand.custom.calls cimport MAX_MOVES
 from blindhand.custom.data cimport hash_data, hash_text
-from blindhand.search.rng cimport random_below, random_word
+from blindhand.search.rng cimport random_below
+from blindhand.search.rollouts cimport Heuristics
 from blindhand.search.rules cimport GAME_OVER
 from blindhand.search.sampler cimport Sampler
 
 from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, raised
-
-cdef Move HASHED = 1 << 30  # a Move is an index into the first moves, or this plus a hash
-
-
-cdef inline Move number_of(move) except -1:
-    return HASHED | (hash_text(move) >> 20) & (HASHED - 1)
 
 
 cdef inline void hold(PyObject** place, object value) noexcept:
@@ -30,66 +25,88 @@ cdef inline void hold(PyObject** place, object value) noexcept:
 
 @cython.final
 cdef class CustomRules(Rules):
-    def __init__(self, Calls calls, int players, first_moves, bint view_changes_state):
-        self.calls, self.players, self.first_moves = calls, players, list(first_moves)
+    def __init__(
+        self, Calls calls, int players, first_moves, bint view_changes_state, bint rivals_have_nodes
+    ):
+        self.calls, self.players = calls, players
         self.max_moves, self.world_size, self.holds_gil = MAX_MOVES, sizeof(World), True
         self.move_cap = calls.game.move_cap
         self.observe = calls._observation or calls["view"]
         self.copies_to_observe = view_changes_state and calls._observation is None
         self.stream = Stream()
         self.random = FastRandom(self.stream)
+        self.observes_rivals = rivals_have_nodes or calls._observation is not None
+        self.notations, self.numbers = [], {}
+        for notation in first_moves:
+            self.number_of(notation)
+
+    def __dealloc__(self):
+        free(self.numbered)
+
+    cdef Move number_of(self, notation) except -1:
+        known = self.numbers.get(notation)
+        if known is not None:
+            return known
+        cdef Move move = len(self.notations)
+        cdef void* grown
+        if not move & (move - 1):  # the array doubles at each power of two
+            grown = realloc(self.numbered, max(2 * move, 1) * sizeof(Numbered))
+            if grown == NULL:
+                raise MemoryError
+            self.numbered = <Numbered*>grown
+        self.numbered[move] = Numbered(hash_text(notation), 0)
+        self.numbers[notation] = move
+        self.notations.append(notation)
+        return move
+
+    cdef uint64_t key_of(self, Move move) noexcept nogil:
+        return self.numbered[move].key
 
     cdef int copy_world(self, void* target, const void* source) except -1 nogil:
         cdef World* copy = <World*>target
         cdef const World* world = <const World*>source
         with gil:
             hold(&copy.state, self.calls.copy(<object>world.state))
-            hold(&copy.listed, None)
-        copy.mover, copy.length, copy.noise = world.mover, world.length, world.noise
-        memcpy(copy.played, world.played, sizeof(copy.played))
-        memcpy(copy.waited, world.waited, sizeof(copy.waited))
+        copy.mover, copy.length = world.mover, world.length
 
     cdef void free_world(self, void* world) noexcept nogil:
         with gil:
             Py_XDECREF((<World*>world).state)
-            Py_XDECREF((<World*>world).listed)
 
     cdef int to_move(self, const void* world) except -2 nogil:
         return (<const World*>world).mover
 
     cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
-        cdef int i
+        """Lists each move only once, though a hand may hold two alike cards."""
+        cdef int count = 0
+        cdef Move move
         with gil:
-            listed = self.legal_moves(<World*>world)
-            for i in range(len(listed)):
-                moves[i] = number_of(listed[i])
-            return len(listed)
-
-    cdef list legal_moves(self, World* world):
-        """Each only once, though a hand may hold two alike cards."""
-        if <object>world.listed is None:
-            hold(&world.listed, list(dict.fromkeys(self.calls.moves(<object>world.state))))
-        return <list>world.listed
+            self.listings += 1
+            for notation in self.calls.moves(<object>(<const World*>world).state):
+                move = self.number_of(notation)
+                if self.numbered[move].listing != self.listings:
+                    self.numbered[move].listing, moves[count] = self.listings, move
+                    count += 1
+        return count
 
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
+        """Between two rivals' moves it gives 0, as a view is dear and the next one tells all."""
+        cdef World* game = <World*>world
+        cdef int mover = game.mover
         with gil:
-            if move < HASHED:
-                notation = self.first_moves[move]
-            else:
-                for notation in self.legal_moves(<World*>world):
-                    if number_of(notation) == move:
-                        break
-            self.advance(<World*>world, notation, rng)
-            return self.observation(<World*>world, observer)
+            self.apply(game, self.notations[move], rng)
+            if self.observes_rivals or observer == mover or observer == game.mover:
+                return self.observation(game, observer)
+        return 0
 
-    cdef int advance(self, World* world, move, Rng* rng) except -1:
-        cdef int slot = slot_of(hash_text(move), world.mover)
-        world.played[slot] += 1
-        world.waited[slot] = 0
+    cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
+        with gil:
+            self.apply(<World*>world, self.notations[move], rng)
+
+    cdef int apply(self, World* world, notation, Rng* rng) except -1:
         world.length += 1
-        hold(&world.listed, None)
         self.stream.rng = rng[0]
-        self.calls.play(<object>world.state, move, self.random)
+        self.calls.play(<object>world.state, notation, self.random)
         rng[0] = self.stream.rng
         world.mover = self.calls.to_move(<object>world.state, self.players)
 
@@ -109,7 +126,7 @@ cdef class CustomRules(Rules):
         with gil:
             while game.mover != GAME_OVER and game.length < self.move_cap:
                 moves = self.calls.moves(<object>game.state)
-                self.advance(game, moves[random_below(rng, len(moves))], rng)
+                self.apply(game, moves[random_below(rng, len(moves))], rng)
         return game.mover == GAME_OVER
 
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
@@ -148,21 +165,62 @@ cdef class CustomSampler(Sampler):
 
     def __init__(self, CustomRules rules, imagine, int seat):
         self.rules, self.imagine, self.seat = rules, imagine, seat
-        self.first_moves = set(rules.first_moves)
+        self.first_moves = set(rules.notations)
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
         cdef World* game = <World*>world
-        game.length, game.noise = 0, random_word(rng)
-        memset(game.played, 0, sizeof(game.played))
-        memset(game.waited, 0, sizeof(game.waited))
+        game.length = 0
         with gil:
             calls = self.rules.calls
             self.rules.stream.rng = rng[0]
             state = self.imagine(self.rules.random)
             rng[0] = self.rules.stream.rng
             hold(&game.state, state)
-            hold(&game.listed, None)
             game.mover = calls.to_move(state, self.rules.players)
             if game.mover != self.seat or set(calls.moves(state)) != self.first_moves:
                 problem = "gave states that differ in who is to move, or in the legal moves"
                 raise fault(calls.game.id, "imagine", f"{problem}; the view must settle both")
+
+
+@cython.final
+cdef class CustomHeuristics(Heuristics):
+    """These are the hooks `prior`, `playout_move` and `value`, where a game has them."""
+
+    cdef CustomRules rules
+
+    def __init__(self, CustomRules rules):
+        self.rules = rules
+        self.has_prior = rules.calls._prior is not None
+        self.has_choice = rules.calls._playout_move is not None
+        self.has_value = rules.calls._value is not None
+
+    cdef list written(self, const Move* moves, int count):
+        return [self.rules.notations[moves[i]] for i in range(count)]
+
+    cdef int prior(self, void* world, const Move* moves, int count, float* weights) except -1 nogil:
+        cdef int i
+        with gil:
+            state = <object>(<World*>world).state
+            given = self.rules.calls.prior(state, self.written(moves, count))
+            for i in range(count):
+                weights[i] = given[i]
+
+    cdef int choice(self, void* world, const Move* moves, int count, Rng* rng) except -1 nogil:
+        cdef int i
+        cdef Move chosen
+        with gil:
+            state, offered = <object>(<World*>world).state, self.written(moves, count)
+            self.rules.stream.rng = rng[0]
+            notation = self.rules.calls.playout_move(state, offered, self.rules.random)
+            rng[0] = self.rules.stream.rng
+            chosen = self.rules.number_of(notation)
+            for i in range(count):
+                if moves[i] == chosen:
+                    return i
+            raise fault(self.rules.calls.game.id, "playout_move", "added to the moves it was given")
+
+    cdef int value(self, void* world, Outcome* outcome) except -1 nogil:
+        cdef World* game = <World*>world
+        with gil:
+            scores = self.rules.calls.value(<object>game.state, self.rules.players)
+            self.rules.judge(game, scores, outcome)

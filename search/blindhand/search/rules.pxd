@@ -3,7 +3,7 @@
 # A world is one way the hidden cards might lie: a struct of the game's own, which starts out as
 # zeros. Each thread owns its worlds and all share the Rules, so no method may change them.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from blindhand.search.rng cimport Rng
 
@@ -37,6 +37,12 @@ cdef class Rules:
     # Gives a number, never negative, for all that `observer` saw happen, a rival's open move
     # included. Worlds that give the same numbers for the observer's same moves share a node.
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil
+
+    # `play`, for a caller that needs no number. A game may have a faster way.
+    cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil
+
+    # A hash of a move, which is the same in every search.
+    cdef uint64_t key_of(self, Move move) noexcept nogil
 
     # The outcome if the game ended here.
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil

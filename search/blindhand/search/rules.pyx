@@ -2,6 +2,8 @@
 
 from libc.string cimport memcpy
 
+from blindhand.search.rng cimport scramble
+
 
 cdef class Rules:
     cdef int copy_world(self, void* target, const void* source) except -1 nogil:
@@ -19,6 +21,12 @@ cdef class Rules:
 
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
         raise NotImplementedError
+
+    cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
+        self.play(world, move, 0, rng)
+
+    cdef uint64_t key_of(self, Move move) noexcept nogil:
+        return scramble(move + 1)
 
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
         raise NotImplementedError
