@@ -30,7 +30,7 @@ _MOVES_TRIED_FOR_SECRETS = 16
 
 
 @dataclass(frozen=True)
-class Sight:
+class SeatView:
     """What a seat knows, and one state that fits."""
 
     rules: Rulebook
@@ -47,15 +47,15 @@ class Sight:
 class CustomBelief(AdvisingBelief):
     """Levels differ only in their budgets."""
 
-    def __init__(self, sight: Sight, as_position: Callable[[Any, int], Position]) -> None:
-        self._sight, self._as_position = sight, as_position
-        self.salt = hash_data(sight.view) % 2**22
+    def __init__(self, known: SeatView, as_position: Callable[[Any, int], Position]) -> None:
+        self._known, self._as_position = known, as_position
+        self.salt = hash_data(known.view) % 2**22
 
     @functools.cached_property
     def model(self) -> Model:  # type: ignore[override]
-        sight, book = self._sight, self._sight.rules
+        known, book = self._known, self._known.rules
         is_careless = "observation" not in book.calls and book.view_changes(
-            sight.example, sight.seat
+            known.example, known.seat
         )
         has_policy = "prior" in book.calls or "playout_move" in book.calls
         settings = SETTINGS._replace(rivals_have_nodes=not (has_policy or self._has_secret_move()))
@@ -66,11 +66,11 @@ class CustomBelief(AdvisingBelief):
             horizon = min(horizon, book.game.horizon)
             settings = settings._replace(max_depth=min(settings.max_depth, book.game.horizon - 1))
         rules = CustomRules(
-            book.calls, sight.players, sight.moves, is_careless, settings.rivals_have_nodes
+            book.calls, known.players, known.moves, is_careless, settings.rivals_have_nodes
         )
         return learning_model(
             rules,
-            CustomSampler(rules, sight.sample, sight.seat),
+            CustomSampler(rules, known.sample, known.seat),
             settings,
             CustomHeuristics(rules),
             horizon=horizon,
@@ -85,27 +85,27 @@ class CustomBelief(AdvisingBelief):
         return Prior(prior.logits, dict(islice(prior.lines.items(), width)))
 
     def adviser(self, options: AdviceOptions) -> Adviser:
-        sight = self._sight
-        if "reasons" not in sight.rules.calls:
+        known = self._known
+        if "reasons" not in known.rules.calls:
             return Adviser()
-        return Reasons(sight.rules, sight.view, dict(enumerate(sight.moves)))
+        return Reasons(known.rules, known.view, dict(enumerate(known.moves)))
 
     def imagine(self, seed: int) -> Position:
-        return self._as_position(self._sight.sample(Random(seed)), seed)
+        return self._as_position(self._known.sample(Random(seed)), seed)
 
     def _has_secret_move(self) -> bool:
         """Whether two moves look alike to another seat, whose nodes would then give them away."""
-        sight, rules = self._sight, self._sight.rules
+        known, rules = self._known, self._known.rules
         method = "observation" if "observation" in rules.calls else "view"
-        others = [seat for seat in range(sight.players) if seat != sight.seat]
-        moves = sight.moves[:_MOVES_TRIED_FOR_SECRETS]
+        others = [seat for seat in range(known.players) if seat != known.seat]
+        moves = known.moves[:_MOVES_TRIED_FOR_SECRETS]
         seen = set()
         for move in moves:
-            state = rules.after(sight.example, move, Random(0))
-            if rules.to_move(state, sight.players) is None:
+            state = rules.after(known.example, move, Random(0))
+            if rules.to_move(state, known.players) is None:
                 continue
             for seat in others:
-                glimpse = seat, rules.print_of_sight(method, state, seat)
+                glimpse = seat, rules.hash_of_view(method, state, seat)
                 if glimpse in seen:
                     return True
                 seen.add(glimpse)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import fold, suggest
-from blindhand.custom.belief import CustomBelief, Sight
+from blindhand.custom.belief import CustomBelief, SeatView
 from blindhand.custom.blame import blaming
 from blindhand.custom.data import copy_data
 from blindhand.custom.fast_random import FastRandom
@@ -175,8 +175,8 @@ class CustomPosition(Position):
             # Data that `imagine` lets through mostly fails soon after, and is better blamed here.
             with self._blaming(is_deep=True):
                 self.rules.scores(self._play_out(state, self.players, _TRIAL_MOVES), self.players)
-        sight = Sight(self.rules, self.data, seat, self.players, moves, self._sample, state)
-        return CustomBelief(sight, self._full_position)
+        known = SeatView(self.rules, self.data, seat, self.players, moves, self._sample, state)
+        return CustomBelief(known, self._full_position)
 
     def _full_position(self, state: Any, seed: int) -> "CustomPosition":
         data = self.rules.dump(state, "imagine")

@@ -72,7 +72,7 @@ class Rulebook:
         view = self.calls["view"](self.calls.copy(state), seat)
         return self._json("view", view if seat is None else self._some("view", view), "view")
 
-    def print_of_sight(self, method: str, state: Any, seat: int) -> int:
+    def hash_of_view(self, method: str, state: Any, seat: int) -> int:
         """A hash of a "view" or an "observation"."""
         return hash_data(
             self._json(method, self.calls[method](self.calls.copy(state), seat), method)
