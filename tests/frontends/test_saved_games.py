@@ -1,4 +1,4 @@
-"""What the browser keeps, and what the first release left there."""
+"""What the browser keeps, and what releases left there."""
 
 import json
 from pathlib import Path
@@ -6,10 +6,15 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from blindhand.bench.server_process import ServerProcess
+from blindhand.client import Client
+from tests.release import custom
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 SCREENS = ("blindhand.play/", "blindhand.companion/")
 # What the release's page had stored, and the views that it showed at that moment.
 UNDER_WAY = json.loads((SAMPLES / "table-storage-v1-under-way.json").read_text())
+VERSION_2 = json.loads((SAMPLES / "table-storage-v2-under-way.json").read_text())
 
 
 def part_of(now, then):
@@ -32,6 +37,34 @@ def test_a_game_that_the_release_saved_opens_as_it_was_and_goes_on(visitor, name
     view = UNDER_WAY["views"][name]
     assert part_of(visitor.state(), view) == view
     visitor.click_at_random(3)
+
+
+@pytest.fixture(scope="module")
+def saved_games_server():
+    with ServerProcess(*(f"--game={it}" for it in (*custom.GAMES, "openspiel-euchre"))) as process:
+        yield process
+
+
+@pytest.mark.parametrize("name", VERSION_2["views"])
+def test_a_game_saved_as_version_2_offers_the_same_moves_and_goes_on(
+    visitor, saved_games_server, name
+):
+    """A game may change how it encodes a state, so this does not look inside one."""
+    saved = VERSION_2["stored"][f"blindhand.{name}"]
+    visitor.leave(saved_games_server.http)
+    visitor.store(VERSION_2["stored"])
+    visitor.page.goto(f"{visitor.url}/#{name}")
+    assert visitor.has_a_choice()
+    with Client(saved_games_server.grpc) as referee:
+        offered = custom.legal_moves(referee, visitor.state())
+        assert offered == custom.legal_moves(referee, VERSION_2["views"][name]) != []
+        visitor.click_at_random(4)
+        visitor.has_a_choice()
+        later = visitor.saved(name)
+        then, now = ([it["move"]["notation"] for it in game["played"]] for game in (saved, later))
+        assert now[: len(then)] == then != now
+        end = custom.outcome(referee, later["start"], now)
+    assert (end["to_move"], end["scores"]) == (later.get("toMove"), later["scores"])
 
 
 def test_a_game_that_the_release_finished_keeps_its_scores_record_and_pace(visitor):

@@ -1,16 +1,11 @@
-"""The public surface of whichever build imports this, as lists of one-line facts.
+"""The protos, flags and JSON fields of whichever build imports this, as lists of one-line facts.
 
-A later build may add facts, and must keep each of the release's. Only public names are used here,
-so the same code describes every version.
+record.py keeps those of a release that its user docs show. A later build may add facts.
 """
 
 import importlib
-import inspect
 import json
 import re
-import subprocess
-import sys
-import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -19,30 +14,17 @@ from google.protobuf import descriptor_pb2
 from typer.testing import CliRunner
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-PROTOS = ("books_of_time", "bot", "game", "go_fish", "quartets", "referee")
-MODULES = ("blindhand.client", "blindhand.arena", "blindhand.openspiel")
-# What `python -m` runs in the docs.
-SCRIPTS = (
-    "blindhand.bench.balance",
-    "blindhand.bench.hints calibration",
-    "blindhand.bench.hints grading",
-    "blindhand.bench.hints habits",
-    "blindhand.bench.hints sources",
-)
-# The rest of Engine, and what it inherits, is internal.
-_PUBLIC_METHODS = {"Engine": ("__init__", "load_components")}
+PROTOS = ("books_of_time", "bot", "custom", "game", "go_fish", "house_rules", "quartets", "referee")
 _QUICK = "--seed 1 --playouts 20"
 JSON_COMMANDS = (
     f"move {{samples}}/state-v1-quartetnary-view.json {_QUICK}",
     f"hint {{samples}}/state-v1-go-fish.json {_QUICK}",
     f"review {{samples}}/record-v1-decisions-go-fish.yaml {_QUICK}",
-    "check quartetnary {samples}/deck-v1-quartetnary.yaml",
-    "results {samples}/arena-results-v1.jsonl",
+    "results {samples}/arena-results-v2.jsonl",
     "results {samples}/arena-results-v1.jsonl --record 0:0",
+    "results {samples}/arena-results-v2.jsonl {samples}/arena-results-v2.jsonl",
     "arena go-fish counter random --deals 2 --workers 1",
-    "bench go-fish --seconds 0.01",
-    "tune books-of-time --components {samples}/components-v1-books-of-time.yaml --effort 0.001"
-    " --workers 1 --out {scratch}/weights.json",
+    "bench go-fish --seconds 0.01 --only search",
 )
 # Fields that an answer has only if the bot's opinion calls for them.
 _BY_OPINION = re.compile(r"\.(better|grade|args\.)")
@@ -53,9 +35,9 @@ def _app():
     return script.load()
 
 
-def run(*arguments):
+def run(*arguments, typed=None):
     """The standard output of the `blindhand` command."""
-    result = CliRunner().invoke(_app(), list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(_app(), list(map(str, arguments)), typed, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.stdout
 
@@ -127,55 +109,10 @@ def _needs(fact):
     return found and (found[1], set(found[2].split(", ")) - {"nothing"})
 
 
-def exports():
-    for module in map(importlib.import_module, MODULES):
-        for name in module.__all__:
-            path, value = f"{module.__name__}.{name}", getattr(module, name)
-            yield path
-            if not inspect.isclass(value):
-                yield from _signature(path, value)
-                continue
-            if issubclass(value, Exception):
-                yield from (f"{path} is a {base.__name__}" for base in value.__mro__[1:-1])
-            for method, function in inspect.getmembers(value, inspect.isfunction):
-                is_private = method.startswith("_") and not method.endswith("__")
-                if method in _PUBLIC_METHODS.get(name, (method,)) and not is_private:
-                    yield from _signature(f"{path}.{method}", function)
-
-
-def _signature(path, function):
-    needed = 0
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
-        if each.name.startswith("_"):
-            continue
-        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
-            yield f"{path} takes any {each.kind.description} arguments"
-            continue
-        if each.kind is not each.KEYWORD_ONLY:
-            yield f"{path} takes {each.name} in place {place}"
-        if each.kind is not each.POSITIONAL_ONLY and each.name != "self":
-            yield f"{path} takes the keyword {each.name}"
-        if each.default is each.empty:
-            needed += 1
-        else:
-            yield f"{path} has {each.name}={each.default!r}"
-    yield f"{path} needs {needed} arguments"
-    if inspect.iscoroutinefunction(function):
-        yield f"{path} is awaited"
-
-
-def script(command):
-    """The flags of one of SCRIPTS."""
-    words = [sys.executable, "-m", *command.split(), "--help"]
-    usage = subprocess.run(words, capture_output=True, text=True, check=True).stdout
-    return re.findall(r"(?<!\S)--[a-z-]+", usage)
-
-
 def json_fields(command):
     """The paths and types of all that one of JSON_COMMANDS prints."""
-    with tempfile.TemporaryDirectory() as scratch:
-        words = [word.format(samples=SAMPLES, scratch=scratch) for word in command.split()]
-        printed = json.loads(run(*words, "--json"))
+    words = [word.format(samples=SAMPLES) for word in command.split()]
+    printed = json.loads(run(*words, "--json"))
     return [path for path in _paths("", printed) if not _BY_OPINION.search(path)]
 
 
@@ -196,7 +133,5 @@ def parts():
     return {
         "protos": protos,
         "commands": commands,
-        "exports": exports,
-        **{f"python -m {each}": lambda each=each: script(each) for each in SCRIPTS},
         **{f"{each} --json": lambda each=each: json_fields(each) for each in JSON_COMMANDS},
     }

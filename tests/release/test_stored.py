@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from tests.release import games, surface
+from tests.release import games, record_samples, surface
 from tests.release.record import EXPECTED
 
 STORED = json.loads((EXPECTED / "stored.json").read_text())
+ARENA_RESULTS = json.loads((EXPECTED / "arena-results-v2.json").read_text())
 GAMES, RECORDS = (
     [json.loads(line) for line in (EXPECTED / name).read_text().splitlines()]
     for name in ("games.jsonl", "records.jsonl")
@@ -56,17 +57,36 @@ def test_arena_results_sum_up_the_same():
     assert_holds(json.loads(printed), STORED["arena_results"])
 
 
-def test_the_bot_plays_with_the_weights_that_the_release_fitted(client):
-    """The two sets differ only in their names and weights."""
+@pytest.mark.parametrize("name", ARENA_RESULTS)
+def test_arena_results_of_version_2_sum_up_the_same(name):
+    printed = surface.run("results", surface.SAMPLES / name, "--json")
+    assert_holds(json.loads(printed), ARENA_RESULTS[name])
 
-    def choices(name):
-        setup = {"components_name": name}
+
+@pytest.mark.parametrize(("name", "game"), record_samples.WEIGHTS_FILES.items())
+def test_a_fit_goes_on_from_a_weights_file_of_version_2(name, game, tmp_path):
+    def weights_after(*flags):
+        out = tmp_path / "weights.json"
+        surface.run("tune", game, *record_samples.BRIEFLY, "--out", out, *flags)
+        return json.loads(out.read_text())["fits"][0]["weights"]
+
+    assert weights_after("--start", surface.SAMPLES / name) != weights_after()
+
+
+@pytest.mark.parametrize(
+    "file", ["components-v1-fitted-books-of-time.json", record_samples.TUNED_SET.name]
+)
+def test_the_bot_plays_with_the_weights_that_a_release_fitted(client, file):
+    fitted_set = json.loads((surface.SAMPLES / file).read_text())
+
+    def choices(components):
+        setup = {"custom_components": components}
         answer = client.new_game(game="books-of-time", seed="weights", books_of_time=setup)
         for _ in range(40):
             move = client.choose_move(state=answer.state, baseline="policy", seed=1).move
             yield move.notation
             answer = client.apply_move(state=answer.state, move=move)
 
-    fitted = list(choices("fitted-sample"))
-    assert fitted == list(choices("fitted-sample"))
-    assert fitted != list(choices("sample"))
+    fitted = list(choices(fitted_set))
+    assert fitted == list(choices(fitted_set))
+    assert fitted != list(choices({**fitted_set, "weights": ""}))

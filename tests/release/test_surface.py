@@ -1,4 +1,4 @@
-"""A program written against the release still finds all that it calls."""
+"""The protos, flags and JSON fields that the release's user docs show are still there."""
 
 import json
 
@@ -8,12 +8,15 @@ from tests.release import surface
 from tests.release.record import EXPECTED
 
 RELEASED = json.loads((EXPECTED / "surface.json").read_text())
+WITHDRAWN = ()
+"""Flags and JSON fields that were taken away on purpose. CHANGELOG.md says what to use instead."""
 
 
 @pytest.mark.parametrize("part", RELEASED)
 def test_nothing_of_the_released_surface_is_gone(part):
     assert RELEASED[part]
-    assert surface.missing(RELEASED[part], surface.parts()[part]()) == []
+    promised = [fact for fact in RELEASED[part] if not fact.startswith(WITHDRAWN)]
+    assert surface.missing(promised, surface.parts()[part]()) == []
 
 
 @pytest.mark.parametrize(
