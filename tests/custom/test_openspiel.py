@@ -7,11 +7,13 @@ from random import Random
 import pyspiel
 import pytest
 
+from blindhand.arena import play
 from blindhand.client import Client, InvalidArgumentError
 from blindhand.custom.check.conformance import check_game
 from blindhand.custom.examples import hearts
 from blindhand.custom.loading import OPENSPIEL
-from blindhand.openspiel import BlindhandBot
+from blindhand.openspiel import BlindhandBot, ismcts
+from blindhand.v1 import bot_pb2
 from tests.custom.games import adapted, seen
 
 DEPTH = int(os.environ.get("BLINDHAND_DEPTH", "1"))
@@ -121,3 +123,40 @@ def test_a_view_that_openspiel_could_not_reach_is_refused(change):
     assert client.list_moves(state=seen("openspiel-euchre", view | {"log": []})).moves
     with pytest.raises(InvalidArgumentError, match=r"state\.custom\.view"):
         client.list_moves(state=seen("openspiel-euchre", view | {"log": []} | change))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("hearts", {"pass_cards": False}),
+        ("euchre", {}),
+        ("oh-hell", {"num_tricks_fixed": 4}),
+        ("gin-rummy", {}),
+    ],
+)
+def test_openspiels_own_search_makes_legal_moves_from_views(name, parameters):
+    client, options = Client(), {"parameters": parameters}
+    table = client.new_game(game=f"openspiel-{name}", seed=1, custom={"options": options})
+    for seed, limits in enumerate([{"playouts": 16}, {"time_ms": 1}] * 5):
+        view = client.view(state=table.state, seat=table.to_move).state
+        move = ismcts(bot_pb2.ChooseMoveRequest(state=view, limits=limits, seed=seed)).move
+        assert move.notation in [each.notation for each in client.list_moves(state=view).moves]
+        table = client.apply_move(state=table.state, move=move)
+
+
+def test_openspiels_own_search_beats_random_players_in_the_arena():
+    bot, options = (
+        "py:blindhand.openspiel:ismcts:playouts=32",
+        {"parameters": {"pass_cards": False}},
+    )
+    match = play(
+        "openspiel-hearts", bot, "random", players=4, options=options, deals=8, workers=1
+    ).as_json()
+    assert match["forfeits"] == 0
+    assert match["score_lead"] > match["score_lead_margin"]
+
+
+def test_openspiels_own_search_says_how_to_play_hearts_without_a_pass():
+    view = Client().view(state=Client().new_game(game="openspiel-hearts").state, seat=0).state
+    with pytest.raises(ValueError, match="pass_cards"):
+        ismcts(bot_pb2.ChooseMoveRequest(state=view))

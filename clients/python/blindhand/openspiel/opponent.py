@@ -15,12 +15,11 @@ from open_spiel.python.algorithms.ismcts import ISMCTSBot
 
 from blindhand.games.go_fish.game import GoFish
 from blindhand.games.go_fish.position import GoFishPosition
+from blindhand.openspiel.native_opponent import DEFAULT_SIMULATIONS, FEWEST_SIMULATIONS, choose_move
 from blindhand.openspiel.states import Retelling, load_game, without_drawn_ranks
 from blindhand.v1 import bot_pb2
 
 _UCT_C = 2.0
-_DEFAULT_SIMULATIONS = 1000
-_FEWEST_SIMULATIONS = 2  # its first tries no move
 _ENDLESS = 2**31
 
 
@@ -49,11 +48,13 @@ class _Rollouts:
 class _Search(ISMCTSBot):  # type: ignore[misc]
     """Adds a time limit, on a clock that stands still while our code runs."""
 
-    def __init__(self, view: GoFishPosition, rng: random.Random, simulations: int) -> None:
+    def __init__(
+        self, view: GoFishPosition, rng: random.Random, simulations: int, uct_c: float
+    ) -> None:
         super().__init__(
             load_game(view.players),
             _Rollouts(view.players, rng),
-            _UCT_C,
+            uct_c,
             simulations,
             random_state=np.random.RandomState(rng.getrandbits(31)),
         )
@@ -82,7 +83,7 @@ class _Search(ISMCTSBot):  # type: ignore[misc]
 
     def _resample(self, state: pyspiel.State, player: int) -> pyspiel.State:
         began = time.monotonic()
-        if began >= self._deadline and self.simulations >= _FEWEST_SIMULATIONS:
+        if began >= self._deadline and self.simulations >= FEWEST_SIMULATIONS:
             raise _OutOfTimeError
         sampled = self.retelling.state(next(self._shuffles))
         self.simulations += 1
@@ -90,17 +91,20 @@ class _Search(ISMCTSBot):  # type: ignore[misc]
         return sampled
 
 
-def ismcts(request: bot_pb2.ChooseMoveRequest) -> bot_pb2.ChooseMoveResponse:
-    """An arena bot: `py:blindhand.openspiel:ismcts:time_ms=20`. It needs the whole log."""
+def ismcts(
+    request: bot_pb2.ChooseMoveRequest, uct_c: float | None = None
+) -> bot_pb2.ChooseMoveResponse:
+    """This is the arena bot `py:blindhand.openspiel:ismcts`. In Go Fish it needs the whole log."""
     if not request.state.HasField("go_fish"):
-        raise ValueError("OpenSpiel's IS-MCTS is offered for Go Fish only")
+        return choose_move(request, uct_c)
     position = GoFish().decode(request.state)
     if position.to_move is None:
         raise ValueError("the game is over")
     view = position.view(position.to_move)
     limits, rng = request.limits, random.Random(request.seed)
-    simulations = limits.playouts or (_ENDLESS if limits.time_ms else _DEFAULT_SIMULATIONS)
-    search = _Search(view, rng, max(simulations, _FEWEST_SIMULATIONS))
+    simulations = limits.playouts or (_ENDLESS if limits.time_ms else DEFAULT_SIMULATIONS)
+    uct_c = _UCT_C if uct_c is None else uct_c
+    search = _Search(view, rng, max(simulations, FEWEST_SIMULATIONS), uct_c)
     actions, chances = zip(*search.run(limits.time_ms / 1000 or math.inf), strict=True)
     moves = {search.retelling.action(move): move for move in view.legal_moves()}
     return bot_pb2.ChooseMoveResponse(
