@@ -210,18 +210,6 @@ def test_a_remote_bot_is_sent_its_options_and_no_other_hand(serve_bot):
         assert not state.deck
 
 
-def test_a_remote_bot_is_sent_no_field_of_a_book_that_the_first_release_lacks(serve_bot):
-    numbers = set()
-
-    def first(request, context):
-        for player in request.state.books_of_time.players:
-            numbers.update(field.number for book in player.books for field, _ in book.ListFields())
-        return bot_pb2.ChooseMoveResponse(move={"notation": request.legal_moves[0].notation})
-
-    play("books-of-time", serve_bot(first), "random", players=2, deals=1, move_cap=4, workers=1)
-    assert max(numbers) == 9
-
-
 def test_a_loopback_bot_is_never_called_through_a_proxy(server, monkeypatch):
     with socket.socket() as proxy:  # bound, but not listening
         proxy.bind(("127.0.0.1", 0))

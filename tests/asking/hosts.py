@@ -5,8 +5,8 @@ import os
 import random
 from dataclasses import replace
 
-from blindhand.bench.logs.hosts import HOUSE_RULES, new_game, played_out
 from blindhand.games.asking.rules.events import EVENT_SIZE
+from tests.asking.other_hosts import HOUSE_RULES, new_game, played_out
 from tests.playing import ENGINE
 
 DEPTH = int(os.environ.get("BLINDHAND_DEPTH", "1"))

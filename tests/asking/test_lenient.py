@@ -5,8 +5,6 @@ from collections import Counter
 
 import pytest
 
-from blindhand.bench.logs.hosts import HOUSE_RULES, with_log, without_counts
-from blindhand.bench.logs.studies import count_placed
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking.belief import fact_selection
 from blindhand.games.asking.logs.log import GAP, ask_event, draw_event, events_in, lay_event, packed
@@ -23,6 +21,8 @@ from tests.asking.hosts import (
     game_under,
     random_rules,
 )
+from tests.asking.other_hosts import HOUSE_RULES, with_log, without_counts
+from tests.asking.placing import count_placed
 from tests.go_fish import tables as fish
 from tests.playing import ENGINE, choose
 from tests.quartets.tables import state

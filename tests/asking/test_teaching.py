@@ -8,7 +8,6 @@ import yaml
 from google.protobuf.json_format import MessageToDict, ParseDict
 from typer.testing import CliRunner
 
-from blindhand.bench.logs.hosts import HOUSE_RULES, without_counts
 from blindhand.cli.main import app
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import game_pb2
@@ -20,6 +19,7 @@ from tests.asking.hosts import (
     game_under,
     pairs_of_rules,
 )
+from tests.asking.other_hosts import HOUSE_RULES, without_counts
 from tests.go_fish.tables import ask, draw, lay
 from tests.go_fish.tables import state as go_fish_state
 from tests.playing import choose, random_game

@@ -7,7 +7,6 @@ import random
 
 import pytest
 
-from blindhand.bench.logs.hosts import without_counts
 from blindhand.games.asking.belief.fact_selection import MOST_BRANCHES
 from blindhand.games.asking.belief.solver import find_deal
 from blindhand.games.asking.logs.log_reading import read_log
@@ -21,6 +20,7 @@ from tests.asking.hosts import (
     random_rules,
     tail,
 )
+from tests.asking.other_hosts import without_counts
 
 
 def assert_accepted(game, positions, rng):

@@ -1,19 +1,18 @@
 """The studies that the manual quotes."""
 
-import json
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
 from typer.testing import CliRunner
 
-from blindhand.bench.hints import calibration, cost, habits, sources
+from blindhand.bench.hints import calibration, sources
 from blindhand.bench.hints.__main__ import app as studies
-from blindhand.cli.main import app
-from blindhand.engine.engine import Engine
+from blindhand.bench.hints.matches import play
 from blindhand.games.books_of_time.hints import score_breakdown as shipped_split
+from blindhand.v1 import bot_pb2
+from tests.playing import ENGINE
 
 
 def forecasts(bias, repeats=1):
@@ -44,11 +43,26 @@ def printed_constants(*words):
 
 
 def test_the_read_of_a_counter_beats_the_odds_by_the_rules():
-    # Those whose rivals are counters. The gain is about 1%, which a few games cannot show.
-    games = [n for n in range(90) if n % 9 in (3, 4, 5)]
-    cases = [case for n in games for case in habits.cases_of("quartetnary", "fit", n, False, 0.3)]
-    _, by_rules, by_play = habits.brier_scores(cases)["counter"]
+    """The gain in squared error is about 1%, which a few games cannot show."""
+    game, by_rules, by_play = ENGINE.catalog.find("quartetnary"), 0, 0
+    for number in range(30):
+        bots = ["policy"] + ["counter"] * (1 + number % 3)
+        for position, seat, _ in [
+            it for it in play(game, bots, f"read {number}").turns if not it.seat
+        ][::3]:
+            players = position.encode().quartets.players
+            for card in hint(position.view(seat)).belief:
+                for player, rules, read in zip(
+                    players, card.by_rules.hands, card.by_play.hands, strict=True
+                ):
+                    if 0 < rules < 1:
+                        by_rules += (rules - (card.card in player.hand)) ** 2
+                        by_play += (read - (card.card in player.hand)) ** 2
     assert 0 < by_play < by_rules
+
+
+def hint(view):
+    return ENGINE.hint(bot_pb2.HintRequest(state=view.encode(), limits={"playouts": 1}, seed=0))
 
 
 def test_the_printed_split_of_a_score_forecasts_better_than_no_fit(monkeypatch):
@@ -81,27 +95,15 @@ def test_calibration_prints_the_gap_between_its_forecasts_and_what_happened(tmp_
 
 
 def test_review_finds_that_a_beginner_loses_more_than_an_expert():
-    """In the game whose playouts are steady enough to show it in seconds."""
-    flags = ["--games", "3", "--players", "2", "--playouts", "8", "--workers", "1"]
-    flags += ["--rivals", "alike", "--share", "0.15"]
-    lines = CliRunner().invoke(studies, ["grading", "books-of-time", *flags]).stdout.splitlines()
-    losses = {line.split()[0]: float(line.split()[2]) for line in lines}
-    assert losses["beginner"] > losses["expert"]
+    """This is the game whose playouts are steady enough to show it in seconds."""
 
+    def mean_loss(bot):
+        request = bot_pb2.ReviewRequest(limits={"playouts": 8}, seed=1)
+        for number in range(3):
+            turns = play(ENGINE.catalog.find("books-of-time"), [bot] * 2, f"review {number}").turns
+            for position, seat, move in [turn for turn in turns if turn.seat == 0][::7]:
+                view = position.view(seat)
+                request.record.decisions.add(view=view.encode(), move=view.write_move(move))
+        return ENGINE.review(request).mean_loss
 
-def test_the_benchmark_finds_a_planted_cost_of_hints_on_the_requests_of_the_moves(monkeypatch):
-    clock, asked = SimpleNamespace(now=0.0), {"choose_move": [], "hint": []}
-    monkeypatch.setattr(cost, "time", SimpleNamespace(process_time=lambda: clock.now))
-
-    def plant(method, seconds):
-        def answer(engine, request):
-            clock.now += seconds
-            asked[method].append((request.state, request.limits, request.seed))
-
-        monkeypatch.setattr(Engine, method, answer)
-
-    plant("choose_move", 0.004)
-    plant("hint", 0.005)
-    (row,) = json.loads(CliRunner().invoke(app, ["bench", "go-fish", "--hints", "--json"]).stdout)
-    assert (row["move_ms"], row["hint_ms"], row["ratio"]) == (4, 5, 1.25)
-    assert asked["choose_move"] == asked["hint"][1:]  # after one to warm up
+    assert mean_loss("beginner") > mean_loss("expert:playouts=8")

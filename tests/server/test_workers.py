@@ -6,9 +6,9 @@ import signal
 import psutil
 import pytest
 
-from blindhand.bench import unruly
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import BlindhandError, Client
+from tests.server import unruly
 from tests.server.helpers import (
     ENDLESS,
     PATIENCE,

@@ -6,18 +6,10 @@ from blindhand.arena.bots import ForfeitError, OutsideBot
 from blindhand.arena.specs import Spec
 from blindhand.client import Client
 from blindhand.core.errors import BlindhandError, FailedPreconditionError, quote
-from blindhand.v1 import bot_pb2, game_pb2
+from blindhand.v1 import bot_pb2
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_BETWEEN_TRIES = 0.1
-
-
-def _drop_newer_derived_fields(state: game_pb2.GameState) -> None:
-    """A server of version 0.1.0 refuses them, and no bot needs them."""
-    for player in state.books_of_time.players:
-        for book in player.books:
-            book.ClearField("next_objective")
-            book.ClearField("track_points")
 
 
 class RemoteBot(OutsideBot):
@@ -49,7 +41,6 @@ class RemoteBot(OutsideBot):
         self._client.close()
 
     def _ask(self, request: bot_pb2.ChooseMoveRequest) -> bot_pb2.ChooseMoveResponse:
-        _drop_newer_derived_fields(request.state)
         try:
             return self._client.choose_move(request, timeout=self.timeout)
         except BlindhandError as error:

@@ -1,6 +1,7 @@
-"""Does timed work for builds.py: an order a line on standard input, a result a line on output.
+"""This script does timed work for builds.py. It reads an order a line, and prints its result.
 
 The released build's Python runs this same file, so it may use only what that build has too.
+Its arguments are the games to load.
 """
 
 import base64
@@ -14,7 +15,7 @@ from blindhand.bench.workloads import Opening
 from blindhand.engine.engine import Engine
 from blindhand.v1 import bot_pb2, game_pb2
 
-_ENGINE = Engine()
+_ENGINE = Engine(sys.argv[1:])
 
 
 def _repeat(call: Callable[[], object], seconds: float) -> int:
@@ -41,13 +42,16 @@ def _late_hint(view: game_pb2.GameState, seconds: float) -> int:
     return _repeat(functools.partial(_ENGINE.hint, request), seconds)
 
 
-def carry_out(kind: str, game: str, players: int, number: int, view: str, seconds: float) -> object:
-    """The work done and the processor time that it took, or else a fingerprint."""
+def carry_out(
+    kind: str, game: str, players: int, number: int = 0, view: str = "", seconds: float = 0
+) -> object:
+    """A kind of work gives how much got done, and the processor time that it took."""
+    if kind == "has_table":
+        return any(it.id == game and players in it.player_counts for it in _ENGINE.catalog)
     opening = Opening(_ENGINE.catalog.find(game), players, number)
     if kind == "fingerprint":
         return opening.fingerprint()
     late = game_pb2.GameState.FromString(base64.b64decode(view))
-    late.DiscardUnknownFields()  # derived ones, which the release would refuse
     kinds: dict[str, Callable[[float], int]] = {
         "random_playout": opening.random_playouts,
         "plain_search": opening.plain_search,

@@ -4,11 +4,11 @@ import base64
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from blindhand.bench import build_worker, traffic
+from blindhand.bench import traffic
 from blindhand.bench.meter import Meter
 from blindhand.bench.rows import Row
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
@@ -16,20 +16,16 @@ from blindhand.games.game import Game
 
 KINDS = ("random_playout", "plain_search", "search", "late_plain_search", "late_move", "late_hint")
 
-MOST_PLAYERS = {"quartetnary": 8, "go-fish": 6, "books-of-time": 4}
-"""The release's games."""
-
 _DEALS = 8
-_TARGETS = {("books-of-time", "random_playout"): 1.5}
 
 
 class Build:
     """A process of the blindhand that some Python has installed."""
 
-    def __init__(self, python: Path) -> None:
+    def __init__(self, python: Path, loaded: Sequence[str]) -> None:
         self._python = python
         self._process = subprocess.Popen(
-            [python, "-P", build_worker.__file__],
+            [python, "-P", Path(__file__).with_name("build_worker.py"), *loaded],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -56,8 +52,13 @@ def python_of(checkout: Path) -> Path:
 
 
 class Builds:
-    def __init__(self, release: Path) -> None:
-        self._old, self._new = Build(python_of(release)), Build(Path(sys.executable))
+    def __init__(self, release: Path, loaded: Sequence[str]) -> None:
+        self._old = Build(python_of(release), loaded)
+        self._new = Build(Path(sys.executable), loaded)
+
+    def can_compare(self, game: Game, players: int) -> bool:
+        """The release may lack a newer game or table size."""
+        return bool(self._old.run(kind="has_table", game=game.id, players=players))
 
     def compare(self, game: Game, players: int, seconds: float) -> Iterator[Row]:
         """Gives each build `seconds` for each kind of work, and times it by its CPU clock."""
@@ -72,10 +73,7 @@ class Builds:
                         build.run(kind=kind, seconds=0.001, **deal)
                 for build in (new, old, old, new):  # so that a drift in speed touches both alike
                     meter[build].add(*build.run(kind=kind, seconds=seconds / _DEALS / 2, **deal))
-        fingerprints = [
-            build.run(kind="fingerprint", number=0, view="", seconds=0, **which)
-            for build in (new, old)
-        ]
+        fingerprints = [build.run(kind="fingerprint", **which) for build in (new, old)]
         for kind, meter in meters.items():
             row = Row.beside(
                 game.id,
@@ -84,7 +82,6 @@ class Builds:
                 meter[new].rate(),
                 peer="the release",
                 peer_per_second=meter[old].rate(),
-                target=_TARGETS.get((game.id, kind)),
             )
             if kind == "search":
                 row.fingerprint, row.released_fingerprint = fingerprints

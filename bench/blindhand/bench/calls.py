@@ -8,9 +8,7 @@ from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
 from blindhand.client import Client
 from blindhand.games.game import Game
-from blindhand.reference.registry import TWINS
 
-_TARGET = 3
 _DEALS_A_SECOND = 5
 
 
@@ -29,6 +27,5 @@ def measure(server: ServerProcess, game: Game, seconds: float) -> Iterator[Row]:
                 1000 / move_ms,
                 peer="an empty gRPC call",
                 peer_per_second=1000 / empty_ms,
-                target=_TARGET if game.id in TWINS else None,  # only for our own games
                 is_cost=True,
             )

@@ -15,7 +15,6 @@ from blindhand.games.game import Game
 from blindhand.search.search import Budget, GuidedSearch, root_prior
 from blindhand.v1 import referee_pb2
 
-_TARGET = 0.7
 _SLICES = 8  # each from another deal
 _LOOPS_BETWEEN_CLOCKS = 4
 
@@ -48,7 +47,6 @@ def measure(game: Game, players: int, seconds: float) -> Iterator[Row]:
         ours[0] / ours[1],
         peer="imagine and random moves in a Python loop",
         peer_per_second=bare[0] / bare[1],
-        target=_TARGET,
     )
 
 

@@ -14,8 +14,6 @@ from blindhand.games.game import Game
 from blindhand.reference.registry import TWINS
 from blindhand.v1 import referee_pb2
 
-_TARGET = 10
-
 
 def measure(game: Game, players: int, seconds: float) -> Iterator[Row]:
     """Whole games in turns, by the thread's CPU clock."""
@@ -58,5 +56,4 @@ def measure(game: Game, players: int, seconds: float) -> Iterator[Row]:
         ours.rate(),
         peer="the referee's calls",
         peer_per_second=theirs.rate(),
-        target=_TARGET,
     )

@@ -23,7 +23,6 @@ from blindhand.search.search import Budget, TextbookSearch
 _BATCH = 5000  # playouts in one call, and so the size of each tree
 _UCT_C = 1.4  # our 0.7, for returns that span 2 instead of 1
 _MEMORY_MB = 1000
-_TARGETS = {"random_playout": 50, "plain_search": 25}
 
 
 class Deal:
@@ -68,7 +67,7 @@ class Deal:
 
 def compare(players: int, seconds: float) -> list[Row]:
     """Gives each side about `seconds` for each kind of work, a new deal at a time."""
-    meters = {kind: (Meter(), Meter()) for kind in _TARGETS}
+    meters = {kind: (Meter(), Meter()) for kind in ("random_playout", "plain_search")}
     seed = 0
     while not seed or min(theirs.seconds for _, theirs in meters.values()) < seconds:
         dealt = Deal(players, seed := seed + 1)
@@ -85,7 +84,6 @@ def compare(players: int, seconds: float) -> list[Row]:
             ours.rate(),
             peer="OpenSpiel's C++",
             peer_per_second=theirs.rate(),
-            target=_TARGETS[kind],
         )
         for kind, (ours, theirs) in meters.items()
     ]

@@ -17,22 +17,10 @@ class Row(Struct, kw_only=True, omit_defaults=True):
     """Our speed over the peer's, or for a cost our time over the peer's."""
 
     is_cost: bool = False
-    target: float | None = None
-    """The least ratio or win share that we aim for, or for a cost the most."""
-
-    win_share: float | None = None
-    low: float | None = None
-    high: float | None = None
-    games: int | None = None
-    time_ms: int | None = None
     fingerprint: str | None = None
     released_fingerprint: str | None = None
     full_tree_mb: float | None = None
     """How much a process grew while the tree filled to its cap."""
-
-    # The first release's names for `peer_per_second`.
-    twin_per_second: int | None = None
-    processes_per_second: int | None = None
 
     @classmethod
     def beside(
@@ -44,7 +32,6 @@ class Row(Struct, kw_only=True, omit_defaults=True):
         *,
         peer: str,
         peer_per_second: float,
-        target: float | None = None,
         is_cost: bool = False,
         threads: int = 1,
     ) -> Self:
@@ -59,17 +46,9 @@ class Row(Struct, kw_only=True, omit_defaults=True):
             peer_per_second=round(peer_per_second),
             ratio=round(times[0] / times[1], 3) if times[1] else None,
             is_cost=is_cost,
-            target=target,
         )
 
     @property
     def key(self) -> tuple[str, int, str, int]:
-        """The same in every run."""
+        """Rows of two runs are matched by this."""
         return self.game, self.players, self.kind, self.threads
-
-    @property
-    def meets_target(self) -> bool | None:
-        figure = self.ratio if self.win_share is None else self.win_share
-        if figure is None or self.target is None:
-            return None
-        return figure <= self.target if self.is_cost else figure >= self.target

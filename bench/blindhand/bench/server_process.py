@@ -18,16 +18,14 @@ from prometheus_client.parser import text_string_to_metric_families
 class ServerProcess:
     """`grpc` and `http` are addresses that a Client takes. No BLINDHAND_ setting is inherited."""
 
-    def __init__(
-        self, *flags: object, env: Mapping[str, str] | None = None, python: Path | None = None
-    ) -> None:
+    def __init__(self, *flags: object, env: Mapping[str, str] | None = None) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="blindhand-")
         self._log = Path(self._folder.name, "log")
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BLINDHAND_")}
         ports = {"BLINDHAND_GRPC_PORT": "0", "BLINDHAND_HTTP_PORT": "0"}
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                [python or sys.executable, "-m", "blindhand.cli", "serve", *map(str, flags)],
+                [sys.executable, "-m", "blindhand.cli", "serve", *map(str, flags)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -18,7 +18,6 @@ from blindhand.games.game import Game
 from blindhand.reference.registry import TWINS
 from blindhand.search.search import MAX_NODES, Budget
 
-_THREADS_TARGET = 0.95
 _SLICES = 8  # each from another deal
 _TIME_TO_GET_READY = 0.05  # for both processes to have their orders before either starts
 
@@ -57,9 +56,7 @@ def measure(game: Game, players: int, seconds: float, loaded: Sequence[str]) -> 
         threads=2,
         peer="two processes",
         peer_per_second=rate["processes"],
-        target=_THREADS_TARGET if "twin" in rate else None,  # a game in Python holds the GIL
     )
-    random.twin_per_second, threads.processes_per_second = rate.get("twin"), rate["processes"]
     plain.full_tree_mb, served.fingerprint = memory, Opening(game, players).fingerprint()
     return [random, plain, served, threads]
 

@@ -3,33 +3,21 @@
 import functools
 import importlib.util
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import structs
 
-from blindhand.bench import (
-    builds,
-    calls,
-    custom_game,
-    environment,
-    house_rules,
-    network,
-    speed,
-    strength,
-)
+from blindhand.bench import builds, calls, custom_game, environment, speed
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
 from blindhand.core.errors import FailedPreconditionError
 from blindhand.core.names import Names
 from blindhand.games.game import Game
-from blindhand.reference.registry import TWINS
 
 PEERS_GAME = "go-fish"
-
-_HINT_TARGET = 1.15
 
 
 @dataclass(frozen=True)
@@ -40,10 +28,6 @@ class Run:
 
     seconds: float
     release: Path | None = None
-    deals: int = 0
-    """For each match against the release."""
-
-    times: Sequence[int] = (strength.TARGET_MS,)
     loaded: Sequence[str] = ()
     """What `--game` was given, for other processes to load too."""
 
@@ -58,7 +42,7 @@ def measure(run: Run, only: Sequence[str], warn: Callable[[str], None]) -> Itera
     chosen = [names.ids[names.find(name, "only", known)] for name in only]
     lacking = {name: need for name in chosen or _PARTS if (need := _lacks(name, run))}
     for name, need in lacking.items():
-        if chosen or (name == "strength" and run.deals):
+        if chosen:
             raise FailedPreconditionError(f"{name} needs {need}")
         warn(f"{name} is left out: it needs {need}")
     if run.release:
@@ -76,8 +60,6 @@ def _lacks(part: str, run: Run) -> str:
         return "blindhand's `pettingzoo` extra"
     if part == "release" and not run.release:
         return "--release"
-    if part == "strength" and not (run.release and run.deals):
-        return "--release and --matches"
     return ""
 
 
@@ -99,14 +81,6 @@ def _search(run: Run) -> Iterator[Row]:
         yield from speed.measure(game, players, run.seconds, run.loaded)
 
 
-def _house_rules(run: Run) -> Iterator[Row]:
-    python = run.release and builds.python_of(run.release)
-    with closing(builds.Build(python)) if python else nullcontext() as release:
-        for game, players in run.tables():
-            peer = release if (game, players) in _released_tables(run) else None
-            yield from house_rules.measure(game, players, run.seconds, peer)
-
-
 def _hints(run: Run) -> Iterator[Row]:
     for game, players in run.tables():
         found = cost.measure(game, players, 3 * run.seconds, run.loaded)
@@ -117,7 +91,6 @@ def _hints(run: Run) -> Iterator[Row]:
             1000 / found.hint_ms,
             peer="a move at the same budget",
             peer_per_second=1000 / found.move_ms,
-            target=_HINT_TARGET if game.id in TWINS else None,
             is_cost=True,
         )
 
@@ -130,31 +103,18 @@ def _calls(run: Run) -> Iterator[Row]:
 
 def _release(run: Run) -> Iterator[Row]:
     assert run.release
-    with closing(builds.Builds(run.release)) as pair:
-        for game, players in _released_tables(run):
-            yield from pair.compare(game, players, run.seconds)
-
-
-def _strength(run: Run) -> Iterator[Row]:
-    assert run.release
-    with ServerProcess(python=builds.python_of(run.release)) as server:
-        for game, players in _released_tables(run):
-            yield from strength.measure(game, players, server.grpc, run.deals, run.times)
-
-
-def _released_tables(run: Run) -> list[tuple[Game, int]]:
-    return [(game, n) for game, n in run.tables() if n <= builds.MOST_PLAYERS.get(game.id, 0)]
+    with closing(builds.Builds(run.release, run.loaded)) as pair:
+        for game, players in run.tables():
+            if pair.can_compare(game, players):
+                yield from pair.compare(game, players, run.seconds)
 
 
 _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "search": _search,
     "custom": functools.partial(_by_game, custom_game.measure),
     "openspiel": functools.partial(_by_game, _openspiel),
-    "house_rules": _house_rules,
     "environment": functools.partial(_by_game, environment.measure),
-    "network": functools.partial(_by_game, network.measure),
     "call": _calls,
     "hint": _hints,
     "release": _release,
-    "strength": _strength,
 }

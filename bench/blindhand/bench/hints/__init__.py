@@ -1,1 +1,1 @@
-"""What hints cost, and how far their chances and grades can be trusted."""
+"""What hints cost, and how far their chances can be trusted."""

@@ -1,4 +1,4 @@
-"""The studies behind docs/results.md: `python -m blindhand.bench.hints --help`."""
+"""`python -m blindhand.bench.hints` checks hints' chances, and fits their split of a score."""
 
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from blindhand.arena.workers import open_pool
-from blindhand.bench.hints import calibration, grading, habits, sources
+from blindhand.bench.hints import calibration, sources
 from blindhand.engine.catalog import Catalog
 from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
 
@@ -59,49 +59,6 @@ def _print_forecasts(kind: str, rows: calibration.Forecasts) -> None:
     for each in bins:
         gap = f"{100 * each.gap:+6.1f} +/- {100 * each.margin:4.1f}"
         print(f"  {each.forecast:6.1%} {gap} {each.size:8,}")
-
-
-@app.command("grading")
-def grade_levels(
-    game: str,
-    games: Annotated[int, typer.Option(min=2, help="For each level.")] = 30,
-    players: int = 3,
-    rivals: Annotated[str, typer.Option(help='A bot, or "alike" for the same level.')] = "policy",
-    playouts: int = 600,
-    share: Share = 0.5,
-    seed: str = "report",
-    workers: Workers = None,
-) -> None:
-    """Review the games of three levels."""
-    game = Catalog().find(game).id
-    with open_pool(workers, None) as pool:
-        for level in grading.LEVELS:
-            grade = partial(grading.grade, game, level, players, rivals)
-            jobs = (partial(grade, f"{seed} {number}", playouts, share) for number in range(games))
-            loss, margin, moves, errors = grading.sum_up(list(pool.map(jobs)))
-            lost = f"{100 * loss:.2f} +/- {100 * margin:.2f} points a move"
-            print(f"{level:<9} loses {lost}; {errors} of {moves} moves are labelled errors")
-
-
-@app.command("habits")
-def score_read(
-    game: str,
-    games: int = 270,
-    share: Share = 0.15,
-    others_share: Share = 0.3,
-    seed: str = "fit",
-    workers: Workers = None,
-) -> None:
-    """Score the read of the players, in so many games against experts and against others."""
-    cases_of = partial(habits.cases_of, Catalog().find(game).id, seed)
-    jobs = [partial(cases_of, n, True, share) for n in range(games)]
-    jobs += [partial(cases_of, n, False, others_share) for n in range(games)]
-    with open_pool(workers, None) as pool:
-        cases = [case for of_game in pool.map(jobs) for case in of_game]
-    for rivals, (count, by_rules, by_play) in habits.brier_scores(cases).items():
-        scores = f"{by_rules:.4f} by the rules, {by_play:.4f} by play"
-        print(f"{rivals:<9} Brier score {scores} ({count:,} forecasts)")
-    print(f"The read is an output of the policy's network, which `blindhand tune {game}` fits.")
 
 
 @app.command("sources")

@@ -38,8 +38,8 @@ class Bin(NamedTuple):
         return self.outcome - self.forecast
 
 
-def picked_turns(
-    game: Game, seed: str, number: int, is_like: bool, share: float, playouts: int = PLAYOUTS
+def _picked_turns(
+    game: Game, seed: str, number: int, is_like: bool, share: float, playouts: int
 ) -> tuple[list[Turn[Position]], Position, str]:
     """About `share` of the expert's decisions in one game, its end, and who the rivals were."""
     rng = random.Random(f"{seed} {number} picks")
@@ -61,7 +61,7 @@ def observe(
     game_id: str, seed: str, playouts: int, number: int, is_like: bool, share: float
 ) -> Observed:
     engine, rng = Engine(), random.Random(f"{seed} {number} hints")
-    picked, end, field = picked_turns(
+    picked, end, field = _picked_turns(
         engine.catalog.find(game_id), seed, number, is_like, share, playouts
     )
     observed: Observed = {}

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from blindhand.bench.hints.calibration import UNLIKE, Forecasts, tenths
 
-# Each panel's kinds of forecast, and the gap that it aims to stay within.
+# Each panel's kinds of forecast, and the half-width of its grey band.
 _PANELS = {
     "Win chance, against its like": (["win"], 0.05),
     "Success chance, against its like": (["success, like"], 0.02),
@@ -20,9 +20,9 @@ _FEWEST_FORECASTS = 20  # in a tenth that is drawn
 def plot(game: str, forecasts: Mapping[str, Forecasts], path: Path) -> None:
     panels = {title: panel for title, panel in _PANELS.items() if panel[0][0] in forecasts}
     figure = Figure(figsize=(1.4 + 3.2 * len(panels), 3.4), layout="constrained")
-    for place, (title, (kinds, aim)) in enumerate(panels.items(), 1):
+    for place, (title, (kinds, band)) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), place)
-        axes.axhspan(-100 * aim, 100 * aim, color="#e5e7eb")
+        axes.axhspan(-100 * band, 100 * band, color="#e5e7eb")
         axes.axhline(0, color="#6b7280", linewidth=0.8)
         for kind in (kind for kind in kinds if kind in forecasts):
             bins = [each for each in tenths(forecasts[kind]) if each.size >= _FEWEST_FORECASTS]

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,14 +10,11 @@ import typer
 
 from blindhand.cli import options
 from blindhand.cli.output import print_json, say, warn
-from blindhand.cli.presenting import check_plot
-from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError, quote
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
 if TYPE_CHECKING:
     from blindhand.bench.rows import Row
     from blindhand.bench.suite import Run
-
-_PLOTTED_TIMES = "1,4,20"
 
 
 def bench(
@@ -34,18 +30,6 @@ def bench(
     release: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Also time this build beside the release built there."),
-    ] = None,
-    matches: Annotated[
-        int, typer.Option(min=0, metavar="DEALS", help="Also play the release's expert at 20 ms.")
-    ] = 0,
-    time_ms: Annotated[
-        str | None,
-        typer.Option(
-            metavar="N,N", help=f"Our times in those matches. Default: 4; {_PLOTTED_TIMES} to plot."
-        ),
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Draw those matches, as PNG or SVG.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Store the run, as JSON.")
@@ -69,7 +53,7 @@ def bench(
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
 
-    if (hints or service or soak) and (only or release or matches or plot or out or compare):
+    if (hints or service or soak) and (only or release or out or compare):
         raise InvalidArgumentError(
             "", "--hints, --service and --soak print their own figures alone"
         )
@@ -87,32 +71,15 @@ def bench(
     if players is not None:
         for each in games:
             check_players(each, players)
-    times = _read_times(time_ms or (_PLOTTED_TIMES if plot else "4"))
-    run = suite.Run(games, players, seconds, release, matches, times, loaded or ())
+    run = suite.Run(games, players, seconds, release, loaded or ())
     if hints:
         _print_hint_costs(run, as_json)
         return
-    check_plot(plot)
-    if plot and not (matches and (not only or "strength" in only)):
-        raise InvalidArgumentError(
-            "--plot", "draws the matches, so it needs --release and --matches"
-        )
     if out and not out.parent.is_dir():
         raise InvalidArgumentError("--out", f"there is no folder {out.parent}")
     stored = _read_stored(compare) if compare else []
     rows = _beside_peer(run) if peer else list(suite.measure(run, only or (), lambda w: warn([w])))
     _present(rows, stored, out, as_json)
-    if plot and any(row.games for row in rows):
-        from blindhand.arena.report import write_plot
-        from blindhand.bench.strength_plot import draw
-
-        write_plot(draw(rows, stored), plot)
-
-
-def _read_times(text: str) -> list[int]:
-    if not re.fullmatch(r"[1-9][0-9]{0,4}(,[1-9][0-9]{0,4})*", text):
-        raise InvalidArgumentError("--time-ms", f"expected times as in 1,4,20, not {quote(text)}")
-    return [int(each) for each in text.split(",")]
 
 
 def _read_stored(path: Path) -> "list[Row]":

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from blindhand.bench.faults import measure_endings, measure_worker_faults
 from blindhand.bench.figure import Figure
 from blindhand.bench.isolation import measure_isolation
 from blindhand.bench.load import measure_service
@@ -26,5 +25,3 @@ def bench_service(games: Sequence[Game], seconds: float, requests: int, as_json:
 def _timed(games: Sequence[Game], seconds: float) -> Iterator[Figure]:
     yield from measure_service(games, 2 * seconds)
     yield from measure_isolation(games[0], 3 * seconds)
-    yield from measure_worker_faults(games, max(3, round(100 * seconds)))
-    yield from measure_endings()

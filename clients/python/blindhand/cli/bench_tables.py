@@ -11,7 +11,7 @@ from blindhand.cli.output import say
 
 def print_rows(rows: Sequence[Row], stored: Sequence[Row]) -> None:
     before = {row.key: row for row in stored}
-    columns = {"work": True, "a second": False, "beside": True, "ratio": False, "target": False}
+    columns = {"work": True, "a second": False, "beside": True, "ratio": False}
     columns |= {"stored": False, "change": False} if stored else {}
     place = attrgetter("game", "players")
     games = list(dict.fromkeys(row.game for row in rows))
@@ -33,27 +33,19 @@ def print_rows(rows: Sequence[Row], stored: Sequence[Row]) -> None:
 
 def _cells(row: Row) -> list[str]:
     work = row.kind if row.threads == 1 else f"{row.kind}, {row.threads} threads"
-    target = ""
-    if row.target is not None:
-        target = f"{row.target:g}" if row.win_share is None else f"{row.target:.0%}"
-        target += " met" if row.meets_target else " MISSED"
-    return [work, f"{row.per_second:,}", row.peer, _figure(row), target]
+    return [work, f"{row.per_second:,}", row.peer, _figure(row)]
 
 
 def _figure(row: Row) -> str:
-    if row.win_share is not None:
-        return f"{row.win_share:.1%}"
     if row.ratio is None:
         return ""
     return f"{'cost ' * row.is_cost}{row.ratio:,.{2 if row.ratio < 20 else 0}f}"
 
 
 def _since(row: Row, old: Row | None) -> tuple[str, str]:
-    """By the ratio where both have one, since that owes least to the machine."""
+    """Rows are compared by ratio where both have one, since that owes least to the machine."""
     if old is None:
         return "", ""
-    if row.win_share is not None and old.win_share is not None:
-        return _figure(old), f"{100 * (row.win_share - old.win_share):+z.1f} points"
     if row.ratio and old.ratio:
         return _figure(old), f"{row.ratio / old.ratio - 1:+z.0%}"
     change = f"{row.per_second / old.per_second - 1:+z.0%}" if old.per_second else ""
@@ -62,8 +54,6 @@ def _since(row: Row, old: Row | None) -> tuple[str, str]:
 
 def _notes(row: Row, old: Row | None) -> list[str]:
     notes = []
-    if row.games:
-        notes.append(f"{row.kind}: {row.low:.1%} to {row.high:.1%} (95%), of {row.games:,} games")
     if row.full_tree_mb is not None:
         notes.append(f"{row.full_tree_mb:.0f} MB with a full tree")
     if row.fingerprint:

@@ -13,20 +13,10 @@ class Episodes:
     read_gain: float
     surprise: float
     def __init__(
-        self,
-        policy: Policy,
-        value: Value,
-        seed: int,
-        entropy_bonus: float = 0,
-        rival: Policy | None = None,
+        self, policy: Policy, value: Value, seed: int, entropy_bonus: float = 0
     ) -> None: ...
     def gradients(self) -> dict[str, Floats]: ...
     def last_game(self) -> tuple[bytes, list[int]]: ...
     def play(
-        self,
-        setup: Setup,
-        styles: Sequence[Style],
-        deal_seed: int,
-        learns: bool,
-        rivals_seats: Sequence[int] = (),
+        self, setup: Setup, styles: Sequence[Style], deal_seed: int, learns: bool
     ) -> list[tuple[float, float]]: ...

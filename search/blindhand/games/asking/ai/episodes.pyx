@@ -38,7 +38,7 @@ from blindhand.games.asking.rules.play cimport Journal, deal, score_table
 from blindhand.games.asking.rules.referee cimport new_table
 from blindhand.games.asking.rules.table cimport Table, stack_deck
 from blindhand.learning.gradient cimport Gradient
-from blindhand.search.bits cimport Bits, bit, count_bits, has_bit
+from blindhand.search.bits cimport bit, count_bits
 from blindhand.search.functions cimport exp_of, log_softmax
 from blindhand.search.memory cimport allocate
 from blindhand.search.rng cimport Rng, random_below, random_fraction, random_word, seeded
@@ -73,8 +73,6 @@ cdef struct Returns:  # the books of each set that each seat ends with
 @cython.final
 cdef class Episodes:
     cdef Policy policy
-    cdef Policy rival  # it does not learn
-    cdef Bits rivals_seats
     cdef Value value
     cdef Gradient of_policy, of_sets, of_wins
     cdef float entropy_bonus
@@ -90,10 +88,9 @@ cdef class Episodes:
     cdef readonly double decisions, entropy, reads, read_gain, surprise
 
     def __init__(
-        self, Policy policy not None, Value value not None, uint64_t seed, float entropy_bonus=0,
-        Policy rival=None,
+        self, Policy policy not None, Value value not None, uint64_t seed, float entropy_bonus=0
     ):
-        self.policy, self.value, self.rival = policy, value, rival or policy
+        self.policy, self.value = policy, value
         self.rng, self.entropy_bonus = seeded(seed), entropy_bonus
         self.of_policy = Gradient(policy.network)
         self.of_sets, self.of_wins = Gradient(value.sets), Gradient(value.wins)
@@ -113,7 +110,7 @@ cdef class Episodes:
             "wins": self.of_wins.total(),
         }
 
-    def play(self, setup, styles, uint64_t deal_seed, bint learns, rivals_seats=()):
+    def play(self, setup, styles, uint64_t deal_seed, bint learns):
         """Gives each seat's share of the win, and its books."""
         cdef Outcome outcome
         cdef int seat, players = len(styles)
@@ -121,7 +118,6 @@ cdef class Episodes:
         new_table(&self.world.table, setup, players)
         for seat in range(players):
             self.world.styles[seat] = styles[seat]._asdict()
-        self.rivals_seats = sum(1 << each for each in range(players) if each in rivals_seats)
         with nogil:
             self.start(deal_seed)
             self.play_out(learns)
@@ -154,20 +150,16 @@ cdef class Episodes:
         cdef SeatView view
         cdef Move move
         cdef int seat, picked = 0
-        cdef bint is_rival
         while world.table.to_move != GAME_OVER and world.known.idle_asks < 4 * STALLED:
             seat = world.table.to_move
             look(&view, &world.table, &world.known, seat)
-            is_rival = has_bit(self.rivals_seats, seat)
-            move = (<Policy>(<void*>self.rival if is_rival else <void*>self.policy)).choose(
+            move = self.policy.choose(
                 &view, &world.styles[seat], &self.choices, random_word(&self.rng), &picked
             )
             if learns and self.choices.count:
                 if self.step_count == MAX_STEPS or self.row_count + MAX_CHOICES > MAX_ROWS:
                     return
-                self.record(
-                    &view, picked, world.styles[seat].player_type == SKILLED and not is_rival
-                )
+                self.record(&view, picked, world.styles[seat].player_type == SKILLED)
             if self.move_count < MAX_STEPS:
                 self.moves[self.move_count] = move
                 self.move_count += 1

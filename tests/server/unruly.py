@@ -10,7 +10,7 @@ from blindhand.custom import CustomGame
 
 Data = dict[str, Any]
 
-SPEC = f"{__name__}:Unruly"
+SPEC = f"{__file__}:Unruly"
 """For --game."""
 
 

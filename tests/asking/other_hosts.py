@@ -1,28 +1,21 @@
 """Games as other hosts play them, and their logs as people get them wrong."""
 
 import random
-from collections.abc import Callable, Iterator
-from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.referee import deal
-from blindhand.games.asking.logs.log import Event, events_in, packed
-from blindhand.games.asking.position import AskingPosition
+from blindhand.games.asking.logs.log import events_in, packed
 from blindhand.games.asking.rules.events import Kind
-from blindhand.games.asking.rules.state import State
-from blindhand.games.game import Game
-from blindhand.v1 import game_pb2, referee_pb2
+from blindhand.v1 import referee_pb2
 
-Rules = dict[str, Any]
-
-_SHARED: list[Rules] = [
+_SHARED = [
     *({"hand_size": 3}, {"deal_all": True}, {"turn_to_asked": True}, {"one_ask_per_turn": True}),
     *({"refill_size": 0}, {"refill_size": 5}, {"ask_empty_hands": True}, {"ask_any_set": True}),
     {"host_passes_turn": True},
     *({"ends_when": f"ENDS_WHEN_{end}_EMPTY"} for end in ("DECK", "HAND", "DECK_OR_HAND")),
 ]
 _OPPOSITE = ("catch_keeps_turn", "refill_at_once", "replace_dealt_books")
-HOUSE_RULES: dict[str, list[Rules]] = {
+HOUSE_RULES = {
     "quartetnary": [
         *_SHARED,
         *({name: name != "refill_at_once"} for name in _OPPOSITE),
@@ -40,20 +33,19 @@ _MOST_MOVES = 400
 _CHEATING = 0.35  # how often a player peeks, so that games move on as among skilled players
 
 
-def new_game(game: Game, players: int, seed: str, **setup: Any) -> AskingPosition | None:
+def new_game(game, players, seed, **setup):
     """None if the rules make no game."""
-    fields: dict[str, Any] = {game.field: setup}
+    fields = {game.field: setup}
     starter = random.Random(seed).randrange(players)
     request = referee_pb2.NewGameRequest(players=players, seed=seed, start_seat=starter, **fields)
     try:
         position = deal(game, request)
     except InvalidArgumentError:
         return None
-    assert isinstance(position, AskingPosition)
     return position
 
 
-def played_out(position: AskingPosition, rng: random.Random) -> Iterator[AskingPosition]:
+def played_out(position, rng):
     """Every position from this one on, among players who are quick rather than good."""
     for _ in range(_MOST_MOVES):
         yield position
@@ -69,9 +61,7 @@ def played_out(position: AskingPosition, rng: random.Random) -> Iterator[AskingP
             position = _passed_on(position, mover, setup.split_move(move)[0], rng)
 
 
-def _passed_on(
-    position: AskingPosition, asker: int, target: int, rng: random.Random
-) -> AskingPosition:
+def _passed_on(position, asker, target, rng):
     """Where the turn fell to a seat that is out, the host gives it to any that is not."""
     state, rules = position.state, position.state.setup.rules
     last = [event for event in events_in(state.log[-600:]) if event.kind != Kind.DRAW]
@@ -85,13 +75,13 @@ def _passed_on(
     return type(position)(state._replace(to_move=rng.choice(holders)))
 
 
-def with_log(position: AskingPosition, edit: Callable[[int, Event], list[Event]]) -> State:
+def with_log(position, edit):
     """Its state, with each event of the log replaced by what `edit` makes of it and its index."""
     events = enumerate(events_in(position.state.log))
     return position.state._replace(log=packed(e for each in events for e in edit(*each)))
 
 
-def without_counts(game: Game, message: game_pb2.GameState) -> game_pb2.GameState:
+def without_counts(game, message):
     """As the companion sends it, which knows only its own hand."""
     inner = getattr(message, game.field)
     inner.ClearField("deck_size")
@@ -100,7 +90,7 @@ def without_counts(game: Game, message: game_pb2.GameState) -> game_pb2.GameStat
     return message
 
 
-def missing_asks(share: float, seed: str) -> Callable[[int, Event], list[Event]]:
+def missing_asks(share, seed):
     """The same asks are missing from every log of one game, as they would be at a table."""
     rng = random.Random(f"{seed} missed")
     is_missed = [rng.random() < share for _ in range(4096)]

@@ -1,1 +1,0 @@
-"""Studies of the belief on other rules and imperfect logs: `python -m blindhand.bench.logs`."""
