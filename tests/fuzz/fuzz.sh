@@ -20,7 +20,7 @@ atheris=$(python -c 'import atheris; print(atheris.path())')
 # libFuzzer looks for a mutator only as it is loaded, so that must be preloaded with it.
 preload="$atheris/asan_with_fuzzer.so $(echo "$atheris"/atheris/custom_mutator.*.so)"
 all='from tests.fuzz.shares import SHARES; print(*SHARES)'
-# Python frees little at exit, so leaks are left to `blindhand bench --soak`.
+# Python frees little at exit, so leaks are not looked for.
 printf '%s\n' ${targets:-$(python -c "$all")} | xargs -P "$processes" -I TARGET \
     env LD_PRELOAD="$preload" PYTHONPATH=build/fuzz/lib OPENBLAS_NUM_THREADS=1 \
     ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16:replace_str=0:intercept_strlen=0:intercept_strchr=0:intercept_strndup=0:intercept_memcmp=0 \

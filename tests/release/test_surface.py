@@ -9,7 +9,8 @@ from tests.release.record import EXPECTED
 
 RELEASED = json.loads((EXPECTED / "surface.json").read_text())
 WITHDRAWN = (
-    *(f"blindhand bench {flag} " for flag in ("--matches", "--time-ms", "--plot")),
+    *(f"blindhand bench {flag} " for flag in ("--matches", "--time-ms", "--plot", "--soak")),
+    "blindhand bench --hints",
     *(f"[].{field}:" for field in ("target", "twin_per_second", "processes_per_second")),
 )
 """Flags and JSON fields that were taken away on purpose. CHANGELOG.md says what to use instead."""

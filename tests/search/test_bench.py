@@ -67,7 +67,7 @@ def test_a_build_beside_itself_has_the_same_fingerprint(own_build):
         ("--only serch", "did you mean 'search'?"),
         ("--only release", "release needs --release"),
         ("--compare README.md", "not what `bench --out` writes"),
-        ("--hints --out x.json", "print their own figures alone"),
+        ("--service --out x.json", "prints its own figures alone"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_timed(words, complaint):

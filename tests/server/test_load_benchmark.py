@@ -23,9 +23,3 @@ def test_the_service_benchmark_gives_each_figure():
     assert found["moves from 20 ms searches"]["value"] > 0
     assert "illegal" not in found["twice capacity, by playouts"]["detail"]
     assert found["moves beside a costly caller"]["value"] > 0
-
-
-def test_a_soak_of_good_bad_and_cancelled_calls_ends_each_as_it_should():
-    failures = figures("--soak", "300")["failures"]
-    assert (failures["subject"], failures["value"]) == ("300 requests", 0)
-    assert "INVALID_ARGUMENT" in failures["detail"]

@@ -1,4 +1,4 @@
-"""One result of `blindhand bench --service` or `--soak`."""
+"""One result of `blindhand bench --service`."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Realistic requests for any game, made by playing it: for load, soak and fuzz runs."""
+"""Realistic requests for any game, made by playing it: for load and fuzz runs."""
 
 import random
 from collections.abc import Iterator

@@ -3,12 +3,6 @@
 A worker that hangs or dies in one cannot say so itself.
 """
 
-from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
-
-R = TypeVar("R")
-Arguments = TypeVarTuple("Arguments")
-
 SIZE = 16
 """In bytes: the running function's label, then a count of calls that tells one from the next."""
 
@@ -28,20 +22,6 @@ def enter(label: int) -> None:
     """Marks the start of a call, or with 0 its end."""
     marks[0] = label
     marks[1] += 1
-
-
-def watched(function: Callable[[*Arguments], R], name: str) -> Callable[[*Arguments], R]:
-    label = register(name)
-
-    def marked(*arguments: *Arguments) -> R:
-        marks[0] = label
-        marks[1] += 1
-        try:
-            return function(*arguments)
-        finally:
-            marks[0] = 0
-
-    return marked
 
 
 def publish(memory: memoryview) -> None:

@@ -33,6 +33,8 @@ cdef class CustomRules(Rules):
     cdef uint64_t listings
 
     cdef Move number_of(self, notation) except -1
+    cdef int number_moves(self, const World* world, Move* moves) except -1
+    cdef int apply_number(self, World* world, Move move, Rng* rng) except -1
     cdef int apply(self, World* world, notation, Rng* rng) except -1
     cdef int64_t observation(self, World* world, int seat) except -1
     cdef int judge(self, World* world, list scores, Outcome* outcome) except -1

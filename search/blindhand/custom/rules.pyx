@@ -16,6 +16,11 @@ from blindhand.search.sampler cimport Sampler
 from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, raised
 
+# The search keeps the GIL for these rules (`holds_gil`). What it calls at every move of a playout
+# is cast to these types, since `with gil` would take it again each time.
+ctypedef int (*Lister)(CustomRules, const World*, Move*) except -1 nogil
+ctypedef int (*Player)(CustomRules, World*, Move, Rng*) except -1 nogil
+
 
 cdef inline void hold(PyObject** place, object value) noexcept:
     Py_INCREF(value)
@@ -77,16 +82,19 @@ cdef class CustomRules(Rules):
         return (<const World*>world).mover
 
     cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
+        return (<Lister><void*>self.number_moves)(self, <const World*>world, moves)
+
+    cdef int number_moves(self, const World* world, Move* moves) except -1:
         """Lists each move only once, though a hand may hold two alike cards."""
         cdef int count = 0
         cdef Move move
-        with gil:
-            self.listings += 1
-            for notation in self.calls.moves(<object>(<const World*>world).state):
-                move = self.number_of(notation)
-                if self.numbered[move].listing != self.listings:
-                    self.numbered[move].listing, moves[count] = self.listings, move
-                    count += 1
+        cdef uint64_t listing = self.listings + 1
+        self.listings = listing
+        for notation in self.calls.moves(<object>world.state):
+            move = self.number_of(notation)
+            if self.numbered[move].listing != listing:
+                self.numbered[move].listing, moves[count] = listing, move
+                count += 1
         return count
 
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
@@ -100,8 +108,10 @@ cdef class CustomRules(Rules):
         return 0
 
     cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
-        with gil:
-            self.apply(<World*>world, self.notations[move], rng)
+        return (<Player><void*>self.apply_number)(self, <World*>world, move, rng)
+
+    cdef int apply_number(self, World* world, Move move, Rng* rng) except -1:
+        self.apply(world, self.notations[move], rng)
 
     cdef int apply(self, World* world, notation, Rng* rng) except -1:
         world.length += 1

@@ -25,7 +25,7 @@ cdef class Rules:
     cdef readonly int players
     cdef readonly int max_moves  # the most legal moves that a world can have
     cdef readonly size_t world_size  # in bytes
-    cdef readonly bint holds_gil  # its parts call Python, so the search keeps the GIL
+    cdef readonly bint holds_gil  # its parts call Python, so every caller must hold the GIL
 
     # A flat world needs neither of these. `target` may hold an earlier world.
     cdef int copy_world(self, void* target, const void* source) except -1 nogil

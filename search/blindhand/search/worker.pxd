@@ -36,6 +36,7 @@ cdef class Worker:
     cdef int* edges  # their edges
     cdef float* logits
 
+    cdef int weigh_first_moves(self) except -1 nogil
     cdef int start(self) except -1 nogil
     cdef int loop(
         self, int64_t playouts, double deadline, bint until_full, StopFlag stop

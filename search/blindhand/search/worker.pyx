@@ -49,12 +49,11 @@ cdef class Worker:
 
     def root_prior(self):
         """The logit of each first move."""
-        with nogil:
-            self.start()
-            self.evaluator.root_prior(
-                self.scratch, self.sampler, self.chain, self.world, self.first_moves,
-                self.first_count, self.logits, &self.rng,
-            )
+        if self.rules.holds_gil:
+            self.weigh_first_moves()
+        else:
+            with nogil:
+                self.weigh_first_moves()
         return [self.logits[i] for i in range(self.first_count)]
 
     def run(self, int64_t playouts, double seconds, bint until_full, StopFlag stop not None):
@@ -68,6 +67,13 @@ cdef class Worker:
             else:
                 limit = self.loop(playouts, deadline, until_full, stop)
         return <Limit>limit
+
+    cdef int weigh_first_moves(self) except -1 nogil:
+        self.start()
+        self.evaluator.root_prior(
+            self.scratch, self.sampler, self.chain, self.world, self.first_moves,
+            self.first_count, self.logits, &self.rng,
+        )
 
     cdef int start(self) except -1 nogil:
         if not self.is_started:

@@ -1,6 +1,5 @@
 """`blindhand bench`."""
 
-import dataclasses
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from blindhand.cli import options
-from blindhand.cli.output import print_json, say, warn
+from blindhand.cli.output import print_json, warn
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -39,13 +38,9 @@ def bench(
     ] = None,
     loaded: options.Games = None,
     peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
-    hints: Annotated[bool, typer.Option("--hints", help="Time a hint against a move.")] = False,
     service: Annotated[
         bool, typer.Option("--service", help="Time a server's overhead, throughput and overload.")
     ] = False,
-    soak: Annotated[
-        int, typer.Option(min=0, help="Watch a server's memory over this many mixed requests.")
-    ] = 0,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory, each figure beside its peer. Run it with nothing else running."""
@@ -53,28 +48,21 @@ def bench(
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
 
-    if (hints or service or soak) and (only or release or out or compare):
-        raise InvalidArgumentError(
-            "", "--hints, --service and --soak print their own figures alone"
-        )
+    if service and (only or release or out or compare):
+        raise InvalidArgumentError("", "--service prints its own figures alone")
     catalog, game = Catalog(loaded or ()), game or (suite.PEERS_GAME if peer else None)
     games = [catalog.find(game)] if game else list(catalog)
-    if service or soak:
+    if service:
         if loaded:
-            raise InvalidArgumentError(
-                "--game", "--service and --soak load only the built-in games"
-            )
+            raise InvalidArgumentError("--game", "--service loads only the built-in games")
         from blindhand.cli.bench_service import bench_service
 
-        bench_service(games, seconds, soak, as_json)
+        bench_service(games, seconds, as_json)
         return
     if players is not None:
         for each in games:
             check_players(each, players)
     run = suite.Run(games, players, seconds, release, loaded or ())
-    if hints:
-        _print_hint_costs(run, as_json)
-        return
     if out and not out.parent.is_dir():
         raise InvalidArgumentError("--out", f"there is no folder {out.parent}")
     stored = _read_stored(compare) if compare else []
@@ -124,15 +112,3 @@ def _beside_peer(run: "Run") -> "list[Row]":
         cause = f"--peer needs {error.name}: install blindhand with its [openspiel] extra"
         raise FailedPreconditionError(cause) from None
     return compare(players, run.seconds)
-
-
-def _print_hint_costs(run: "Run", as_json: bool) -> None:
-    from blindhand.bench.hints.cost import measure
-
-    costs = (measure(game, players, loaded=run.loaded) for game, players in run.tables())
-    if as_json:
-        print_json([dataclasses.asdict(cost) for cost in costs])
-        return
-    for cost in costs:
-        times = f"a move takes {cost.move_ms:.1f} ms and a hint {cost.hint_ms:.1f} ms"
-        say(f"{cost.game}, {cost.playouts:,} playouts: {times}, {cost.ratio:.2f} times as long")

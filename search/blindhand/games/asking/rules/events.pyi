@@ -2,7 +2,6 @@ from enum import IntEnum
 
 EVENT_SIZE: int
 MOST_CARDS: int
-MOST_SETS: int
 
 class Kind(IntEnum):
     HIT = ...

@@ -2,4 +2,3 @@
 
 EVENT_SIZE = sizeof(Event)
 MOST_CARDS = MAX_CARDS
-MOST_SETS = MAX_SETS
