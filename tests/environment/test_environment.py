@@ -1,5 +1,7 @@
 """The PettingZoo environment, by PettingZoo's own tests and beside the referee."""
 
+import copy
+import pickle
 import random
 
 import numpy as np
@@ -144,3 +146,21 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action):
 def test_a_mistake_in_the_keywords_is_named(keywords, cause):
     with pytest.raises(InvalidArgumentError, match=cause):
         env("go-fish", **keywords)
+
+
+@pytest.mark.parametrize("name", ["quartetnary", "go-fish", "books-of-time"])
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_plays_on_alike_and_apart(name, copied):
+    def play_on(table):
+        seen = []
+        for _ in range(8):
+            observed = table.observe(table.agent_selection)
+            seen.append(observed["observation"].tobytes())
+            table.step(int(np.flatnonzero(observed["action_mask"])[-1]))
+        return seen
+
+    table = env(name, opponents="beginner")
+    table.reset(seed=3)
+    play_on(table)
+    twin = copied(table)
+    assert play_on(twin) == play_on(table)

@@ -1,5 +1,6 @@
 """The environment. It steps the compiled rules, and makes no message but the one that deals."""
 
+import functools
 import random
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +16,7 @@ from blindhand.engine.catalog import Catalog
 from blindhand.engine.moves import BASELINES, choose
 from blindhand.engine.referee import deal
 from blindhand.engine.seat_context import context_of
-from blindhand.games.game import Level, Position
+from blindhand.games.game import Game, Level, Position
 from blindhand.games.parts.fitting import observer_of
 from blindhand.games.state_fields import check_seat
 from blindhand.pettingzoo.observations import Observation, move_of, observation
@@ -26,6 +27,11 @@ _LEVELS = {level.name.lower(): level for level in Level}
 _BOTS = Names("bot", [*_LEVELS, *BASELINES])
 _LARGEST_FEATURE = 128
 _DEALS_TO_TRY = 100
+
+
+@functools.cache
+def _find_game(name: str) -> Game:
+    return Catalog().find(name)
 
 
 class BlindhandEnv(AECEnv):  # type: ignore[misc]
@@ -48,7 +54,7 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
         **setup: Any,
     ) -> None:
         super().__init__()
-        self._game = Catalog().find(game)
+        self._game = _find_game(game)
         name = f"blindhand_{self._game.id.replace('-', '_')}_v0"
         self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
         if render_mode not in (None, "ansi"):
@@ -139,12 +145,28 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """It holds nothing that needs closing."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy leaves the compiled parts out, and makes them again from the deal and moves."""
+        compiled = dict.fromkeys(("_position", "_observer"))
+        return vars(self) | compiled | {"_game": self._game.id}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _game=_find_game(state["_game"]))
+        moves = self._moves
+        self._start(self._dealt)
+        for move in moves:
+            self._play(move)
+
     def _deal(self) -> None:
         request = referee_pb2.NewGameRequest(
             seed=str(self._rng.getrandbits(64)),
             start_seat=self._rng.randrange(max(1, self._request.players)),
         )
         request.MergeFrom(self._request)
+        self._start(request)
+
+    def _start(self, request: referee_pb2.NewGameRequest) -> None:
+        self._dealt = request
         self._position = deal(self._game, request)
         self._observer = observer_of(self._position)
         self._moves: list[int] = []
