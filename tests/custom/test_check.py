@@ -157,3 +157,57 @@ def test_the_order_of_a_set_is_found_in_another_process(tmp_path, monkeypatch):
     )
     [problem] = check_game(adapted(file), 0, file).problems
     assert (problem.code, problem.method) == ("random", "moves")
+
+
+def dealing_from_a_full_deck(self, view, seat, rng):
+    state = Duel.imagine(self, view, seat, rng)
+    return state | {"deck": rng.sample([f"c{n}" for n in range(9)], 3)}
+
+
+def never_shuffling(self, view, seat, rng):
+    return Duel.imagine(self, view, seat, random.Random(0))
+
+
+def sorting_the_stock(self, view, seat, rng):
+    state = Drawing.imagine(self, view, seat, rng)
+    return state | {"stock": sorted(state["stock"])}
+
+
+class Drawing(Duel):
+    """Each round's score goes by a second, shuffled pile."""
+
+    def deal(self, players, rng):
+        return super().deal(players, rng) | {"stock": rng.sample(range(10), 10)}
+
+    def scores(self, state):
+        return state["stock"][:2] if len(state["played"]) == 6 else [0, 0]
+
+    def imagine(self, view, seat, rng):
+        return Duel.imagine(self, view, seat, rng) | {"stock": rng.sample(range(10), 10)}
+
+
+@pytest.mark.parametrize(
+    ("game", "imagine", "words"),
+    [
+        (Duel, dealing_from_a_full_deck, "where every real state has 1"),
+        (Duel, never_shuffling, "whatever its rng"),
+        (Drawing, sorting_the_stock, "always puts stock in order"),
+    ],
+)
+def test_states_that_cannot_be_real_are_a_problem(game, imagine, words):
+    assert check_game(adapted(game), 0).problems == []
+    [problem] = check_game(adapted(variant(game, imagine=imagine)), 0).problems
+    assert (problem.code, words in problem.text) == ("imagine", True)
+
+
+def test_hooks_get_the_moves_in_the_authors_order():
+    def own_order(self, state, moves):
+        return {tuple(self.moves(state)): moves}[tuple(moves)]
+
+    game = variant(
+        Duel,
+        moves=lambda self, state: Duel.moves(self, state)[::-1],
+        playout_move=lambda self, state, moves, rng: own_order(self, state, moves)[0],
+        prior=lambda self, state, moves: [1] * len(own_order(self, state, moves)),
+    )
+    assert check_game(adapted(game), 0).problems == []

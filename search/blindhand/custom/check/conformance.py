@@ -13,6 +13,7 @@ from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.status import GameError
 from blindhand.custom.belief import Reasons
 from blindhand.custom.check.chance import check_in_another_process, twice
+from blindhand.custom.check.realism import LEAST_GAMES
 from blindhand.custom.check.report import Report
 from blindhand.custom.check.secrets import SecretsCheck
 from blindhand.custom.declaration import misspelt_members
@@ -27,6 +28,7 @@ _CLOSE_LOOKS = 8  # in one game, besides its first moves and its end
 _SEARCHES = 5
 _SEARCH_SECONDS = 0.1
 _GAMES_TO_SHOW_TEAMS = 10
+_MOVES_FOR_CARDS = 200
 
 
 def check_game(game: AdaptedGame, seconds: float, source: Source | None = None) -> Report:
@@ -37,6 +39,8 @@ def check_game(game: AdaptedGame, seconds: float, source: Source | None = None) 
             break
         with checker.reporting():
             checker.play(players, seed)
+    with checker.reporting():
+        checker.play_enough_to_show_the_cards()
     checker.conclude()
     if source is not None and not checker.report.problems:
         checker.report.where = "in a new process"
@@ -85,6 +89,7 @@ class _Checker:
         else:
             self._results.append(rules.scores(state, players) or [])
             CustomPosition(rules, data, True, None, players).winners()
+        self._secrets.realism[players].add_game(states[:-1])
         report.games += 1
         report.moves += len(played)
 
@@ -95,6 +100,18 @@ class _Checker:
                 self._look_closely(states[length], players, length + seed)
             if self.is_hopeless:
                 break
+
+    def play_enough_to_show_the_cards(self) -> None:
+        """A slow machine must find what a fast one does, so this goes by no clock."""
+        rules, players = self._rules, self._rules.player_counts[0]
+        realism = self._secrets.realism[players]
+        for seed in () if self.report.problems else range(realism.games, LEAST_GAMES):
+            self.report.where = f"with {players} players, dealt with Random({seed})"
+            state, states = rules.deal(players, rng := Random(seed)), list[Any]()
+            while rules.to_move(state, players) is not None and len(states) < _MOVES_FOR_CARDS:
+                states.append(rules.dump(state, "play"))
+                state = rules.after(state, rng.choice(rules.moves(state)), rng)
+            realism.add_game(states)
 
     def conclude(self) -> None:
         self.report.where = "in every game"

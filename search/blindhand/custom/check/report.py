@@ -27,10 +27,10 @@ class Report:
     where: str = ""
     """What is being tried now."""
 
-    def fail(self, code: Code, method: str, text: str) -> None:
+    def fail(self, code: Code, method: str, text: str, where: str = "") -> None:
         """Keeps only the first case of each problem."""
         if not any(it[:2] == (code, method) for it in self.problems):
-            self.problems.append(Problem(code, method, text, self.where))
+            self.problems.append(Problem(code, method, text, where or self.where))
 
     def has(self, *codes: Code) -> bool:
         return any(problem.code in codes for problem in self.problems)

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from blindhand.custom.check.chance import twice
+from blindhand.custom.check.realism import RealismCheck
 from blindhand.custom.check.report import Report
 from blindhand.custom.json_data import difference
 from blindhand.custom.rulebook import Rulebook
@@ -21,6 +22,7 @@ class SecretsCheck:
         self._earlier: Any = None  # some other state
         self._hides_something = self._imagines_variously = False
         self._is_secret: dict[str, bool] = {}  # by the keys of a state
+        self.realism = {count: RealismCheck(rules, report, count) for count in rules.player_counts}
 
     def look(self, state: Any, seat: int, players: int) -> None:
         rules, view = self._rules, self._rules.view(state, seat)
@@ -44,6 +46,7 @@ class SecretsCheck:
                 self._is_secret[key] = self._is_secret.get(key, False) or is_redrawn
         others = [rules.load(world) for world in worlds]
         if self._views_agree(view, others, seat):
+            self.realism[players].add_guess(truth, seat, worlds)
             self._check_spectator(state, others, seat)
             if rules.to_move(state, players) == seat:
                 self._check_choices(state, others, seat, players)
@@ -51,6 +54,10 @@ class SecretsCheck:
     def conclude(self) -> None:
         report = self._report
         if self._earlier is None or report.has("imagine", "secret", "fails"):
+            return
+        for check in self.realism.values():
+            check.conclude(imagines_variously=self._imagines_variously)
+        if report.has("imagine"):
             return
         if self._imagines_variously:
             report.open_keys = [key for key, is_secret in self._is_secret.items() if not is_secret]
@@ -96,12 +103,17 @@ class SecretsCheck:
 
     def _check_choices(self, state: Any, others: list[Any], seat: int, players: int) -> None:
         rules, calls = self._rules, self._rules.calls
-        moves = sorted(rules.moves(state))
+        moves = rules.moves(state)
         hooks: dict[str, Callable[[Any], Any]] = {
-            "prior": lambda it: [
-                f"{weight:.6g}" for weight in calls.prior(calls.copy(it), moves[:])
-            ],
-            "playout_move": lambda it: calls.playout_move(calls.copy(it), moves[:], Random(0)),
+            "prior": lambda it: {
+                move: f"{weight:.6g}"
+                for move, weight in zip(
+                    rules.moves(it), calls.prior(calls.copy(it), rules.moves(it)), strict=True
+                )
+            },
+            "playout_move": lambda it: calls.playout_move(
+                calls.copy(it), rules.moves(it), Random(0)
+            ),
         }
         for other in others:
             if (mover := rules.to_move(other, players)) != seat:
@@ -116,6 +128,8 @@ class SecretsCheck:
                 self._report.fail("imagine", "moves", f"moves {cause}: {example}")
                 return
             for method, ask in hooks.items():
-                if method in calls and len(moves) > 1 and ask(state) != ask(other):
+                # A hook gets the moves in the author's order, and one rng picks by that order.
+                is_comparable = method == "prior" or rules.moves(other) == moves
+                if method in calls and is_comparable and moves[1:] and ask(state) != ask(other):
                     cause = "gave two answers for states that look alike to the seat to move"
                     self._report.fail("secret", method, f"{method} reads a secret: it {cause}")
