@@ -12,6 +12,7 @@ _SHARED = [
     *({"hand_size": 3}, {"deal_all": True}, {"turn_to_asked": True}, {"one_ask_per_turn": True}),
     *({"refill_size": 0}, {"refill_size": 5}, {"ask_empty_hands": True}, {"ask_any_set": True}),
     {"host_passes_turn": True},
+    {"refill_ends_turn": True, "refill_at_once": False},
     *({"ends_when": f"ENDS_WHEN_{end}_EMPTY"} for end in ("DECK", "HAND", "DECK_OR_HAND")),
 ]
 _OPPOSITE = ("catch_keeps_turn", "refill_at_once", "replace_dealt_books")

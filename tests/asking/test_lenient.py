@@ -51,24 +51,23 @@ def three_seats(*log, sizes=(4, 4), **fields):
     return state("a1 b1 c1 c2", *sizes, deck=0, log=log, **fields)
 
 
+LIKELY, UNLIKELY = pytest.approx(0.95, abs=0.049), pytest.approx(0.05, abs=0.049)
 TAKEN = ("1 hits 2 a2", "1 misses 0 b2")
 
 
 def test_asking_an_empty_hand_costs_none_of_the_cards_seen():
     log = ["1 hits 3 a2", "1 hits 3 a3", "1 hits 3 b2", "1 misses 3 b4", "2 misses 0 c2"]
     answer = hint(state("a1 b1 c1", 6, 3, 0, deck=0, log=log, rules={"deal_all": True}))
-    assert chance(answer, "a2", 1) == 1
-    assert (answer.candidates[0].move.quartets.target, answer.candidates[0].success_chance) == (
-        1,
-        1,
-    )
+    assert chance(answer, "a2", 1) == LIKELY
+    best = answer.candidates[0]
+    assert (best.move.quartets.target, best.success_chance) == (1, LIKELY)
     assert warnings(answer) == [("empty_hand", 3), ("undeclared_rules", 3)]
     assert answer.log_warnings[1].args["rules"] == '{"dealAll": true, "askEmptyHands": true}'
 
 
 def test_one_denial_weighs_less_than_a_card_seen_to_be_taken():
     answer = hint(three_seats(*TAKEN, "2 misses 1 a2", sizes=(5, 3)), seat_names=["", "Ada"])
-    assert (chance(answer, "a2", 1), warnings(answer)) == (1, [("denied_card", 2)])
+    assert (chance(answer, "a2", 1), warnings(answer)) == (LIKELY, [("denied_card", 2)])
     assert dict(answer.log_warnings[0].args) == {
         "seat": "1",
         "card": "a2",
@@ -93,14 +92,14 @@ def test_a_denial_is_believed_at_once_if_the_counts_show_a_missed_hit():
 
 def test_a_card_gained_unseen_is_bound_by_what_its_holder_has_denied_since_its_turn():
     log = ["1 misses 0 b2", "2 misses 0 c3", "0 misses 1 a2"]
-    assert chance(hint(three_seats(*log, sizes=(5, 3))), "a2", 2) == 1
+    assert chance(hint(three_seats(*log, sizes=(5, 3))), "a2", 2) == LIKELY
 
 
 def test_a_card_that_turns_up_elsewhere_has_moved_unseen():
     log = [*TAKEN, "2 misses 0 c3", "0 hits 2 a2"]
     message = state("a1 a2 b1 c1 c2", 4, 3, deck=0, log=log, rules={"deal_all": True})
     answer = hint(message)
-    assert (warnings(answer), chance(answer, "b2", 1)) == ([("card_moved", 3)], 0)
+    assert (warnings(answer), chance(answer, "b2", 1)) == ([("card_moved", 3)], UNLIKELY)
     assert (answer.log_warnings[0].args["seat"], answer.log_warnings[0].args["other"]) == ("2", "1")
 
 
@@ -126,7 +125,7 @@ def test_a_gap_and_an_unheard_ask_need_no_leniency_and_cost_no_card():
     message.quartets.log.add(gap={})
     assert QUARTETS.decode(message).encode().quartets.log == message.quartets.log
     answer = hint(message, lenient_log=False)
-    assert (chance(answer, "a2", 1), answer.warnings) == (1, [])
+    assert (chance(answer, "a2", 1), answer.warnings) == (LIKELY, [])
 
 
 def test_what_follows_a_gap_is_still_checked():
@@ -316,3 +315,28 @@ def test_a_vast_hand_size_is_no_more_work_to_estimate_from(game):
     answer = hint(message)
     laid = 4 * sum(len(each.laid) for each in table.players)
     assert sum(answer.hand_sizes) + answer.deck_size + laid == (60 if game is QUARTETS else 52)
+
+
+@pytest.mark.parametrize(
+    ("missed", "is_certain"),
+    [
+        ({"gap": {}}, False),
+        ({"ask": {"seat": 2, "target": 1, "hit": True, "unheard": True}}, False),
+        ({"ask": {"seat": 2, "target": 1, "hit": True, "unheard": True, "set": "b"}}, True),
+    ],
+)
+def test_only_a_card_that_cannot_have_moved_is_called_certain(missed, is_certain):
+    message = three_seats(*TAKEN, sizes=(4, 4), to_move=0)
+    message.quartets.log.add(**missed)
+    message.quartets.log.extend(three_seats("2 misses 0 c3").quartets.log)
+    answer = hint(message, legal_moves=[{"notation": "ask 1 a2"}])
+    [ask] = answer.candidates
+    assert (chance(answer, "a2", 1), ask.success_chance) == (1 if is_certain else LIKELY,) * 2
+    assert ask.facts[0].code == ("sure_hit" if is_certain else "likely_hit")
+
+
+def test_a_card_seen_after_a_gap_is_certain():
+    message = three_seats(sizes=(5, 3), to_move=0)
+    message.quartets.log.add(gap={})
+    message.quartets.log.extend(three_seats(*TAKEN, "2 misses 0 c3").quartets.log)
+    assert chance(hint(message), "a2", 1) == 1

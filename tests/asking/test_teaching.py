@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from blindhand.cli.main import app
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import game_pb2
+from tests.arena.helpers import run
 from tests.asking.hosts import (
     DEPTH,
     GAMES,
@@ -215,3 +216,67 @@ def test_a_wrong_mover_after_an_unheard_hit_is_named():
         choose(told)
     assert refusal.value.field == "state.go_fish.to_move"
     assert choose(told, lenient_log=True).log_warnings[0].code == "wrong_mover"
+
+
+def go_fish(text):
+    return ParseDict({"go_fish": yaml.safe_load(text)}, game_pb2.GameState())
+
+
+@pytest.mark.parametrize(("first", "sizes"), [(0, (2, 0)), (1, (0, 2))])
+def test_two_hands_that_one_ask_empties_may_refill_in_either_order(first, sizes):
+    message = go_fish(f"""
+        ranks: [A, B, C]
+        rules: {{refill_size: 5, refill_at_once: true}}
+        to_move: {first}
+        players:
+          - {{hand_size: {sizes[0]}, laid: [A]}}
+          - {{hand_size: {sizes[1]}}}
+          - hand: [B, B, B, C, C, C]
+        log:
+          - ask: {{seat: 0, target: 1, rank: A, received: 1}}
+          - lay: {{seat: 0, rank: A}}
+          - draw: {{seat: {first}}}
+          - draw: {{seat: {first}}}
+    """)
+    assert rules_taught(GO_FISH, message) is None
+
+
+def test_an_empty_hand_that_draws_and_passes_is_told_its_rule():
+    message = go_fish("""
+        ranks: [A, B, C, D]
+        rules: {ask_empty_hands: true}
+        to_move: 0
+        players: [{hand: [A, A, B, C, D]}, {hand_size: 1}]
+        log:
+          - ask: {seat: 0, target: 1, rank: A, received: 1}
+          - ask: {seat: 0, target: 1, rank: B, received: 0}
+          - draw: {seat: 0}
+          - draw: {seat: 1}
+    """)
+    assert rules_taught(GO_FISH, message) == {"askEmptyHands": True, "refillEndsTurn": True}
+
+
+def test_check_says_what_the_states_leave_open(tmp_path):
+    """The deck ran out in the one refill, so any larger refill would look the same."""
+    (file := tmp_path / "state.yaml").write_text("""
+        go_fish:
+          ranks: [A, B, C]
+          to_move: 0
+          deck_size: 0
+          players: [{hand: [B, C], laid: [A]}, {hand_size: 6}]
+          log:
+            - ask: {seat: 0, target: 1, rank: A, received: 1}
+            - lay: {seat: 0, rank: A}
+            - draw: {seat: 0}
+            - draw: {seat: 0}
+    """)
+    assert "refillSize may be 2, 3, 4, 5, 6, 7 or 8" in run("check", file).stdout
+    assert json.loads(run("check", file, "--json").stdout)["open"]["refillSize"] == [*range(2, 9)]
+
+
+def test_an_ending_that_two_rules_explain_is_left_open():
+    rules = {"ends_when": "ENDS_WHEN_DECK_OR_HAND_EMPTY", "hand_size": 1}
+    games = (game_under(GO_FISH, 2, rules, seed, {}) for seed in range(50))
+    game = next(each for each in games if len(each) > 3 and each[-1].state.deck_size)
+    found = GO_FISH.find_rules([undeclared(GO_FISH, position) for position in game], ())
+    assert found.open["endsWhen"] == ["ENDS_WHEN_HAND_EMPTY", "ENDS_WHEN_DECK_OR_HAND_EMPTY"]

@@ -209,6 +209,7 @@ HOUSE_RULES = [
     {"refillAtOnce": False, "handSize": 1},
     {"oneAskPerTurn": True, "endsWhen": "ENDS_WHEN_DECK_EMPTY"},
     {"endsWhen": "ENDS_WHEN_HAND_EMPTY", "askHeldCards": True},
+    {"refillAtOnce": False, "refillEndsTurn": True, "handSize": 1},
 ]
 
 
@@ -217,7 +218,7 @@ def test_a_faultless_game_needs_no_correction_under_any_house_rules(visitor):
     client = Client()
     [info] = (MessageToDict(it) for it in client.list_games().games if it.id == "quartetnary")
     visitor.page.goto(visitor.url)
-    for players, rules in enumerate(HOUSE_RULES, 2):
+    for players, rules in zip([*range(2, 9), 3], HOUSE_RULES, strict=True):
         steps = real_game(client, players, players, rules, starter=players // 2)
         setup = {"names": ["?"] * players, "starter": players // 2, "rules": rules}
         entries = [{"ask": it.ask, "cards": it.cards, "lays": it.lays} for it in steps]

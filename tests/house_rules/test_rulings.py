@@ -81,6 +81,12 @@ LAST_CARDS = ("a1 a2 a3", "a4", "b1"), "b2 c1 c2 c3 c4 b3 b4"
         ),
         (LAST_CARDS, {"refill_at_once": True}, (1, "a4"), "0 lays, 1 draws, 0 draws, 0 moves"),
         (LAST_CARDS, {"refill_at_once": False}, (1, "a4"), "0 lays, 0 draws, 0 moves"),
+        (
+            LAST_CARDS,
+            {"refill_at_once": False, "refill_ends_turn": True},
+            (1, "a4"),
+            "0 lays, 0 draws, 1 draws, 2 moves",
+        ),
         (LAST_CARDS, {"refill_size": 0}, (1, "a4"), "0 lays, over"),
         (LAST_CARDS, {"ends_when": "hand_empty"}, (1, "a4"), "0 lays, over"),
         (LAST_CARDS, {"ends_when": "deck_or_hand_empty"}, (1, "a4"), "0 lays, over"),

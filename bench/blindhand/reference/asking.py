@@ -20,6 +20,7 @@ _DEFAULTS = {
     "turnToAsked": False,
     "oneAskPerTurn": False,
     "refillSize": 1,
+    "refillEndsTurn": False,
     "askEmptyHands": False,
     "askAnySet": False,
     "endsWhen": "ENDS_WHEN_ALL_LAID",
@@ -142,8 +143,11 @@ class AskingTwin:
 
     def _refill(self, seat: int) -> None:
         while not self.hands[seat] and self._can_refill() and not self._is_over():
-            for _ in range(min(self.rules["refillSize"], len(self.deck))):
-                self._lay(seat, [self.set_of[self._draw(seat)]])
+            self._draw_hand(seat)
+
+    def _draw_hand(self, seat: int) -> None:
+        for _ in range(min(self.rules["refillSize"], len(self.deck))):
+            self._lay(seat, [self.set_of[self._draw(seat)]])
 
     def _is_over(self) -> bool:
         ending = self.rules["endsWhen"]
@@ -156,7 +160,11 @@ class AskingTwin:
             self._refill(each)
         while not self._is_over():
             if not self.hands[seat] and self._can_refill():
-                self._refill(seat)
+                if self.rules["refillEndsTurn"]:
+                    self._draw_hand(seat)
+                    seat = self._left_of(seat)
+                else:
+                    self._refill(seat)
             elif self.hands[seat] and self._targets(seat):
                 self.to_move = None if self._is_standoff(seat) else seat
                 return

@@ -71,8 +71,8 @@ class BooksOfTimeState(_message.Message):
     page may be. If it is left out, the bot plays without knowing it.
     """
     components_name: _builtins.str
-    """A component set that the server knows; see ListGames. Default: "stand-in@1", an original
-    set that is not the publisher's card list.
+    """A component set that the server knows; see ListGames. Default: the only one that fits. Unless
+    others are loaded that is "stand-in@1", an original set that is not the publisher's card list.
     """
     components_digest: _builtins.str
     """If set, the request is refused unless the component set in use has this digest."""

@@ -362,6 +362,7 @@ class GoFishRules(_message.Message):
     ENDS_WHEN_FIELD_NUMBER: _builtins.int
     BOOK_SIZE_FIELD_NUMBER: _builtins.int
     GIVE_ONE_FIELD_NUMBER: _builtins.int
+    REFILL_ENDS_TURN_FIELD_NUMBER: _builtins.int
     turn_to_asked: _builtins.bool
     """A turn that ends goes to the seat that was asked, not to the asker's left."""
     hand_size: _builtins.int
@@ -398,6 +399,10 @@ class GoFishRules(_message.Message):
     """The cards in a book: 4, or 2 for pairs. Default: 4."""
     give_one: _builtins.bool
     """A hit hands over one card, not all of the rank. Default: false."""
+    refill_ends_turn: _builtins.bool
+    """A seat that draws when the turn reaches its empty hand does not ask, and the turn goes left.
+    It has no effect with `refill_at_once`. Default: false.
+    """
     def __init__(
         self,
         *,
@@ -415,10 +420,11 @@ class GoFishRules(_message.Message):
         ends_when: _house_rules_pb2.EndsWhen.ValueType = ...,
         book_size: _builtins.int | None = ...,
         give_one: _builtins.bool | None = ...,
+        refill_ends_turn: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ask_any_set", b"_ask_any_set", "_ask_empty_hands", b"_ask_empty_hands", "_book_size", b"_book_size", "_catch_keeps_turn", b"_catch_keeps_turn", "_give_one", b"_give_one", "_hand_size", b"_hand_size", "_host_passes_turn", b"_host_passes_turn", "_one_ask_per_turn", b"_one_ask_per_turn", "_refill_at_once", b"_refill_at_once", "_refill_size", b"_refill_size", "_replace_dealt_books", b"_replace_dealt_books", "ask_any_set", b"ask_any_set", "ask_empty_hands", b"ask_empty_hands", "book_size", b"book_size", "catch_keeps_turn", b"catch_keeps_turn", "give_one", b"give_one", "hand_size", b"hand_size", "host_passes_turn", b"host_passes_turn", "one_ask_per_turn", b"one_ask_per_turn", "refill_at_once", b"refill_at_once", "refill_size", b"refill_size", "replace_dealt_books", b"replace_dealt_books"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ask_any_set", b"_ask_any_set", "_ask_empty_hands", b"_ask_empty_hands", "_book_size", b"_book_size", "_catch_keeps_turn", b"_catch_keeps_turn", "_give_one", b"_give_one", "_hand_size", b"_hand_size", "_host_passes_turn", b"_host_passes_turn", "_one_ask_per_turn", b"_one_ask_per_turn", "_refill_at_once", b"_refill_at_once", "_refill_ends_turn", b"_refill_ends_turn", "_refill_size", b"_refill_size", "_replace_dealt_books", b"_replace_dealt_books", "ask_any_set", b"ask_any_set", "ask_empty_hands", b"ask_empty_hands", "book_size", b"book_size", "catch_keeps_turn", b"catch_keeps_turn", "give_one", b"give_one", "hand_size", b"hand_size", "host_passes_turn", b"host_passes_turn", "one_ask_per_turn", b"one_ask_per_turn", "refill_at_once", b"refill_at_once", "refill_ends_turn", b"refill_ends_turn", "refill_size", b"refill_size", "replace_dealt_books", b"replace_dealt_books"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ask_any_set", b"_ask_any_set", "_ask_empty_hands", b"_ask_empty_hands", "_book_size", b"_book_size", "_catch_keeps_turn", b"_catch_keeps_turn", "_give_one", b"_give_one", "_hand_size", b"_hand_size", "_host_passes_turn", b"_host_passes_turn", "_one_ask_per_turn", b"_one_ask_per_turn", "_refill_at_once", b"_refill_at_once", "_refill_size", b"_refill_size", "_replace_dealt_books", b"_replace_dealt_books", "ask_any_set", b"ask_any_set", "ask_empty_hands", b"ask_empty_hands", "book_size", b"book_size", "catch_keeps_turn", b"catch_keeps_turn", "deal_all", b"deal_all", "ends_when", b"ends_when", "give_one", b"give_one", "hand_size", b"hand_size", "host_passes_turn", b"host_passes_turn", "one_ask_per_turn", b"one_ask_per_turn", "refill_at_once", b"refill_at_once", "refill_size", b"refill_size", "replace_dealt_books", b"replace_dealt_books", "turn_to_asked", b"turn_to_asked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ask_any_set", b"_ask_any_set", "_ask_empty_hands", b"_ask_empty_hands", "_book_size", b"_book_size", "_catch_keeps_turn", b"_catch_keeps_turn", "_give_one", b"_give_one", "_hand_size", b"_hand_size", "_host_passes_turn", b"_host_passes_turn", "_one_ask_per_turn", b"_one_ask_per_turn", "_refill_at_once", b"_refill_at_once", "_refill_ends_turn", b"_refill_ends_turn", "_refill_size", b"_refill_size", "_replace_dealt_books", b"_replace_dealt_books", "ask_any_set", b"ask_any_set", "ask_empty_hands", b"ask_empty_hands", "book_size", b"book_size", "catch_keeps_turn", b"catch_keeps_turn", "deal_all", b"deal_all", "ends_when", b"ends_when", "give_one", b"give_one", "hand_size", b"hand_size", "host_passes_turn", b"host_passes_turn", "one_ask_per_turn", b"one_ask_per_turn", "refill_at_once", b"refill_at_once", "refill_ends_turn", b"refill_ends_turn", "refill_size", b"refill_size", "replace_dealt_books", b"replace_dealt_books", "turn_to_asked", b"turn_to_asked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ask_any_set: _TypeAlias = _typing.Literal["ask_any_set"]  # noqa: Y015
     _WhichOneofArgType__ask_any_set: _TypeAlias = _typing.Literal["_ask_any_set", b"_ask_any_set"]  # noqa: Y015
@@ -438,6 +444,8 @@ class GoFishRules(_message.Message):
     _WhichOneofArgType__one_ask_per_turn: _TypeAlias = _typing.Literal["_one_ask_per_turn", b"_one_ask_per_turn"]  # noqa: Y015
     _WhichOneofReturnType__refill_at_once: _TypeAlias = _typing.Literal["refill_at_once"]  # noqa: Y015
     _WhichOneofArgType__refill_at_once: _TypeAlias = _typing.Literal["_refill_at_once", b"_refill_at_once"]  # noqa: Y015
+    _WhichOneofReturnType__refill_ends_turn: _TypeAlias = _typing.Literal["refill_ends_turn"]  # noqa: Y015
+    _WhichOneofArgType__refill_ends_turn: _TypeAlias = _typing.Literal["_refill_ends_turn", b"_refill_ends_turn"]  # noqa: Y015
     _WhichOneofReturnType__refill_size: _TypeAlias = _typing.Literal["refill_size"]  # noqa: Y015
     _WhichOneofArgType__refill_size: _TypeAlias = _typing.Literal["_refill_size", b"_refill_size"]  # noqa: Y015
     _WhichOneofReturnType__replace_dealt_books: _TypeAlias = _typing.Literal["replace_dealt_books"]  # noqa: Y015
@@ -460,6 +468,8 @@ class GoFishRules(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__one_ask_per_turn) -> _WhichOneofReturnType__one_ask_per_turn | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__refill_at_once) -> _WhichOneofReturnType__refill_at_once | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__refill_ends_turn) -> _WhichOneofReturnType__refill_ends_turn | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__refill_size) -> _WhichOneofReturnType__refill_size | None: ...
     @_typing.overload

@@ -83,7 +83,7 @@ class _Reviewer:
         self._call = call
         self._seed = request.seed if request.HasField("seed") else secrets.randbits(32)
         self._stats = new_stats(self._seed, request.limits.threads or 1)
-        self._losses: list[Loss] = []
+        self._loss, self._choices = Loss(), 0  # over the moves that had an alternative
         self._points_lost = 0.0
         self.is_late = lateness(call.stop, call.answer_by(bot_pb2.Limits()))
         self.warnings: list[str] = []
@@ -140,7 +140,8 @@ class _Reviewer:
         verdict.points_lost = max(0.0, points.mean)
         self._points_lost += points.mean
         if len(analysis.ratings) > 1:
-            self._losses.append(loss)
+            self._loss = Loss.total([self._loss, loss])
+            self._choices += 1
         step = analysis.turns.step(played.move) if analysis.turns else None
         return Graded(verdict, loss, points, step, best_turn)
 
@@ -149,7 +150,7 @@ class _Reviewer:
         self._stats.stop_reason = bot_pb2.STOP_REASON_DEADLINE
 
     def sum_up(self, response: bot_pb2.ReviewResponse) -> None:
-        total, count = Loss.total(self._losses), max(1, len(self._losses))
+        total, count = self._loss, max(1, self._choices)
         response.mean_loss = total.mean / count
         response.mean_loss_margin = min(total.margin / count, 1.0)
         response.points_lost = self._points_lost

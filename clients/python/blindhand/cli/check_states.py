@@ -32,11 +32,10 @@ def check_states(
         if game not in (None, verdict.game):
             raise InvalidArgumentError("", f"holds states of {verdict.game.id}")
     if as_json:
-        rules, exceptions = verdict.found or (None, [])
+        rules, exceptions, left_open = verdict.found or (None, [], {})
         refusals = [{"field": each.field, "cause": each.cause} for each in verdict.refusals]
-        print_json(
-            {"states": verdict.states, "refusals": refusals, "rules": rules, "except": exceptions}
-        )
+        found = {"rules": rules, "except": exceptions, "open": left_open}
+        print_json({"states": verdict.states, "refusals": refusals, **found})
     else:
         for line in _findings(verdict):
             say(line)
@@ -49,7 +48,7 @@ def _findings(verdict: "Verdict") -> Iterator[str]:
     what = f"All {verdict.states} states are" if verdict.states > 1 else "It is"
     if not verdict.refusals:
         yield f"{what} sound."
-    rules, exceptions = verdict.found or (verdict.declared, [])
+    rules, exceptions, left_open = verdict.found or (verdict.declared, [], {})
     quoted = f'"rules": {json.dumps(rules)}'
     if exceptions:
         yield f"All but {len(exceptions)} of the {verdict.states} states are true with {quoted}"
@@ -59,3 +58,8 @@ def _findings(verdict: "Verdict") -> Iterator[str]:
         yield f"{lead} with {quoted}"
     elif verdict.refusals and verdict.game.describe().house_rules:
         yield "No house rules were found that would make it all true."
+    if left_open and (exceptions or rules != verdict.declared):
+        yield "The states leave these open, so take them from your own rules:"
+        for name, values in left_open.items():
+            *others, last = (json.dumps(value) for value in values)
+            yield f"  {name} may be {', '.join(others)} or {last}"

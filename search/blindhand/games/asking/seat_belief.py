@@ -5,6 +5,7 @@ import math
 import random
 import statistics
 import zlib
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import ClassVar
@@ -16,12 +17,16 @@ from blindhand.games.asking.ai.networks import shipped_bots
 from blindhand.games.asking.ai.seat_memory import SeatMemory
 from blindhand.games.asking.ai.styles import BEST, COUNTER, Style, erratic
 from blindhand.games.asking.belief.deal_sampler import DealSampler
+from blindhand.games.asking.hints.adviser import HeldChances, Tally
+from blindhand.games.asking.hints.hedging import HedgedAdviser, find_lapses
 from blindhand.games.asking.logs.faults import latest_faults
 from blindhand.games.asking.logs.log_reading import read_log
+from blindhand.games.asking.logs.log_repair import repair
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.game import Level
-from blindhand.games.parts.advice import AdvisingBelief
+from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.games.parts.logs import LogBelief
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.search.evaluator import Evaluator
@@ -189,6 +194,24 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
         sure = (move for move in logits if self._hit_chance(move) > 1 - _DOUBT)
         return _best_first(logits | {move: top for move in sure if set_of(move) == set_of(best)})
+
+    def adviser(self, options: AdviceOptions) -> Adviser:
+        whole = self._adviser_for(self.reading, self.tally, self.memory.chances, options)
+        if (lapses := find_lapses(self.reading)) is None:
+            return whole
+        tail = repair(self.state, lapses.end)
+        sampler, memory = tail.sampler(), SeatMemory(tail, self.seat, self.bot.policy)
+
+        def tally(worlds: int, seed: int) -> list[list[float]]:
+            return sampler.holding_chances(worlds, seed % 2**64)
+
+        since = self._adviser_for(tail, tally, memory.chances, options)
+        return HedgedAdviser(self.state.setup, whole, since, lapses)
+
+    @abstractmethod
+    def _adviser_for(
+        self, reading: Reading, tally: Tally, modelled: HeldChances, options: AdviceOptions
+    ) -> Adviser: ...
 
     def log_warnings(self, seats: SeatNames = UNNAMED) -> list[bot_pb2.LogWarning]:
         return [fault.warning(self.state.setup, seats) for fault in self._faults]

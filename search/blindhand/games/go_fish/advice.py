@@ -21,7 +21,7 @@ class GoFishAdviser(AskingAdviser):
         view, self._plurals = reading.state, reading.state.setup.faces.plurals
         self._seat, self._hand = seat, view.hands[seat] or b""
         self._rivals = [other for other in range(len(view.hands)) if other != seat]
-        self._known = known = Deductions(view, seat, reading.numbered())
+        self._known = known = Deductions(reading, seat)
         # Nothing tells apart ranks that are held equally often and were never asked for.
         unseen = {
             rank: Unseen(copies, (copies, rank if rank in known.mentioned else None))

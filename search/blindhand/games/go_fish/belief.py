@@ -4,6 +4,8 @@ from types import MappingProxyType
 
 from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
+from blindhand.games.asking.hints.adviser import HeldChances, Tally
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.go_fish.advice import GoFishAdviser
@@ -27,5 +29,7 @@ class GoFishBelief(AskingBelief):
         """The policy bides its time for the endgame, which a seat with no refill may not see."""
         return not self.state.setup.rules.refill_size and self.view.players > 2
 
-    def adviser(self, options: AdviceOptions) -> GoFishAdviser:
-        return GoFishAdviser(self.reading, self.seat, self.tally, self.memory.chances, options)
+    def _adviser_for(
+        self, reading: Reading, tally: Tally, modelled: HeldChances, options: AdviceOptions
+    ) -> GoFishAdviser:
+        return GoFishAdviser(reading, self.seat, tally, modelled, options)

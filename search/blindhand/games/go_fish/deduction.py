@@ -1,11 +1,11 @@
 """What a careful player can prove from the log, and the event behind each proof."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from blindhand.games.asking.hints.log_notes import LogNotes
 from blindhand.games.asking.logs.log import Event
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.rules.events import Kind, Waiver
-from blindhand.games.asking.rules.state import State
 
 
 class Holding(NamedTuple):
@@ -15,10 +15,13 @@ class Holding(NamedTuple):
     event: int | None
 
 
-class Deductions:
+class Deductions(LogNotes):
     """Keys are a seat and a rank."""
 
-    def __init__(self, view: State, seat: int, events: Iterable[tuple[int, Event]]) -> None:
+    _notes = ("holdings", "lacks", "mentioned", "_draws", "_asked")
+
+    def __init__(self, reading: Reading, seat: int) -> None:
+        view = reading.state
         hand, sizes = view.hands[seat] or b"", (*view.hand_sizes, view.deck_size)
         self.holdings: dict[tuple[int, int], Holding] = {}
         self.lacks: dict[tuple[int, int], tuple[int, int]] = {}  # the event, and draws until then
@@ -26,8 +29,7 @@ class Deductions:
         self._draws = [0] * len(view.laid)  # of cards that stayed secret
         self._asked = 0
         self._rules, ranks = view.setup.rules, range(len(view.setup.faces))
-        for index, event in events:
-            self._note(index, event)
+        self._note_all(reading)
 
         gone = hand + b"".join(view.laid) * view.setup.book_size
         self.unseen = [view.setup.copies - gone.count(rank) for rank in ranks]

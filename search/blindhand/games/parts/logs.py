@@ -19,6 +19,9 @@ class FoundRules(NamedTuple):
     exceptions: list[int]
     """These are the indexes of the states that are untrue even by those rules."""
 
+    open: dict[str, list[Any]]
+    """These rules, by their JSON names, would fit the states with any of these values."""
+
 
 class LogGame(Game):
     @abstractmethod

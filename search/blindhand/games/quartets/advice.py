@@ -20,7 +20,7 @@ class QuartetsAdviser(AskingAdviser):
     ) -> None:
         view, self._set_of = reading.state, reading.state.setup.set_of
         self._state, self._sets, self._seat = view, view.setup.sets, seat
-        self._known = known = Deductions(view, seat, reading.numbered())
+        self._known = known = Deductions(reading, seat)
         self._stakes_by_set: dict[int, Stakes] = {}
         self._clues_by_kind: dict[tuple[int, int], list[bot_pb2.Fact]] = {}
         # Nothing tells apart the unseen cards of a set that nobody has asked for.

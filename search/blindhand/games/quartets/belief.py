@@ -4,6 +4,8 @@ from types import MappingProxyType
 
 from blindhand.games.asking.ai.policy import PlayerType
 from blindhand.games.asking.ai.styles import Style, forgetful
+from blindhand.games.asking.hints.adviser import HeldChances, Tally
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.seat_belief import AskingBelief
 from blindhand.games.game import Level
 from blindhand.games.parts.advice import AdviceOptions
@@ -27,5 +29,7 @@ class QuartetsBelief(AskingBelief):
         }
     )
 
-    def adviser(self, options: AdviceOptions) -> QuartetsAdviser:
-        return QuartetsAdviser(self.reading, self.seat, self.tally, self.memory.chances, options)
+    def _adviser_for(
+        self, reading: Reading, tally: Tally, modelled: HeldChances, options: AdviceOptions
+    ) -> QuartetsAdviser:
+        return QuartetsAdviser(reading, self.seat, tally, modelled, options)

@@ -3,13 +3,14 @@
 The sampler knows more, but cannot say why. Whatever is found here is certain.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from blindhand.games.asking.hints.log_notes import LogNotes
 from blindhand.games.asking.logs.log import Event
+from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.rules.events import Kind, Waiver
-from blindhand.games.asking.rules.state import State
 
 
 class Proof(Enum):
@@ -39,9 +40,11 @@ class Claim(NamedTuple):
     cards: int
 
 
-class Deductions:
-    def __init__(self, view: State, seat: int, events: Iterable[tuple[int, Event]]) -> None:
-        """`events` is a tail of the log, each with the index to cite it by."""
+class Deductions(LogNotes):
+    _notes = ("holders", "lacks", "claims", "mentioned", "_draws", "_asked")
+
+    def __init__(self, reading: Reading, seat: int) -> None:
+        view = reading.state
         self._view, self._setup = view, view.setup
         self._rivals = [other for other in range(len(view.hands)) if other != seat]
         self._draws = [0] * len(view.hands)
@@ -52,8 +55,7 @@ class Deductions:
         self.hand = sum(1 << card for card in view.hands[seat] or b"")
         self._asked = 0
         self._laid = laid = sum(map(self.cards_of, b"".join(view.laid)))
-        for index, event in events:
-            self._note(index, event)
+        self._note_all(reading)
 
         self.unseen = (1 << view.setup.cards) - 1 & ~self.hand & ~laid
         self.unplaced = list(view.hand_sizes)

@@ -172,7 +172,7 @@ cdef class Replay:
         cdef Turn turn = after_ask(
             &self.rules, self.players, ask.seat, ask.target, ask.kind == HIT, caught
         )
-        while (seat := next_draw(&turn, &self.rules, self.holding(), self.deck_size)) != NOBODY:
+        while (seat := self.next_refill(&turn)) != NOBODY:
             if not self.is_next(DRAW, seat):
                 self.miscount("missing_draw", seat)
                 return everyone(self.players)
@@ -181,6 +181,12 @@ cdef class Replay:
         if turn.seat == GAME_OVER:
             return 0
         return self.holding() if turn.is_open and self.rules.host_passes_turn else bit(turn.seat)
+
+    cdef int next_refill(self, Turn* turn) noexcept:
+        """Hands that refill at once may do so in any order, so the log's own is followed."""
+        if self.index < self.end and self.events[self.index].kind == DRAW:
+            turn.first = self.events[self.index].seat
+        return next_draw(turn, &self.rules, self.holding(), self.deck_size)
 
     cdef int read_lay_after_hit(self, Event ask, int card_set) except -1:
         """The refill of the target's empty hand is accepted before the lay too."""

@@ -1,6 +1,6 @@
 """This module finds a deal that fits a state's log, or else the event that no deal fits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError, quote
@@ -8,7 +8,7 @@ from blindhand.games.asking.belief.deal_sampler import DealSampler
 from blindhand.games.asking.belief.fact_selection import Fit, first_contradiction, fit_all
 from blindhand.games.asking.belief.facts import Claim, Facts, gather_facts
 from blindhand.games.asking.logs.faults import Fault
-from blindhand.games.asking.logs.log import Event, event_at, events_in
+from blindhand.games.asking.logs.log import event_at
 from blindhand.games.asking.logs.log_validation import Replay
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.asking.rules.state import State
@@ -48,9 +48,6 @@ class Reading(NamedTuple):
     def start(self) -> int:
         """The index of the first event in use."""
         return self.indexes[0] if self.indexes else len(self.state.log) // EVENT_SIZE
-
-    def numbered(self) -> Iterator[tuple[int, Event]]:
-        return zip(self.indexes, events_in(self.log), strict=True)
 
     def sampler(self) -> DealSampler:
         return DealSampler(*self.fit)

@@ -21,11 +21,11 @@ Changes = dict[str, int]
 """Changes are new values for some house rules."""
 
 # Where two would do, the likelier comes first.
-_SWITCHES = (
+SWITCHES = (
     *("ask_empty_hands", "host_passes_turn", "catch_keeps_turn", "turn_to_asked"),
-    *("one_ask_per_turn", "refill_at_once", "give_one"),
+    *("one_ask_per_turn", "refill_at_once", "give_one", "refill_ends_turn"),
 )
-_REFILL_SIZES = range(9)
+REFILL_SIZES = range(9)
 # With these values, a log says less of the hands.
 _LOOSER = {"catch_keeps_turn": False, "give_one": True, "ask_held_cards": True, "ask_any_set": True}
 
@@ -112,10 +112,10 @@ class RuleSearch:
         self._looser = dict(on_offer(_LOOSER.items()))
         self._choices = on_offer(
             [
-                *((name, not getattr(rules, name)) for name in _SWITCHES),
+                *((name, not getattr(rules, name)) for name in SWITCHES),
                 *more_choices,
                 *(("ends_when", value) for value in house_rules_pb2.EndsWhen.values()),
-                *(("refill_size", size) for size in (*_REFILL_SIZES, rules.hand_size)),
+                *(("refill_size", size) for size in (*REFILL_SIZES, rules.hand_size)),
             ]
         )
 

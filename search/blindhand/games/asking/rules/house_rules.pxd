@@ -10,6 +10,7 @@ cdef struct HouseRules:
     bint catch_keeps_turn
     bint one_ask_per_turn
     bint refill_at_once
+    bint refill_ends_turn
     bint replace_dealt_books
     bint ask_empty_hands
     bint ask_held_cards
@@ -25,6 +26,7 @@ cdef inline HouseRules rules_of(setup) except *:
     cdef HouseRules rules
     rules.hand_size, rules.book_size = given.hand_size, given.book_size
     rules.refill_size, rules.refill_at_once = given.refill_size, given.refill_at_once
+    rules.refill_ends_turn = given.refill_ends_turn
     rules.deal_all, rules.replace_dealt_books = given.deal_all, given.replace_dealt_books
     rules.turn_to_asked, rules.host_passes_turn = given.turn_to_asked, given.host_passes_turn
     rules.catch_keeps_turn, rules.one_ask_per_turn = given.catch_keeps_turn, given.one_ask_per_turn

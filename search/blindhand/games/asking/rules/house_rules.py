@@ -30,6 +30,7 @@ class HouseRules(NamedTuple):
     turn_to_asked: bool = False
     one_ask_per_turn: bool = False
     refill_size: int = 1
+    refill_ends_turn: bool = False
     ask_empty_hands: bool = False
     ask_any_set: bool = False
     host_passes_turn: bool = False

@@ -105,7 +105,7 @@ cdef inline HouseRules usual_rules(const Table* table, int copies) noexcept nogi
     """The table's rules, with those that the loops read set to what most hosts have."""
     cdef HouseRules rules = table.rules
     rules.turn_to_asked = rules.one_ask_per_turn = rules.ends_with_deck = False
-    rules.ask_empty_hands = rules.ask_any_set = False
+    rules.ask_empty_hands = rules.ask_any_set = rules.refill_ends_turn = False
     rules.catch_keeps_turn = rules.ask_held_cards = copies > 1
     rules.give_one, rules.book_size = copies == 1, 4
     return rules

@@ -114,6 +114,8 @@ cdef inline int next_draw(
         return NOBODY
     else:  # a seat with nobody to ask is passed over
         turn.drawer = turn.seat = left_of(turn.seat, turn.players)
+    if rules.refill_ends_turn and not rules.refill_at_once:
+        turn.seat = left_of(turn.seat, turn.players)
     turn.owed = rules.refill_size - 1
     return turn.drawer
 

@@ -1,13 +1,21 @@
 """Works out a host's house rules from states of its games, or from the moves of one."""
 
+import functools
 from collections.abc import Callable, Sequence
-from itertools import compress
-from typing import NamedTuple
+from itertools import compress, pairwise
+from typing import Any, NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.games.asking.logs.log import events_in, is_all_heard
 from blindhand.games.asking.logs.log_validation import Replay
-from blindhand.games.asking.logs.rule_finding import Changes, RuleSearch, rules_with
+from blindhand.games.asking.logs.rule_finding import (
+    REFILL_SIZES,
+    SWITCHES,
+    Changes,
+    RuleSearch,
+    changed,
+    rules_with,
+)
 from blindhand.games.asking.position import AskingPosition
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.asking.rules.state import Setup, State, StateMessage
@@ -21,6 +29,7 @@ _WORK_A_MOVE = 50
 _MOST_SEARCHES = 15
 _MOST_SLIPS = 3
 _EVENTS_THAT_SHOW_A_DEAL = 10  # a shorter log may be a tail that happens to begin with equal hands
+_ONLY_ALLOW_MORE = ("ask_empty_hands", "host_passes_turn")
 
 
 class Sample(NamedTuple):
@@ -38,7 +47,8 @@ def find_host_rules(
         listings = [Listing(message, setup, lenient_log=False) for message, setup in samples]
     except InvalidArgumentError:
         return None
-    changes = _for_moves(listings[0], moves, as_position) if moves else _for_states(listings)
+    moves_left = functools.partial(_moves_left, listings[0], moves, as_position)
+    changes = _for_moves(listings[0], len(moves), moves_left) if moves else _for_states(listings)
     if changes is None:
         return None
     is_true = [is_true_under(listing, changes) for listing in listings]
@@ -51,7 +61,43 @@ def find_host_rules(
     if is_dealt or sum(len(each.log) for each in states) >= _EVENTS_THAT_SHOW_A_DEAL * EVENT_SIZE:
         changes |= _deal_shown(states)
     changes |= _ending_shown(listings, changes)
-    return FoundRules(rules_with(listings[0].setup, changes), exceptions)
+    ended = [listing for listing in listings if listing.under(changes).to_move is None]
+
+    def fits(trial: Changes) -> bool:
+        return (
+            not (moves and moves_left(trial))
+            and not any(faults_under(listing, trial) for listing in reversed(listings))
+            and all(listing.under(trial).to_move is None for listing in ended)
+            and all(is_true_under(listing, trial) for listing in _last_of_each_game(listings))
+        )
+
+    setup = listings[0].setup
+    return FoundRules(rules_with(setup, changes), exceptions, _left_open(setup, changes, fits))
+
+
+def _last_of_each_game(listings: Sequence[Listing]) -> list[Listing]:
+    pairs = pairwise(listings)
+    return [each for each, later in pairs if not later.log.startswith(each.log)] + [listings[-1]]
+
+
+def _left_open(
+    setup: Setup, changes: Changes, fits: Callable[[Changes], bool]
+) -> dict[str, list[Any]]:
+    """Tries each rule's other values, with the rest as they were found."""
+    rules, endings = changed(setup, changes).rules, house_rules_pb2.EndsWhen
+    choices: dict[str, Sequence[Any]] = {
+        "refill_size": sorted({*REFILL_SIZES, rules.refill_size}),
+        "ends_when": endings.values()[1:],
+        **{name: (False, True) for name in SWITCHES if name not in _ONLY_ALLOW_MORE},
+    }
+    left_open: dict[str, list[Any]] = {}
+    for name, values in choices.items():
+        if field := setup.fields.rules.DESCRIPTOR.fields_by_name.get(name):
+            fitting = [value for value in values if fits(changes | {name: value})]
+            if len(fitting) > 1:
+                words = map(endings.Name, fitting) if field.enum_type else fitting
+                left_open[field.json_name] = list(words)
+    return left_open
 
 
 def _for_states(listings: Sequence[Listing]) -> Changes | None:
@@ -76,23 +122,28 @@ def _for_states(listings: Sequence[Listing]) -> Changes | None:
     return None
 
 
-def _for_moves(
-    start: Listing, moves: Sequence[game_pb2.Move], as_position: Callable[[State], AskingPosition]
-) -> Changes | None:
-    def moves_left(changes: Changes) -> int:
-        if faults := faults_under(start, changes):
-            return len(moves) + faults
-        position, played = as_position(start.under(changes)), 0
-        try:
-            position.check_secrets()
-            for move in moves:
-                position, played = position.after(position.read_move(move)), played + 1
-        except InvalidArgumentError:
-            return len(moves) - played
-        return 0
+def _moves_left(
+    start: Listing,
+    moves: Sequence[game_pb2.Move],
+    as_position: Callable[[State], AskingPosition],
+    changes: Changes,
+) -> int:
+    """Counts the moves from the first that is not legal under some changed rules."""
+    if faults := faults_under(start, changes):
+        return len(moves) + faults
+    position, played = as_position(start.under(changes)), 0
+    try:
+        position.check_secrets()
+        for move in moves:
+            position, played = position.after(position.read_move(move)), played + 1
+    except InvalidArgumentError:
+        return len(moves) - played
+    return 0
 
+
+def _for_moves(start: Listing, moves: int, moves_left: Callable[[Changes], int]) -> Changes | None:
     choices = [("ask_any_set", True), ("ask_held_cards", True), *start.deals()]
-    work = len(moves) * _WORK_A_MOVE
+    work = moves * _WORK_A_MOVE
     return RuleSearch(
         start.setup, moves_left, lambda changes: is_true_under(start, changes), work, choices, _WORK
     ).run(is_thorough=True)

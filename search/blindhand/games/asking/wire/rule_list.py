@@ -45,6 +45,11 @@ _WORDS = {
         "Empty hands draw at once",
         "An empty hand draws at once, not when the turn reaches it.",
     ),
+    "refill_ends_turn": (
+        "Drawing for an empty hand ends the turn",
+        "A seat that draws when the turn reaches its empty hand does not ask. "
+        "This has no effect where empty hands draw at once.",
+    ),
     "ends_when": (
         "The game ends when",
         "The most {set}s laid by then wins. It also ends when fewer than two seats can play.",

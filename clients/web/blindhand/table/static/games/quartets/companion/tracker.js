@@ -251,10 +251,19 @@ export class Tracker {
     this.sizes[YOU] = this.hand.length + this.unnamed;
     if (this.sizes.some((size) => size < 0)) this.#doubt();
     this.sizes = this.sizes.map((size) => Math.max(size, 0));
-    for (const seat of this.rules.refillAtOnce ? [...first, ...this.seats] : [this.toMove]) {
-      const count = this.sizes[seat] === 0 && this.#refills ? this.rules.refillSize : 0;
-      for (let drawn = 0; drawn < count; drawn++) this.#draw(seat);
-    }
+    if (this.rules.refillAtOnce) for (const seat of [...first, ...this.seats]) this.#refill(seat);
+    else while (this.#refill(this.toMove) && this.rules.refillEndsTurn) this.turn = this.#next;
+  }
+
+  /** Says whether the seat had an empty hand to draw for. */
+  #refill(seat) {
+    const count = this.sizes[seat] === 0 && this.#refills ? this.rules.refillSize : 0;
+    for (let drawn = 0; drawn < count; drawn++) this.#draw(seat);
+    return count > 0;
+  }
+
+  get #next() {
+    return (this.toMove + 1) % this.seats.length;
   }
 
   get #refills() {
