@@ -157,9 +157,10 @@ def check(*arguments, stdin=None):
 
 def test_check_passes_a_file_of_format_1():
     result = check("books-of-time", str(SAMPLE))
-    assert (result.exit_code, result.stdout) == (
+    assert (result.exit_code, *result.stdout.splitlines()[:2]) == (
         0,
-        "sample is sound. Its digest is 77509d61be470e35d080222d3680905c.\n",
+        "sample is sound. Its digest is 77509d61be470e35d080222d3680905c.",
+        "science, 4 pages: Lens | Lens | s3 | s4",
     )
 
 
@@ -172,7 +173,7 @@ def test_check_names_the_entry_and_the_mistake():
 @pytest.mark.parametrize("game", ["books-of-time", "quartetnary"])
 def test_check_prints_the_shipped_set_in_a_form_that_loads_again(game):
     printed = check(game, "--json").stdout
-    assert check(game, "-", stdin=printed).stdout == check(game).stdout != ""
+    assert check(game, "-", stdin=printed).stdout.splitlines()[0] == check(game).stdout.strip()
 
 
 def errors_of(game, tree):
@@ -225,25 +226,3 @@ def test_every_listed_move_can_be_played_though_an_id_has_a_no_break_space():
     state, client = {"books_of_time": tree | {"deck": tree["deck"][:-1]}}, Client()
     for move in client.list_moves(state=state).moves:
         assert client.apply_move(state=state, move={"notation": move.notation}).move == move
-
-
-@pytest.mark.parametrize(
-    ("game", "sample", "field"),
-    [
-        ("books-of-time", SAMPLE, "components_name"),
-        ("quartetnary", SAMPLE.with_name("deck-v1-quartetnary.yaml"), "deck_name"),
-    ],
-)
-def test_a_state_that_names_no_set_is_told_of_the_one_that_is_loaded(game, sample, field):
-    engine = Engine()
-    client, quick = Client(engine), {"level": "beginner"}
-    state = client.new_game(game=game, seed="a").state
-    own = getattr(state, state.WhichOneof("game"))
-    own.ClearField(field)
-    assert not client.hint(state=state, **quick).warnings
-    name = engine.load_components(game, sample.read_bytes()).name
-    for call in (client.hint, client.choose_move):
-        (warning,) = call(state=state, **quick).warnings
-        assert f"to use '{name}', give it as {field}" in warning
-    setattr(own, field, engine.catalog.find(game).describe().components[0].name)
-    assert not client.hint(state=state, **quick).warnings

@@ -9,6 +9,7 @@ from blindhand.client import Client, InvalidArgumentError
 from blindhand.core.documents import read_document
 from blindhand.core.messages import from_tree
 from blindhand.v1 import bot_pb2, quartets_pb2, referee_pb2
+from tests.arena.helpers import run
 
 
 def deck(text):
@@ -84,3 +85,16 @@ def test_free_data_that_would_change_on_the_way_is_refused(tree, cause):
 def test_a_deck_that_is_not_loaded_names_the_flag():
     with Client() as client, pytest.raises(InvalidArgumentError, match="--load GAME=FILE"):
         client.new_game(game="quartetnary", quartets={"deck_name": "pets"})
+
+
+def test_a_file_past_its_limit_is_refused_unread(tmp_path):
+    (file := tmp_path / "state").write_text("log:\n" + "- draw: {seat: 0}\n" * 240_000)
+    assert "YAML may have 4 MiB" in run("move", file).stderr
+    file.write_text("[" + "{}," * 6_000_000)
+    assert "larger than 16 MiB" in run("move", file).stderr
+
+
+@pytest.mark.parametrize("opening", ["[", "{a: ", "- "])
+def test_deep_yaml_is_refused(opening):
+    with pytest.raises(InvalidArgumentError, match=r"nested too deeply|nesting depth"):
+        deck("sets:\n " + opening * 200_000)

@@ -1,9 +1,11 @@
 """Seeds deal what they dealt in the release, and what it stored means what it meant."""
 
 import json
+import re
 
 import pytest
 
+from blindhand.client import Client
 from tests.release import games, record_samples, surface
 from tests.release.record import EXPECTED
 
@@ -31,7 +33,9 @@ def assert_holds(tree, released):
 
 @pytest.mark.parametrize("game", GAMES, ids=seed_of)
 def test_a_seed_deals_the_same_game(client, game):
-    assert_holds(games.as_tree(client.new_game(game["request"]).state), game["start"])
+    names_a_set = re.search(r"(deck|components)_?name", json.dumps(game["request"]), re.IGNORECASE)
+    dealt = (client if names_a_set else Client()).new_game(game["request"])
+    assert_holds(games.as_tree(dealt.state), game["start"])
 
 
 @pytest.mark.parametrize("game", [game for game in GAMES if "moves" in game], ids=seed_of)

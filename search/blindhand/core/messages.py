@@ -294,7 +294,7 @@ def _text(value: object) -> str:
         raise InvalidArgumentError("", f"expected text, not {_describe(value)}")
     if type(value) is Unquoted and value.comment:
         cause = f"YAML reads {quote(value.comment)} as a comment; put the whole value in quotes"
-        raise InvalidArgumentError("", f"{cause}, or a space after the # if it is one")
+        raise InvalidArgumentError("", f"{cause}, or the comment on a line of its own")
     if not value.isascii() and _SURROGATE.search(value):
         raise InvalidArgumentError("", "the text holds half of a surrogate pair")
     return value

@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import re
 from typing import NamedTuple
 
+from blindhand.core.documents import is_binary
 from blindhand.core.errors import InvalidArgumentError
 
 _SEPARATORS = "\t;,"  # the less likely one is to stand in a name, the earlier
@@ -15,6 +17,14 @@ class Row(NamedTuple):
     line: int
     """The row starts on this line of the file, counted from 1."""
     cells: list[str]
+
+
+def is_spreadsheet(data: bytes, key: str) -> bool:
+    """Tells rows from the JSON or YAML that might stand in their place, which would have `key`."""
+    text = data.decode(json.detect_encoding(data), "replace")
+    if is_binary(data) or re.search(rf"""(?im)\A\s*[{{\[]|^\W*{key}["']?\s*:|^\s*- """, text):
+        return False
+    return sum(sum(map(bool, row.cells)) > 1 for row in read_rows(data)) > 1
 
 
 def read_rows(data: bytes) -> list[Row]:

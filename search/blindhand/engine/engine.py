@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from blindhand.core.messages import refuse_unknown_fields
-from blindhand.core.mistakes import read_listing_mistakes
 from blindhand.engine import hints, moves, referee, review
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog, Games
@@ -18,12 +17,15 @@ class Engine:
         """`games` adds one or more custom games: classes, instances, or what `--game` takes."""
         self.catalog = Catalog(games)
 
-    def load_components(self, game: str, document: bytes) -> referee_pb2.NamedComponents:
-        """Makes a deck or component set, given as a file's contents, known by its name."""
+    def load_components(
+        self, game: str, document: bytes, name: str = ""
+    ) -> referee_pb2.NamedComponents:
+        """Makes a deck or component set, given as a file's contents, known by its name.
+
+        A deck from a spreadsheet holds no name, and takes `name`.
+        """
         found = with_components(self.catalog.find(game), "game")
-        on_trial = type(found)().load_components  # so that nothing half read stays loaded
-        components = read_listing_mistakes(document, found.components_type, on_trial)
-        return found.load_components(components)
+        return found.load_components(found.read_components(document, name))
 
     def choose_move(
         self, request: bot_pb2.ChooseMoveRequest, call: Call | None = None

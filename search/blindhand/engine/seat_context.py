@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Belief, Game, Level, Position
-from blindhand.games.parts.components import ComponentGame
 from blindhand.games.parts.logs import LogBelief
 from blindhand.games.parts.turns import TurnPosition
 from blindhand.games.seat_names import UNNAMED, SeatNames, read_seat_names
@@ -71,8 +70,6 @@ def read_context(
     seed = request.seed if request.HasField("seed") else secrets.randbits(32)
     seats = read_seat_names(request.seat_names, position.players)
     warnings = belief.warnings if isinstance(belief, LogBelief) else []
-    if isinstance(game, ComponentGame):
-        warnings = [*warnings, *game.component_warnings(request.state)]
     plan = view.read_plan(request.following) if moves and isinstance(view, TurnPosition) else []
     following = tuple(plan) if plan and plan[0] in moves else ()
     return SeatContext(game, view, seat, level, belief, moves, seed, seats, warnings, following)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Generic, Protocol, TypeVar
 
 from google.protobuf.json_format import MessageToDict
@@ -59,11 +59,29 @@ class ComponentLibrary(Generic[T]):
             raise InvalidArgumentError(field, f"no {self._kind} is called {quote(name)}{hint}")
         return item
 
-    def unnamed_warnings(self, field: str) -> list[str]:
-        """For a state that names none, where someone has taken the trouble to load one."""
-        loaded = " or ".join(quote(item.name) for item in self if item is not self.default)
-        default = f"the state names no {self._kind}, so {quote(self.default.name)} is used"
-        return [f"{default}; to use {loaded}, give it as {field}"] if loaded else []
+    def choose(self, name: str, pinned: str, field: str, read: Callable[[T], object]) -> T:
+        """Returns the item that a state or a new game means, which is never a guess.
+
+        Where it names none and there are several, only one may fit. `read` raises for the others.
+        """
+        if name or len(self._items) == 1:
+            return self.find(name, field)
+        if pinned:
+            return next((item for item in self if item.digest == fold(pinned)), self.default)
+        fitting, errors = [], []
+        for item in self:
+            try:
+                read(item)
+                fitting.append(item)
+            except InvalidArgumentError as error:
+                errors.append(error)
+        if len(fitting) == 1:
+            return fitting[0]
+        names = " or ".join(quote(item.name) for item in fitting or self)
+        if fitting:
+            raise InvalidArgumentError(field, f"required, since the {self._kind} may be {names}")
+        cause = f"{errors[0].cause} (by {quote(self.default.name)}; {field} may be {names})"
+        raise InvalidArgumentError(errors[0].field, cause)
 
     def check_digest(self, item: T, pinned: str, field: str) -> None:
         if pinned and fold(pinned) != item.digest:

@@ -51,7 +51,7 @@ def serve(
     """Serves until SIGTERM or SIGINT, then finishes the calls in flight."""
     _check_certificate(settings)
     _prepare_process()
-    _warm_up(engine)
+    _warm_up()
     admission = Admission(settings.workers, settings.queue, settings.max_calls_per_caller)
     supervisor = Supervisor(engine, settings, sum(lane.workers for lane in admission.lanes))
     log = Log(log_level)
@@ -88,8 +88,9 @@ def _prepare_process() -> None:
         libc.mallopt(_M_ARENA_MAX, 1)  # searches allocate nothing, so threads lose little by it
 
 
-def _warm_up(engine: Engine) -> None:
+def _warm_up() -> None:
     """Loads what a game's first call would, once for all workers. A user's code is not run here."""
+    engine = Engine()  # with no deck loaded, a new game need not name one
     for game in engine.catalog:
         if type(game) in GAMES:
             state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state

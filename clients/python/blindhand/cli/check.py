@@ -1,5 +1,6 @@
 """`blindhand check`: whether a deck, a component set, some states or a record are sound."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -40,6 +41,8 @@ def check(
 
     With --game and no file, check that game's code.
     """
+    from blindhand.cli.boards.board import Board
+    from blindhand.cli.boards.registry import BOARDS
     from blindhand.core.errors import InvalidArgumentError
     from blindhand.engine.state_check import holds_states
     from blindhand.games.parts.components import ComponentGame
@@ -67,8 +70,10 @@ def check(
     checked = found.describe().components[0]
     if file is not None:
         with options.naming_file(file):
-            checked = engine.load_components(found.id, data)
+            checked = engine.load_components(found.id, data, Path(file).stem)
     if as_json:
         print_json(getattr(checked, found.field))
     else:
         say(f"{checked.name} is sound. Its digest is {checked.digest}.")
+        for line in BOARDS.get(found.id, Board)([checked]).inventory() if file else ():
+            say(line)

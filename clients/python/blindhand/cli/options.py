@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 M = TypeVar("M", bound=Message)
 
-MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_BYTES = 16 * 2**20  # once parsed, it can take 30 times as much
 
 File = Annotated[
     str,
@@ -67,6 +67,9 @@ Seed = Annotated[int | None, typer.Option("--seed", help="Makes the answer repea
 Playouts = Annotated[int | None, typer.Option("--playouts", help="Stop after this many playouts.")]
 TimeMs = Annotated[int | None, typer.Option("--time-ms", help="Stop after this many milliseconds.")]
 Threads = Annotated[int | None, typer.Option("--threads", help="Search on this many threads.")]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace a report, plot or other result that exists.")
+]
 LenientLog = Annotated[
     bool,
     typer.Option("--lenient-log", help="Mend a log that cannot have happened, and warn."),
@@ -135,7 +138,7 @@ def open_engine(load: Sequence[str] | None = None, games: Sequence[str] | None =
             raise InvalidArgumentError("--load", f"expected GAME=FILE, not {quote(entry)}")
         game, data = engine.catalog.find(game, "--load").id, read_file(name)
         with naming_file(name):
-            engine.load_components(game, data)
+            engine.load_components(game, data, Path(name).stem)
     return engine
 
 

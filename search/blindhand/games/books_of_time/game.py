@@ -89,11 +89,6 @@ class BooksOfTime(ComponentGame, FittedGame):
             replay(decode(message, components), message.moves_so_far), naming
         )
 
-    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
-        own = state.books_of_time
-        is_named = own.components_name or own.components_digest or own.HasField("custom_components")
-        return [] if is_named else self._sets.unnamed_warnings("components_name")
-
     def load_components(self, components: pb.BooksOfTimeComponents) -> referee_pb2.NamedComponents:
         checked = ComponentSet(components)
         value_of(checked)  # checks its weights
@@ -116,7 +111,13 @@ class BooksOfTime(ComponentGame, FittedGame):
     ) -> tuple[ComponentSet, Naming]:
         is_inline = message.HasField("custom_components")
         if not is_inline:
-            components = self._sets.find(message.components_name, "components_name")
+            name, pinned = message.components_name, message.components_digest
+            components = self._sets.choose(
+                name,
+                pinned,
+                "components_name",
+                lambda each: isinstance(message, pb.BooksOfTimeState) and decode(message, each),
+            )
         elif message.components_name:
             raise InvalidArgumentError("components_name", "give it or custom_components, not both")
         else:

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.mistakes import read_listing_mistakes
 from blindhand.games.game import Game
-from blindhand.v1 import game_pb2, referee_pb2
+from blindhand.v1 import referee_pb2
 
 
 class ComponentGame(Game):
@@ -20,9 +21,10 @@ class ComponentGame(Game):
     def load_components(self, components: Any) -> referee_pb2.NamedComponents:
         """Checks a message of `components_type`, and makes it known by its name."""
 
-    @abstractmethod
-    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
-        """Warns if the state may have been meant for a loaded set that it does not name."""
+    def read_components(self, document: bytes, name: str = "") -> Message:
+        """Reads a file, and lists all its mistakes. `name` is for a form that holds none."""
+        on_trial = type(self)().load_components  # so that nothing half read stays loaded
+        return read_listing_mistakes(document, self.components_type, on_trial)
 
 
 def with_components(game: Game, field: str) -> ComponentGame:

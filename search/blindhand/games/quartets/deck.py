@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
-from blindhand.core.documents import read_shipped
+from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.mistakes import Mistakes
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
@@ -42,7 +42,7 @@ class Deck:
 @functools.cache
 def standard_deck() -> Deck:
     document = files("blindhand.games.quartets").joinpath("quartetnary.yaml").read_bytes()
-    return Deck(read_shipped(document, quartets_pb2.QuartetsDeck))
+    return Deck(read_document(document, quartets_pb2.QuartetsDeck))
 
 
 def custom_deck(message: quartets_pb2.QuartetsDeck) -> Deck:
@@ -62,7 +62,7 @@ def _check_deck(deck: quartets_pb2.QuartetsDeck, size: int, mistakes: Mistakes) 
     set_ids, card_ids = set[str](), set[str]()
     for index, card_set in enumerate(deck.sets[:MOST_CARDS]):
         path, known = f"sets[{index}]", len(mistakes.found)
-        with mistakes.within(f"{path}.cards"):
+        with mistakes.within(f"{path}.cards", card_set.id):
             _check_size(len(card_set.cards) or size, size)
         with mistakes.within(path):
             _complete_names(card_set, set_ids)

@@ -4,12 +4,17 @@ import random
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from google.protobuf.message import Message
+
+from blindhand.core.spreadsheets import is_spreadsheet, read_rows
 from blindhand.games.asking.ai.networks import TABLES_FITTED_TOGETHER
 from blindhand.games.asking.ai.self_play import AskingSelfPlay
 from blindhand.games.asking.rules import referee
 from blindhand.games.asking.rules.house_rules import PLAYER_COUNTS
+from blindhand.games.asking.rules.state import Setup
 from blindhand.games.asking.wire.codec import check_players, read_state
 from blindhand.games.asking.wire.host_rules import Sample, find_host_rules
+from blindhand.games.asking.wire.listing import Listing
 from blindhand.games.asking.wire.rule_list import list_rules
 from blindhand.games.component_library import ComponentLibrary
 from blindhand.games.game import Level
@@ -17,6 +22,7 @@ from blindhand.games.parts.components import ComponentGame
 from blindhand.games.parts.fitting import FittedGame
 from blindhand.games.parts.logs import FoundRules, LogGame
 from blindhand.games.quartets.deck import Deck, standard_deck
+from blindhand.games.quartets.deck_rows import deck_in
 from blindhand.games.quartets.position import QuartetsPosition
 from blindhand.games.quartets.setup import default_rules, read_setup
 from blindhand.v1 import game_pb2, quartets_pb2, referee_pb2
@@ -65,22 +71,28 @@ class Quartets(ComponentGame, FittedGame, LogGame):
         return QuartetsPosition(referee.dealt(setup, deck, players, starter))
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> QuartetsPosition:
-        return QuartetsPosition(*read_state(*self._sample(state), lenient_log=lenient_log))
+        return QuartetsPosition(
+            *read_state(*self._sample(state, lenient_log), lenient_log=lenient_log)
+        )
 
     def find_rules(
         self, states: Sequence[game_pb2.GameState], moves: Sequence[game_pb2.Move]
     ) -> FoundRules | None:
         return find_host_rules(list(map(self._sample, states)), moves, QuartetsPosition)
 
-    def _sample(self, state: game_pb2.GameState) -> Sample:
-        setup = read_setup(state.quartets, self._decks)
-        check_players(state.quartets, PLAYER_COUNTS)
-        return Sample(state.quartets, setup)
+    def _sample(self, state: game_pb2.GameState, lenient_log: bool = False) -> Sample:
+        def check_fit(setup: Setup) -> None:
+            listing = Listing(state.quartets, setup, lenient_log=lenient_log)
+            if not (lenient_log or listing.lacks_sizes):
+                listing.counted(setup)
 
-    def component_warnings(self, state: game_pb2.GameState) -> list[str]:
-        own = state.quartets
-        is_named = own.deck_name or own.deck_digest or own.HasField("custom_deck")
-        return [] if is_named else self._decks.unnamed_warnings("deck_name")
+        check_players(state.quartets, PLAYER_COUNTS)
+        return Sample(state.quartets, read_setup(state.quartets, self._decks, check_fit))
+
+    def read_components(self, document: bytes, name: str = "") -> Message:
+        if is_spreadsheet(document, "sets"):
+            return deck_in(read_rows(document), name or "own")
+        return super().read_components(document)
 
     def load_components(self, components: quartets_pb2.QuartetsDeck) -> referee_pb2.NamedComponents:
         deck = Deck(components)
@@ -88,7 +100,8 @@ class Quartets(ComponentGame, FittedGame, LogGame):
         return _describe_deck(deck)
 
     def self_play(self, players: Sequence[int], components: str = "") -> AskingSelfPlay:
-        setup = read_setup(quartets_pb2.QuartetsSetup(deck_name=components), self._decks)
+        name = components or self._decks.default.name
+        setup = read_setup(quartets_pb2.QuartetsSetup(deck_name=name), self._decks)
         return AskingSelfPlay(dict.fromkeys(players, setup))
 
 

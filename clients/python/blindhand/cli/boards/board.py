@@ -26,6 +26,10 @@ class Board:
     def components(self, name: str) -> referee_pb2.NamedComponents:
         return next(each for each in self.known if name in ("", each.name))
 
+    def inventory(self) -> Iterator[str]:
+        """Lists the first known deck or set as it was read, so that a misreading shows."""
+        yield from ()
+
     def table(self, view: game_pb2.GameState) -> Iterator[str]:
         """What the player sees before deciding."""
         (tree,) = to_tree(view).values()

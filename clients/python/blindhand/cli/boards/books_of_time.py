@@ -17,6 +17,11 @@ class BooksOfTimeBoard(Board):
     def choose(self, request: referee_pb2.NewGameRequest, name: str) -> None:
         request.books_of_time.components_name = request.books_of_time.components_name or name
 
+    def inventory(self) -> Iterator[str]:
+        for book in self.known[0].books_of_time.books:
+            names = " | ".join(page.name or page.id for page in book.pages)
+            yield f"{book.colour}, {len(book.pages)} pages: {names}"
+
     def table(self, view: game_pb2.GameState) -> Iterator[str]:
         state, pages = view.books_of_time, self._pages(view.books_of_time)
         you = state.players[YOU]

@@ -29,6 +29,11 @@ class QuartetsBoard(Board):
     def choose(self, request: referee_pb2.NewGameRequest, name: str) -> None:
         request.quartets.deck_name = request.quartets.deck_name or name
 
+    def inventory(self) -> Iterator[str]:
+        sets = self.known[0].quartets.sets
+        yield f"{len(sets)} sets of {len(sets[0].cards)} cards:"
+        yield from (f"  {it.name}: {' | '.join(card.name for card in it.cards)}" for it in sets)
+
     def table(self, view: game_pb2.GameState) -> Iterator[str]:
         names = self._names(view)
         yield from asking.seats(view.quartets, names.sets.__getitem__)

@@ -6,7 +6,7 @@ from copy import copy
 from functools import cache, lru_cache
 from importlib import resources
 
-from blindhand.core.documents import read_shipped
+from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.mistakes import Mistakes
 from blindhand.core.names import MAX_NAME_LENGTH, Names, fold
@@ -305,7 +305,7 @@ class ComponentSet:
 @cache
 def stand_in() -> ComponentSet:
     text = resources.files(__package__).joinpath("stand-in-1.yaml").read_bytes()
-    return ComponentSet(read_shipped(text, pb.BooksOfTimeComponents))
+    return ComponentSet(read_document(text, pb.BooksOfTimeComponents))
 
 
 @lru_cache(maxsize=16)
