@@ -10,7 +10,11 @@ from blindhand.cli.main import app
 BLINDHAND = [sys.executable, "-m", "blindhand.cli"]
 
 SMALL_DECK = {"name": "small", "sets": [{"id": name} for name in "abcde"]}
-SMALL_GAME = {"components": json.dumps(SMALL_DECK).encode(), "options": {"rules.hand_size": 3}}
+SMALL_GAME = {
+    "components": json.dumps(SMALL_DECK).encode(),
+    "options": {"rules.hand_size": 3},
+    "seed": 0,
+}
 
 
 def run(*words):

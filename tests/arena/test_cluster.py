@@ -42,7 +42,7 @@ def cluster(tmp_path, monkeypatch):
 def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster, tmp_path):
     gate, (doomed, survivor) = tmp_path / "gate", cluster.workers
     sides = "quartetnary", "expert:playouts=10", f"py:{bots.__file__}:at_a_gate"
-    settings = {"deals": 40, "move_cap": 6}
+    settings = {"seed": 0, "deals": 40, "move_cap": 6}
 
     def kill_a_worker_in_mid_game(standings):
         if doomed.poll() is None and len(standings[0].deals) >= 2:
@@ -67,7 +67,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster,
 
     def custom_game(**where):
         file = shutil.copy(guessing.__file__, tmp_path / "mine.py")
-        settings = {"players": 4, "deals": 4, "_on_progress": lambda _: file.unlink(True)}
+        settings = {
+            "seed": 0,
+            "players": 4,
+            "deals": 4,
+            "_on_progress": lambda _: file.unlink(True),
+        }
         return untimed(play("guessing", "hard", "easy", games=file, **settings, **where).as_json())
 
     assert custom_game(scheduler=cluster.address) == custom_game(workers=1)  # with no file to read

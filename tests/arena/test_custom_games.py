@@ -16,7 +16,9 @@ GAME = "guessing", "--game", guessing.__file__
 def test_the_hero_takes_each_team_in_turn_and_scores_may_be_fractions(tmp_path):
     out, report = tmp_path / "out.jsonl", tmp_path / "report.html"
     sides = "expert:playouts=20", "random", "--option", "cards=3", "--deals", 12
-    found = run_json("arena", *GAME, *sides, "--workers", 1, "--out", out, "--report", report)
+    found = run_json(
+        "arena", *GAME, *sides, "--seed", 0, "--workers", 1, "--out", out, "--report", report
+    )
     assert (found["players"], found["fair_share"], found["games"]) == (4, 0.5, 24)
     assert found["low"] > 0.5
     assert found["mean_score"] == 1.5  # each partner can always name its own card
@@ -33,7 +35,9 @@ def test_a_class_that_workers_cannot_import_plays_the_same_on_any_number_of_them
 
     def figures(workers):
         sides = "expert:playouts=3", "random"
-        return play("local", *sides, games=Local, players=None, deals=6, workers=workers).as_json()
+        return play(
+            "local", *sides, games=Local, players=None, deals=6, seed=0, workers=workers
+        ).as_json()
 
     assert untimed(figures(2)) == untimed(figures(1))
 

@@ -28,7 +28,9 @@ def small_match(*bots, **settings):
 def test_a_bot_against_itself_scores_exactly_its_fair_share(game):
     players = game.player_counts[-1]
     bot = "expert:playouts=2"
-    [match] = play(game.id, bot, bot, players=players, deals=1, move_cap=25, workers=1).matches
+    [match] = play(
+        game.id, bot, bot, players=players, deals=1, seed=0, move_cap=25, workers=1
+    ).matches
     assert match.win_share == pytest.approx(1 / players)
     assert match.low < 1 / players < match.high
     assert (match.games, match.forfeits, match.score_lead) == (players, 0, pytest.approx(0))
@@ -55,7 +57,7 @@ def test_the_stronger_bot_wins_from_either_side():
 @each_game
 def test_every_stored_game_replays_through_the_referee(game, tmp_path):
     out, engine = tmp_path / "out.jsonl", Engine()
-    play(game.id, "random", "random", deals=1, out=out, workers=1)
+    play(game.id, "random", "random", deals=1, seed=0, out=out, workers=1)
     record = read_record(out, deal=0, seat=1)
     state = record.start
     for move in record.moves:
@@ -75,7 +77,7 @@ def test_a_python_bot_is_shown_its_seats_view_and_legal_moves_only(game, tmp_pat
             print(request.SerializeToString().hex(), file=file)
         return request.legal_moves[0]
 
-    play(game.id, spy, "random", deals=1, move_cap=20, out=out, workers=1)
+    play(game.id, spy, "random", deals=1, seed=0, move_cap=20, out=out, workers=1)
     expected = []
     for seat in (0, 1):
         record = read_record(out, 0, seat)
@@ -215,7 +217,18 @@ def test_the_command_plays_a_loaded_deck_and_house_rules_until_within_the_points
     deck, out = tmp_path / "deck.json", tmp_path / "out.jsonl"
     deck.write_text(json.dumps(SMALL_DECK))
     result = run_json(
-        *("arena", "quartetnary", "textbook:playouts=1", "random", "--within", 12, "--workers", 1),
+        *(
+            "arena",
+            "quartetnary",
+            "textbook:playouts=1",
+            "random",
+            "--within",
+            12,
+            "--seed",
+            0,
+            "--workers",
+            1,
+        ),
         *("--load", f"quartetnary={deck}", "--option", "rules.hand_size=3", "--out", out),
     )
     assert result["stopped_by"] == "within"

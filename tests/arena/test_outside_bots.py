@@ -23,7 +23,9 @@ BOTS = f"py:{bots.__file__}"
 
 
 def one_deal(*sides, **settings):
-    return play("quartetnary", *sides, **{"deals": 1, "workers": 1, **settings}).matches[0]
+    return play("quartetnary", *sides, **{"deals": 1, "seed": 0, "workers": 1, **settings}).matches[
+        0
+    ]
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_each_way_to_give_an_option_plays_the_same_games(tmp_path):
 )
 def test_a_run_of_nothing_but_forfeits_ends_early_as_a_failure(sides, tmp_path):
     out, sides = tmp_path / "out.jsonl", [side.format(BOTS) for side in sides]
-    result = run("arena", "go-fish", *sides, "--workers", 1, "--out", out, "--json")
+    result = run("arena", "go-fish", *sides, "--seed", 0, "--workers", 1, "--out", out, "--json")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "games were forfeited, so nothing is measured" in result.stderr
     assert "RuntimeError" in result.stderr

@@ -59,7 +59,7 @@ def test_a_killed_run_leaves_no_process_and_resumes_with_each_deal_once(
     before = out.read_bytes().rpartition(b"\n")[0]
     words += ["--deals", deals_in(out)[-1]["number"] + 5, "--workers", 1]
     resumed = run_json(*words, "--out", out)
-    unbroken = run_json(*words, "--out", tmp_path / "unbroken.jsonl")
+    unbroken = run_json(*words, "--out", tmp_path / "unbroken.jsonl", "--seed", resumed["seed"])
     assert out.read_bytes().startswith(before)
     assert deals_in(out) == deals_in(tmp_path / "unbroken.jsonl")
     assert untimed(resumed) == untimed(unbroken)

@@ -78,7 +78,18 @@ def test_a_set_that_carries_weights_is_written_again_with_its_fit(tmp_path, monk
     tune = "tune", "books-of-time", "--effort", 0.001, "--workers", 1
     assert run_json(*tune, "--components", "mine.json")["components"] == "mine.fitted.json"
 
-    match = "arena", "books-of-time", "policy", "random", "--deals", 1, "--move-cap", 60
+    match = (
+        "arena",
+        "books-of-time",
+        "policy",
+        "random",
+        "--deals",
+        1,
+        "--move-cap",
+        60,
+        "--seed",
+        0,
+    )
     for name in ("mine", "mine.fitted"):
         run_json(*match, "--load", f"books-of-time={name}.json", "--out", name, "--workers", 1)
     [before], [after] = deals_in(Path("mine")), deals_in(Path("mine.fitted"))

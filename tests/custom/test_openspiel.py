@@ -150,7 +150,7 @@ def test_openspiels_own_search_beats_random_players_in_the_arena():
         {"parameters": {"pass_cards": False}},
     )
     match = play(
-        "openspiel-hearts", bot, "random", players=4, options=options, deals=8, workers=1
+        "openspiel-hearts", bot, "random", players=4, options=options, deals=8, seed=0, workers=1
     ).as_json()
     assert match["forfeits"] == 0
     assert match["score_lead"] > match["score_lead_margin"]

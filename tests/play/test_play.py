@@ -97,14 +97,14 @@ def test_a_saved_game_goes_on_where_it_stopped(tmp_path):
     play("go-fish", "--save", whole, typed=["1"] * 4)
     play("go-fish", "--save", parts, typed=["1", "1", "q", "1"])
     assert len(moves_in(parts)) < len(moves_in(whole))
-    play("go-fish", "--save", parts, "--seed", "ignored", typed=["1"] * 2)
+    play("go-fish", "--save", parts, typed=["1"] * 2)
     assert parts.read_text() == whole.read_text()
 
 
 def test_a_record_of_the_first_format_still_opens(tmp_path):
     file = tmp_path / "game.json"
     file.write_bytes(SAMPLE.read_bytes())
-    play("go-fish", "--save", file, typed=["1"])
+    play("go-fish", "--save", file, "--seed", "", typed=["1"])
     assert moves_in(file)[: len(moves_in(SAMPLE))] == moves_in(SAMPLE) != moves_in(file)
 
 

@@ -112,6 +112,7 @@ def _needs(fact):
 def json_fields(command):
     """The paths and types of all that one of JSON_COMMANDS prints."""
     words = [word.format(samples=SAMPLES) for word in command.split()]
+    words += ["--seed", "0"] * (words[0] == "arena")  # a sweep would have no Elo interval
     printed = json.loads(run(*words, "--json"))
     return [path for path in _paths("", printed) if not _BY_OPINION.search(path)]
 

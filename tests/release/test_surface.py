@@ -12,6 +12,7 @@ WITHDRAWN = (
     *(f"blindhand bench {flag} " for flag in ("--matches", "--time-ms", "--plot", "--soak")),
     "blindhand bench --hints",
     *(f"[].{field}:" for field in ("target", "twin_per_second", "processes_per_second")),
+    "blindhand.arena.play has seed=0",
 )
 """Flags and JSON fields that were taken away on purpose. CHANGELOG.md says what to use instead."""
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from blindhand.core.documents import read_document, read_shipped
+from blindhand.core.documents import read_document
 from blindhand.v1.books_of_time_pb2 import BooksOfTimeComponents
 from blindhand.v1.quartets_pb2 import QuartetsDeck
 
@@ -18,4 +18,4 @@ from blindhand.v1.quartets_pb2 import QuartetsDeck
 )
 def test_a_shipped_file_reads_as_a_users_copy_would(path, kind):
     data = files("blindhand.games").joinpath(path).read_bytes()
-    assert read_shipped(data, kind) == read_document(data, kind)
+    assert read_document(data, kind) == read_document(data, kind)

@@ -72,14 +72,14 @@ def test_a_fit_goes_on_from_an_earlier_one():
 
 def test_a_file_that_is_fitted_further_in_place_lists_every_run():
     tune("--players", 2)
-    assert tune("--start", "weights.json", "--keep")["command"].count("blindhand tune") == 2
+    assert tune("--start", "weights.json")["command"].count("blindhand tune") == 2
     assert_its_command_makes_it_again()
 
 
 def test_counts_may_be_refitted_one_at_a_time():
     [_, three] = tune("--players", "2,3", "--seed", 1)["fits"]
-    tune("--players", 4, "--seed", 2, "--keep")
-    tune("--players", 4, "--seed", 3, "--keep")
+    tune("--players", 4, "--seed", 2)
+    tune("--players", 4, "--seed", 3)
     document = tune("--players", 2, "--seed", 4, "--keep")
     assert (tables(document), document["fits"][1]) == ([[2], [3], [4]], three)
     assert "--seed 2" not in document["command"]
@@ -89,8 +89,8 @@ def test_counts_may_be_refitted_one_at_a_time():
 def test_a_file_of_the_first_version_is_replaced_but_not_added_to():
     old = {"version": 1, "game": "quartetnary", "command": "blindhand tune", "players": {"2": {}}}
     Path("weights.json").write_text(json.dumps(old))
-    assert "holds version 1 weights" in run("tune", "quartetnary", "--keep").stderr
-    assert tune()["version"] == 2
+    assert "holds version 1 weights" in run("tune", "quartetnary").stderr
+    assert tune("--no-keep")["version"] == 2
 
 
 def test_a_broken_run_keeps_the_fits_that_it_finished(monkeypatch):

@@ -72,6 +72,8 @@ def compare(first: str | os.PathLike[str], second: str | os.PathLike[str]) -> Co
             raise FailedPreconditionError(
                 f"the runs did not play the same deals: {first} has {name} {quote(str(mine))}, "
                 f"and {second} has {quote(str(theirs))}"
+                + "; give the second run the first's --seed"
+                * (name == "seed")
             )
     warnings = [*one.warnings, *other.warnings]
     if one.plan.move_cap != other.plan.move_cap:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
 
+from blindhand.arena.sources import digest_of_name, digest_of_object
 from blindhand.arena.specs import PYTHON, Spec
 from blindhand.v1 import bot_pb2
 
@@ -34,21 +35,28 @@ class Entry(NamedTuple):
     pickled: bytes | None = None
     """A bot that was given as an object."""
 
+    digest: str = ""
+    """This is a digest of a Python bot's code."""
+
 
 def enter(given: AnyBot | Entrant) -> Entry:
     entrant = given if isinstance(given, Entrant) else Entrant(given)
     if isinstance(entrant.bot, str):
         spec, pickled = Spec.parse(entrant.bot), None
+        module = spec.target.removeprefix(PYTHON).rpartition(":")[0]
+        digest = digest_of_name(module) if spec.is_python else ""
     else:
-        spec, pickled = Spec(_name(entrant.bot)), cloudpickle.dumps(entrant.bot)
+        code = _code_of(entrant.bot)
+        spec = Spec(f"{PYTHON}{code.__module__}:{code.__qualname__}")
+        pickled, digest = cloudpickle.dumps(entrant.bot), digest_of_object(code)
     for name, value in entrant.options.items():
         spec = spec.with_value(name, value)
     spec = spec.with_label(entrant.label) if entrant.label else spec
-    return Entry(spec.with_token_read(), pickled)
+    return Entry(spec.with_token_read(), pickled, digest)
 
 
-def _name(bot: Any) -> str:
+def _code_of(bot: Any) -> Any:
+    """Returns the function or class behind a bot."""
     if isinstance(bot, functools.partial):
-        return _name(bot.func)
-    named = bot if hasattr(bot, "__qualname__") else type(bot)
-    return f"{PYTHON}{named.__module__}:{named.__qualname__}"
+        return _code_of(bot.func)
+    return bot if hasattr(bot, "__qualname__") else type(bot)

@@ -9,9 +9,10 @@ from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.entrants import Entry
 from blindhand.arena.results import Goal, Plan
-from blindhand.core.documents import read_document
+from blindhand.arena.sources import digest_of_object
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.messages import from_tree, squash
+from blindhand.custom.game import AdaptedGame
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.catalog import Catalog, Games
 from blindhand.engine.referee import check_players, deal
@@ -65,8 +66,9 @@ def make_plan(
         pairings = list(itertools.combinations(bots, 2))
     else:  # one A among Bs is another match than one B among As
         pairings = list(itertools.permutations(bots, 2))
-    labels = [spec.label for spec, _ in entries]
-    names = [spec.label or str(spec) for spec, _ in entries]
+    specs = [entry.spec for entry in entries]
+    labels = [spec.label for spec in specs]
+    names = [spec.label or str(spec) for spec in specs]
     if twice := [label for label in labels if label and names.count(label) > 1]:
         raise InvalidArgumentError("bots", f"two are called {quote(twice[0])}")
 
@@ -76,6 +78,9 @@ def make_plan(
     extra_fields = MessageToDict(request, preserving_proto_field_name=True)
     request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
     deal(game, request)  # finds what is wrong with the options before any worker starts
+    sources = {entry.spec.target: entry.digest for entry in entries}
+    if isinstance(game, AdaptedGame):
+        sources[game.id] = digest_of_object(type(game.rules.game))
     plan = Plan(
         engine_version=ENGINE_VERSION,
         game=game.id,
@@ -84,11 +89,12 @@ def make_plan(
         options=extra_fields,
         components=loaded,
         move_cap=move_cap or game.move_cap,
-        bots=[str(spec) for spec, _ in entries],
+        bots=[str(spec) for spec in specs],
         pairings=pairings,
         ladder=ladder,
         labels=labels if any(labels) else [],
         teams=teams if len(teams) < players else None,
+        sources={name: digest for name, digest in sources.items() if digest},
     )
     return plan, entries
 
@@ -164,7 +170,7 @@ def _load_and_choose(
     """Loads a deck or component set, and has the request name it unless it names another."""
     game = with_components(game, "load")
     with within("load"):
-        components = read_document(document, game.components_type)
+        components = game.read_components(document)
         name = game.load_components(components).name
     setup = getattr(request, game.field)
     [chooser] = (field.name for field in setup.DESCRIPTOR.fields if field.name.endswith("_name"))

@@ -39,6 +39,9 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
     teams: list[list[Count]] | None = None
     """The seats that play together, in a game that has teams."""
 
+    sources: dict[str, str] = {}
+    """Digests of the user's own code, by the game's id or the bot's text. Old files have none."""
+
     @property
     def sides(self) -> list[list[int]]:
         """What one bot takes in a game: a team, or a lone seat."""

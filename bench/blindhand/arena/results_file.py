@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -19,6 +19,7 @@ from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError,
 
 _DECODER = msgspec.json.Decoder(Goal | Deal)
 _ENCODER = msgspec.json.Encoder()
+_PLAN_OPENING = b'{"type":"plan"'
 
 
 class _Heading(msgspec.Struct):
@@ -133,14 +134,19 @@ class Journal:
 
     def resume(self, plan: Plan, goal: Goal) -> list[Standing]:
         """What the file already holds of this plan. A file that holds anything else is refused."""
-        heading = _ENCODER.encode(plan) + b"\n"
         self._file.seek(0)
-        if heading.startswith(self._file.read(len(heading) + 1)):  # empty, or killed in line 1
+        line = self._file.readline()
+        is_a_plan = line.startswith(_PLAN_OPENING) or _PLAN_OPENING.startswith(line)
+        if is_a_plan and not re.search(rb"[\r\n]", line):  # empty, or killed in line 1
             return self._begin(plan, goal)
         with open_reader(self._file.name) as reader:
             if name := _first_difference(reader.plan, plan):
                 if not any(reader.deals()):  # such as a run that ended at a misspelt bot
                     return self._begin(plan, goal)
+                if name == "sources":
+                    edited = " and ".join(map(quote, _edited(reader.plan, plan)))
+                    cause = f"the code of {edited} has changed since {self._file.name} was begun"
+                    raise FailedPreconditionError(f"{cause}; choose another file")
                 stored, wanted = (quote(str(getattr(each, name))) for each in (reader.plan, plan))
                 raise FailedPreconditionError(
                     f"{self._file.name} holds another run, with {name} {stored} "
@@ -173,9 +179,21 @@ class Journal:
 def _first_difference(stored: Plan, wanted: Plan) -> str | None:
     """Every version deals alike, so a run may go on in a later one unless our bots play in it."""
     ours_play = any(bot != "random" and not re.match(r"py:|\w+://", bot) for bot in wanted.bots)
-    free = ("version",) if ours_play else ("version", "engine_version")
+    free: tuple[str, ...] = ("version",) if ours_play else ("version", "engine_version")
+    free += () if _edited(stored, wanted) else ("sources",)
     names = (name for name in wanted.__struct_fields__ if name not in free)
     return next((name for name in names if getattr(stored, name) != getattr(wanted, name)), None)
+
+
+def _edited(stored: Plan, wanted: Plan) -> list[str]:
+    return [name for name, digest in stored.sources.items() if wanted.sources.get(name) != digest]
+
+
+def stored_seed(path: Path) -> str | None:
+    """Returns the seed of the run in a file. If it holds none, resuming will say why."""
+    with suppress(FileNotFoundError, InvalidArgumentError), open_reader(path) as reader:
+        return reader.plan.seed
+    return None
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import secrets
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -16,7 +17,7 @@ from blindhand.arena.match import Assignment, close_runners, play_deals
 from blindhand.arena.planning import make_goal, make_plan
 from blindhand.arena.pool import Pool
 from blindhand.arena.results import Deal
-from blindhand.arena.results_file import open_journal
+from blindhand.arena.results_file import open_journal, stored_seed
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary, summarize
 from blindhand.arena.workers import open_pool
@@ -31,7 +32,7 @@ def play(
     *bots: AnyBot | Entrant,
     players: int | None = 2,
     deals: int | None = None,
-    seed: int | str = 0,
+    seed: int | str | None = None,
     within: float | None = None,
     sprt: tuple[float, float] | None = None,
     ladder: str | None = None,
@@ -51,8 +52,11 @@ def play(
     or a class whose instances are. The keywords are the flags of `blindhand arena`, except that
     `within` and `sprt` are fractions and `components` is the contents of a deck or component file.
     `players=None` takes the smallest table that the game and the bots allow. `games` adds
-    custom games: classes, or what `--game` takes.
+    custom games: classes, or what `--game` takes. With no `seed`, a run takes that of `out`, or
+    else a fresh one, since a bot that can guess the seed can work out every hand.
     """
+    if seed is None:
+        seed = (out and stored_seed(Path(out))) or secrets.token_hex(12)
     catalog = Catalog(games)
     plan, entries = make_plan(
         catalog.find(game),

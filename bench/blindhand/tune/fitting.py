@@ -13,6 +13,7 @@ from google.protobuf.message import Message
 from blindhand.arena.pool import Pool
 from blindhand.core.documents import read_document
 from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.files import write_whole
 from blindhand.engine.catalog import Catalog
 from blindhand.games.parts.components import ComponentGame
 from blindhand.games.parts.fitting import FittedGame
@@ -62,7 +63,7 @@ class Fitter:
             if not isinstance(found, ComponentGame):
                 raise InvalidArgumentError("components", f"{self.game.id} has none to fit to")
             with within("components"):
-                self._components = read_document(components.read_bytes(), found.components_type)
+                self._components = found.read_components(components.read_bytes(), components.stem)
                 self._components_name = found.load_components(self._components).name
 
     def plan(self, players: str | None) -> list[tuple[list[int], Fit]]:
@@ -103,14 +104,17 @@ class Fitter:
             return str(getattr(read_document(content, self.game.components_type), _WEIGHTS))
         return file.weights_for(players)
 
-    def write_fitted_set(self, weights: str, folder: Path) -> Path | None:
-        """Where a set carries its own weights, writes a copy that does, ready to be loaded."""
-        if not (self._sets_carry_weights and self._components and self.recipe.components):
+    def fitted_set_path(self, out: Path) -> Path | None:
+        """Where a set carries its own weights, a copy with the fit in it goes beside `out`."""
+        if not (self._sets_carry_weights and self.recipe.components):
             return None
+        named_after = self.recipe.components if out.name == "weights.json" else out
+        return out.with_name(f"{named_after.stem}.fitted.json")
+
+    def write_fitted_set(self, weights: str, path: Path) -> None:
+        assert self._components is not None
         tree = MessageToDict(self._components, preserving_proto_field_name=True)
-        path = folder / f"{self.recipe.components.stem}.fitted.json"
-        path.write_text(json.dumps({**tree, _WEIGHTS: weights}, indent=1) + "\n")
-        return path
+        write_whole(path, (json.dumps({**tree, _WEIGHTS: weights}, indent=1) + "\n").encode())
 
 
 def run(fit: Fit, pool: Pool) -> Iterator[float]:

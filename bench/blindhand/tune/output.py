@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from blindhand.core.errors import InvalidArgumentError
+from blindhand.core.files import write_whole
 from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import VERSION, StoredFit, WeightsFile, pack, read_weights_file
 from blindhand.tune.fitting import Recipe
@@ -17,18 +18,13 @@ class Output:
     """Saved after each fit, so that a killed run keeps those that it finished."""
 
     def __init__(self, path: Path, recipe: Recipe, *, keep: bool) -> None:
-        """With `keep`, the file's weights for other numbers of players stay."""
+        """The caller holds the file's lock. With `keep`, its weights for other tables stay."""
         self._path = path
         self._recipe = recipe
         self.fits: list[StoredFit] = []
         self.players: list[int] = []
         stored = self._read(keep) if path.exists() else None  # never overwrite some other file
         self._kept = stored if keep else None
-        if not path.parent.is_dir():
-            raise InvalidArgumentError("out", f"there is no folder {path.parent}")
-        self._draft = path.with_name(f".{path.name}.part")
-        self._draft.touch()  # better to find out now than after the fit
-        self._draft.unlink()
 
     def add(self, players: list[int], fit: Fit) -> None:
         self.fits.append(StoredFit(players, fit.curve, pack(fit.networks)))
@@ -39,15 +35,15 @@ class Output:
             if (rest := [count for count in each.players if count not in self.players])
         ]
         fits = sorted(kept + self.fits, key=lambda each: each.players)
-        self._draft.write_text(WeightsFile(VERSION, self._recipe.game, self.command(), fits).text())
-        self._draft.replace(self._path)
+        text = WeightsFile(VERSION, self._recipe.game, self.command(), fits).text()
+        write_whole(self._path, text.encode())
 
     def command(self) -> str:
         earlier = self._kept.command.split(_THEN) if self._kept else []
         if not any("--start" in each for each in [*earlier, self._recipe.command([])]):
             earlier = [each for each in earlier if not self._supersedes(each)]
         ours = f"{self._recipe.command(self.players)} --out {shlex.quote(self._path.name)}"
-        return _THEN.join([*earlier, f"{ours} --keep" if earlier else ours])
+        return _THEN.join([*earlier, ours])
 
     def _supersedes(self, command: str) -> bool:
         counts = command.partition("--players ")[2].partition(" ")[0]
@@ -61,5 +57,6 @@ class Output:
         is_usable = stored.version == VERSION if keep else stored.version <= VERSION
         if stored.game != self._recipe.game or not is_usable:
             cause = f"{self._path} holds version {stored.version} weights for {stored.game}"
-            raise InvalidArgumentError("out", f"{cause}; choose another")
+            advice = ", or add --no-keep" * (stored.version < VERSION)
+            raise InvalidArgumentError("out", f"{cause}; choose another{advice}")
         return stored

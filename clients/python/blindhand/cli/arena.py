@@ -43,8 +43,12 @@ def arena(
         typer.Option(help="The most deals a pairing. Default: 200; 100,000 with a stopping rule."),
     ] = None,
     seed: Annotated[
-        str, typer.Option(help="Any text. It fixes the deals and the bots' luck.")
-    ] = "0",
+        str | None,
+        typer.Option(
+            help="Any text. It fixes the deals and the bots' luck. Default: that of --out, or a "
+            "fresh one that no bot can guess."
+        ),
+    ] = None,
     within: Annotated[
         float | None,
         typer.Option(metavar="POINTS", help="Stop when the 95% interval is this near the share."),
@@ -77,6 +81,7 @@ def arena(
     ] = None,
     report: Report = None,
     plot: Plot = None,
+    replace: shared.Replace = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: shared.Json = False,
@@ -87,7 +92,7 @@ def arena(
     from blindhand.custom.watchdog import exit_when_stuck
 
     exit_when_stuck()
-    presenter = Presenter(as_json, report, plot)
+    presenter = Presenter(as_json, report, plot, replace)
     try:
         with redirect_stdout(sys.stderr), progress_bar() as show:  # a custom game may print
             summary = play(

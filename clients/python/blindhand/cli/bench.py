@@ -10,6 +10,7 @@ import typer
 from blindhand.cli import options
 from blindhand.cli.output import print_json, warn
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.core.files import check_output
 
 if TYPE_CHECKING:
     from blindhand.bench.rows import Row
@@ -41,6 +42,7 @@ def bench(
     service: Annotated[
         bool, typer.Option("--service", help="Time a server's overhead, throughput and overload.")
     ] = False,
+    replace: options.Replace = False,
     as_json: options.Json = False,
 ) -> None:
     """Measure speed and memory, each figure beside its peer. Run it with nothing else running."""
@@ -63,8 +65,8 @@ def bench(
         for each in games:
             check_players(each, players)
     run = suite.Run(games, players, seconds, release, loaded or ())
-    if out and not out.parent.is_dir():
-        raise InvalidArgumentError("--out", f"there is no folder {out.parent}")
+    if out:
+        check_output(out, "--out", replace=replace)
     stored = _read_stored(compare) if compare else []
     rows = _beside_peer(run) if peer else list(suite.measure(run, only or (), lambda w: warn([w])))
     _present(rows, stored, out, as_json)

@@ -1,5 +1,6 @@
 """`blindhand play`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -39,7 +40,9 @@ def play(
     from blindhand.arena.planning import read_options
     from blindhand.cli.boards.board import YOU, Board
     from blindhand.cli.boards.registry import BOARDS
+    from blindhand.cli.saved_game import SavedGame, check_flags
     from blindhand.cli.terminal_game import TerminalGame
+    from blindhand.core.files import sole_writer
     from blindhand.core.messages import from_tree
     from blindhand.core.names import fold
     from blindhand.engine.catalog import Catalog
@@ -47,20 +50,31 @@ def play(
 
     bots = from_tree({"level": level}, bot_pb2.ChooseMoveRequest)
     chosen = dict(each.partition("=")[::2] for each in option or ())
-    with options.open_client(server, load, games) as client:
+    with options.open_client(server, load, games) as client, ExitStack() as stack:
         offered = client.list_games().games
         info = next((it for it in offered if fold(game) in (fold(it.id), fold(it.name))), None)
         if info and info.HasField("custom"):  # which only the server may know
-            request = from_tree({"custom": {"options": chosen}}, referee_pb2.NewGameRequest)
+            setup = {"options": chosen or None}
+            request = from_tree({"custom": setup}, referee_pb2.NewGameRequest)
         else:
             rules = Catalog(games or ()).find(game)
             info, request = info or rules.describe(), read_options(rules, chosen)
+            getattr(request, rules.field).SetInParent()
         dealing = {"game": info.id, "players": players, "seed": seed}
         request.MergeFrom(from_tree(dealing, type(request)))
         request.viewer = YOU
         board = BOARDS.get(info.id, Board)(info.components)
-        if load and info.components:
-            board.choose(request, info.components[-1].name)
-        terminal_game = TerminalGame(client, board, bots.level, client.new_game(request), save)
+        if save:
+            stack.enter_context(sole_writer(save))
+        saved = SavedGame(save) if save else None
+        terminal_game = TerminalGame(client, board, bots.level, saved)
+        if saved and saved.record:
+            with options.naming_file(str(save)):
+                check_flags(client, request, saved.record.start)
+                terminal_game.resume(saved.record)
+        else:
+            if load and info.components:
+                board.choose(request, info.components[-1].name)
+            terminal_game.begin(client.new_game(request))
         say(f"{info.name}. Type a move's number or part of its name, h for a hint, q to quit.")
         terminal_game.play()

@@ -10,6 +10,7 @@ import typer
 from blindhand.cli.grid import print_grid
 from blindhand.cli.output import print_json, say, warn
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
+from blindhand.core.files import check_output
 
 if TYPE_CHECKING:
     from blindhand.arena.comparison import Comparison
@@ -31,10 +32,11 @@ class Presenter:
     as_json: bool
     report: Path | None
     plot: Path | None
+    replace: bool
 
     def __post_init__(self) -> None:
-        _check_path(self.report, "--report", (".html", ".htm"))
-        check_plot(self.plot)
+        _check_path(self.report, "--report", (".html", ".htm"), self.replace)
+        check_plot(self.plot, self.replace)
         if self.report:
             _check_extra()
 
@@ -51,14 +53,15 @@ class Presenter:
             from blindhand.arena.plots import draw
             from blindhand.arena.report import write_plot, write_report
 
+            self.__post_init__()  # the run itself, or another, may have made such a file
             if self.report:
                 write_report(figures.plan, text, draw(figures), self.report)
             if self.plot:
                 write_plot(next(draw(figures)), self.plot)
 
 
-def check_plot(path: Path | None) -> None:
-    _check_path(path, "--plot", (".png", ".svg"))
+def check_plot(path: Path | None, replace: bool) -> None:
+    _check_path(path, "--plot", (".png", ".svg"), replace)
     if path:
         _check_extra()
 
@@ -68,11 +71,11 @@ def _check_extra() -> None:
         raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
 
 
-def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str]) -> None:
+def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str], replace: bool) -> None:
     if path and path.suffix.lower() not in suffixes:
         raise InvalidArgumentError(flag, f"the name must end in {' or '.join(suffixes)}")
-    if path and not path.parent.is_dir():
-        raise InvalidArgumentError(flag, f"there is no folder {path.parent}")
+    if path:
+        check_output(path, flag, replace=replace)
 
 
 def _print_text(text: "Text") -> None:

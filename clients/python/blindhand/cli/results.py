@@ -28,6 +28,7 @@ def results(
     games: options.Games = None,
     report: Report = None,
     plot: Plot = None,
+    replace: options.Replace = False,
     as_json: options.Json = False,
 ) -> None:
     """Sum up a stored arena run, compare two, or take out one game. A run need not be finished."""
@@ -44,7 +45,7 @@ def results(
         pairing, deal, seat = map(int, parts.groups("0"))
         print_json(read_record(file, deal, seat, pairing, games or ()))
         return
-    presenter = Presenter(as_json, report, plot)
+    presenter = Presenter(as_json, report, plot, replace)
     if second:
         presenter.present(compare(file, second))
         return

@@ -1,20 +1,16 @@
 """One game in the terminal, through the public API alone."""
 
-import json
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
-from blindhand.cli import options
 from blindhand.cli.boards.board import YOU, Board, name_of
 from blindhand.cli.grid import percent, print_grid
 from blindhand.cli.menu import choose_move, say_wrapped
 from blindhand.cli.output import say
 from blindhand.cli.plans import is_reordering, later_steps
+from blindhand.cli.saved_game import SavedGame
 from blindhand.client import Client
-from blindhand.core.documents import read_document
-from blindhand.core.errors import InvalidArgumentError, within
-from blindhand.core.messages import to_tree
+from blindhand.core.errors import within
 from blindhand.engine.records import RECORD_VERSION
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 
@@ -27,18 +23,24 @@ class TerminalGame:
         client: Client,
         board: Board,
         level: bot_pb2.Level.ValueType,
-        dealt: referee_pb2.NewGameResponse,
-        file: Path | None,
+        file: SavedGame | None,
     ) -> None:
-        """If `file` exists, its game takes the place of the one dealt."""
+        """Call `begin` or `resume`, and then `play`."""
         self._client, self._board, self._level, self._file = client, board, level, file
-        self._table: referee_pb2.NewGameResponse | referee_pb2.ApplyMoveResponse = dealt
-        self._record = game_pb2.GameRecord(version=RECORD_VERSION, start=dealt.state, seat=YOU)
+        self._table: referee_pb2.NewGameResponse | referee_pb2.ApplyMoveResponse
+        self._record: game_pb2.GameRecord
         self._plan: list[game_pb2.Move] = []  # what is left of the last hint's
-        if file and file.exists():
-            data = options.read_file(str(file))
-            with options.naming_file(str(file)):
-                self._resume(read_document(data, game_pb2.GameRecord))
+
+    def begin(self, dealt: referee_pb2.NewGameResponse) -> None:
+        self._table = dealt
+        self._record = game_pb2.GameRecord(version=RECORD_VERSION, start=dealt.state, seat=YOU)
+
+    def resume(self, record: game_pb2.GameRecord) -> None:
+        self._record, state = record, record.start
+        for index, move in enumerate(record.moves):
+            with within(f"moves[{index}]"):
+                self._table = self._client.apply_move(state=state, move=move, viewer=YOU)
+            state = self._table.state
 
     def play(self) -> None:
         """Until the game ends or the player leaves."""
@@ -52,29 +54,10 @@ class TerminalGame:
             self._record.moves.add(notation=move.notation)
             is_followed = self._plan and self._plan[0].notation == move.notation
             self._plan = self._plan[1:] if is_followed else []
-            self._save()
+            if self._file:
+                self._file.write(self._record)
             _tell(self._table.events)
         self._say_farewell()
-
-    def _resume(self, record: game_pb2.GameRecord) -> None:
-        if record.HasField("version") and record.version != RECORD_VERSION:
-            raise InvalidArgumentError("version", f"{record.version} is from another blindhand")
-        if _kind(record.start) != _kind(self._table.state):
-            raise InvalidArgumentError("start", "does not hold a game of this kind")
-        if not record.moves:
-            raise InvalidArgumentError("moves", "there are none to go on from")
-        state = record.start
-        for index, move in enumerate(record.moves):
-            with within(f"moves[{index}]"):
-                self._table = self._client.apply_move(state=state, move=move, viewer=YOU)
-            state = self._table.state
-        self._record = record
-
-    def _save(self) -> None:
-        if self._file:
-            draft = self._file.with_name(f"{self._file.name}.part")
-            draft.write_text(json.dumps(to_tree(self._record)), encoding="utf-8")
-            draft.replace(self._file)
 
     def _view(self, seat: int) -> game_pb2.GameState:
         return self._client.view(state=self._table.state, seat=seat).state
@@ -123,11 +106,7 @@ class TerminalGame:
             )
             say(f"Won by: {', '.join(map(name_of, self._table.winners))}")
         if self._file and self._record.moves:
-            say(f"The record is in {self._file}. `blindhand review` grades your moves.")
-
-
-def _kind(state: game_pb2.GameState) -> tuple[str | None, str]:
-    return state.WhichOneof("game"), state.custom.game
+            say(f"The record is in {self._file.path}. `blindhand review` grades your moves.")
 
 
 def _tell(events: Iterable[game_pb2.Event]) -> None:

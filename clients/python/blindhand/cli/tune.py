@@ -26,8 +26,8 @@ def tune(
         "weights.json"
     ),
     keep: Annotated[
-        bool, typer.Option("--keep", help="Keep the file's weights for other player counts.")
-    ] = False,
+        bool, typer.Option(help="Keep the file's weights for the player counts not fitted now.")
+    ] = True,
     start: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Go on from a weights file, or a set with weights."),
@@ -35,6 +35,7 @@ def tune(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the learning curve in this picture.")
     ] = None,
+    replace: options.Replace = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: options.Json = False,
@@ -42,16 +43,21 @@ def tune(
     """Fit a game's networks by self-play."""
     from blindhand.arena.workers import open_pool
     from blindhand.cli.progress import progress_bar
+    from blindhand.core.files import check_output, sole_writer
     from blindhand.tune.fitting import Fitter, run
     from blindhand.tune.output import Output
 
     if plot:  # a missing extra is better found before the fit
         from blindhand.tune.plot import plot_curves
 
+        check_output(plot, "--plot", replace=replace)
+
     fitter = Fitter(game, seed, effort, components, start)
     fits = fitter.plan(players)
-    file = Output(out, fitter.recipe, keep=keep)
-    with open_pool(workers, scheduler) as pool, progress_bar() as show:
+    if fitted_set := fitter.fitted_set_path(out):
+        check_output(fitted_set, "--out", replace=replace)
+    with sole_writer(out), open_pool(workers, scheduler) as pool, progress_bar() as show:
+        file = Output(out, fitter.recipe, keep=keep)
         for fitted, (counts, fit) in enumerate(fits):
             for done in run(fit, pool):
                 where = f"{','.join(map(str, counts))} players, round {int(done)} of {fit.rounds}"
@@ -60,7 +66,8 @@ def tune(
                     figures = ", ".join(f"{name} {value:.4g}" for name, value in point.items())
                     print(f"{where}: {plain(figures)}", file=sys.stderr)
             file.add(counts, fit)
-    fitted_set = fitter.write_fitted_set(file.fits[0].weights, out.parent)
+    if fitted_set:
+        fitter.write_fitted_set(file.fits[0].weights, fitted_set)
     if plot:
         plot_curves(file.fits, plot)
     if as_json:
