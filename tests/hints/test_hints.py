@@ -1,7 +1,6 @@
 """Hint and StreamHint, in every game."""
 
 import functools
-import math
 import random
 import time
 
@@ -158,7 +157,7 @@ def test_a_lucky_few_playouts_do_not_lift_a_move_above_the_best():
     best = tally([1, 0] * 500)
     lucky, gap = tally([1, 1, 1, 0] * 3), tally([1, 0, 1, -1] * 3)
     trials = {1: Trial(best, best), 2: Trial(lucky, lucky, gap, gap)}
-    first, second = rank_moves(trials, {1: 0, 2: 0}, 1, 0.5)
+    first, second = rank_moves(trials, {1: 0, 2: 0}, 1)
     assert first.win_chance == second.win_chance == pytest.approx(0.5, abs=0.005)
     assert first.rank == second.rank
 
@@ -167,7 +166,7 @@ def test_a_lucky_few_playouts_do_not_lift_a_move_above_the_best():
 def test_a_chance_above_the_first_moves_is_never_a_plain_figure(playouts):
     best, lucky = tally([1, 0, 0, 0] * 250), tally([1] * playouts)
     trials = {1: Trial(best, best), 2: Trial(lucky, lucky, lucky, tally([0] * playouts))}
-    first, second = rank_moves(trials, {1: 0, 2: 0}, 1, 0.5)
+    first, second = rank_moves(trials, {1: 0, 2: 0}, 1)
     assert (first.is_rough, second.is_rough) == (False, True)
     assert second.low <= second.win_chance <= (first.win_chance if playouts < 20 else 1)
 
@@ -202,13 +201,12 @@ def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
     assert answer.stats.stop_reason == bot_pb2.STOP_REASON_DEADLINE
     assert len(answer.candidates) > 1
     for each in answer.candidates:
-        assert (each.playouts, each.win_chance_low, each.win_chance_high) == (0, 0, 1)
-        assert not each.HasField("expected_score")
+        assert each.playouts == 0
+        assert not any(map(each.HasField, ("win_chance", "win_chance_high", "expected_score")))
     assert [bool(each.reason) for each in answer.candidates[:2]] == [True, False]
     assert all(each.rough for each in answer.candidates)
-    chances = [each.win_chance for each in answer.candidates]
-    assert math.isclose(chances[0], 0.5)  # a fair share, and less for what the policy rates lower
-    assert chances == sorted(chances, reverse=True)
+    assert answer.stats.untried_moves > 1
+    assert "guess" in answer.warnings[0]
 
 
 @every_game

@@ -65,13 +65,13 @@ class OwnBot(Bot):
 
     def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
         game, level, call = self._game, self._level, Call()  # the clock covers the belief
-        budget = call.budget(self._template.limits, game.playouts[level])
         try:
             belief = view.believe(level)
             if self._settings:
                 settings = belief.model.settings._replace(**self._settings)
                 belief.model = belief.model._replace(settings=settings)
             context = SeatContext(game, view, seat, level, belief, moves, seed)
+            budget = call.budget(self._template.limits, context.playouts)
             choice = choose(context, budget, call.stop, self._template.baseline)
         except GameError:  # the game's fault and not the bot's, so it ends the run
             raise

@@ -12,7 +12,8 @@ from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import read_value
 from blindhand.engine.referee import deal
 from blindhand.games.game import Game
-from blindhand.search.search import Budget, GuidedSearch, root_prior
+from blindhand.search.halving import new_search
+from blindhand.search.search import Budget, root_prior
 from blindhand.v1 import referee_pb2
 
 _SLICES = 8  # each from another deal
@@ -33,7 +34,7 @@ def measure(game: Game, players: int, seconds: float) -> Iterator[Row]:
         view = position.view(seat)
         began, model = time.thread_time(), view.believe().model
         budget = Budget(deadline=time.monotonic() + seconds / _SLICES)
-        search = GuidedSearch(model, root_prior(model, view.legal_moves(), number), number, budget)
+        search = new_search(model, root_prior(model, view.legal_moves(), number), number, budget)
         search.run()
         ours = [ours[0] + search.playouts, ours[1] + time.thread_time() - began]
 

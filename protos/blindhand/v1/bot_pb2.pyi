@@ -190,6 +190,7 @@ class SearchStats(_message.Message):
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     NODES_FIELD_NUMBER: _builtins.int
     CAPPED_PLAYOUTS_FIELD_NUMBER: _builtins.int
+    UNTRIED_MOVES_FIELD_NUMBER: _builtins.int
     playouts: _builtins.int
     """Games played out."""
     elapsed_ms: _builtins.float
@@ -206,6 +207,8 @@ class SearchStats(_message.Message):
     """Tree nodes made."""
     capped_playouts: _builtins.int
     """Playouts that were stopped at the move cap and scored as they stood."""
+    untried_moves: _builtins.int
+    """Candidate moves that had no playout when the search ended. If set, the move is a guess."""
     def __init__(
         self,
         *,
@@ -217,10 +220,11 @@ class SearchStats(_message.Message):
         engine_version: _builtins.str = ...,
         nodes: _builtins.int | None = ...,
         capped_playouts: _builtins.int | None = ...,
+        untried_moves: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_capped_playouts", b"_capped_playouts", "_elapsed_ms", b"_elapsed_ms", "_nodes", b"_nodes", "_playouts", b"_playouts", "_seed", b"_seed", "_threads", b"_threads", "capped_playouts", b"capped_playouts", "elapsed_ms", b"elapsed_ms", "nodes", b"nodes", "playouts", b"playouts", "seed", b"seed", "threads", b"threads"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_capped_playouts", b"_capped_playouts", "_elapsed_ms", b"_elapsed_ms", "_nodes", b"_nodes", "_playouts", b"_playouts", "_seed", b"_seed", "_threads", b"_threads", "_untried_moves", b"_untried_moves", "capped_playouts", b"capped_playouts", "elapsed_ms", b"elapsed_ms", "nodes", b"nodes", "playouts", b"playouts", "seed", b"seed", "threads", b"threads", "untried_moves", b"untried_moves"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_capped_playouts", b"_capped_playouts", "_elapsed_ms", b"_elapsed_ms", "_nodes", b"_nodes", "_playouts", b"_playouts", "_seed", b"_seed", "_threads", b"_threads", "capped_playouts", b"capped_playouts", "elapsed_ms", b"elapsed_ms", "engine_version", b"engine_version", "nodes", b"nodes", "playouts", b"playouts", "seed", b"seed", "stop_reason", b"stop_reason", "threads", b"threads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_capped_playouts", b"_capped_playouts", "_elapsed_ms", b"_elapsed_ms", "_nodes", b"_nodes", "_playouts", b"_playouts", "_seed", b"_seed", "_threads", b"_threads", "_untried_moves", b"_untried_moves", "capped_playouts", b"capped_playouts", "elapsed_ms", b"elapsed_ms", "engine_version", b"engine_version", "nodes", b"nodes", "playouts", b"playouts", "seed", b"seed", "stop_reason", b"stop_reason", "threads", b"threads", "untried_moves", b"untried_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__capped_playouts: _TypeAlias = _typing.Literal["capped_playouts"]  # noqa: Y015
     _WhichOneofArgType__capped_playouts: _TypeAlias = _typing.Literal["_capped_playouts", b"_capped_playouts"]  # noqa: Y015
@@ -234,6 +238,8 @@ class SearchStats(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__threads: _TypeAlias = _typing.Literal["threads"]  # noqa: Y015
     _WhichOneofArgType__threads: _TypeAlias = _typing.Literal["_threads", b"_threads"]  # noqa: Y015
+    _WhichOneofReturnType__untried_moves: _TypeAlias = _typing.Literal["untried_moves"]  # noqa: Y015
+    _WhichOneofArgType__untried_moves: _TypeAlias = _typing.Literal["_untried_moves", b"_untried_moves"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__capped_playouts) -> _WhichOneofReturnType__capped_playouts | None: ...
     @_typing.overload
@@ -246,6 +252,8 @@ class SearchStats(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__threads) -> _WhichOneofReturnType__threads | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__untried_moves) -> _WhichOneofReturnType__untried_moves | None: ...
 
 Global___SearchStats: _TypeAlias = SearchStats  # noqa: Y015
 
@@ -585,7 +593,8 @@ class Candidate(_message.Message):
     COMPARISON_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The expected share of the win, if everyone plays on as the bot would. With few playouts
-    it is drawn toward the chances of the moves ranked around it.
+    it is drawn toward the chances of the moves ranked around it. Unset, with its interval, for
+    a move that was not tried, and in a game that defines no win.
     """
     win_chance_low: _builtins.float
     """The lower end of its 95% interval, which covers sampling error only."""

@@ -31,13 +31,14 @@ class CustomGame(ABC):
     """Tells `blindhand check` that every seat is meant to see the whole state."""
 
     move_cap: int = 2000
-    """A game or a playout that lasts this many moves is stopped, and scored as it stands."""
+    """A game or a playout that lasts this many moves is stopped. If many are, the call fails."""
 
     playouts: int = 1000
     """The expert's budget. Each lower level has a quarter of the one above it."""
 
-    win_weight: float = 0.5
-    """From 0, to play for points alone, to 1, to play only to come first."""
+    win_weight: float = 1
+    """At 1 the bot plays to come first, and points only break near ties. A game that is played
+    for points, such as one hand of many, says 0, or a number in between for a blend."""
 
     horizon: int = 20
     """If the game has a `value`: how many moves a playout lasts before that is asked."""

@@ -38,6 +38,19 @@ cpdef object copy_data(object data, int depth=0):
     return data if is_scalar(data) or type(data) is float else copy.deepcopy(data)
 
 
+cpdef object copy_as_sent(object data, int depth=0):
+    """A quick copy of sound JSON data, in the form that json_data.as_json gives."""
+    if is_scalar(data):
+        return data
+    if depth > DEEPEST:
+        raise RecursionError("the view is nested too deeply, or holds itself")
+    if isinstance(data, (list, tuple)):
+        return [copy_as_sent(item, depth + 1) for item in data]
+    if isinstance(data, dict):
+        return {key: copy_as_sent(data[key], depth + 1) for key in sorted(data)}
+    return int(data) if isinstance(data, float) and data.is_integer() else data
+
+
 cdef uint64_t hash_text(object text) except? 0:
     """FNV-1a. Python's own hash of a string differs between processes."""
     cdef Py_ssize_t index, size

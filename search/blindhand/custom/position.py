@@ -23,7 +23,7 @@ from blindhand.games.game import Belief, Level, Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import custom_pb2, game_pb2
 
-_TRIAL_MOVES = 60
+_TRIAL_MOVES, _TRIAL_SECONDS = 60, 0.02
 _MOVES_IN_AN_ERROR = 12
 
 
@@ -36,6 +36,13 @@ class Origin(NamedTuple):
 
 def new_chance_seed(rng: Random) -> str:
     return f"{rng.getrandbits(128):032x}"
+
+
+def _by_folded(texts: list[str]) -> dict[str, list[int]]:
+    numbers: dict[str, list[int]] = {}
+    for number, text in enumerate(texts):
+        numbers.setdefault(fold(text), []).append(number)
+    return numbers
 
 
 @dataclass(eq=False)
@@ -60,7 +67,8 @@ class CustomPosition(Position):
             return self.known_players or self.rules.player_counts[0]
         with self._blaming():
             state = self._state
-            scores = self.rules.scores(state, 0) or self.rules.scores(self._play_out(state, 0), 0)
+            scores = self.rules.scores(state, 0)
+            scores = scores or self.rules.scores(self.rules.play_out(state, 0, FastRandom()), 0)
             if scores is None or len(scores) not in self.rules.player_counts:
                 problem = "does not give one score a seat, so the request must give `players`"
                 raise fault(self.rules.id, "scores", problem)
@@ -83,9 +91,10 @@ class CustomPosition(Position):
             return self.rules.scores(self._state, self.players) or [0] * self.players
 
     def winners(self) -> list[int]:
-        if self.to_move is not None or "winners" not in self.rules.calls:
-            return super().winners()
-        return self.rules.calls.winners(self.rules.calls.copy(self._state), self.players)
+        if self.to_move is None and "winners" in self.rules.calls:
+            return self.rules.calls.winners(self.rules.calls.copy(self._state), self.players)
+        leaders = super().winners()
+        return leaders if len(leaders) < self.players or self.rules.has_winner(self.players) else []
 
     def encode(self) -> game_pb2.GameState:
         state = game_pb2.GameState(
@@ -114,12 +123,7 @@ class CustomPosition(Position):
             raise InvalidArgumentError("state", "is required: a view cannot be played on")
 
     def legal_moves(self) -> list[int]:
-        if self.to_move is None:
-            return []
-        if not self.is_full and self.to_move != self.seat:
-            cause = f"this view is seat {self.seat}'s, and seat {self.to_move} is to move"
-            raise InvalidArgumentError("seat", cause)
-        numbers = {notation: number for number, notation in enumerate(self._notations)}
+        numbers = self._numbers
         return [numbers[notation] for notation in self._listed]
 
     def after(self, move: int) -> "CustomPosition":
@@ -144,17 +148,15 @@ class CustomPosition(Position):
             raise InvalidArgumentError(other, f"a move of {self.rules.id} is only its notation")
         if not move.notation.strip():
             raise InvalidArgumentError("notation", "is required")
-        legal = self.legal_moves()
-        if move.notation in self._notations:
-            return self._notations.index(move.notation)
+        if move.notation in self._numbers:
+            return self._numbers[move.notation]
         typed = fold(move.notation)
-        alike = [it for it in legal if fold(self._notations[it]) == typed]
-        alike = alike or [it for it in legal if fold(self.write_move(it).label) == typed]
+        alike = self._by_notation.get(typed) or self._by_label.get(typed, [])
         if len(alike) == 1:
             return alike[0]
         listed = ", ".join(map(quote, self._listed[:_MOVES_IN_AN_ERROR]))
-        if len(legal) > _MOVES_IN_AN_ERROR:
-            listed = f"{listed} and {len(legal) - _MOVES_IN_AN_ERROR} more"
+        if len(self._listed) > _MOVES_IN_AN_ERROR:
+            listed = f"{listed} and {len(self._listed) - _MOVES_IN_AN_ERROR} more"
         hint = suggest(move.notation, self._listed) or f"; the legal moves are {listed}"
         raise InvalidArgumentError("notation", f"{quote(move.notation)} is not legal here{hint}")
 
@@ -174,7 +176,8 @@ class CustomPosition(Position):
         if self.origin is not None:
             # Data that `imagine` lets through mostly fails soon after, and is better blamed here.
             with self._blaming(is_deep=True):
-                self.rules.scores(self._play_out(state, self.players, _TRIAL_MOVES), self.players)
+                trial = FastRandom(), _TRIAL_MOVES, _TRIAL_SECONDS
+                self.rules.scores(self.rules.play_out(state, self.players, *trial), self.players)
         known = SeatView(self.rules, self.data, seat, self.players, moves, self._sample, state)
         return CustomBelief(known, self._full_position)
 
@@ -224,14 +227,20 @@ class CustomPosition(Position):
         return sorted(self._listed)
 
     @functools.cached_property
+    def _numbers(self) -> dict[str, int]:
+        if not self.is_full and self.to_move not in (None, self.seat):
+            cause = f"this view is seat {self.seat}'s, and seat {self.to_move} is to move"
+            raise InvalidArgumentError("seat", cause)
+        return {notation: number for number, notation in enumerate(self._notations)}
+
+    @functools.cached_property
+    def _by_notation(self) -> dict[str, list[int]]:
+        return _by_folded(self._notations)
+
+    @functools.cached_property
+    def _by_label(self) -> dict[str, list[int]]:
+        return _by_folded([self.write_move(move).label for move in range(len(self._notations))])
+
+    @functools.cached_property
     def _movers_view(self) -> Any:
         return self.rules.view(self._state, self.to_move)
-
-    def _play_out(self, state: Any, players: int, most_moves: int | None = None) -> Any:
-        calls, rng = self.rules.calls, FastRandom()
-        state = calls.copy(state)
-        for _ in range(most_moves or calls.game.move_cap):
-            if calls.to_move(state, players) < 0:
-                break
-            calls.play(state, rng.choice(calls.moves(state)), rng)
-        return state

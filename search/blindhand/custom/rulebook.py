@@ -1,6 +1,8 @@
 """An author's game on canonical JSON data, with no call able to change what it is given."""
 
 import inspect
+import math
+import time
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -8,7 +10,8 @@ from typing import Any
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.custom.calls import Calls, Method
 from blindhand.custom.custom_game import CustomGame
-from blindhand.custom.data import copy_data, hash_data
+from blindhand.custom.data import copy_as_sent, copy_data, hash_data
+from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, returned
 from blindhand.custom.json_data import as_json
 from blindhand.custom.watchdog import WATCHDOG
@@ -16,6 +19,7 @@ from blindhand.search.rules import GAME_OVER
 
 LONGEST_MOVE = 200
 _LONGEST_TEXT = 2000
+_GAMES_TO_TELL = 16
 
 
 class Rulebook:
@@ -68,15 +72,31 @@ class Rulebook:
         scores: list[float] | None = as_json(ask(self.calls.copy(state), players), "scores")
         return scores
 
+    def has_winner(self, players: int) -> bool:
+        """A game has none if its seats always score alike, as they do in a co-operative one."""
+        rng = FastRandom()
+        ends = (self.play_out(self.deal(players, rng), players, rng) for _ in range(_GAMES_TO_TELL))
+        return players > 1 and any(len(set(self.scores(end, players) or ())) > 1 for end in ends)
+
+    def play_out(
+        self, state: Any, players: int, rng: Random, most_moves: int = 0, seconds: float = math.inf
+    ) -> Any:
+        """Gives the state after random moves."""
+        calls, deadline = self.calls, time.monotonic() + seconds
+        state = calls.copy(state)
+        for _ in range(most_moves or self.game.move_cap):
+            if calls.to_move(state, players) == GAME_OVER or time.monotonic() > deadline:
+                break
+            calls.play(state, rng.choice(calls.moves(state)), rng)
+        return state
+
     def view(self, state: Any, seat: int | None) -> Any:
         view = self.calls["view"](self.calls.copy(state), seat)
         return self._json("view", view if seat is None else self._some("view", view), "view")
 
-    def hash_of_view(self, method: str, state: Any, seat: int) -> int:
-        """A hash of a "view" or an "observation"."""
-        return hash_data(
-            self._json(method, self.calls[method](self.calls.copy(state), seat), method)
-        )
+    def imaginer(self, state: Any, seat: int) -> Callable[[Random], Any]:
+        """Gives a sampler of the seat's view. The state is used up."""
+        return self.sampler(copy_as_sent(self.calls["view"](state, seat)), seat)
 
     def view_changes(self, state: Any, seat: int) -> bool:
         """As it does if it blanks the hidden hands in a shallow copy."""

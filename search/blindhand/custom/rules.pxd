@@ -20,8 +20,8 @@ cdef struct Numbered:  # a move that the search has met
 
 cdef class CustomRules(Rules):
     cdef Calls calls
-    cdef Method observe
-    cdef bint copies_to_observe, observes_rivals
+    cdef Method view, observation
+    cdef bint view_changes_state
     cdef int move_cap
     cdef Stream stream
     cdef object random
@@ -36,5 +36,6 @@ cdef class CustomRules(Rules):
     cdef int number_moves(self, const World* world, Move* moves) except -1
     cdef int apply_number(self, World* world, Move move, Rng* rng) except -1
     cdef int apply(self, World* world, notation, Rng* rng) except -1
-    cdef int64_t observation(self, World* world, int seat) except -1
+    cdef int64_t hash_of(self, Method method, const World* world, int seat) except -1
+    cdef int draw(self, World* world, imagine, Rng* rng) except -1
     cdef int judge(self, World* world, list scores, Outcome* outcome) except -1

@@ -9,16 +9,16 @@ from blindhand.search.sampler import Sampler
 
 class CustomRules(Rules):
     def __init__(
-        self,
-        calls: Calls,
-        players: int,
-        first_moves: Sequence[str],
-        view_changes_state: bool,
-        rivals_have_nodes: bool,
+        self, calls: Calls, players: int, first_moves: Sequence[str], view_changes_state: bool
     ) -> None: ...
 
 class CustomSampler(Sampler):
     def __init__(self, rules: CustomRules, imagine: Callable[[Random], Any], seat: int) -> None: ...
+
+class TableSampler(Sampler):
+    def __init__(
+        self, ours: CustomSampler, imaginer: Callable[[Any, int], Callable[[Random], Any]]
+    ) -> None: ...
 
 class CustomHeuristics(Heuristics):
     def __init__(self, rules: CustomRules) -> None: ...

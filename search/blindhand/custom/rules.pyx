@@ -8,6 +8,7 @@ from libc.stdlib cimport free, realloc
 
 from blindhand.custom.calls cimport MAX_MOVES
 from blindhand.custom.data cimport hash_data, hash_text
+from blindhand.search.limits cimport now
 from blindhand.search.rng cimport random_below
 from blindhand.search.rollouts cimport Heuristics
 from blindhand.search.rules cimport GAME_OVER
@@ -15,6 +16,7 @@ from blindhand.search.sampler cimport Sampler
 
 from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, raised
+from blindhand.search.limits import OutOfTimeError
 
 # The search keeps the GIL for these rules (`holds_gil`). What it calls at every move of a playout
 # is cast to these types, since `with gil` would take it again each time.
@@ -30,17 +32,14 @@ cdef inline void hold(PyObject** place, object value) noexcept:
 
 @cython.final
 cdef class CustomRules(Rules):
-    def __init__(
-        self, Calls calls, int players, first_moves, bint view_changes_state, bint rivals_have_nodes
-    ):
+    def __init__(self, Calls calls, int players, first_moves, bint view_changes_state):
         self.calls, self.players = calls, players
         self.max_moves, self.world_size, self.holds_gil = MAX_MOVES, sizeof(World), True
         self.move_cap = calls.game.move_cap
-        self.observe = calls._observation or calls["view"]
-        self.copies_to_observe = view_changes_state and calls._observation is None
+        self.view, self.observation = calls["view"], calls._observation
+        self.view_changes_state = view_changes_state
         self.stream = Stream()
         self.random = FastRandom(self.stream)
-        self.observes_rivals = rivals_have_nodes or calls._observation is not None
         self.notations, self.numbers = [], {}
         for notation in first_moves:
             self.number_of(notation)
@@ -98,13 +97,16 @@ cdef class CustomRules(Rules):
         return count
 
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
-        """Between two rivals' moves it gives 0, as a view is dear and the next one tells all."""
+        """It gives 0 until the observer is to move, as a view is dear and that one tells all."""
         cdef World* game = <World*>world
-        cdef int mover = game.mover
         with gil:
             self.apply(game, self.notations[move], rng)
-            if self.observes_rivals or observer == mover or observer == game.mover:
-                return self.observation(game, observer)
+            if game.mover == GAME_OVER:
+                return 1
+            if self.observation is not None:
+                return self.hash_of(self.observation, game, observer)
+            if observer == game.mover:
+                return self.hash_of(self.view, game, observer)
         return 0
 
     cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
@@ -114,22 +116,35 @@ cdef class CustomRules(Rules):
         self.apply(world, self.notations[move], rng)
 
     cdef int apply(self, World* world, notation, Rng* rng) except -1:
+        if now() > self.deadline:
+            raise OutOfTimeError
         world.length += 1
         self.stream.rng = rng[0]
         self.calls.play(<object>world.state, notation, self.random)
         rng[0] = self.stream.rng
         world.mover = self.calls.to_move(<object>world.state, self.players)
 
-    cdef int64_t observation(self, World* world, int seat) except -1:
-        """A hash of the seat's own view, so the tree can tell apart only what the seat can."""
-        if world.mover == GAME_OVER:
-            return 1
+    cdef int64_t knowledge(self, const void* world, int seat) except -1 nogil:
+        with gil:
+            return self.hash_of(self.view, <const World*>world, seat)
+
+    cdef int64_t hash_of(self, Method method, const World* world, int seat) except -1:
         state = <object>world.state
-        seen = self.observe.of2(self.calls.copy(state) if self.copies_to_observe else state, seat)
+        if self.view_changes_state and method is self.view:
+            state = self.calls.copy(state)
+        seen = method.of2(state, seat)
         try:
             return hash_data(seen) >> 1 | 1
         except (TypeError, RecursionError) as error:
-            raise raised(self.observe.game, self.observe.name, error)
+            raise raised(method.game, method.name, error)
+
+    cdef int draw(self, World* world, imagine, Rng* rng) except -1:
+        """Makes a world of the state that `imagine` gives for a random.Random."""
+        self.stream.rng = rng[0]
+        state = imagine(self.random)
+        rng[0] = self.stream.rng
+        hold(&world.state, state)
+        world.mover, world.length = self.calls.to_move(state, self.players), 0
 
     cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
         cdef World* game = <World*>world
@@ -179,17 +194,44 @@ cdef class CustomSampler(Sampler):
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
         cdef World* game = <World*>world
-        game.length = 0
         with gil:
             calls = self.rules.calls
-            self.rules.stream.rng = rng[0]
-            state = self.imagine(self.rules.random)
-            rng[0] = self.rules.stream.rng
-            hold(&game.state, state)
-            game.mover = calls.to_move(state, self.rules.players)
-            if game.mover != self.seat or set(calls.moves(state)) != self.first_moves:
+            self.rules.draw(game, self.imagine, rng)
+            if game.mover != self.seat or set(calls.moves(<object>game.state)) != self.first_moves:
                 problem = "gave states that differ in who is to move, or in the legal moves"
                 raise fault(calls.game.id, "imagine", f"{problem}; the view must settle both")
+
+
+@cython.final
+cdef class TableSampler(Sampler):
+    """The seats take turns to imagine the last world anew from their own views of it.
+
+    Each step redraws all that one seat cannot see, so only what all can see lasts (Gibbs sampling).
+    `imaginer` takes a state and a seat, and gives what CustomSampler's `imagine` is for that view.
+    """
+
+    cdef CustomRules rules
+    cdef CustomSampler ours
+    cdef object imaginer
+
+    def __init__(self, CustomSampler ours, imaginer):
+        self.rules, self.ours, self.imaginer = ours.rules, ours, imaginer
+        self.seat, self.chain_size = ours.seat, sizeof(int)
+
+    cdef int start(self, void* chain, Rng* rng) except -1 nogil:
+        (<int*>chain)[0] = self.seat
+
+    cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
+        cdef World* game = <World*>world
+        cdef int* seat = <int*>chain
+        if game.state == NULL:
+            self.ours.sample(NULL, world, rng)
+            for _ in range(self.rules.players - 1):  # until every other seat has had a turn
+                self.sample(chain, world, rng)
+            return 0
+        seat[0] = (seat[0] + 1) % self.rules.players
+        with gil:
+            self.rules.draw(game, self.imaginer(<object>game.state, seat[0]), rng)
 
 
 @cython.final

@@ -9,7 +9,9 @@ from blindhand.engine.seat_context import SeatContext
 from blindhand.games.game import Level
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.games.parts.turns import Turn, TurnBelief
+from blindhand.search.halving import new_search
 from blindhand.search.limits import StopFlag
+from blindhand.search.replicas import ReplicatedSurvey
 from blindhand.search.search import Budget, GuidedSearch, Line, Prior
 from blindhand.v1 import bot_pb2
 
@@ -63,6 +65,8 @@ class Analysis:
                 context.following, self.prior, self._model.settings.root_margin
             )
         self.ratings = self.prior.logits
+        self.learns = self._model.learning is not None
+        """If the seats learn during a search, only a survey's figures are fit to be stated."""
 
     def prior_bonuses(self) -> dict[int, float]:
         """Turns the prior into reward, capping the gaps by which a policy forces or bars a move."""
@@ -84,12 +88,14 @@ class Analysis:
 
     def search(self, budget: Budget) -> GuidedSearch:
         """With only one candidate there is nothing to choose, and no need to run it."""
-        return GuidedSearch(self._model, self.prior, self._seed, budget)
+        return new_search(self._model, self.prior, self._seed, budget)
 
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
         belief = self.turns.fast_belief if quick and self.turns else self.context.belief
         model, prior = belief.model, self.prior.restricted_to(moves)
+        if self.learns:
+            return ReplicatedSurvey(model, prior, self._seed ^ _SECOND_LOOK, budget)
         return GuidedSearch(model, prior, self._seed ^ _SECOND_LOOK, budget, survey=True)
 
 

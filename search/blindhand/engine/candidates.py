@@ -109,7 +109,9 @@ def _write_figures(candidate: bot_pb2.Candidate, analysis: Analysis, ranked: Ran
     if (chance := analysis.adviser.success_chance(ranked.move)) is not None:
         candidate.success_chance = chance
     candidate.rank, candidate.playouts = ranked.rank, ranked.playouts
-    candidate.win_chance, candidate.rough = ranked.win_chance, ranked.is_rough
-    candidate.win_chance_low, candidate.win_chance_high = ranked.low, ranked.high
+    candidate.rough = ranked.is_rough
+    if ranked.win_chance is not None:
+        candidate.win_chance = ranked.win_chance
+        candidate.win_chance_low, candidate.win_chance_high = ranked.low, ranked.high
     if ranked.score is not None:
         candidate.expected_score = ranked.score

@@ -16,11 +16,12 @@ from blindhand.engine.analysis import (
 from blindhand.engine.call import Call
 from blindhand.engine.candidates import write_candidates
 from blindhand.engine.catalog import Catalog
-from blindhand.engine.move_ranking import UNTRIED, RankedMove, Trial, rank_moves
+from blindhand.engine.move_ranking import UNTRIED, RankedMove, Trial, rank_measured, rank_moves
 from blindhand.engine.seat_context import read_context
-from blindhand.engine.stats import count_in, new_stats
+from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
 from blindhand.games.parts.logs import LogBelief
 from blindhand.search.limits import Limit, StopFlag
+from blindhand.search.replicas import REPLICAS
 from blindhand.search.search import Budget, GuidedSearch
 from blindhand.v1 import bot_pb2
 
@@ -29,9 +30,13 @@ _FEWEST_ROUNDS = 2
 _FAST_FOR_ONE = 1.5  # a fast belief's playouts, in place of each of the search's
 _WIDEST_SURVEY = 128  # moves: its memory grows as their square
 
+# Where the seats learn, the survey measures the best moves afresh.
+_MEASURED_SHARE, _SHARE_AT_A_PAUSE = 2, 1 / 4
+_MOST_MEASURED = 32
+
 # Of a time limit. What is left after the survey is for the write-up.
-_SEARCH_TIME = 0.85
-_SURVEY_TIME = 0.6
+_SEARCH_AND_SURVEY_TIME = 0.85, 0.6
+_TIME_WHERE_SEATS_LEARN = 0.4, 0.9
 _WRITING_A_MOVE = 50e-6  # seconds, kept back besides
 _GRACE = 0.002  # seconds past the limit, by which the write-up should end
 _FIGURES_A_MOVE = 25e-6  # seconds, for a move that gets no reasons
@@ -51,7 +56,7 @@ def stream_hint(
     if request.HasField("max_candidates") and not request.max_candidates:
         raise InvalidArgumentError("max_candidates", "must be at least 1")
     context = read_context(catalog, request)
-    budget = call.budget(request.limits, context.game.playouts[context.level])
+    budget = call.budget(request.limits, context.playouts)
     is_late = lateness(call.stop, budget.deadline + _GRACE - _FIGURES_A_MOVE * len(context.moves))
     adviser = advise(context, request.limits, is_late)
     outline = bot_pb2.HintResponse(
@@ -74,7 +79,8 @@ def stream_hint(
     reserve = min(_WRITING_A_MOVE * len(context.moves), (budget.deadline - time.monotonic()) * 0.7)
     budget = replace(budget, deadline=budget.deadline - max(reserve, 0))
     analysis = Analysis(context, adviser, budget, call.stop)
-    search = analysis.search(budget.with_share_of_time(_SEARCH_TIME))
+    to_search, to_survey = _TIME_WHERE_SEATS_LEARN if analysis.learns else _SEARCH_AND_SURVEY_TIME
+    search = analysis.search(budget.with_share_of_time(to_search))
     limit, reported = Limit.NONE, 0
     while limit == Limit.NONE:
         response = bot_pb2.HintResponse()
@@ -85,16 +91,19 @@ def stream_hint(
                 response.stats.stop_reason = call.stop_reason(cut_by, request.limits)
         else:
             limit = search.run(call.stop, time.monotonic() + pause)
+            check_capped(search, context.game)
             count_in(response.stats, search)
             response.stats.stop_reason = call.stop_reason(limit, request.limits)
         response.final = limit != Limit.NONE
+        note_untried(response, search.untried_moves if response.final else 0)
 
         # A survey as large as the last one at every pause would slow a long search to a crawl.
         earned = search.playouts - (0 if response.final else reported)
         if limit == Limit.PLAYOUTS:  # the chances are wanted even if there was little to search
             earned = max(earned, usual_playouts(context, request.limits))
-        survey = _Survey(analysis, search, budget.with_share_of_time(_SURVEY_TIME), call.stop)
-        ranking = survey.rank(earned)
+        survey = _Survey(analysis, search, budget.with_share_of_time(to_survey), call.stop)
+        share = _MEASURED_SHARE if response.final else _SHARE_AT_A_PAUSE
+        ranking = survey.measure(share * earned) if analysis.learns else survey.rank(earned)
         response.survey_playouts = survey.playouts
         most = request.max_candidates or len(ranking)
         write_candidates(response, analysis, search, ranking, most, is_late)
@@ -145,10 +154,22 @@ class _Survey:
                     trials[move] = trial.beside(trials[best]) if is_fast else trial
 
         trials = {move: trials.get(move, UNTRIED) for move in groups}
-        ranked = rank_moves(
-            trials, analysis.prior_bonuses(), best, 1 / analysis.context.view.players
-        )
+        ranked = rank_moves(trials, analysis.prior_bonuses(), best)
         return [each._replace(move=move) for each in ranked for move in groups[each.move]]
+
+    def measure(self, playouts: float) -> list[RankedMove]:
+        """Ranks every move, best first, and gives figures only for those that it plays afresh."""
+        moves = list(
+            dict.fromkeys([*(line[0] for line in self._search.lines), *self._analysis.ratings])
+        )
+        measured, rest = moves[:_MOST_MEASURED], moves[_MOST_MEASURED:]
+        a_round = len(measured) * REPLICAS
+        budget = replace(self._budget, playouts=math.ceil(max(playouts, 1) / a_round) * a_round)
+        survey = self._analysis.survey(measured, budget)
+        survey.run(self._stop)
+        self.playouts += survey.playouts
+        trials = {move: Trial.read(survey, move, moves[0]) for move in measured}
+        return rank_measured(trials, moves[0], rest)
 
     def _run(self, moves: Sequence[int], rounds: int) -> GuidedSearch:
         """Each thread plays whole rounds."""

@@ -59,7 +59,9 @@ UNTRIED = Trial(_NO_GAP, _NO_GAP)
 class RankedMove(NamedTuple):
     move: int
     rank: int
-    win_chance: float
+    win_chance: float | None
+    """There is none for a move that was not tried, or in a game that defines no win."""
+
     low: float
     high: float
     score: float | None
@@ -93,8 +95,33 @@ def interval(win: Estimate) -> tuple[float, float]:
     return max(0.0, min(centre - margin, win.mean)), min(1.0, max(centre + margin, win.mean))
 
 
+def rank_measured(
+    trials: dict[int, Trial], best: int, rest: Sequence[int] = ()
+) -> list[RankedMove]:
+    """Ranks moves that were all played equally often, by their own figures. The rest come last."""
+    merits = {move: _merit(trial, 0) for move, trial in trials.items()}
+    order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
+    ranking = []
+    for move, rank in zip(order, _ranks([merits[move] for move in order]), strict=True):
+        win, score = trials[move].win, trials[move].score
+        ranking.append(
+            RankedMove(
+                move,
+                rank,
+                win.mean if win.playouts else None,
+                *interval(win),
+                score.mean if score.playouts else None,
+                score.playouts,
+                is_rough=win.playouts < _ENOUGH_PLAYOUTS or win.mean > trials[best].win.mean,
+            )
+        )
+    return ranking + [
+        RankedMove(move, ranking[-1].rank, None, 0, 1, None, 0, True) for move in rest
+    ]
+
+
 def rank_moves(
-    trials: dict[int, Trial], prior_bonuses: dict[int, float], best: int, fair_share: float
+    trials: dict[int, Trial], prior_bonuses: dict[int, float], best: int
 ) -> list[RankedMove]:
     """Ranks the moves, best first. `prior_bonuses` are the prior, in units of total reward."""
     merits = {
@@ -103,18 +130,16 @@ def rank_moves(
     }
     order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
     top = trials[best]
-    top_chance = top.win.mean if top.win.playouts else fair_share
     chances = _never_rising(
-        [top_chance + _win_gap(merits[move], trials[move]) for move in order],
+        [top.win.mean + _win_gap(merits[move], trials[move]) for move in order],
         [1 + trials[move].score.playouts for move in order],
     )
     ranks = _ranks([merits[move] for move in order])
-    ranking: list[RankedMove] = []
+    ranking, ceiling = list[RankedMove](), 1.0
     for move, rank, chance in zip(order, ranks, chances, strict=True):
         trial = trials[move]
         low, high = interval(trial.win)
         chance, is_thin = min(max(chance, low), high), trial.score.playouts < _ENOUGH_PLAYOUTS
-        ceiling = ranking[0].win_chance if ranking else 1.0
         if is_thin:
             chance, low = min(chance, ceiling), min(low, ceiling)
         score = top.score.mean + merits[move].trust * trial.score_gap
@@ -122,7 +147,7 @@ def rank_moves(
             RankedMove(
                 move=move,
                 rank=rank,
-                win_chance=chance,
+                win_chance=chance if trial.win.playouts and top.win.playouts else None,
                 low=low,
                 high=high,
                 score=max(score, min(0.0, trial.score.mean)) if top.score.playouts else None,
@@ -130,6 +155,7 @@ def rank_moves(
                 is_rough=is_thin or chance > ceiling,
             )
         )
+        ceiling = chance if move == best else ceiling
     return ranking
 
 

@@ -9,8 +9,9 @@ from blindhand.core.names import Names
 from blindhand.engine.call import Call
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.seat_context import SeatContext, read_context
-from blindhand.engine.stats import count_in, new_stats
+from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
 from blindhand.games.parts.turns import TurnBelief
+from blindhand.search.halving import new_search
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch
 from blindhand.v1 import bot_pb2
@@ -23,6 +24,7 @@ class Choice:
 
     search: Search | None = None
     limit: Limit = Limit.NONE
+    untried_moves: int = 0
 
     @property
     def move(self) -> int:
@@ -34,24 +36,26 @@ Chooser = Callable[[SeatContext, Budget, StopFlag], Choice]
 
 def start_search(context: SeatContext, budget: Budget, stop: StopFlag) -> GuidedSearch:
     belief, seed = context.belief, context.search_seed
-    return GuidedSearch(belief.model, belief.prior(context.moves, seed, budget, stop), seed, budget)
+    return new_search(belief.model, belief.prior(context.moves, seed, budget, stop), seed, budget)
 
 
-def _finish(search: Search, stop: StopFlag) -> Choice:
+def _finish(context: SeatContext, search: Search, stop: StopFlag) -> Choice:
     limit = search.run(stop)
-    return Choice(search.line(search.best_move()), search, limit)
+    check_capped(search, context.game)
+    return Choice(search.line(search.best_move()), search, limit, search.untried_moves)
 
 
 def _guided(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
     search = start_search(context, budget, stop)
     if search.has_choice:
-        return _finish(search, stop)
-    return Choice(search.line(search.best_move()), limit=search.prior.cut_by)
+        return _finish(context, search, stop)
+    return Choice(search.line(search.best_move()), None, search.prior.cut_by, search.untried_moves)
 
 
 def _textbook(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
     model = context.belief.plain_model
-    return _finish(TextbookSearch(model, context.moves, context.search_seed, budget), stop)
+    search = TextbookSearch(model, context.moves, context.search_seed, budget)
+    return _finish(context, search, stop)
 
 
 def _policy(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
@@ -92,7 +96,7 @@ def choose_move(
     if not context.moves:
         mover = context.view.to_move
         raise FailedPreconditionError(f"seat: seat {mover} is to move, not seat {context.seat}")
-    budget = call.budget(request.limits, context.game.playouts[context.level])
+    budget = call.budget(request.limits, context.playouts)
     choice = choose(context, budget, call.stop, baseline)
 
     belief = context.belief
@@ -103,13 +107,15 @@ def choose_move(
     if choice.limit != Limit.NONE:
         stats.stop_reason = call.stop_reason(choice.limit, request.limits)
     stats.elapsed_ms = call.elapsed_ms()
-    return bot_pb2.ChooseMoveResponse(
+    response = bot_pb2.ChooseMoveResponse(
         move=context.view.write_move(choice.move, context.seats),
         stats=stats,
         warnings=context.warnings,
         log_warnings=context.log_warnings(),
         plan=plan,
     )
+    note_untried(response, choice.untried_moves)
+    return response
 
 
 def _read_baseline(request: bot_pb2.ChooseMoveRequest) -> str:

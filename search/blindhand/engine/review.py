@@ -20,10 +20,10 @@ from blindhand.engine.candidates import write_candidate
 from blindhand.engine.catalog import Catalog
 from blindhand.engine.comparisons import compare, comparison_fact
 from blindhand.engine.losses import Loss
-from blindhand.engine.move_ranking import RankedMove, Trial, rank_moves
+from blindhand.engine.move_ranking import RankedMove, Trial, rank_measured
 from blindhand.engine.records import Played, read_script
 from blindhand.engine.seat_context import SeatContext
-from blindhand.engine.stats import count_in, new_stats
+from blindhand.engine.stats import check_capped, count_in, new_stats
 from blindhand.engine.turn_review import Graded, review_turn
 from blindhand.games.game import Level, Position
 from blindhand.games.parts.logs import LogBelief
@@ -103,7 +103,8 @@ class _Reviewer:
             brief = replace(budget, playouts=math.ceil(playouts * UNOPPOSED_SHARE))
             search = analysis.search(brief.with_share_of_time(_SEARCH_TIME))
         self._run(search, if_late)
-        adviser, players = analysis.adviser, played.view.players
+        check_capped(search, played.game)
+        adviser = analysis.adviser
         best, move = search.best_move(), adviser.listed(played.move)
         best_turn = analysis.turn(hinted or search.line(best))
         turn = best_turn if move == best else analysis.turn(search.line(move))
@@ -116,7 +117,10 @@ class _Reviewer:
         )
         is_reordering = turn and best_turn and turn.ending == best_turn.ending
         if is_reordering or adviser.likeness(move) == adviser.likeness(best):
-            loss, points, ranked = Loss(), Loss(), _ranked(search, best, players)
+            if analysis.learns:
+                search = analysis.survey([best], budget.with_share_of_time(_DUEL_TIME))
+                self._run(search, if_late)
+            loss, points, ranked = Loss(), Loss(), _ranked(search, best)
         else:
             # The search's own figures favour the move that they picked, so the two meet afresh.
             duel = analysis.survey([best, move], budget.with_share_of_time(_DUEL_TIME))
@@ -124,7 +128,7 @@ class _Reviewer:
             loss = Loss.from_gap(duel.win_gap(best, move))
             points = Loss.from_gap(duel.score_gap(best, move), _POINTS_SPREAD)
             verdict.grade = loss.grade()
-            ranked = _ranked(duel, move, players)._replace(rank=2 if loss.mean > loss.margin else 1)
+            ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:
                 better, verdicts = verdict.better, []
                 if turn and best_turn:
@@ -132,7 +136,7 @@ class _Reviewer:
                     verdicts = [
                         comparison_fact(better.comparison, "the move played", is_first=True)
                     ]
-                write_candidate(better, analysis, _ranked(duel, best, players), best_turn, verdicts)
+                write_candidate(better, analysis, _ranked(duel, best), best_turn, verdicts)
         if self._call.stop.is_set():
             return None
         write_candidate(verdict.played, analysis, ranked._replace(move=played.move), turn)
@@ -208,5 +212,5 @@ def _turn_name(view: Position) -> str:
     return view.turn_name() if isinstance(view, TurnPosition) else ""
 
 
-def _ranked(search: GuidedSearch, move: int, players: int) -> RankedMove:
-    return rank_moves({move: Trial.read(search, move, move)}, {move: 0}, move, 1 / players)[0]
+def _ranked(search: GuidedSearch, move: int) -> RankedMove:
+    return rank_measured({move: Trial.read(search, move, move)}, move)[0]

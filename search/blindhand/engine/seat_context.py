@@ -14,6 +14,8 @@ from blindhand.games.state_fields import check_seat
 from blindhand.search.search import Line
 from blindhand.v1 import bot_pb2, game_pb2
 
+_PLAYOUTS_A_MOVE = 4
+
 
 @dataclass(frozen=True)
 class SeatContext:
@@ -36,6 +38,13 @@ class SeatContext:
     @property
     def search_seed(self) -> int:
         return self.belief.salt << 32 | self.seed
+
+    @property
+    def playouts(self) -> int:
+        """This is the budget where a request sets no limit. An expert's has room for every move."""
+        usual, widest = self.game.playouts[self.level], _PLAYOUTS_A_MOVE * len(self.moves)
+        is_wide = widest > usual and self.level == Level.EXPERT and self.belief.model.learning
+        return widest if is_wide else usual
 
     def log_warnings(self) -> list[bot_pb2.LogWarning]:
         return self.belief.log_warnings(self.seats) if isinstance(self.belief, LogBelief) else []
@@ -81,10 +90,10 @@ def _read_moves(
     moves = view.legal_moves()
     if not request.legal_moves:
         return moves
-    allowed = set()
+    legal, allowed = set(moves), set()
     for index, move in enumerate(request.legal_moves):
         with within(f"legal_moves[{index}]"):
-            allowed.add(view.read_move(move))
-            if allowed.difference(moves):
+            allowed.add(number := view.read_move(move))
+            if number not in legal:
                 raise InvalidArgumentError("", "give the move in the form that ListMoves lists")
     return [move for move in moves if move in allowed]

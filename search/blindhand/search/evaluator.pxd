@@ -17,6 +17,10 @@ cdef class Evaluator:
     cdef int start(self, void* scratch) except -1 nogil
     cdef void free_scratch(self, void* scratch) noexcept nogil
 
+    # A playout is about to start, and then a seat is about to make a move that the search chose.
+    cdef int begin(self, void* scratch, Rng* rng) except -1 nogil
+    cdef void notice(self, void* scratch, Move move, int seat) noexcept nogil
+
     # A logit is the logarithm of a move's prior, give or take a constant.
     cdef int prior(
         self, void* scratch, const void* world, const Move* moves, int count, float* logits

@@ -2,10 +2,20 @@
 
 
 cdef class Evaluator:
+    def even_handed(self):
+        """Gives one that spends no more care on the searching seat than on the others."""
+        return self
+
     cdef int start(self, void* scratch) except -1 nogil:
         return 0
 
     cdef void free_scratch(self, void* scratch) noexcept nogil:
+        pass
+
+    cdef int begin(self, void* scratch, Rng* rng) except -1 nogil:
+        return 0
+
+    cdef void notice(self, void* scratch, Move move, int seat) noexcept nogil:
         pass
 
     cdef int prior(

@@ -3,6 +3,10 @@
 cimport cython
 
 
+class OutOfTimeError(Exception):
+    """Slow rules raise this to give up a playout at the deadline."""
+
+
 @cython.final
 cdef class StopFlag:
     """Set from any thread, it stops a search within one playout."""

@@ -5,8 +5,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
 from blindhand.search.rng cimport Rng, random_word, seeded
-from blindhand.search.root_selection cimport Candidate, Result, RootSelection
-from blindhand.search.rules cimport GAME_OVER, Move, Outcome
+from blindhand.search.root_selection cimport Candidate, Quantity, Result, RootSelection
+from blindhand.search.rules cimport GAME_OVER, Move, Outcome, margin_of
 from blindhand.search.tree cimport ABSENT, MAX_DEPTH, Edge, Step, exploration_bonus, extended
 from blindhand.search.worker cimport Worker
 
@@ -16,7 +16,6 @@ cdef struct Settings:  # see SearchSettings
     float exploration
     float tree_margin
     int max_depth
-    bint rivals_have_nodes
     bint expands_whole_line
 
 
@@ -35,10 +34,16 @@ cdef class Mcts(Worker):
         self.tree.has_room(1 + root.size)  # a limit that the root itself would pass is reached
         self.settings.max_depth = min(self.settings.max_depth, MAX_DEPTH)
 
+    def stop_exploring(self):
+        """From now on the tree makes the moves that have done best."""
+        self.settings.exploration = 0
+
     cdef int playout(self) except -1 nogil:
         cdef Outcome outcome
         cdef Rng rng
+        outcome.length = 0
         self.determinize(&rng)
+        self.evaluator.begin(self.scratch, &rng)
         self.play_candidate(self.root.next_candidate(), &rng)
         self.descend(&rng)
         if not self.evaluator.evaluate(self.scratch, self.world, &outcome, &rng):
@@ -57,44 +62,42 @@ cdef class Mcts(Worker):
         cdef int i
         self.key = 0
         for i in range(candidate.length):
-            self.play(candidate.moves[i], self.sampler.seat, rng)
+            self.play(candidate.moves[i], rng)
         self.total_depth += candidate.length
 
     cdef int descend(self, Rng* rng) except -1 nogil:
         """Goes down until it adds a node, or comes to where the tree may not go."""
-        cdef int seat, node, count, choice
+        cdef int node, count, choice
         self.tree.depth = 0
-        while self.tree.depth < self.settings.max_depth:
-            seat = self.next_decision(rng)
-            node = ABSENT if seat == GAME_OVER else self.enter_node()
+        while self.tree.depth < self.settings.max_depth and self.reach_our_turn(rng):
+            node = self.enter_node()
             if node == ABSENT:
                 break
             count = self.rules.list_moves(self.world, self.moves)
-            if not self.expand(node, seat, self.moves, count):
+            if not self.expand(node, self.moves, count):
                 break
             choice = self.select(count)
-            self.tree.path[self.tree.depth] = Step(node, self.edges[choice], seat)
+            self.tree.path[self.tree.depth] = Step(node, self.edges[choice], self.sampler.seat)
             self.tree.depth += 1
-            self.play(self.moves[choice], seat, rng)
+            self.play(self.moves[choice], rng)
         self.total_depth += self.tree.depth
 
-    cdef int next_decision(self, Rng* rng) except -2 nogil:
-        """Who chooses at the next node. Rivals with no nodes move by their policy, as chance does.
+    cdef int reach_our_turn(self, Rng* rng) except -1 nogil:
+        """The other seats move by their policy, as chance does. Gives 0 if the tree ends first.
 
-        Their statistics would come from worlds that all hold our hand, and so would teach it them.
+        Nodes of theirs would learn from worlds that all hold our hand, and so would learn it.
         """
         cdef int seat = self.rules.to_move(self.world)
-        if self.settings.rivals_have_nodes or seat == self.sampler.seat or seat == GAME_OVER:
-            return seat
+        if seat == self.sampler.seat or seat == GAME_OVER:
+            return seat != GAME_OVER
         cdef uint64_t seen = self.evaluator.play_rivals(self.scratch, self.world, rng)
         self.key = extended(self.key, seen)
-        return self.sampler.seat if seen else GAME_OVER
+        return seen != 0
 
-    cdef int play(self, Move move, int seat, Rng* rng) except -1 nogil:
+    cdef int play(self, Move move, Rng* rng) except -1 nogil:
+        self.evaluator.notice(self.scratch, move, self.sampler.seat)
         cdef uint64_t seen = self.rules.play(self.world, move, self.sampler.seat, rng)
-        if seat == self.sampler.seat:
-            self.key = extended(self.key, move)
-        self.key = extended(self.key, seen)
+        self.key = extended(extended(self.key, move), seen)
 
     cdef int enter_node(self) except -2 nogil:
         """Gives the node for the world as it stands, or ABSENT if the descent ends here."""
@@ -135,5 +138,11 @@ cdef class Mcts(Worker):
 
     cdef void back_up(self, const Outcome* outcome) noexcept nogil:
         cdef int seat = self.sampler.seat
+        cdef Result result
+        result.of[<int>Quantity.REWARD] = outcome.rewards[seat]
+        result.of[<int>Quantity.WIN] = outcome.wins[seat]
+        result.of[<int>Quantity.SCORE] = outcome.scores[seat]
+        result.of[<int>Quantity.MARGIN] = margin_of(outcome, seat, self.rules.players)
+        result.of[<int>Quantity.LENGTH] = outcome.length
         self.tree.back_up_means(outcome.rewards)
-        self.root.record(Result(outcome.rewards[seat], outcome.wins[seat], outcome.scores[seat]))
+        self.root.record(&result)

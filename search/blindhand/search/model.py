@@ -31,12 +31,23 @@ class SearchSettings(NamedTuple):
     tree_margin: float = 20
     """A move in the tree is never tried if its logit is further than this below the best."""
 
-    rivals_have_nodes: bool = False
-    """If they have none, the evaluator's `play_rivals` moves for them."""
-
     expands_whole_line: bool = False
     """Whether a playout adds a node at every decision, and not only at the first new one. It
     costs nothing where a rollout would work out the same priors."""
+
+
+class Learning(NamedTuple):
+    """These are the settings of a game whose seats learn to play it during the search."""
+
+    win_weight: float = 1
+    """At 1 the game is played to come first, and points only break near ties. At 0 it is played
+    for points alone, and in between for a blend."""
+
+    horizon: int = 2000
+    """A playout stops after this many moves."""
+
+    practice: float = 24
+    """The other seats practise for about this many moves before each playout."""
 
 
 class Model(NamedTuple):
@@ -46,3 +57,4 @@ class Model(NamedTuple):
     sampler: Sampler
     evaluator: Evaluator
     settings: SearchSettings
+    learning: Learning | None = None

@@ -60,7 +60,7 @@ cdef class TurnPlanner(Worker):
                 break
             if key:
                 moves, count = self.moves, self.rules.list_moves(self.world, self.moves)
-            if not self.expand(self.leaf, seat, moves, count):
+            if not self.expand(self.leaf, moves, count):
                 break
             choice = self.select(self.leaf, count)
             if choice == ABSENT:

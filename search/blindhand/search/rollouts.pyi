@@ -1,4 +1,4 @@
-from blindhand.search.model import Model, SearchSettings
+from blindhand.search.model import Model
 from blindhand.search.rules import Rules
 from blindhand.search.sampler import Sampler
 
@@ -13,10 +13,10 @@ class Heuristics:
 def learning_model(
     rules: Rules,
     sampler: Sampler,
-    settings: SearchSettings,
+    table_sampler: Sampler,
     heuristics: Heuristics | None = None,
     *,
-    horizon: int,
-    win_weight: float,
-    learning_rate: float,
+    win_weight: float = ...,
+    horizon: int = ...,
+    practice: float = ...,
 ) -> Model: ...

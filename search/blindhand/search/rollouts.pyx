@@ -1,83 +1,60 @@
-"""Playouts for a game of which nothing is known: a policy and a scale, learned as the search runs.
+"""Playouts for a game of which nothing is known but its Rules. The seats learn as the search runs.
 
-The policy has a weight for each seat and move. After a playout, a move gains weight if the seat
-did well by choosing it over the others on offer (REINFORCE). Plain move averages, as in MAST,
-would also credit a card for merely being in the hand.
-
-A choice is a race between exponential clocks, which run while their moves are on offer (the next
-reaction method). It has the odds of the weights, but a move's luck depends on the world and not on
-the turn. So the seats keep their preferences from one candidate to the next, and more luck cancels.
+A seat may learn only from worlds that fit what it knows. Every playout of the search holds our real
+hand, so only our own seat learns from those. The other seats, partners included, learn in practice
+games between the playouts: self-play on worlds in which our secrets are drawn anew too. In a
+playout they follow what practice has taught them, and so nothing they do can rest on our hand.
 """
 
 cimport cython
-from libc.math cimport INFINITY, fabs, log, logf, sqrt
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memset
 
 from blindhand.search.evaluator cimport Evaluator
-from blindhand.search.rng cimport random_word, scramble, seeded
+from blindhand.search.functions cimport log_of
+from blindhand.search.move_weights cimport (
+    SLOTS, Clocks, Offer, Weight, draw_offer, reinforce, restart_clock, slot_of
+)
+from blindhand.search.opponent_model cimport OpponentModel, record_reward, rule_out
+from blindhand.search.reward_scale cimport RewardScale, give_rewards
+from blindhand.search.rng cimport random_below, random_fraction, random_word, scramble, seeded
 from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Rules
 from blindhand.search.sampler cimport Sampler
 
-from blindhand.search.model import Model
+from blindhand.search.model import Learning, Model, SearchSettings
 
 cdef enum:
-    SLOTS = 2048  # moves are told apart by a hash of seat and move, and may share a slot
+    DEPTH = 32  # choices from the root, within which seats tell positions apart
     MOST_OFFERS = 4096  # that are learned from in one playout
-    WAITS = 1024
     ROOT_SAMPLES = 8
 
-cdef float LEAST_WEIGHT = 0.125, MOST_WEIGHT = 8  # so that a wrong lesson can be unlearned
+cdef float LEARNING_RATE = 0.3
+cdef float RIVALS_DOUBT = 2.5  # standard errors; we would build on any whim that they learned
+cdef float EXPLORATION = 0.25  # the share of decisions in practice at which any move may be tried
 cdef float LEAST_PRIOR = 1e-6
 cdef float FAVOURITE = 4  # how much more the game's own playout move weighs in the tree
-cdef double RIVALS_SHARE = 0.5  # below 1, so that seats which all score alike still have an aim
-cdef double DEVIATIONS_A_REWARD = 4
 
-cdef float waits[WAITS]  # an exponential distribution's quantiles
-for _quantile in range(WAITS):
-    waits[_quantile] = -log((_quantile + 0.5) / WAITS)
+# What practice costs besides its moves, in moves.
+cdef float COST_OF_A_WORLD = 6, COST_OF_AN_OFFER = 1.0 / 16
 
-
-cdef struct Offer:
-    uint32_t slot
-    int seat
-    float surprise  # whether the move was chosen, less its chance
-
-
-cdef struct Scratch:
-    float weights[SLOTS]
-    float surprises[SLOTS]  # zeros, but for while they are summed
-    int offered  # how many of the offers, which follow this struct, are to be learned from
-
-    # Of each seat's margin: its score less some of its rivals'.
-    double playouts
-    double means[MAX_SEATS]
-    double squares  # deviations, over all seats
-    double mean_rewards[MAX_SEATS]
-
-    # From margins to rewards. They change between rounds, so that candidates compare fairly.
-    uint64_t round
-    double centres[MAX_SEATS]
-    double span, widest
-
-
-cdef struct Clocks:  # the game's own world follows this struct
-    uint64_t noise  # the seed of the policy's choices, which all copies of a world share
-    int64_t length  # moves since the root
-    uint8_t played[SLOTS]  # how often each move has been
-    float waited[SLOTS]  # how much of its wait it has used up since then
+_SETTINGS = SearchSettings(root_width=2**31, prior_weight=0.1, exploration=0.5, max_depth=DEPTH)
+_SETTINGS_WITH_A_POLICY = _SETTINGS._replace(prior_weight=0.4, root_margin=7)
 
 
 def learning_model(
-    Rules rules, Sampler sampler, settings, Heuristics heuristics=None, *,
-    int horizon, float win_weight, float learning_rate,
+    Rules rules, Sampler sampler, Sampler table_sampler, Heuristics heuristics=None, **learning
 ):
-    """Gives a model of any game. A playout stops after `horizon` moves."""
-    clocked = ClockedRules(rules)
-    evaluator = LearningEvaluator(
-        clocked, sampler.seat, heuristics or Heuristics(), horizon, win_weight, learning_rate
-    )
-    return Model(clocked, ClockedSampler(sampler), evaluator, settings)
+    """Gives a model of any game. The keywords are the fields of `Learning`.
+
+    `sampler` draws worlds that fit the seat's view, and `table_sampler` worlds that fit only what
+    all the seats have seen.
+    """
+    heuristics, options = heuristics or Heuristics(), Learning(**learning)
+    has_policy = heuristics.has_prior or heuristics.has_choice
+    settings = _SETTINGS_WITH_A_POLICY if has_policy else _SETTINGS
+    settings = settings._replace(max_depth=min(settings.max_depth, options.horizon - 1))
+    evaluator = LearningEvaluator(rules, sampler.seat, table_sampler, heuristics, options)
+    return Model(rules, sampler, evaluator, settings, options)
 
 
 cdef class Heuristics:
@@ -91,119 +68,112 @@ cdef class Heuristics:
         raise NotImplementedError
 
 
-cdef inline void* inner(const void* world) noexcept nogil:
-    return <Clocks*>world + 1
+cdef struct Lessons:
+    Weight weights[SLOTS]
+    RewardScale scale
 
 
-cdef inline uint32_t slot_of(uint64_t key, int seat) noexcept nogil:
-    return ((key + seat) * 0x9E3779B97F4A7C15ULL >> 32) % SLOTS
+cdef struct Decision:  # one that the opponent model will learn from
+    uint64_t key
+    int seat
 
 
-cdef inline float wait_of(const Clocks* clocks, uint64_t key, int seat) noexcept nogil:
-    """Gives what is left of a move's wait, which is drawn anew once the move has been played."""
-    cdef uint32_t slot = slot_of(key, seat)
-    cdef uint64_t draw = scramble(clocks.noise + clocks.played[slot] * MAX_SEATS + seat)
-    return max(waits[scramble(draw ^ key) % WAITS] - clocks.waited[slot], LEAST_PRIOR)
+cdef struct Playout:  # the one under way; it starts as zeros
+    bint is_practice
+    int length  # moves since the root
+    int choices  # those of them that were not forced
+    int offered  # how many of the scratch's offers are to be learned from
+    int decided  # and how many of these decisions
+    Decision decisions[DEPTH]
+    bint is_lost[MAX_SEATS]  # the seat has come to an information set that is new to it
+    Clocks clocks
 
 
-@cython.final
-@cython.no_gc_clear  # a worker frees its worlds through it, even as both are collected
-cdef class ClockedRules(Rules):
-    """These are a game's rules, on worlds that also carry the policy's clocks."""
+cdef struct Scratch:
+    Lessons ours  # from playouts, for our seat in playouts
+    Lessons table  # from practice, for every other choice
+    OpponentModel opponents  # likewise
+    Playout playout
+    Rng practice_rng
+    bint rivals_choose  # another seat has had a choice in some playout, so practice is of use
+    float practice_due  # in moves
 
-    cdef Rules game
+    # These lie behind this struct.
+    void* table_chain
+    void* table_world  # as it was drawn
+    void* practice_world
+    uint64_t* keys
+    Offer* offers
+    Move* moves
+    float* priors
 
-    def __init__(self, Rules game):
-        self.game, self.players, self.max_moves = game, game.players, game.max_moves
-        self.world_size, self.holds_gil = sizeof(Clocks) + game.world_size, game.holds_gil
 
-    cdef int copy_world(self, void* target, const void* source) except -1 nogil:
-        memcpy(target, source, sizeof(Clocks))
-        return self.game.copy_world(inner(target), inner(source))
-
-    cdef void free_world(self, void* world) noexcept nogil:
-        self.game.free_world(inner(world))
-
-    cdef int to_move(self, const void* world) except -2 nogil:
-        return self.game.to_move(inner(world))
-
-    cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
-        return self.game.list_moves(inner(world), moves)
-
-    cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
-        self.reset_clock(<Clocks*>world, move)
-        return self.game.play(inner(world), move, observer, rng)
-
-    cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
-        self.reset_clock(<Clocks*>world, move)
-        return self.game.advance(inner(world), move, rng)
-
-    cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
-        return self.game.score(inner(world), outcome)
-
-    cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
-        return self.game.play_out_randomly(inner(world), rng)
-
-    cdef int reset_clock(self, Clocks* clocks, Move move) except -1 nogil:
-        cdef uint32_t slot = slot_of(self.game.key_of(move), self.to_move(clocks))
-        clocks.played[slot] += 1
-        clocks.waited[slot] = 0
-        clocks.length += 1
+cdef inline void* carve(char** memory, size_t size) noexcept nogil:
+    cdef void* block = memory[0]
+    memory[0] += (size + 15) // 16 * 16
+    return block
 
 
 @cython.final
-cdef class ClockedSampler(Sampler):
-    cdef Sampler game
-
-    def __init__(self, Sampler game):
-        self.game, self.seat, self.chain_size = game, game.seat, game.chain_size
-
-    cdef int start(self, void* chain, Rng* rng) except -1 nogil:
-        return self.game.start(chain, rng)
-
-    cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
-        memset(world, 0, sizeof(Clocks))
-        (<Clocks*>world).noise = random_word(rng)
-        return self.game.sample(chain, inner(world), rng)
-
-
-@cython.final
+@cython.no_gc_clear  # a worker frees its scratch through it, even as both are collected
 cdef class LearningEvaluator(Evaluator):
-    cdef ClockedRules rules
+    cdef Rules rules
+    cdef Sampler table_sampler
     cdef Heuristics heuristics
     cdef int seat, horizon
-    cdef float win_weight, learning_rate
+    cdef float win_weight, practice
+    cdef bint is_even_handed
+    cdef object options
 
     def __init__(
-        self, ClockedRules rules, int seat, Heuristics heuristics, int horizon, float win_weight,
-        float learning_rate,
+        self, Rules rules, int seat, Sampler table_sampler, Heuristics heuristics, options,
+        bint is_even_handed=False,
     ):
-        self.rules, self.seat, self.heuristics, self.horizon = rules, seat, heuristics, horizon
-        self.win_weight, self.learning_rate = win_weight, learning_rate
-        self.scratch_size = sizeof(Scratch) + (MOST_OFFERS + rules.max_moves) * sizeof(Offer)
-        self.scratch_size += rules.max_moves * (sizeof(Move) + sizeof(float))
+        self.options, self.is_even_handed = options, is_even_handed
+        self.rules, self.seat, self.table_sampler = rules, seat, table_sampler
+        self.heuristics, self.horizon = heuristics, options.horizon
+        self.win_weight, self.practice = options.win_weight, options.practice
+        a_move = sizeof(uint64_t) + sizeof(Offer) + sizeof(Move) + sizeof(float)
+        self.scratch_size = (
+            sizeof(Scratch) + table_sampler.chain_size + 2 * rules.world_size
+            + MOST_OFFERS * sizeof(Offer) + rules.max_moves * a_move + 8 * 16  # for alignment
+        )
 
-    cdef inline Offer* offers(self, void* scratch) noexcept nogil:
-        return <Offer*>(<Scratch*>scratch + 1)
+    def even_handed(self):
+        """The other seats practise at least once for each playout, and we learn as warily."""
+        parts = self.rules, self.seat, self.table_sampler, self.heuristics, self.options
+        return LearningEvaluator(*parts, is_even_handed=True)
 
-    cdef inline Move* moves(self, void* scratch) noexcept nogil:
-        return <Move*>(self.offers(scratch) + MOST_OFFERS + self.rules.max_moves)
-
-    cdef inline float* priors(self, void* scratch) noexcept nogil:
-        return <float*>(self.moves(scratch) + self.rules.max_moves)
-
-    cdef int start(self, void* scratch) except -1 nogil:
-        cdef int slot
+    cdef int start(self, void* memory) except -1 nogil:
+        cdef Scratch* scratch = <Scratch*>memory
+        cdef char* rest = <char*>memory
+        cdef int slot, most = self.rules.max_moves
+        carve(&rest, sizeof(Scratch))
+        scratch.table_chain = carve(&rest, self.table_sampler.chain_size)
+        scratch.table_world = carve(&rest, self.rules.world_size)
+        scratch.practice_world = carve(&rest, self.rules.world_size)
+        scratch.keys = <uint64_t*>carve(&rest, most * sizeof(uint64_t))
+        scratch.offers = <Offer*>carve(&rest, (MOST_OFFERS + most) * sizeof(Offer))
+        scratch.moves = <Move*>carve(&rest, most * sizeof(Move))
+        scratch.priors = <float*>carve(&rest, most * sizeof(float))
         for slot in range(SLOTS):
-            (<Scratch*>scratch).weights[slot] = 1
+            scratch.ours.weights[slot].value = scratch.table.weights[slot].value = 1
+
+    cdef void free_scratch(self, void* memory) noexcept nogil:
+        cdef Scratch* scratch = <Scratch*>memory
+        if scratch.table_world != NULL:
+            self.rules.free_world(scratch.table_world)
+            self.rules.free_world(scratch.practice_world)
+
+    # What the tree asks for.
 
     cdef int root_prior(
         self, void* scratch, Sampler sampler, void* chain, void* world, const Move* moves,
         int count, float* logits, Rng* rng,
     ) except -1 nogil:
         """The game's own opinion, over several worlds in case it reads what the seat cannot."""
-        cdef Move* listed = self.moves(scratch)
-        cdef float* opinion = self.priors(scratch)
+        cdef Move* listed = (<Scratch*>scratch).moves
+        cdef float* opinion = (<Scratch*>scratch).priors
         cdef int i, j, listed_count
         memset(logits, 0, count * sizeof(float))
         if self.heuristics.has_prior or self.heuristics.has_choice:
@@ -216,147 +186,163 @@ cdef class LearningEvaluator(Evaluator):
                         j = (j + 1) % listed_count
                     logits[i] += opinion[j]
         for i in range(count):
-            logits[i] = logf(max(logits[i], LEAST_PRIOR))
+            logits[i] = log_of(max(logits[i], LEAST_PRIOR))
 
     cdef int prior(
-        self, void* scratch, const void* world, const Move* moves, int count, float* logits
+        self, void* memory, const void* world, const Move* moves, int count, float* logits
     ) except -1 nogil:
-        """It has the round's luck in it, so that a new node moves as a playout would have."""
-        cdef const Clocks* clocks = <const Clocks*>world
-        cdef Rng rng = seeded(clocks.noise + clocks.length)
-        cdef int i, seat = self.rules.to_move(world)
-        cdef bint has_opinion = self.opine(world, moves, count, logits, &rng)
-        cdef uint64_t key
+        cdef Scratch* scratch = <Scratch*>memory
+        cdef Rng rng = seeded(scratch.playout.clocks.noise + scratch.playout.length)
+        cdef int i
         cdef float weight
+        self.opine(<void*>world, moves, count, logits, &rng)
         for i in range(count):
-            key = self.rules.game.key_of(moves[i])
-            weight = (<Scratch*>scratch).weights[slot_of(key, seat)]
-            if has_opinion:
-                weight *= max(logits[i], LEAST_PRIOR)
-            elif seat != self.seat:  # our own nodes keep the prior of their first visit
-                weight /= wait_of(clocks, key, seat)
-            logits[i] = logf(weight)
+            weight = scratch.ours.weights[self.slot(moves[i], self.seat)].value
+            logits[i] = log_of(weight * max(logits[i], LEAST_PRIOR))
 
     cdef int opine(
-        self, const void* world, const Move* moves, int count, float* weights, Rng* rng
+        self, void* world, const Move* moves, int count, float* weights, Rng* rng
     ) except -1 nogil:
-        """Fills in the game's own weights for the moves, or gives 0 if it has none."""
-        cdef int i, favourite
+        """Fills in the game's own weights for the moves, which are even if it has none."""
+        cdef int i, favourite = -1
         if self.heuristics.has_prior:
-            self.heuristics.prior(inner(world), moves, count, weights)
-        elif self.heuristics.has_choice:
-            favourite = self.heuristics.choice(inner(world), moves, count, rng)
-            for i in range(count):
-                weights[i] = FAVOURITE if i == favourite else 1
-        return self.heuristics.has_prior or self.heuristics.has_choice
+            return self.heuristics.prior(world, moves, count, weights)
+        if self.heuristics.has_choice:
+            favourite = self.heuristics.choice(world, moves, count, rng)
+        for i in range(count):
+            weights[i] = FAVOURITE if i == favourite else 1
 
-    cdef int64_t play_rivals(self, void* scratch, void* world, Rng* rng) except -1 nogil:
+    cdef int begin(self, void* memory, Rng* rng) except -1 nogil:
+        cdef Scratch* scratch = <Scratch*>memory
+        cdef uint64_t noise = random_word(rng)
+        scratch.practice_due += self.practice * scratch.rivals_choose
+        if not scratch.practice_rng.state:
+            scratch.practice_rng = seeded(noise)
+            self.table_sampler.start(scratch.table_chain, &scratch.practice_rng)
+        while scratch.practice_due > 0:
+            self.practise(scratch, &scratch.practice_rng)
+        memset(&scratch.playout, 0, sizeof(Playout))
+        scratch.playout.clocks.noise = noise
+
+    cdef void notice(self, void* memory, Move move, int seat) noexcept nogil:
+        cdef Playout* playout = &(<Scratch*>memory).playout
+        restart_clock(&playout.clocks, self.slot(move, seat))
+        playout.length += 1
+
+    cdef int64_t play_rivals(self, void* memory, void* world, Rng* rng) except -1 nogil:
+        cdef Scratch* scratch = <Scratch*>memory
         cdef uint64_t glimpse, seen = 0
         cdef int seat = self.rules.to_move(world)
-        while seat != self.seat:
-            if seat == GAME_OVER or (<Clocks*>world).length >= self.horizon:
-                return 0
-            glimpse = self.rules.play(world, self.choose(scratch, world, rng), self.seat, rng)
+        while seat != GAME_OVER and scratch.playout.length < self.horizon:
+            if seat == self.seat:
+                return seen >> 1 | 1
+            glimpse = self.rules.play(world, self.move(scratch, world, seat, rng), self.seat, rng)
             seen = scramble(seen + glimpse) if glimpse else seen
             seat = self.rules.to_move(world)
-        return seen >> 1 | 1
+        return 0
 
-    cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
-        cdef const Clocks* clocks = <const Clocks*>world
-        while self.rules.to_move(world) != GAME_OVER and clocks.length < self.horizon:
-            self.rules.advance(world, self.choose(scratch, world, rng), rng)
-        cdef bint is_over = self.rules.to_move(world) == GAME_OVER
-        if is_over or not self.heuristics.has_value:
+    cdef int evaluate(self, void* memory, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
+        cdef Scratch* scratch = <Scratch*>memory
+        cdef int seat = self.rules.to_move(world)
+        while seat != GAME_OVER and scratch.playout.length < self.horizon:
+            self.rules.advance(world, self.move(scratch, world, seat, rng), rng)
+            seat = self.rules.to_move(world)
+        if seat == GAME_OVER or not self.heuristics.has_value:
             self.rules.score(world, outcome)
         else:
-            self.heuristics.value(inner(world), outcome)
-        self.reward(<Scratch*>scratch, clocks.noise, outcome)
-        self.learn(<Scratch*>scratch, outcome)
-        return is_over or self.heuristics.has_value
+            self.heuristics.value(world, outcome)
+        outcome.length = scratch.playout.length if seat == GAME_OVER else 0
+        self.learn(scratch, outcome)
+        return seat == GAME_OVER or self.heuristics.has_value
 
-    cdef Move choose(self, void* memory, void* world, Rng* rng) except -1 nogil:
-        cdef Scratch* scratch = <Scratch*>memory
-        cdef Clocks* clocks = <Clocks*>world
-        cdef Move* moves = self.moves(scratch)
-        cdef float* priors = self.priors(scratch)
-        cdef int i, best = 0, count = self.rules.list_moves(world, moves)
-        if count == 1:
-            return moves[0]
-        if self.heuristics.has_choice:
-            return moves[self.heuristics.choice(inner(world), moves, count, rng)]
-        if self.heuristics.has_prior:
-            self.heuristics.prior(inner(world), moves, count, priors)
+    # How the seats choose, and learn.
 
-        cdef Offer* offers = self.offers(scratch) + scratch.offered
-        cdef int seat = self.rules.to_move(world)
-        cdef float weight, time, total = 0, soonest = INFINITY
-        cdef uint64_t key
-        for i in range(count):
-            key = self.rules.game.key_of(moves[i])
-            weight = scratch.weights[slot_of(key, seat)]
-            if self.heuristics.has_prior:
-                weight *= max(priors[i], LEAST_PRIOR)
-            total += weight
-            offers[i] = Offer(slot_of(key, seat), seat, weight)
-            time = wait_of(clocks, key, seat) / weight
-            if time < soonest:
-                best, soonest = i, time
-        for i in range(count):
-            weight = offers[i].surprise
-            clocks.waited[offers[i].slot] += weight * soonest
-            offers[i].surprise = (i == best) - weight / total
-        if scratch.offered + count <= MOST_OFFERS:
-            scratch.offered += count
-        return moves[best]
+    cdef int practise(self, Scratch* scratch, Rng* rng) except -1 nogil:
+        cdef Outcome outcome
+        self.table_sampler.sample(scratch.table_chain, scratch.table_world, rng)
+        self.rules.copy_world(scratch.practice_world, scratch.table_world)
+        memset(&scratch.playout, 0, sizeof(Playout))
+        scratch.playout.is_practice, scratch.playout.clocks.noise = True, random_word(rng)
+        self.evaluate(scratch, scratch.practice_world, &outcome, rng)
+        cdef float cost = COST_OF_A_WORLD + scratch.playout.length
+        cost += COST_OF_AN_OFFER * scratch.playout.offered
+        scratch.practice_due -= min(cost, self.practice) if self.is_even_handed else cost
 
-    cdef void reward(self, Scratch* scratch, uint64_t round, Outcome* outcome) noexcept nogil:
-        """Blends the win with the margin, which is scaled so that its deviation is a quarter."""
-        cdef int seat, players = self.rules.players
-        cdef double margins[MAX_SEATS]
-        cdef double deviation, total = 0
-        for seat in range(players):
-            total += outcome.scores[seat]
-        for seat in range(players):
-            margins[seat] = outcome.scores[seat]
-            margins[seat] -= RIVALS_SHARE * (total - outcome.scores[seat]) / max(players - 1, 1)
-            if not scratch.playouts:
-                scratch.means[seat], scratch.mean_rewards[seat] = margins[seat], 0.5
-        if round != scratch.round or not scratch.playouts:
-            scratch.round, scratch.centres = round, scratch.means
-            scratch.span = sqrt(scratch.squares / max(scratch.playouts * players, 1.0))
-            scratch.span *= DEVIATIONS_A_REWARD
+    cdef inline int slot(self, Move move, int seat) noexcept nogil:
+        return slot_of(self.rules.key_of(move), seat, self.rules.players)
 
-        scratch.playouts += 1
-        for seat in range(players):
-            deviation = margins[seat] - scratch.means[seat]
-            scratch.means[seat] += deviation / scratch.playouts
-            scratch.squares += deviation * (margins[seat] - scratch.means[seat])
-            margins[seat] -= scratch.centres[seat]
-            # Before the scale is known, one freak score must not outweigh all the rounds to come.
-            scratch.widest = max(scratch.widest, fabs(margins[seat]))
-        cdef double span = max(scratch.span, scratch.widest, 1e-30)
-        for seat in range(players):
-            outcome.rewards[seat] = (
-                self.win_weight * outcome.wins[seat]
-                + (1 - self.win_weight) * (0.5 + margins[seat] / span)
-            )
+    cdef Move move(self, Scratch* scratch, void* world, int seat, Rng* rng) except -1 nogil:
+        """Gives the move that the seat is about to make."""
+        cdef int chosen = 0, count = self.rules.list_moves(world, scratch.moves)
+        if count > 1 and self.heuristics.has_choice:
+            chosen = self.heuristics.choice(world, scratch.moves, count, rng)
+        elif count > 1:
+            chosen = self.choose(scratch, world, seat, count, rng)
+        self.notice(scratch, scratch.moves[chosen], seat)
+        return scratch.moves[chosen]
 
-    cdef void learn(self, Scratch* scratch, const Outcome* outcome) noexcept nogil:
-        cdef const Offer* offers = self.offers(scratch)
-        cdef float steps[MAX_SEATS]
-        cdef float step, weight
+    cdef int choose(
+        self, Scratch* scratch, void* world, int seat, int count, Rng* rng
+    ) except -1 nogil:
+        cdef Playout* playout = &scratch.playout
+        cdef Offer* offers = scratch.offers + playout.offered
+        cdef bint is_ours = seat == self.seat and not playout.is_practice
+        cdef const Lessons* lessons = &scratch.ours if is_ours else &scratch.table
         cdef int i, slot
-        for i in range(self.rules.players):
-            step = outcome.rewards[i] - scratch.mean_rewards[i]
-            scratch.mean_rewards[i] += step / scratch.playouts
-            steps[i] = self.learning_rate * step if scratch.playouts > 1 else 0
-        for i in range(scratch.offered):
-            scratch.surprises[offers[i].slot] += offers[i].surprise
-        for i in range(scratch.offered):
-            slot = offers[i].slot
-            # Clipped, or a move that is on offer all game long would take giant steps.
-            step = steps[offers[i].seat] * min(max(scratch.surprises[slot], -1), 1)
-            weight, scratch.surprises[slot] = scratch.weights[slot], 0
-            weight = weight * (1 + step) if step > 0 else weight / (1 - step)  # about exp(step)
-            scratch.weights[slot] = min(max(weight, LEAST_WEIGHT), MOST_WEIGHT)
-        scratch.offered = 0
+        for i in range(count):
+            slot = self.slot(scratch.moves[i], seat)
+            offers[i] = Offer(slot, seat, lessons.weights[slot].value, 0)
+        if self.heuristics.has_prior:
+            self.heuristics.prior(world, scratch.moves, count, scratch.priors)
+            for i in range(count):
+                offers[i].weight *= max(scratch.priors[i], LEAST_PRIOR)
+
+        playout.choices += 1
+        cdef bint is_modelled = not (is_ours or playout.is_lost[seat] or playout.choices > DEPTH)
+        if is_modelled:
+            self.consult(scratch, world, seat, offers, count)
+        cdef int chosen = draw_offer(&playout.clocks, offers, count)
+        if (is_ours or playout.is_practice) and playout.offered + count <= MOST_OFFERS:
+            playout.offered += count
+
+        if playout.is_practice and is_modelled:
+            chosen = self.explore(playout, offers, count, chosen, rng)
+            playout.decisions[playout.decided] = Decision(scratch.keys[chosen], seat)
+            playout.decided += 1
+        scratch.rivals_choose |= not is_ours
+        return chosen
+
+    cdef int consult(
+        self, Scratch* scratch, const void* world, int seat, Offer* offers, int count
+    ) except -1 nogil:
+        """Rules out the moves that have done badly in practice, when the seat knew just this."""
+        cdef uint64_t known = scramble(<uint64_t>self.rules.knowledge(world, seat) + seat)
+        cdef int i
+        for i in range(count):
+            scratch.keys[i] = scramble(known + self.rules.key_of(scratch.moves[i]))
+        if not rule_out(&scratch.opponents, scratch.keys, offers, count):
+            scratch.playout.is_lost[seat] = True
+
+    cdef int explore(
+        self, Playout* playout, const Offer* offers, int count, int chosen, Rng* rng
+    ) noexcept nogil:
+        """At times gives a ruled-out move another try, which earlier choices must not pay for."""
+        cdef int other = random_below(rng, count)
+        if offers[other].weight or random_fraction(rng) >= EXPLORATION:
+            return chosen
+        playout.offered = playout.decided = 0
+        return other
+
+    cdef void learn(self, Scratch* scratch, Outcome* outcome) noexcept nogil:
+        cdef Playout* playout = &scratch.playout
+        cdef Lessons* lessons = &scratch.table if playout.is_practice else &scratch.ours
+        cdef float advantages[MAX_SEATS]
+        cdef bint is_wary = playout.is_practice or self.is_even_handed and scratch.rivals_choose
+        cdef float doubt = RIVALS_DOUBT if is_wary else 0
+        cdef Decision decision
+        give_rewards(&lessons.scale, outcome, self.rules.players, self.win_weight, advantages)
+        reinforce(
+            lessons.weights, scratch.offers, playout.offered, advantages, LEARNING_RATE, doubt
+        )
+        for decision in playout.decisions[:playout.decided]:
+            record_reward(&scratch.opponents, decision.key, outcome.rewards[decision.seat])

@@ -8,22 +8,29 @@ cimport cython
 from blindhand.search.rules cimport Move
 
 
-cdef struct Tally:  # of one quantity
+cpdef enum Quantity:  # what a playout gives the searching seat
+    REWARD
+    WIN
+    SCORE
+    MARGIN  # of its score over its rivals'
+    LENGTH
+
+cdef enum:
+    QUANTITIES = 5
+
+
+cdef struct Tally:
     double count
     double total
     double squares
 
 
-cdef struct Result:  # of one playout, for the searching seat
-    float reward
-    float win
-    float score
+cdef struct Result:
+    double of[QUANTITIES]
 
 
 cdef struct Tallies:
-    Tally reward
-    Tally win
-    Tally score
+    Tally of[QUANTITIES]
 
 
 cdef struct Candidate:
@@ -42,21 +49,23 @@ cdef class RootSelection:
     cdef Move* moves  # of all the lines, end to end
     cdef Candidate* candidates
     # Size by size: one candidate's results less a later one's, over the rounds that both ran.
+    # It is NULL in a race that is not paired, which has no `leader` and drops nobody by itself.
     cdef Tallies* gaps
     cdef bint drops_candidates
     cdef double bonus_growth  # the share by which each round adds to the priors' bonuses
     cdef int running  # how many candidates are left
-    cdef int rounds
+    cdef readonly int rounds
     cdef int current  # whose playout is next, or `size` between rounds
 
     cdef bint is_between_rounds(self) noexcept nogil
     # The candidate whose playout is next, and then the result of that playout.
     cdef const Candidate* next_candidate(self) noexcept nogil
-    cdef void record(self, Result result) noexcept nogil
+    cdef void record(self, const Result* result) noexcept nogil
 
+    cdef void pass_turn(self) noexcept nogil
     cdef int running_after(self, int candidate) noexcept nogil
     cdef void finish_round(self) noexcept nogil
     cdef void drop_stragglers(self) noexcept nogil
-    cdef Tallies gap_between(self, int candidate, int other) noexcept nogil
+    cdef Tally gap_between(self, int candidate, int other, int quantity) noexcept nogil
     cdef double lead(self, int candidate, int other) noexcept nogil
     cpdef int leader(self) noexcept nogil

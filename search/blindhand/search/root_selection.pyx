@@ -3,8 +3,11 @@
 cimport cython
 from libc.math cimport sqrt
 from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
 from blindhand.search.memory cimport allocate, allocate_zeros
+
+import numpy as np
 
 cdef int ROUNDS_BETWEEN_DROPS = 8
 cdef double STANDARD_ERRORS_TO_DROP = 2.5
@@ -17,37 +20,40 @@ cdef inline void count_in(Tally* tally, double value) noexcept nogil:
     tally.squares += value * value
 
 
-cdef inline void count_gap(Tallies* tallies, Result result, Result other) noexcept nogil:
-    count_in(&tallies.reward, result.reward - other.reward)
-    count_in(&tallies.win, result.win - other.win)
-    count_in(&tallies.score, result.score - other.score)
+cdef inline void count_result(Candidate* candidate) noexcept nogil:
+    cdef int q
+    for q in range(QUANTITIES):
+        count_in(&candidate.results.of[q], candidate.latest.of[q])
 
 
-cdef inline Tally sum_of(Tally one, Tally other) noexcept nogil:
-    return Tally(one.count + other.count, one.total + other.total, one.squares + other.squares)
+cdef inline void count_gap(Tallies* tallies, const Result* one, const Result* other) noexcept nogil:
+    cdef int q
+    for q in range(QUANTITIES):
+        count_in(&tallies.of[q], one.of[q] - other.of[q])
 
 
-cdef inline void merge(Tallies* tallies, Tallies other) noexcept nogil:
-    tallies.reward = sum_of(tallies.reward, other.reward)
-    tallies.win = sum_of(tallies.win, other.win)
-    tallies.score = sum_of(tallies.score, other.score)
+cdef inline void merge(Tallies* tallies, const Tallies* other) noexcept nogil:
+    cdef int q
+    for q in range(QUANTITIES):
+        tallies.of[q].count += other.of[q].count
+        tallies.of[q].total += other.of[q].total
+        tallies.of[q].squares += other.of[q].squares
 
 
 cdef inline double error_of_total(Tally tally) noexcept nogil:
     return sqrt(max(0.0, tally.squares - tally.total * tally.total / tally.count))
 
 
-cdef tuple as_tuples(Tallies all):
-    return (
-        (int(all.reward.count), all.reward.total, all.reward.squares),
-        (int(all.win.count), all.win.total, all.win.squares),
-        (int(all.score.count), all.score.total, all.score.squares),
-    )
+cdef tuple as_tuple(Tally tally):
+    return int(tally.count), tally.total, tally.squares
 
 
 @cython.final
 cdef class RootSelection:
-    def __cinit__(self, lines, prior_bonuses, bint drops_candidates, double bonus_growth=0):
+    def __cinit__(
+        self, lines, prior_bonuses, bint drops_candidates, double bonus_growth=0,
+        bint is_paired=True,
+    ):
         """Each line must be legal in every world."""
         cdef int i, used = 0
         self.size = self.running = self.current = len(lines)
@@ -56,7 +62,8 @@ cdef class RootSelection:
         self.lines, self.drops_candidates, self.bonus_growth = lines, drops_candidates, bonus_growth
         self.moves = <Move*>allocate(sum(map(len, lines)) * sizeof(Move))
         self.candidates = <Candidate*>allocate_zeros(self.size * sizeof(Candidate))
-        self.gaps = <Tallies*>allocate_zeros(<size_t>self.size * self.size * sizeof(Tallies))
+        if is_paired:
+            self.gaps = <Tallies*>allocate_zeros(<size_t>self.size * self.size * sizeof(Tallies))
         for i in range(self.size):
             self.candidates[i].moves, self.candidates[i].length = &self.moves[used], len(lines[i])
             self.candidates[i].prior_bonus, self.candidates[i].is_running = prior_bonuses[i], True
@@ -77,9 +84,13 @@ cdef class RootSelection:
             self.current = self.running_after(-1)
         return &self.candidates[self.current]
 
-    cdef void record(self, Result result) noexcept nogil:
-        self.candidates[self.current].latest = result
-        count_gap(&self.candidates[self.current].results, result, Result(0, 0, 0))
+    cdef void record(self, const Result* result) noexcept nogil:
+        self.candidates[self.current].latest = result[0]
+        if self.gaps != NULL or not self.rounds:
+            count_result(&self.candidates[self.current])
+        self.pass_turn()
+
+    cdef void pass_turn(self) noexcept nogil:
         self.current = self.running_after(self.current)
         if self.is_between_rounds():
             self.finish_round()
@@ -92,13 +103,17 @@ cdef class RootSelection:
         return candidate
 
     cdef void finish_round(self) noexcept nogil:
-        cdef const Candidate* each = self.candidates
+        """With no gaps, totals are compared, so after the first round only whole rounds count."""
+        cdef Candidate* each = self.candidates
         cdef int j, i = self.running_after(-1)
         while i < self.size:
-            j = self.running_after(i)
-            while j < self.size:
-                count_gap(&self.gaps[i * self.size + j], each[i].latest, each[j].latest)
-                j = self.running_after(j)
+            if self.gaps != NULL:
+                j = self.running_after(i)
+                while j < self.size:
+                    count_gap(&self.gaps[i * self.size + j], &each[i].latest, &each[j].latest)
+                    j = self.running_after(j)
+            elif self.rounds:
+                count_result(&each[i])
             i = self.running_after(i)
         self.rounds += 1
         if self.drops_candidates and self.rounds > ROUNDS_BETWEEN_DROPS:
@@ -110,22 +125,22 @@ cdef class RootSelection:
         cdef double noise
         for i in range(self.size - 1, -1, -1):
             if self.running > FINALISTS and self.candidates[i].is_running and i != leader:
-                noise = error_of_total(self.gap_between(leader, i).reward)
+                noise = error_of_total(self.gap_between(leader, i, REWARD))
                 if self.lead(leader, i) >= STANDARD_ERRORS_TO_DROP * noise:
                     self.candidates[i].is_running = False
                     self.running -= 1
 
-    cdef Tallies gap_between(self, int candidate, int other) noexcept nogil:
-        cdef Tallies gap = self.gaps[min(candidate, other) * self.size + max(candidate, other)]
-        if candidate > other:
-            gap.reward.total *= -1
-            gap.win.total *= -1
-            gap.score.total *= -1
+    cdef Tally gap_between(self, int candidate, int other, int quantity) noexcept nogil:
+        if self.gaps == NULL:
+            return Tally(0, 0, 0)
+        cdef int pair = min(candidate, other) * self.size + max(candidate, other)
+        cdef Tally gap = self.gaps[pair].of[quantity]
+        gap.total *= -1 if candidate > other else 1
         return gap
 
     cdef double lead(self, int candidate, int other) noexcept nogil:
         """How far `candidate` is ahead in total reward, priors included."""
-        cdef Tally gap = self.gap_between(candidate, other).reward
+        cdef Tally gap = self.gap_between(candidate, other, REWARD)
         cdef double bonus = self.candidates[candidate].prior_bonus
         bonus -= self.candidates[other].prior_bonus
         return gap.total + bonus * (1 + self.bonus_growth * gap.count)
@@ -141,28 +156,54 @@ cdef class RootSelection:
         return leader
 
     def mean_lead(self, int candidate, int other):
-        return self.lead(candidate, other) / max(self.gap_between(candidate, other).reward.count, 1)
+        rounds = self.gap_between(candidate, other, REWARD).count
+        return self.lead(candidate, other) / max(rounds, 1)
+
+    def drop(self, candidates):
+        for candidate in candidates:
+            self.running -= self.candidates[candidate].is_running
+            self.candidates[candidate].is_running = False
+        if not self.is_between_rounds() and not self.candidates[self.current].is_running:
+            self.pass_turn()
+
+    def forget(self):
+        """Starts the tallies again, with a new round."""
+        for i in range(self.size):
+            memset(&self.candidates[i].results, 0, sizeof(Tallies))
+        if self.gaps != NULL:
+            memset(self.gaps, 0, <size_t>self.size * self.size * sizeof(Tallies))
+        self.rounds, self.current = 0, self.size
 
     def merged(self, others):
         """The sum of several threads' races between the same candidates."""
+        cdef int i
         bonuses = [self.candidates[i].prior_bonus for i in range(self.size)]
         cdef RootSelection part, whole
-        whole = RootSelection(self.lines, bonuses, False, self.bonus_growth)
+        whole = RootSelection(self.lines, bonuses, False, self.bonus_growth, self.gaps != NULL)
         for i in range(self.size):
             whole.candidates[i].is_running = False
         for part in [self, *others]:
-            if part.size != self.size:
-                raise ValueError("the races have different candidates")
+            if part.size != self.size or (part.gaps == NULL) != (self.gaps == NULL):
+                raise ValueError("the races are not alike")
             for i in range(self.size):
-                merge(&whole.candidates[i].results, part.candidates[i].results)
+                merge(&whole.candidates[i].results, &part.candidates[i].results)
                 whole.candidates[i].is_running |= part.candidates[i].is_running
-            for i in range(self.size * self.size):
-                merge(&whole.gaps[i], part.gaps[i])
+            for i in range(self.size * self.size if self.gaps != NULL else 0):
+                merge(&whole.gaps[i], &part.gaps[i])
         return whole
 
+    def tallies(self):
+        """Gives an array of all the results, by candidate, quantity and field of a Tally."""
+        table = np.empty((self.size, QUANTITIES, 3))
+        cdef double[:, :, ::1] cells = table
+        cdef int i
+        for i in range(self.size):
+            memcpy(&cells[i, 0, 0], &self.candidates[i].results, sizeof(Tallies))
+        return table
+
     def results(self, int candidate):
-        """Tallies of the reward, the win and the score."""
-        return as_tuples(self.candidates[candidate].results)
+        """Gives a tally of each Quantity."""
+        return [as_tuple(self.candidates[candidate].results.of[q]) for q in range(QUANTITIES)]
 
     def gap(self, int candidate, int other):
-        return as_tuples(self.gap_between(candidate, other))
+        return [as_tuple(self.gap_between(candidate, other, q)) for q in range(QUANTITIES)]

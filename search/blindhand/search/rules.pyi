@@ -2,6 +2,7 @@ MAX_SEATS: int
 GAME_OVER: int
 
 class Rules:
+    deadline: float
     @property
     def players(self) -> int: ...
     @property

@@ -1,11 +1,15 @@
 """The base of every game's rules. The interface is described in rules.pxd."""
 
+from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
 from blindhand.search.rng cimport scramble
 
 
 cdef class Rules:
+    def __cinit__(self):
+        self.deadline = INFINITY
+
     cdef int copy_world(self, void* target, const void* source) except -1 nogil:
         memcpy(target, source, self.world_size)
         return 0
@@ -24,6 +28,9 @@ cdef class Rules:
 
     cdef int advance(self, void* world, Move move, Rng* rng) except -1 nogil:
         self.play(world, move, 0, rng)
+
+    cdef int64_t knowledge(self, const void* world, int seat) except -1 nogil:
+        raise NotImplementedError
 
     cdef uint64_t key_of(self, Move move) noexcept nogil:
         return scramble(move + 1)

@@ -7,7 +7,7 @@ does not depend on how the threads are scheduled.
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -18,14 +18,18 @@ from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.mcts import Mcts
 from blindhand.search.model import Model
 from blindhand.search.planner import TurnPlanner
-from blindhand.search.root_selection import RootSelection
+from blindhand.search.root_selection import Quantity, RootSelection
 from blindhand.search.worker import Worker
 
 Line = tuple[int, ...]
 """Moves of one seat, one after another."""
 
+Tally = tuple[int, float, float]
+"""A count, a total and a sum of squares."""
+
 MAX_NODES = 1_000_000  # nodes and edges together, in at most 30 MB
 _ENDLESS = 2**31 - 1  # playouts; visits are counted in 32 bits
+_BEYOND_REACH = 100_000_000  # playouts
 _PLANNING_NODES = 300_000
 
 
@@ -38,6 +42,11 @@ class Budget:
     nodes: int | None = None  # without it a full tree stops growing, and the search goes on
     threads: int = 1
     cores: int | None = None  # how many of the threads run at once; the others wait their turn
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether it is the clock that is meant to end the search."""
+        return self.playouts >= _BEYOND_REACH and self.deadline < math.inf
 
     def with_share_of_time(self, share: float) -> "Budget":
         now = time.monotonic()
@@ -110,9 +119,17 @@ def _stream(seed: int, number: int) -> int:
 class Search(ABC):
     """A search that can be paused and resumed with no effect on where it ends up."""
 
-    def __init__(self, budget: Budget, workers: Sequence[Worker]) -> None:
-        self._budget = budget
-        self._workers = workers
+    _workers: Sequence[Worker]
+
+    def __init__(self, model: Model, seed: int, budget: Budget) -> None:
+        self._rules, self._budget = model.rules, budget
+        threads = self._thread_count(model)
+        nodes = (budget.nodes or MAX_NODES) // threads
+        self._shares = [(_stream(seed, 1 + number), nodes) for number in range(threads)]
+        """Each thread has a seed, and room for so many nodes."""
+
+    def _thread_count(self, model: Model) -> int:
+        return 1 if model.rules.holds_gil else self._budget.threads  # more would only take turns
 
     @property
     def playouts(self) -> int:
@@ -137,15 +154,18 @@ class Search(ABC):
 
     def run(self, stop: StopFlag | None = None, pause_at: float = math.inf) -> Limit:
         """Searches until a limit, and says which: Limit.NONE if it only paused."""
-        budget, flag = self._budget, stop or StopFlag()
-        deadline = min(budget.deadline, pause_at)
+        return self._run(self._budget, stop, pause_at)
+
+    def _run(self, budget: Budget, stop: StopFlag | None, pause_at: float) -> Limit:
+        """`budget` is the whole search's, or that of its stages so far."""
+        flag, self._rules.deadline = stop or StopFlag(), self._budget.deadline
+        cores = min(self.threads, budget.cores or self.threads)
 
         def work(number: int) -> Limit:
             playouts = (budget.playouts + self.threads - 1 - number) // self.threads
-            seconds = deadline - time.monotonic()
+            now, waiting = time.monotonic(), len(range(number, self.threads, cores))
+            seconds = min((budget.deadline - now) / waiting, pause_at - now)
             return self._workers[number].run(playouts, seconds, budget.nodes is not None, flag)
-
-        cores = min(self.threads, budget.cores or self.threads)
 
         def work_in_turn(first: int) -> set[Limit]:
             return set(map(work, range(first, self.threads, cores)))
@@ -162,33 +182,34 @@ class Search(ABC):
     @abstractmethod
     def best_move(self) -> int: ...
 
+    @property
+    @abstractmethod
+    def untried_moves(self) -> int:
+        """This many candidates have had no playout. Unless it is 0, the best move is a guess."""
+
     def line(self, move: int) -> list[int]:
         """A first move, and the rest of the turn as far as it has been planned."""
         return [move]
 
 
-_REWARD, _WIN, _SCORE = range(3)
 _TELLING_FIRST = (Limit.STOP_FLAG, Limit.TIME, Limit.NODES, Limit.PLAYOUTS)
-
-
-def _shares(model: Model, seed: int, budget: Budget) -> list[tuple[int, int]]:
-    """Each thread's seed and nodes. More threads would only take turns at the GIL."""
-    threads = 1 if model.rules.holds_gil else budget.threads
-    nodes = (budget.nodes or MAX_NODES) // threads
-    return [(_stream(seed, 1 + number), nodes) for number in range(threads)]
 
 
 class TextbookSearch(Search):
     """Plain IS-MCTS with random playouts: a baseline, and a measure of raw speed."""
 
     def __init__(self, model: Model, moves: Sequence[int], seed: int, budget: Budget) -> None:
-        shares = _shares(model, seed, budget)
-        super().__init__(budget, [TextbookWorker(model, moves, *share) for share in shares])
+        super().__init__(model, seed, budget)
+        self._workers = [TextbookWorker(model, moves, *share) for share in self._shares]
         self._moves = sorted(moves, key=lambda move: hash((seed, move)))
 
     def best_move(self) -> int:
         visits = [worker.tree.root_visits() for worker in self._workers]
         return max(self._moves, key=lambda move: sum(each.get(move, 0) for each in visits))
+
+    @property
+    def untried_moves(self) -> int:
+        return len(set(self._moves).difference(*(it.tree.root_visits() for it in self._workers)))
 
 
 class GuidedSearch(Search):
@@ -197,9 +218,12 @@ class GuidedSearch(Search):
     An estimate is asked for by a raced line, or by a move, which stands for its best line.
     """
 
+    _is_paired = True
+
     def __init__(
         self, model: Model, prior: Prior, seed: int, budget: Budget, *, survey: bool = False
     ) -> None:
+        super().__init__(model, seed, budget)
         settings, self.prior = model.settings, prior
         self._lines = list(prior.lines)
         if not survey:
@@ -211,18 +235,17 @@ class GuidedSearch(Search):
 
         self.has_choice = len(self._lines) > 1
 
-        bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
+        self._bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
         growth = settings.prior_floor / settings.prior_weight if settings.prior_weight else 0
-        race = self._lines, bonuses, not survey, growth
-        self._threads = [
-            Mcts(model, self.candidates, *share, RootSelection(*race))
-            for share in _shares(model, seed, budget)
+        race = self._lines, self._bonuses, self._is_paired and not survey, growth, self._is_paired
+        self._workers = self._threads = [
+            Mcts(model, self.candidates, *share, RootSelection(*race)) for share in self._shares
         ]
-        super().__init__(budget, self._threads)
         self._root = self._threads[0].root
+        self._numbers = {move: number for number, move in enumerate(self.candidates)}
 
-    def run(self, stop: StopFlag | None = None, pause_at: float = math.inf) -> Limit:
-        limit = super().run(stop, pause_at)
+    def _run(self, budget: Budget, stop: StopFlag | None, pause_at: float) -> Limit:
+        limit = super()._run(budget, stop, pause_at)
         first, *others = (thread.root for thread in self._threads)
         self._root = first.merged(others) if others else first
         return limit
@@ -239,35 +262,49 @@ class GuidedSearch(Search):
     def best_move(self) -> int:
         return self._lines[self._root.leader()][0]
 
+    @property
+    def untried_moves(self) -> int:
+        if not self.has_choice:  # unless the planning was cut off after its first line
+            is_cut_off = self.prior.cut_by and len(self.prior.lines) == 1
+            return len(self.prior.logits) - 1 if is_cut_off else 0
+        return int((self._root.tallies()[:, Quantity.WIN, 0] == 0).sum())
+
     def line(self, move: int | Line) -> list[int]:
-        line = self._lines[self._number(move)] if move in self.candidates else move
+        line = self._lines[self._number(move)] if move in self._numbers else move
         line = (line,) if isinstance(line, int) else line
         return list(self.prior.plans.get(line, line))
 
     def win_chance(self, move: int | Line) -> Estimate:
-        return Estimate.from_tally(*self._root.results(self._number(move))[_WIN])
+        return self._result(move, Quantity.WIN)
 
     def score(self, move: int | Line) -> Estimate:
-        return Estimate.from_tally(*self._root.results(self._number(move))[_SCORE])
+        return self._result(move, Quantity.SCORE)
 
     def win_gap(self, move: int | Line, other: int | Line) -> Estimate:
         """How much more `move` wins than `other`, on the worlds that both were played on."""
-        return self._gap(move, other, _WIN)
+        return self._gap(move, other, Quantity.WIN)
 
     def score_gap(self, move: int | Line, other: int | Line) -> Estimate:
-        return self._gap(move, other, _SCORE)
+        return self._gap(move, other, Quantity.SCORE)
 
     def reward_gap(self, move: int | Line, other: int | Line) -> Estimate:
         """The race goes by the reward, which is less noisy than the win."""
-        return self._gap(move, other, _REWARD)
+        return self._gap(move, other, Quantity.REWARD)
 
-    def _gap(self, move: int | Line, other: int | Line, quantity: int) -> Estimate:
-        gap = self._root.gap(self._number(move), self._number(other))
-        return Estimate.from_tally(*gap[quantity])
+    def _result(self, move: int | Line, of: Quantity) -> Estimate:
+        number = self._number(move)
+        return self._estimate(lambda root: root.results(number), of)
+
+    def _gap(self, move: int | Line, other: int | Line, of: Quantity) -> Estimate:
+        numbers = self._number(move), self._number(other)
+        return self._estimate(lambda root: root.gap(*numbers), of)
+
+    def _estimate(self, read: Callable[[RootSelection], list[Tally]], of: Quantity) -> Estimate:
+        return Estimate.from_tally(*read(self._root)[of])
 
     def _number(self, move: int | Line) -> int:
         if isinstance(move, tuple):
             return self._lines.index(move)
         if len(self._lines) == len(self.candidates):
-            return self.candidates.index(move)
+            return self._numbers[move]
         return self._lines.index(next(line for line in self.lines if line[0] == move))

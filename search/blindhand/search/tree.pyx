@@ -94,11 +94,14 @@ cdef class Tree:
             move = edges_of_tree[edge].move
             self.slots[move & (SLOTS - 1)] = Slot(match, move, edge)
             edge = edges_of_tree[edge].next_sibling
-        for i in range(count):
+        for i in range(count - 1, -1, -1):  # the order of the siblings, which are newest first
             slot = &self.slots[moves[i] & (SLOTS - 1)]
             edge = slot.edge | -<int>(slot.match != match)  # ABSENT has every bit set
             if (slot.match == match) & (slot.move != moves[i]):  # two share the slot
-                edge = first
+                edge = ABSENT if i + 1 == count else edges[i + 1]
+                edge = first if edge == ABSENT else edges_of_tree[edge].next_sibling
+                if edge == ABSENT or edges_of_tree[edge].move != moves[i]:
+                    edge = first
                 while edge != ABSENT and edges_of_tree[edge].move != moves[i]:
                     edge = edges_of_tree[edge].next_sibling
             edges[i] = edge

@@ -41,5 +41,5 @@ cdef class Worker:
     cdef int loop(
         self, int64_t playouts, double deadline, bint until_full, StopFlag stop
     ) except -1 nogil
-    cdef int expand(self, int node, int seat, const Move* moves, int count) except -1 nogil
+    cdef int expand(self, int node, const Move* moves, int count) except -1 nogil
     cdef int playout(self) except -1 nogil

@@ -10,6 +10,8 @@ from blindhand.search.memory cimport allocate, allocate_zeros
 from blindhand.search.rng cimport seeded
 from blindhand.search.tree cimport ABSENT
 
+from blindhand.search.limits import OutOfTimeError
+
 
 @cython.no_gc_clear
 cdef class Worker:
@@ -60,11 +62,13 @@ cdef class Worker:
         """Searches on until a limit, and says which. `playouts` counts from the very start."""
         cdef int limit
         cdef double deadline = now() + seconds
-        with nogil:
-            if self.rules.holds_gil:
-                with gil:
-                    limit = self.loop(playouts, deadline, until_full, stop)
-            else:
+        if self.rules.holds_gil:
+            try:
+                limit = self.loop(playouts, deadline, until_full, stop)
+            except OutOfTimeError:
+                limit = Limit.TIME
+        else:
+            with nogil:
                 limit = self.loop(playouts, deadline, until_full, stop)
         return <Limit>limit
 
@@ -96,13 +100,10 @@ cdef class Worker:
             self.playouts += 1
         return Limit.PLAYOUTS
 
-    cdef int expand(self, int node, int seat, const Move* moves, int count) except -1 nogil:
-        """Gives each legal move an edge with its prior, or gives 0 if there is no room.
-
-        Our own prior is the same in every world that reaches a node, and a rival's is not.
-        """
+    cdef int expand(self, int node, const Move* moves, int count) except -1 nogil:
+        """Gives each legal move an edge with its prior, or gives 0 if there is no room."""
         cdef int i, missing = self.tree.match(node, moves, count, self.edges)
-        if not missing and seat == self.sampler.seat:
+        if not missing:
             return True
         if not self.tree.has_room(missing):
             return False

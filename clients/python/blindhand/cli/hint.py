@@ -86,6 +86,13 @@ def _notation(move: game_pb2.Move) -> list[str]:
     return [] if move.notation == move.label else [f"Notation: {move.notation}"]
 
 
+def _chances(candidate: bot_pb2.Candidate) -> tuple[str, str]:
+    if not candidate.HasField("win_chance"):
+        return "", ""
+    interval = f"{100 * candidate.win_chance_low:.0f}-{100 * candidate.win_chance_high:.0f}"
+    return "~" * candidate.rough + percent(candidate.win_chance), interval
+
+
 def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None) -> None:
     shown, ties = candidates[:most], Counter(candidate.rank for candidate in candidates)
     has_asks = any(candidate.HasField("success_chance") for candidate in shown)
@@ -94,8 +101,7 @@ def _print_candidates(candidates: Sequence[bot_pb2.Candidate], most: int | None)
         [
             f"{'=' * (ties[each.rank] > 1)}{each.rank}",
             [each.move.label, *_details(each, above), *_notation(each.move)],
-            "~" * each.rough + percent(each.win_chance),
-            f"{100 * each.win_chance_low:.0f}-{100 * each.win_chance_high:.0f}",
+            *_chances(each),
             f"{each.expected_score:.1f}" if each.HasField("expected_score") else "",
             *[percent(each.success_chance)] * has_asks,
         ]

@@ -139,7 +139,7 @@ def _row(verdict: bot_pb2.MoveReview) -> list[str | list[str]]:
     return [
         str(verdict.event if verdict.HasField("event") else verdict.index),
         played,
-        percent(verdict.played.win_chance),
+        percent(verdict.played.win_chance) * verdict.played.HasField("win_chance"),
         "" if is_best else _points(verdict.loss, verdict.loss_margin, 1),
         _GRADES.get(verdict.grade, "?"),
     ]

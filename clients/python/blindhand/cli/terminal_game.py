@@ -83,6 +83,9 @@ class TerminalGame:
         different = (each for each in hint.candidates if not is_reordering(each))
         for candidate in islice(different, _HINTS_SHOWN):
             chances = f"wins {'about ' * candidate.rough}{percent(candidate.win_chance)}"
+            if not candidate.HasField("win_chance"):
+                score = f"scores about {candidate.expected_score:.1f}"
+                chances = score if candidate.playouts else "not tried"
             if candidate.HasField("success_chance"):
                 chances += f", succeeds {percent(candidate.success_chance)}"
             say_wrapped(f"{candidate.move.label}: {chances}", "* ")
@@ -104,7 +107,8 @@ class TerminalGame:
             say(
                 f"Final scores: {', '.join(f'{name_of(seat)} {score:g}' for seat, score in scores)}"
             )
-            say(f"Won by: {', '.join(map(name_of, self._table.winners))}")
+            if self._table.winners:
+                say(f"Won by: {', '.join(map(name_of, self._table.winners))}")
         if self._file and self._record.moves:
             say(f"The record is in {self._file.path}. `blindhand review` grades your moves.")
 

@@ -21,7 +21,8 @@ from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import difference
 from blindhand.custom.loading import Source
 from blindhand.custom.position import CustomPosition
-from blindhand.search.search import Budget, GuidedSearch, root_prior
+from blindhand.search.halving import new_search
+from blindhand.search.search import Budget, root_prior
 
 _MOST_GAMES = 100  # for each number of seats
 _CLOSE_LOOKS = 8  # in one game, besides its first moves and its end
@@ -197,7 +198,7 @@ class _Checker:
         for view in self._decisions:
             model = view.believe().model
             prior = root_prior(model, view.legal_moves(), 0)
-            search = GuidedSearch(
+            search = new_search(
                 model, prior, 0, Budget(deadline=time.monotonic() + _SEARCH_SECONDS)
             )
             search.run()

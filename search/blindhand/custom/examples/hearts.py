@@ -23,6 +23,7 @@ class Hearts(CustomGame):
 
     id = "hearts"
     player_counts = range(4, 5)
+    win_weight = 0  # one hand of a longer game is played for its points
 
     def deal(self, players: int, rng: Random, passing: str = "any") -> Data:
         if passing not in ("any", *PASSES):

@@ -213,4 +213,5 @@ cdef inline void add_rewards(const Table* table, Outcome* outcome) noexcept nogi
     )
     cdef int seat
     for seat in range(table.players):
-        outcome.rewards[seat] = for_winning * outcome.wins[seat] + for_a_book * outcome.scores[seat]
+        outcome.rewards[seat] = for_winning * outcome.wins[seat]
+        outcome.rewards[seat] += for_a_book * <float>outcome.scores[seat]

@@ -100,9 +100,9 @@ cdef void add_rewards(Outcome* outcome, int players) noexcept nogil:
         rival = -INFINITY
         for other in range(players):
             if other != seat:
-                rival = max(rival, outcome.scores[other])
+                rival = max(rival, <float>outcome.scores[other])
         outcome.rewards[seat] = (
-            0.25 + outcome.wins[seat] / 2 + (outcome.scores[seat] - rival) / MARGIN_A_REWARD
+            0.25 + outcome.wins[seat] / 2 + (<float>outcome.scores[seat] - rival) / MARGIN_A_REWARD
         )
 
 
