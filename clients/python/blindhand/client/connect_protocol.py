@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc import code_pb2, status_pb2
 
 from blindhand.client.transport import MAX_RESPONSE_BYTES
-from blindhand.core.errors import BlindhandError
+from blindhand.core.errors import BlindhandError, InvalidArgumentError, quote
 from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.methods import Method
 
@@ -49,6 +49,7 @@ class ResponseReader:
         self._method = method
         self._status = status
         self._is_answer = status == 200 and headers.get("content-type") == _content_type(method)
+        self._redirect = headers.get("location") if 300 <= status < 400 else None
         self._unread = bytearray()
         self._has_ended = False
 
@@ -71,6 +72,9 @@ class ResponseReader:
                 self._has_ended = True
 
     def finish(self) -> Iterator[Message]:
+        if self._redirect:
+            cause = f"it redirects to {quote(self._redirect)}; if you trust that address, call it"
+            raise InvalidArgumentError("server", cause)
         if not self._is_answer:
             raise self._error(_tree(self._unread))
         if not self._method.is_stream:

@@ -9,7 +9,9 @@ import grpc
 from google.protobuf.message import Message
 from google.rpc import status_pb2
 
+from blindhand.client.per_loop import PerLoop
 from blindhand.client.transport import MAX_RESPONSE_BYTES, Remote, is_loopback
+from blindhand.client.trust import system_roots
 from blindhand.core.status import ServiceError, from_status
 from blindhand.engine.methods import METHODS, Method
 
@@ -22,13 +24,15 @@ _OPTIONS = (
 # Without the details that a server's own errors have, these mean a broken connection: a proxy
 # resets the stream when its replica dies.
 _BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.INTERNAL, grpc.StatusCode.CANCELLED)
+_PLAIN_ADVICE = "an HTTP port needs http://, and TLS grpcs://"
+_TLS_ADVICE = "a certificate that the system does not trust needs ca_file"
 
 
 def _open(flavour: Any, remote: Remote) -> tuple[Any, dict[str, Any]]:
     """A channel of `grpc` or of `grpc.aio`, and a stub for each method."""
     options = (*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(remote.host))))
     if remote.is_tls:
-        credentials = grpc.ssl_channel_credentials(remote.trusted)
+        credentials = grpc.ssl_channel_credentials(remote.trusted or system_roots() or None)
         channel = flavour.secure_channel(f"dns:///{remote.host}", credentials, options)
     else:
         channel = flavour.insecure_channel(f"dns:///{remote.host}", options)
@@ -57,7 +61,8 @@ class _Connection:
                 if key == "grpc-status-details-bin":
                     raise from_status(status_pb2.Status.FromString(value)) from None
             if code in _BROKEN and not self._is_closed:
-                cause = f"cannot reach {self._remote.host} by gRPC (an HTTP port needs http://)"
+                advice = _TLS_ADVICE if self._remote.is_tls else _PLAIN_ADVICE
+                cause = f"cannot reach {self._remote.host} by gRPC ({advice})"
                 raise ServiceError("UNAVAILABLE", f"{cause}: {message}") from None
             raise from_status(status_pb2.Status(code=code.value[0], message=message)) from None
 
@@ -87,12 +92,11 @@ class OverGrpc(_Connection):
 class AsyncOverGrpc(_Connection):
     def __init__(self, remote: Remote) -> None:
         super().__init__(remote)
-        self._channel: Any = None
+        self._opened = PerLoop(functools.partial(_open, grpc.aio, remote))
 
     def _start(self, method: Method, request: Message, timeout: float | None) -> Any:
-        if self._channel is None:  # a channel belongs to the event loop that it was made in
-            self._channel, self._stubs = _open(grpc.aio, self._remote)
-        return self._stubs[method.name](request, timeout=timeout)
+        _, stubs = self._opened.get()
+        return stubs[method.name](request, timeout=timeout)
 
     async def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         with self._our_errors():
@@ -111,5 +115,5 @@ class AsyncOverGrpc(_Connection):
 
     async def close(self) -> None:
         self._is_closed = True
-        if self._channel is not None:
-            await self._channel.close()
+        channel, _ = self._opened.get()
+        await channel.close()

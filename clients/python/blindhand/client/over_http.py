@@ -6,14 +6,18 @@ import math
 import os
 import ssl
 import time
+import urllib.request
 from collections.abc import AsyncGenerator, Generator, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import httpx
 from google.protobuf.message import Message
+from socksio import SOCKSError
 
 from blindhand.client.connect_protocol import ResponseReader, write_request
-from blindhand.client.transport import Remote, is_loopback
+from blindhand.client.per_loop import PerLoop
+from blindhand.client.transport import Remote, host_name, is_loopback
+from blindhand.client.trust import tls_context
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.status import ServiceError
 from blindhand.engine.methods import Method
@@ -23,28 +27,25 @@ Pool = TypeVar("Pool", httpx.Client, httpx.AsyncClient)
 _SECONDS_TO_CONNECT = 30
 
 
-class _Connections(Generic[Pool]):
-    def __init__(self, remote: Remote, pool_type: type[Pool]) -> None:
+class _Connections:
+    def __init__(self, remote: Remote) -> None:
         self._remote = remote
         self._url = f"{'https' if remote.is_tls else 'http'}://{remote.host}{remote.path}"
-        self._pool_type: type[Pool] = pool_type
-        self._pool: Pool = self._new_pool()
+        self._proxy = _proxy_for(remote)
 
-    def _new_pool(self) -> Pool:
-        self._pid, remote = os.getpid(), self._remote
-        return self._pool_type(
+    def _new_pool(self, pool_type: type[Pool]) -> Pool:
+        """It follows no redirect, which would send the cards on to an address that nobody chose."""
+        remote = self._remote
+        return pool_type(
             headers=remote.headers,
-            verify=_trust(remote),
-            trust_env=not is_loopback(remote.host),
-            follow_redirects=True,
+            # Without TLS, one that trusts nobody will do, and is quick to make.
+            verify=tls_context(remote.trusted)
+            if remote.is_tls
+            else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            proxy=self._proxy,
+            trust_env=False,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=100),
         )
-
-    def _own_pool(self) -> Pool:
-        """After a fork, the parent's connections would cross its answers with ours."""
-        if self._pid != os.getpid():
-            self._pool = self._new_pool()
-        return self._pool
 
     def _arguments(self, method: Method, request: Message, timeout: float | None) -> dict[str, Any]:
         if timeout is not None and timeout <= 0:
@@ -62,26 +63,43 @@ class _Connections(Generic[Pool]):
     def _our_errors(self, timeout: float | None) -> Iterator[None]:
         try:
             yield
-        except (httpx.RequestError, httpx.InvalidURL, TimeoutError) as error:
+        except (httpx.RequestError, httpx.InvalidURL, SOCKSError, TimeoutError) as error:
             if timeout is not None and isinstance(error, httpx.TimeoutException | TimeoutError):
                 raise ServiceError("DEADLINE_EXCEEDED", "the call's timeout passed") from None
             cause = f"cannot reach {self._remote.host}: {str(error) or type(error).__name__}"
             raise ServiceError("UNAVAILABLE", cause) from None
 
 
-def _trust(remote: Remote) -> ssl.SSLContext:
-    if not remote.is_tls:
-        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # trusts nobody, and is quick to make
+def _proxy_for(remote: Remote) -> httpx.Proxy | None:
+    """Reads the proxy variables. httpx's own reading fails on ones that do not even apply."""
+    proxies = urllib.request.getproxies()
+    kind = "https" if remote.is_tls else "http"
+    kind = kind if kind in proxies else "all"
+    names = (remote.host, host_name(remote.host))
+    if (
+        kind not in proxies
+        or is_loopback(remote.host)
+        or any(map(urllib.request.proxy_bypass, names))
+    ):
+        return None
+    address = proxies[kind]
     try:
-        pem = remote.trusted and remote.trusted.decode("ascii", "ignore")
-        return ssl.create_default_context(cadata=pem)
-    except ssl.SSLError:
-        raise InvalidArgumentError("ca_file", "holds no certificate as PEM") from None
+        return httpx.Proxy(address if "://" in address else f"http://{address}")
+    except (ValueError, httpx.InvalidURL):  # its message may quote a password
+        cause = "is not the address of an http, https or socks5 proxy"
+        raise InvalidArgumentError(f"{kind.upper()}_PROXY", cause) from None
 
 
-class OverHttp(_Connections[httpx.Client]):
+class OverHttp(_Connections):
     def __init__(self, remote: Remote) -> None:
-        super().__init__(remote, httpx.Client)
+        super().__init__(remote)
+        self._pid, self._pool = os.getpid(), self._new_pool(httpx.Client)
+
+    def _own_pool(self) -> httpx.Client:
+        """After a fork, the parent's connections would cross its answers with ours."""
+        if self._pid != os.getpid():
+            self._pid, self._pool = os.getpid(), self._new_pool(httpx.Client)
+        return self._pool
 
     def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         [response] = self.stream(method, request, timeout)
@@ -104,9 +122,10 @@ class OverHttp(_Connections[httpx.Client]):
         self._own_pool().close()
 
 
-class AsyncOverHttp(_Connections[httpx.AsyncClient]):
+class AsyncOverHttp(_Connections):
     def __init__(self, remote: Remote) -> None:
-        super().__init__(remote, httpx.AsyncClient)
+        super().__init__(remote)
+        self._pools = PerLoop(lambda: self._new_pool(httpx.AsyncClient))
 
     async def call(self, method: Method, request: Message, timeout: float | None) -> Any:
         [response] = [each async for each in self.stream(method, request, timeout)]
@@ -117,7 +136,7 @@ class AsyncOverHttp(_Connections[httpx.AsyncClient]):
     ) -> AsyncGenerator[Message]:
         deadline = None if timeout is None else asyncio.get_running_loop().time() + timeout
         with self._our_errors(timeout):
-            async with self._own_pool().stream(
+            async with self._pools.get().stream(
                 **self._arguments(method, request, timeout)
             ) as response:
                 reader = ResponseReader(method, response.status_code, response.headers)
@@ -131,4 +150,4 @@ class AsyncOverHttp(_Connections[httpx.AsyncClient]):
                         return
 
     async def close(self) -> None:
-        await self._own_pool().aclose()
+        await self._pools.get().aclose()

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import AsyncGenerator, Generator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Protocol
 
 from google.protobuf.message import Message
 
+from blindhand.client.trust import read_ca_file
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.engine.methods import Method
 
@@ -20,9 +20,14 @@ _ADDRESS = re.compile(
 )
 
 
+def host_name(address: str) -> str:
+    """Gives an address less its port, and an IPv6 address less its brackets."""
+    return re.sub(r":\d+$", "", address).strip("[]").lower().removesuffix(".")
+
+
 def is_loopback(address: str) -> bool:
     """Whether a host, with or without its port, is this machine, and so is not for a proxy."""
-    host = re.sub(r":\d+$", "", address).strip("[]").lower().removesuffix(".")
+    host = host_name(address)
     try:
         ip = ipaddress.ip_address(host)
     except ValueError:
@@ -75,6 +80,6 @@ class Remote:
             is_tls=scheme.endswith("s"),
             host=parts[2],
             path=(parts[3] or "").rstrip("/"),
-            trusted=Path(ca_file).read_bytes() if ca_file else None,
+            trusted=read_ca_file(ca_file) if ca_file else None,
             headers={"authorization": f"Bearer {token}"} if token else {},
         )
