@@ -77,6 +77,22 @@ def test_the_plain_grpc_example_finishes_a_game(server, game):
     assert result["scores"][result["winners"][0]] == max(result["scores"]) > 0
 
 
+@pytest.mark.parametrize("version", ["0.42.2", "0.50.2"])
+def test_npm_accepts_the_package_beside_boardgame_io(tmp_path, version):
+    ours = json.loads((PACKAGE / "package.json").read_text())
+    packages = {
+        ".": {"dependencies": {"@blindhand/client": "*", "boardgame.io": version}},
+        "node_modules/boardgame.io": {"name": "boardgame.io", "version": version},
+        "node_modules/@blindhand/client": {
+            key: ours[key] for key in ("name", "version", "peerDependencies")
+        },
+    }
+    for folder, package in packages.items():
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / "package.json").write_text(json.dumps(package))
+    assert f"boardgame.io@{version}" in run("npm", "ls", "--all", "--prefix", tmp_path).stdout
+
+
 def test_the_lock_file_names_no_registry():
     packages = json.loads((PACKAGE / "package-lock.json").read_text())["packages"]
     assert [name for name, each in packages.items() if "://" in each.get("resolved", "")] == []
