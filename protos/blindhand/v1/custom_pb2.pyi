@@ -45,7 +45,8 @@ class CustomState(_message.Message):
     """How many seats. Answers set it. Default: as many as the game gives scores for."""
     chance_seed: _builtins.str
     """Secret, and only beside `state`: any text, which fixes the dice and shuffles still to come,
-    so that a record replays. Answers set it. Default: made from `state`.
+    so that a record replays. Answers set it. Default: fresh dice from ApplyMove. Give
+    one in the start of a record, or a review replays it with dice made from `state`.
     """
     @_builtins.property
     def view(self) -> _struct_pb2.Value:

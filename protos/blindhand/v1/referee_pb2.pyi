@@ -185,7 +185,7 @@ class NewGameRequest(_message.Message):
     """How many seats. Default: the fewest that the game takes."""
     seed: _builtins.str
     """Any text. The same seed deals the same game, so whoever can guess it knows every
-    hand. Default: randomness from the operating system.
+    hand. Default, and for empty text: randomness from the operating system.
     """
     start_seat: _builtins.int
     """Who starts. Default: seat 0, or a random seat in Books of Time."""
@@ -426,7 +426,7 @@ class ApplyMoveRequest(_message.Message):
     TURNED_UP_FIELD_NUMBER: _builtins.int
     viewer: _builtins.int
     """The seat that will read `events`: it is "you" there, and is told its own secrets.
-    Default: a spectator.
+    If it is given, no error shows what that seat may not see. Default: a spectator.
     """
     @_builtins.property
     def state(self) -> _game_pb2.GameState:

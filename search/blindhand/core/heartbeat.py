@@ -24,6 +24,10 @@ def enter(label: int) -> None:
     marks[1] += 1
 
 
+def is_in_a_call() -> bool:
+    return bool(marks[0])
+
+
 def publish(memory: memoryview) -> None:
     """From now on this process keeps its marks in those SIZE bytes."""
     global marks

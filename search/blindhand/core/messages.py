@@ -7,6 +7,7 @@ import functools
 import math
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from google.protobuf import struct_pb2
@@ -85,7 +86,9 @@ def _tidy(data: object) -> object:
         return {key: _tidy(data[key]) for key in sorted(data)}
     if isinstance(data, list):
         return [_tidy(item) for item in data]
-    return int(data) if isinstance(data, float) and data.is_integer() else data
+    if isinstance(data, int | float) and not isinstance(data, bool):
+        return int(data) if abs(data) <= 2**53 and data == int(data) else float(data)
+    return data
 
 
 def refuse_unknown_fields(message: Message) -> None:
@@ -231,7 +234,7 @@ def _fill_value(value: struct_pb2.Value, tree: object, depth: int) -> None:
     elif isinstance(tree, bool):
         value.bool_value = tree
     elif isinstance(tree, int | float):
-        if isinstance(tree, int) and abs(tree) > 2**53:
+        if isinstance(tree, int) and not _is_a_double(tree):
             raise InvalidArgumentError(
                 "", "a whole number past 2**53 loses digits; send it as text"
             )
@@ -252,6 +255,11 @@ def _fill_value(value: struct_pb2.Value, tree: object, depth: int) -> None:
             _fill_value(value.struct_value.fields[_text(key)], item, depth - 1)
     else:
         raise InvalidArgumentError("", f"expected JSON data, not a {type(tree).__name__}")
+
+
+def _is_a_double(whole: int) -> bool:
+    """JavaScript writes a double such as 1e18 with no point, padding its digits with zeros."""
+    return abs(whole) <= 2**53 or (abs(whole) < 10**21 and Decimal(repr(float(whole))) == whole)
 
 
 def _typed(text: Unquoted) -> object:

@@ -127,6 +127,7 @@ class CustomPosition(Position):
         return [numbers[notation] for notation in self._listed]
 
     def after(self, move: int) -> "CustomPosition":
+        # Only a record's start can lack a seed here, and a record must replay alike each time.
         rng = Random(self.chance_seed or hashlib.sha256(json.dumps(self.data).encode()).digest())
         notation, seed, players = self._notations[move], new_chance_seed(rng), self.players
         with self._blaming(is_deep=True):

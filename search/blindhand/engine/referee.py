@@ -1,13 +1,16 @@
 """RefereeService: dealing, listing and playing moves, and hiding secrets."""
 
 import random
+import secrets
 from collections.abc import Sequence
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
 from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.status import GameError
 from blindhand.engine.catalog import Catalog
+from blindhand.engine.viewer_errors import as_the_viewer_may_see, without_secrets
 from blindhand.games.game import Game, Position
 from blindhand.games.parts.advice import PreviewPosition, event
 from blindhand.games.parts.real_table import RealTablePosition
@@ -36,7 +39,7 @@ def deal(game: Game, request: referee_pb2.NewGameRequest) -> Position:
     check_seat(checked.start_seat, checked.players, "start_seat")
     if (setup := checked.WhichOneof("setup")) not in (None, game.field):
         raise InvalidArgumentError(str(setup), f"these options are not for {game.id}")
-    rng = random.Random(checked.seed) if checked.HasField("seed") else random.SystemRandom()
+    rng = random.Random(checked.seed) if checked.seed.strip() else random.SystemRandom()
     with within(game.field):
         return game.deal(checked, rng)
 
@@ -46,9 +49,15 @@ def list_games(catalog: Catalog) -> referee_pb2.ListGamesResponse:
 
 
 def new_game(catalog: Catalog, request: referee_pb2.NewGameRequest) -> referee_pb2.NewGameResponse:
-    position = deal(catalog.find(request.game), request)
-    response = _write_position(position, referee_pb2.NewGameResponse)
-    response.events.extend(position.opening_events(_read_seats(request, position)))
+    game = catalog.find(request.game)
+    try:
+        position = deal(game, request)
+        response = _write_position(position, referee_pb2.NewGameResponse)
+        response.events.extend(position.opening_events(_read_seats(request, position)))
+    except GameError as error:
+        if not request.HasField("viewer"):
+            raise
+        raise without_secrets(error, game) from error.__cause__
     return response
 
 
@@ -76,7 +85,19 @@ def list_moves(
 def apply_move(
     catalog: Catalog, request: referee_pb2.ApplyMoveRequest
 ) -> referee_pb2.ApplyMoveResponse:
-    game, position = catalog.unfinished(request.state)
+    game = catalog.game_of(request.state)
+    try:
+        return _apply_move(catalog, request)
+    except (InvalidArgumentError, GameError) as error:
+        if not request.HasField("viewer"):
+            raise
+        raise as_the_viewer_may_see(error, game, request) from error.__cause__
+
+
+def _apply_move(
+    catalog: Catalog, request: referee_pb2.ApplyMoveRequest
+) -> referee_pb2.ApplyMoveResponse:
+    game, position = catalog.unfinished(_with_chance_seed(request.state))
     if not isinstance(position, RealTablePosition):
         with within(f"state.{game.field}"):
             position.check_full()
@@ -101,6 +122,16 @@ def view(catalog: Catalog, request: referee_pb2.ViewRequest) -> referee_pb2.View
     seat = check_seat(request.seat, position.players, "seat") if request.HasField("seat") else None
     with within(f"state.{game.field}"):
         return referee_pb2.ViewResponse(state=position.view(seat).encode())
+
+
+def _with_chance_seed(state: game_pb2.GameState) -> game_pb2.GameState:
+    """Gives fresh dice to a full state that comes without its seed."""
+    if not state.custom.HasField("state") or state.custom.chance_seed:
+        return state
+    seeded = game_pb2.GameState()
+    seeded.CopyFrom(state)
+    seeded.custom.chance_seed = secrets.token_hex(16)
+    return seeded
 
 
 def _after(position: Position, move: int, turned_up: Message) -> Position:

@@ -1,15 +1,17 @@
 """What commands print: results, warnings and errors. Users' text stays text."""
 
+import contextlib
 import functools
 import json
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import ParamSpec
+from typing import ParamSpec, TextIO, cast
 
 import typer
 from google.protobuf.message import Message
 
+from blindhand.core import heartbeat
 from blindhand.core.errors import BlindhandError, InvalidArgumentError
 from blindhand.core.messages import to_tree
 
@@ -49,13 +51,24 @@ def warn(warnings: Iterable[str]) -> None:
         print(f"warning: {plain(warning)}", file=sys.stderr)
 
 
+class _Stdout:
+    """Passes what a Python game prints to standard error, where it cannot spoil a result."""
+
+    def __init__(self, stdout: TextIO) -> None:
+        self._stdout = stdout
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(sys.stderr if heartbeat.is_in_a_call() else self._stdout, name)
+
+
 def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
     """Turns a BlindhandError, or trouble with a file, into a line a mistake and exit status 1."""
 
     @functools.wraps(command)
     def reporting(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            command(*args, **kwargs)
+            with contextlib.redirect_stdout(cast(TextIO, _Stdout(sys.stdout))):
+                command(*args, **kwargs)
         except BrokenPipeError:
             raise  # Typer ends quietly, as `| head` expects
         except (BlindhandError, OSError) as error:
