@@ -108,11 +108,11 @@ def test_a_deadline_gets_the_best_move_so_far(client):
     assert answer.stats.playouts
 
 
-def test_a_call_whose_deadline_comes_in_the_queue_still_gets_a_move(server, hog):
+def test_a_call_whose_deadline_comes_in_the_queue_is_refused_in_time(server, hog):
     hog()
-    answer = bot_stub(server).ChooseMove(move_request(limits=ENDLESS), timeout=1)
-    assert answer.move.notation
-    assert (answer.stats.stop_reason, answer.stats.playouts) == (bot_pb2.STOP_REASON_DEADLINE, 0)
+    with Client(server.grpc, retries=0) as client, pytest.raises(ServiceError) as refusal:
+        client.choose_move(state=STATE, limits=ENDLESS, timeout=1)
+    assert (refusal.value.code, refusal.value.retry_after > 0) == ("RESOURCE_EXHAUSTED", True)
 
 
 def test_past_the_queue_comes_a_refusal_with_a_retry_delay(server, hog):
@@ -161,9 +161,12 @@ def test_a_long_review_does_not_starve_moves(server):
 
 def test_time_limited_searches_shorten_before_any_is_refused_and_say_so(server):
     stub = bot_stub(server)
-    calls = [stub.ChooseMove.future(move_request(limits={"time_ms": 400})) for _ in range(3)]
+    first = stub.ChooseMove.future(move_request(limits={"time_ms": 300}))
+    wait_for_load(server, busy=1)
+    calls = [stub.ChooseMove.future(move_request(limits={"time_ms": 1500})) for _ in range(2)]
+    assert first.result(PATIENCE).move.notation
     reasons = Counter(call.result(PATIENCE).stats.stop_reason for call in calls)
-    assert reasons[bot_pb2.STOP_REASON_LOAD] >= 2
+    assert reasons[bot_pb2.STOP_REASON_LOAD] >= 1
 
 
 def test_in_a_flood_every_call_ends_with_a_legal_move_or_a_refusal(server):
@@ -230,5 +233,4 @@ def test_a_large_request_keeps_its_limits_and_stays_out_of_the_ordinary_lanes(se
     hog()
     padded = json.dumps({"state": STATE, "limits": {"timeMs": 50}}).encode() + b" " * 2**18
     for body, headers in ((padded, {}), (gzip.compress(padded), {"content-encoding": "gzip"})):
-        stats = fetch(server.http + CHOOSE_MOVE, body, headers).json()["stats"]
-        assert (stats["stopReason"], stats["playouts"]) == ("STOP_REASON_LOAD", 0)
+        assert fetch(server.http + CHOOSE_MOVE, body, headers).status == 429

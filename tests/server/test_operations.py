@@ -115,7 +115,9 @@ def test_a_taken_port_is_a_clear_error(flag):
             ServerProcess(flag, port)
 
 
-def test_sigterm_loses_no_call_in_flight_or_in_the_queue(start_server, tmp_path):
+def test_after_the_grace_a_search_answers_and_those_in_the_queue_are_sent_elsewhere(
+    start_server, tmp_path
+):
     # The last answers get under half a second, in which a busy machine may not run the worker.
     (tmp_path / "sitecustomize.py").write_text(
         f"from blindhand.server import lifecycle\nlifecycle._LAST_ANSWERS_SECONDS += {PATIENCE}\n"
@@ -141,8 +143,11 @@ def test_sigterm_loses_no_call_in_flight_or_in_the_queue(start_server, tmp_path)
         assert by_grpc.choose_move(QUICK).stats.playouts == 5  # until a balancer has noticed
 
         server.process.send_signal(signal.SIGTERM)  # the second one ends the wait
-        reasons = {call.result(PATIENCE).stats.stop_reason for call in calls}
-    assert reasons == {bot_pb2.STOP_REASON_LOAD}
+        ends = [
+            error.code if (error := call.exception(PATIENCE)) else call.result().stats.stop_reason
+            for call in calls
+        ]
+    assert (ends.count(bot_pb2.STOP_REASON_LOAD), ends.count("UNAVAILABLE")) == (1, 3)
     assert server.process.wait(PATIENCE) == 0
 
 

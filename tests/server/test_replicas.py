@@ -41,11 +41,15 @@ SMALL_DECK = {
 SETUP = SMALL_DECK if DEPTH == 1 else {}
 
 
-@pytest.fixture
-def cluster(start_server, tmp_path):
+@pytest.fixture(autouse=True)
+def needs_haproxy():
     if not HAPROXY:
         assert not os.environ.get("BLINDHAND_REQUIRE_HAPROXY"), "HAProxy is not installed"
         pytest.skip("needs HAProxy")
+
+
+@pytest.fixture
+def cluster(start_server, tmp_path):
     a, b = (start_server("--drain-delay", 2) for _ in range(2))
     with (
         socket.create_server(("127.0.0.1", 0)) as grpc_port,
@@ -135,3 +139,35 @@ def test_the_proxy_sends_a_killed_replicas_call_to_the_other(cluster):
         second.process.terminate()
         second.process.send_signal(signal.SIGINT)
         assert call.result(PATIENCE).move.notation
+
+
+def test_a_replica_that_only_the_hosts_file_names_stays_up(server, tmp_path):
+    with (
+        socket.socket(type=socket.SOCK_DGRAM) as silent_dns,
+        socket.create_server(("127.0.0.1", 0)) as grpc_port,
+        socket.create_server(("127.0.0.1", 0)) as http_port,
+    ):
+        silent_dns.bind(("127.0.0.1", 0))
+        impatient = [f"nameserver silent 127.0.0.1:{silent_dns.getsockname()[1]}"]
+        impatient += ["timeout retry 50ms", "timeout resolve 50ms", "hold timeout 100ms"]
+        config = tmp_path / "haproxy.cfg"
+        config.write_text(CONFIG.replace("parse-resolv-conf", "\n".join(impatient)))
+        variables = {}
+        for kind, front in (("GRPC", grpc_port), ("HTTP", http_port)):
+            replica = f"ipv4@localhost:{getattr(server, kind.lower()).rpartition(':')[2]}"
+            variables |= {f"{kind}_FRONT": f"fd@{front.fileno()}"}
+            variables |= {f"{kind}_A": replica, f"{kind}_B": replica}
+        with subprocess.Popen(
+            [HAPROXY, "-db", "-n", "256", "-f", config],
+            pass_fds=(grpc_port.fileno(), http_port.fileno()),
+            env=variables,
+            stderr=(log := tmp_path / "log").open("w"),
+        ) as proxy:
+            try:
+                eventually(lambda: log.read_text().count("DOWN for maintenance") >= 4)
+                for scheme, front in (("grpc", grpc_port), ("http", http_port)):
+                    address = f"{scheme}://127.0.0.1:{front.getsockname()[1]}"
+                    with Client(address, retries=0) as client:
+                        assert client.list_games().games
+            finally:
+                proxy.kill()

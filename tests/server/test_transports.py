@@ -11,6 +11,7 @@ import grpc
 import pytest
 from google.protobuf.descriptor_pool import DescriptorPool
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
@@ -101,6 +102,7 @@ def test_json_answers_spell_out_zero_and_false(server):
         ("/blindhand.v1.BotService/StreamHint", "POST", {}, 415, "connect+json"),
         (CHOOSE_MOVE, "GET", {}, 405, "POST"),
         (CHOOSE_MOVE, "POST", {"content-type": "application/grpc"}, 415, "gRPC has its own"),
+        (CHOOSE_MOVE, "POST", {"content-type": "application/x-protobuf"}, 415, "application/proto"),
     ],
 )
 def test_a_call_made_the_wrong_way_is_explained(server, path, method, headers, status, words):
@@ -118,3 +120,14 @@ def test_the_table_is_served_at_the_root_and_nothing_outside_its_folder(server):
     page = fetch(f"{server.http}/")
     assert (page.status, page.headers["cache-control"]) == (200, "no-cache")
     assert fetch(f"{server.http}/%2e%2e/__init__.py").status == 404
+
+
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_both_versions_of_reflection_are_served(server, version):
+    asked = reflection_pb2.ServerReflectionRequest(file_containing_symbol="blindhand.v1.BotService")
+    with grpc.insecure_channel(server.grpc) as channel:
+        reflect = channel.stream_stream(
+            f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo"
+        )
+        [answer] = reflect(iter([asked.SerializeToString()]), timeout=PATIENCE)
+    assert b"ChooseMove" in answer

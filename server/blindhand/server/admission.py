@@ -22,6 +22,9 @@ _QUICK_WORKERS = 2  # at least; the second keeps one slow request from blocking 
 _QUICK_QUEUE = 256
 _BYTES_A_PLACE = 128 * 1024
 _NOTICEABLE_WAIT = 0.1  # as a share of the time limit
+# A busy server refuses a search that it cannot give this share of its time. Without a floor, a
+# full queue would leave every call too little time to try each move once, and none would succeed.
+_LEAST_TIME_SHARE = 0.25
 # A fifth of a core that ordinary moves want too. With less, a busy machine would make it late.
 _BACKGROUND_NICENESS = 6
 
@@ -159,25 +162,24 @@ class Admission:
         return grant
 
     async def admit_search(self, claim: Claim, limits: bot_pb2.Limits) -> Grant:
-        """For one search. If its time runs out in the queue, it answers from the prior alone."""
-        lane, call = (
-            self._long if claim.is_large or _may_be_long(limits) else self._search,
-            claim.call,
-        )
-        grant = await lane.enter(claim, limits.threads or 1, call.answer_by(limits))
-        if grant is None:
-            call.is_hurried = True
-            return await self.admit_quick(claim)
+        """For one search, which may get only a share of its time limit."""
+        lane = self._long if claim.is_large or _may_be_long(limits) else self._search
+        grant = await _enter_in_time(lane, claim, limits.threads, claim.call.answer_by(limits))
         if limits.time_ms:
-            _share_time(call, limits.time_ms / 1000, lane)
+            _share_time(claim.call, limits.time_ms / 1000, lane)
         return grant
 
     async def admit_review(self, claim: Claim, limits: bot_pb2.Limits) -> Grant:
-        """For many searches in a row, which cannot be answered without time."""
-        give_up_at = claim.call.answer_by(bot_pb2.Limits())
-        if (grant := await self._long.enter(claim, limits.threads or 1, give_up_at)) is None:
-            raise self._long.refusal()
-        return grant
+        """For many searches in a row, each with its own time limit."""
+        due = claim.call.answer_by(bot_pb2.Limits())
+        return await _enter_in_time(self._long, claim, limits.threads, due)
+
+
+async def _enter_in_time(lane: Lane, claim: Claim, threads: int, due: float) -> Grant:
+    give_up_at = due - _LEAST_TIME_SHARE * (due - claim.call.arrival)
+    if (grant := await lane.enter(claim, threads or 1, give_up_at)) is None:
+        raise lane.refusal()
+    return grant
 
 
 def _may_be_long(limits: bot_pb2.Limits) -> bool:
@@ -186,9 +188,15 @@ def _may_be_long(limits: bot_pb2.Limits) -> bool:
     return limits.playouts > LONG_PLAYOUTS
 
 
+def is_noticeable(wait: float, seconds: float) -> bool:
+    """Whether a wait matters to a search that has so many seconds in all."""
+    return wait > max(_NOTICEABLE_WAIT * seconds, 0.002)
+
+
 def _share_time(call: Call, seconds: float, lane: Lane) -> None:
     """Shares what is left of a time limit with the calls that are waiting behind it."""
     waited = min(1.0, (time.monotonic() - call.arrival) / seconds)
-    call.is_hurried = call.is_hurried or (waited > _NOTICEABLE_WAIT and waited * seconds > 0.002)
+    call.is_hurried = call.is_hurried or is_noticeable(waited * seconds, seconds)
     if lane.waiting:
-        call.time_share = waited + (1 - waited) * lane.workers / (lane.workers + lane.waiting)
+        fair_share = (1 - waited) * lane.workers / (lane.workers + lane.waiting)
+        call.time_share = min(1.0, waited + max(fair_share, _LEAST_TIME_SHARE))

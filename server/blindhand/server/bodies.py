@@ -19,6 +19,7 @@ GZIP_MAGIC = b"\x1f\x8b"  # neither JSON nor protobuf can start so
 
 _BYTES_A_PART = 12  # a request may have one message, list or text for this many of the size limit
 _LARGE_BINARY, _LARGE_JSON = 2**16, 2**17
+_REST_OF_A_REQUEST = 4096  # bytes beside its state, for a move, limits and the seats' names
 _VARINT, _SIZED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}  # by wire type
 
@@ -77,13 +78,28 @@ def encode(response: Message, is_json: bool) -> bytes:
     return response.SerializeToString()
 
 
+def check_returnable(state: Message, answer_bytes: int, is_json: bool, most_bytes: int) -> None:
+    """Raises if a request that held this state, from an answer of that size, would be refused."""
+    room = most_bytes - _REST_OF_A_REQUEST
+    if answer_bytes <= (most_parts := room // _BYTES_A_PART):
+        return
+    body = encode(state, is_json)
+    if len(body) > room or _parts(body, type(state), is_json, most_parts) > most_parts:
+        cause = (
+            f"the game's state is too large to be sent back to this server, which takes {room:,} "
+            f"bytes of state in {most_parts:,} parts; raise its --max-message-bytes"
+        )
+        raise ServiceError("RESOURCE_EXHAUSTED", cause)
+
+
 def check_parts(body: bytes, kind: type[Message], is_json: bool, most: int) -> None:
     """Two bytes can stand for a message that takes 130 once parsed, so count before parsing."""
-    if len(body) <= most:
-        return
-    count = body.count(b"{") + body.count(b"[") if is_json else _count(body, kind, most)
-    if count > most:
+    if len(body) > most and _parts(body, kind, is_json, most) > most:
         raise InvalidArgumentError("", f"the request has more than {most:,} parts")
+
+
+def _parts(body: bytes, kind: type[Message], is_json: bool, most: int) -> int:
+    return body.count(b"{") + body.count(b"[") if is_json else _count(body, kind, most)
 
 
 def _count(body: bytes, kind: type[Message], most: int) -> int:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from blindhand.core.errors import BlindhandError
 from blindhand.core.status import to_status
@@ -36,7 +36,7 @@ class GrpcTransport:
         self._server.add_generic_rpc_handlers([_Calls(service)])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
+        self._server.add_generic_rpc_handlers(_reflection(names))
 
     async def start(self, address: str) -> int:
         """Listens on host:port, and says which port that is."""
@@ -60,6 +60,20 @@ class GrpcTransport:
     async def stop(self, grace: float) -> None:
         self._health.is_closing.set()
         await self._server.stop(grace)
+
+
+def _reflection(names: list[str]) -> list[grpc.GenericRpcHandler]:
+    """grpcio has only `v1alpha`, whose messages `v1` took over unchanged."""
+    method: grpc.RpcMethodHandler[Any, Any] = grpc.stream_stream_rpc_method_handler(
+        reflection.aio.ReflectionServicer(names).ServerReflectionInfo,
+        reflection_pb2.ServerReflectionRequest.FromString,
+        reflection_pb2.ServerReflectionResponse.SerializeToString,
+    )
+    services = (reflection.SERVICE_NAME, "grpc.reflection.v1.ServerReflection")
+    return [
+        grpc.method_handlers_generic_handler(each, {"ServerReflectionInfo": method})
+        for each in services
+    ]
 
 
 class _Health(health.aio.HealthServicer):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import socket
 from collections.abc import Iterator
 
@@ -29,6 +30,9 @@ from blindhand.server.settings import Settings
 _CALL_PREFIX = "/blindhand."
 _PATHS = {method.path: method for method in METHODS.values()}
 _UNLABELLED_JSON = ("", "application/x-www-form-urlencoded", "text/plain")  # as from `curl -d`
+_UNARY_TYPES = ("application/json", "application/proto")
+_STREAM_TYPES = ("application/connect+json", "application/connect+proto")
+_GRPC_WEB_TYPE = re.compile(r"application/grpc-web(-text)?(\+(proto|json))?")
 _SHOWN_HEADERS = (
     *("grpc-status", "grpc-message", "grpc-status-details-bin"),
     *("retry-after", REQUEST_ID_HEADER),
@@ -114,8 +118,10 @@ def _refusal(scope: Scope, settings: Settings, is_local: bool) -> Response | Non
         headers["content-type"] = "application/json"
     if headers["content-type"].partition("+")[0] == "application/grpc":
         return _error_page(415, Code.UNIMPLEMENTED, "this is the HTTP port; gRPC has its own")
-    if _PATHS[path].is_stream and headers["content-type"].startswith("application/json"):
-        cause = "a stream needs the framing of application/connect+json, or of gRPC-Web"
+    given = headers["content-type"].partition(";")[0].strip().lower()
+    taken = _STREAM_TYPES if _PATHS[path].is_stream else _UNARY_TYPES
+    if given not in taken and not _GRPC_WEB_TYPE.fullmatch(given):
+        cause = f"this call takes {', '.join(taken)} or gRPC-Web, not {quote(given)}"
         return _error_page(415, Code.UNIMPLEMENTED, cause)
     # The library reads every header as UTF-8, and fails on one that is not.
     scope["headers"] = [(name, value) for name, value in headers.raw if value.isascii()]

@@ -40,6 +40,9 @@ class Reply(msgspec.Struct, array_like=True, tag=1):
     search: tuple[int, int] | None = None
     """The playouts so far, and the stop reason."""
 
+    is_guess: bool = False
+    """Whether the server left the search too little time to try each of its candidates."""
+
     status: bytes = b""
     """A google.rpc.Status, if the request was refused."""
 

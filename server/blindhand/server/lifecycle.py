@@ -10,6 +10,7 @@ import ipaddress
 import logging
 import os
 import platform
+import resource
 import signal
 import socket
 import ssl
@@ -27,6 +28,7 @@ from blindhand.server.access import danger_of_exposure
 from blindhand.server.admission import Admission
 from blindhand.server.grpc_transport import GrpcTransport
 from blindhand.server.http_transport import HttpTransport
+from blindhand.server.leak_check import refuse_leaky_games
 from blindhand.server.logs import Log
 from blindhand.server.service import Service
 from blindhand.server.settings import Settings, StartupError
@@ -51,6 +53,7 @@ def serve(
     """Serves until SIGTERM or SIGINT, then finishes the calls in flight."""
     _check_certificate(settings)
     _prepare_process()
+    refuse_leaky_games(engine.catalog)
     _warm_up()
     admission = Admission(settings.workers, settings.queue, settings.max_calls_per_caller)
     supervisor = Supervisor(engine, settings, sum(lane.workers for lane in admission.lanes))
@@ -77,6 +80,10 @@ def _prepare_process() -> None:
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(spare)
+    # Each connection is an open file, and the usual soft limit is only 1,024.
+    with contextlib.suppress(ValueError, OSError):  # macOS may refuse its own hard limit
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     faulthandler.enable(2)  # a crash in compiled code then says where
     os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # or it restarts its threads in a new template
     sys.setswitchinterval(0.001)  # a stop waits this long for the GIL

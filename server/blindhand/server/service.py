@@ -23,7 +23,7 @@ from blindhand.server.admission import Admission, Claim, Grant
 from blindhand.server.jobs import Job, Reply
 from blindhand.server.logs import Log, describe_fault
 from blindhand.server.metrics import Metrics
-from blindhand.server.supervisor import Supervisor, Task
+from blindhand.server.supervisor import Supervisor, Task, leaving
 from blindhand.v1 import bot_pb2
 
 REQUEST_ID_HEADER = "x-request-id"
@@ -168,6 +168,8 @@ class Service:
             raise
         reply = await exchange.task.outcome
         exchange.notes |= reply.fault
+        if reply.is_guess:
+            raise leaving() if self._is_out_of_grace else grant.lane.refusal()
         if reply.status:
             raise from_status(status_pb2.Status.FromString(reply.status))
         if reply.fault:

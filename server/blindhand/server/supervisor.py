@@ -10,6 +10,7 @@ import logging
 import math
 import mmap
 import os
+import signal
 import socket
 import time
 from collections import Counter
@@ -36,6 +37,8 @@ _GRACE = 1.0
 _GRACE_IF_UNWANTED = 0.25
 _LONGEST_GRACE = 5.0
 _SLOT_BYTES = 64  # a cache line for each heartbeat
+# psutil reads files. When connections have taken all that may be open, it raises a plain OSError.
+_UNREADABLE = (psutil.Error, OSError)
 
 # A new worker may well succeed after the first three, so clients try those again.
 LOSSES = {
@@ -107,8 +110,12 @@ class Supervisor:
 
     def start(self, task: Task) -> None:
         if self._is_closed:
-            raise _leaving()
-        worker = self._idle.pop() if self._idle else self._new_worker()  # the one with warm caches
+            raise leaving()
+        try:
+            worker = self._idle.pop() if self._idle else self._new_worker()  # the last used is warm
+        except OSError as error:
+            cause = f"the server cannot start a worker: {error.strerror}"
+            raise ServiceError("UNAVAILABLE", cause) from None
         self._jobs = task.job.number = self._jobs + 1
         worker.take(task)
         if not self._idle and self._free_slots:  # a spare, so that the next call waits for no fork
@@ -122,9 +129,10 @@ class Supervisor:
         """Kills every worker, and fails the calls that they had."""
         if not self._is_closed:
             self._is_closed = True
-            asyncio.get_running_loop().remove_reader(self._template.orders)
+            if self._template.orders.fileno() >= 0:  # or it is lost, and not yet replaced
+                asyncio.get_running_loop().remove_reader(self._template.orders)
             for worker in list(self.workers):
-                worker.end(_leaving())
+                worker.end(leaving())
             self._template.kill()
 
     def cpu_seconds(self) -> float:
@@ -134,7 +142,7 @@ class Supervisor:
         """The workers' memory, less what they share with the server."""
         total = 0
         for worker in self.workers:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*_UNREADABLE):
                 total += worker.process.memory_full_info().uss if worker.process else 0
         return total
 
@@ -161,7 +169,13 @@ class Supervisor:
         self._log.write(logging.ERROR, "worker_lost", reason=reason, **where)
 
     def _new_worker(self) -> "_Process":
-        (ours, theirs), (hear, tell) = socket.socketpair(), os.pipe()
+        ours, theirs = socket.socketpair()
+        try:
+            hear, tell = os.pipe()
+        except OSError:
+            ours.close()
+            theirs.close()
+            raise
         slot = self._free_slots.pop()
         self.heartbeat_of(slot)[:] = bytes(heartbeat.SIZE)
         with theirs:
@@ -181,30 +195,43 @@ class Supervisor:
             self._loop.call_at(not_before, replace)
 
         def replace() -> None:
-            if not self._is_closed:
-                self._template.kill()
+            if self._is_closed:
+                return
+            self._template.kill()
+            try:
                 self._template.start()
+            except OSError:
+                self._loop.call_later(_IDLE_TICK, replace)
+            else:
                 self._watch_template()
 
         self._loop.add_reader(self._template.orders, on_death)
 
     def _check_all(self) -> None:
+        self._loop.call_later(_IDLE_TICK, self._check_all)  # first, so that no error can end it
         for worker in list(self.workers):
             worker.check(time.monotonic())
-        self._loop.call_later(_IDLE_TICK, self._check_all)
 
     def _tick(self) -> None:
+        self._is_ticking = any(worker.task for worker in self.workers)
+        if self._is_ticking:
+            self._loop.call_later(_TICK, self._tick)
         now = time.monotonic()
         for worker in list(self.workers):
             if worker.task and now - worker.task.start >= _TICK:
                 worker.check(now)
-        self._is_ticking = any(worker.task for worker in self.workers)
-        if self._is_ticking:
-            self._loop.call_later(_TICK, self._tick)
 
 
-def _leaving() -> ServiceError:
+def leaving() -> ServiceError:
     return ServiceError("UNAVAILABLE", "the server stopped before this call could end")
+
+
+def _kill(process: psutil.Process) -> None:
+    with contextlib.suppress(psutil.Error, ProcessLookupError):
+        try:
+            process.kill()
+        except OSError:  # psutil could not read whether the id is still that process's
+            os.kill(process.pid, signal.SIGKILL)
 
 
 class _Process(asyncio.Protocol):
@@ -234,17 +261,15 @@ class _Process(asyncio.Protocol):
 
     def check(self, now: float) -> None:
         if self.process:
-            with contextlib.suppress(psutil.Error), self.process.oneshot():
-                if reason := self._ailment(self.process, now):
-                    self._lose(reason)
+            if reason := self._ailment(self.process, now):
+                self._lose(reason)
         elif self.task and now > self.task.start + _LONGEST_GRACE:
             self._lose("died")
 
     def end(self, error: ServiceError) -> None:
         self._has_ended = True
         if self.process:
-            with contextlib.suppress(psutil.Error):
-                self.process.kill()
+            _kill(self.process)
         if self._transport:
             self._transport.abort()
         os.close(self._stops)
@@ -255,7 +280,7 @@ class _Process(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         unread = self._unread
         unread += data
-        while len(unread) >= LENGTH.size:
+        while len(unread) >= LENGTH.size and not self._has_ended:
             end = LENGTH.size + LENGTH.unpack_from(unread)[0]
             if len(unread) < end:
                 break
@@ -277,8 +302,10 @@ class _Process(asyncio.Protocol):
 
     def _hear(self, report: Ready | Reply) -> None:
         if isinstance(report, Ready):
-            with contextlib.suppress(psutil.Error):
+            try:
                 self.process = psutil.Process(report.pid)
+            except _UNREADABLE:  # it could never be watched, and ends when its channels close
+                self._lose("died")
         elif self.task:
             self.task.on_reply(report)
             if report.is_last:
@@ -298,10 +325,13 @@ class _Process(asyncio.Protocol):
 
     def _ailment(self, process: psutil.Process, now: float) -> str:
         settings, task = self._supervisor.settings, self.task
-        if process.status() == psutil.STATUS_STOPPED:
-            return "suspended"
-        if process.memory_info().rss > settings.worker_memory_mb * 10**6:
-            return "memory"
+        cpu = None
+        with contextlib.suppress(*_UNREADABLE), process.oneshot():  # the clock still tells enough
+            if process.status() == psutil.STATUS_STOPPED:
+                return "suspended"
+            if process.memory_info().rss > settings.worker_memory_mb * 10**6:
+                return "memory"
+            cpu = sum(process.cpu_times()[:2])
         if task is None:
             return ""
         mark = heartbeat.read(self._supervisor.heartbeat_of(self.slot))
@@ -316,10 +346,11 @@ class _Process(asyncio.Protocol):
             return "overdue"
         if now < task.due:
             return ""
-        cpu = sum(process.cpu_times()[:2])
-        task.cpu_when_due = min(task.cpu_when_due, cpu)
+        spent = min(stuck_for, now - task.due)
+        if cpu is not None:
+            task.cpu_when_due = min(task.cpu_when_due, cpu)
+            spent = max(spent, cpu - task.cpu_when_due)
         grace = _GRACE_IF_UNWANTED if task.outcome.done() else _GRACE
-        spent = max(cpu - task.cpu_when_due, min(stuck_for, now - task.due))
         return "overdue" if spent > grace or now - task.due > _LONGEST_GRACE else ""
 
     def _lose(self, reason: str) -> None:

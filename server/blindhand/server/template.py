@@ -43,16 +43,19 @@ class Template:
     def fork_worker(self, slot: int, jobs: socket.socket, stops: int) -> None:
         """If that fails, the other ends of the channels find them closed."""
         with contextlib.suppress(OSError):
-            os.kill(self.pid, signal.SIGCONT)
+            if self.pid:
+                os.kill(self.pid, signal.SIGCONT)
             socket.send_fds(self.orders, [_SLOT.pack(slot)], [jobs.fileno(), stops])
 
     def kill(self) -> None:
         """Ends it with every worker, and whatever those have started."""
         self.orders.close()
-        with contextlib.suppress(OSError):
-            os.killpg(self.pid, signal.SIGKILL)
-        with contextlib.suppress(ChildProcessError):
-            os.waitpid(self.pid, 0)
+        if self.pid:
+            with contextlib.suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(self.pid, 0)
+            self.pid = 0  # if no new one can start, the id may become another process's
 
     def _become_template(self, orders: socket.socket) -> NoReturn:
         try:

@@ -16,12 +16,15 @@ from blindhand.engine.call import Call, check_limits
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
 from blindhand.server import bodies
+from blindhand.server.admission import is_noticeable
 from blindhand.server.jobs import JOB_NUMBER, LENGTH, Job, Ready, Reply, frame, read_job
 from blindhand.server.logs import describe_fault
 from blindhand.server.settings import Settings
+from blindhand.v1 import bot_pb2
 
 # Under overload, the server's own process must still get the time to refuse what cannot be done.
 _NICENESS = 4
+_OUT_OF_TIME = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_DEADLINE, bot_pb2.STOP_REASON_LOAD)
 
 
 class Worker:
@@ -78,20 +81,39 @@ class Worker:
 
     def _answer(self, job: Job) -> Reply:
         method, settings = METHODS[job.method], self._settings
+        wait = time.monotonic() - job.arrival
         body = bodies.unpack(job.body, method, job.is_json, settings.max_message_bytes)
         if job.wants_limits:
             return Reply(True, bodies.limits_in(body, method, job.is_json).SerializeToString())
         request: Any = bodies.decode(body, method, job.is_json)
         serve = getattr(self._engine, method.python_name)
         if not method.searches:
-            return Reply(True, bodies.encode(serve(request), job.is_json))
+            return Reply(True, self._encode_for_return(serve(request), job.is_json))
         check_limits(request.limits, settings.max_limits)
-        answer = serve(request, self._start_call(job))
+        call = self._start_call(job)
+        was_late = is_noticeable(wait, call.answer_by(request.limits) - call.arrival)
+
+        def reply(response: Any, *, is_last: bool) -> Reply:
+            stats = response.stats
+            if _is_unsearched(stats) and (was_late or call.is_hurried or call.time_share < 1):
+                return Reply(True, search=(stats.playouts, stats.stop_reason), is_guess=True)
+            body = bodies.encode(response, job.is_json)
+            return Reply(is_last, body, (stats.playouts, stats.stop_reason))
+
         if not method.is_stream:
-            return _reply(answer, job, is_last=True)
-        for response in answer:
-            self._jobs.sendall(frame(_reply(response, job, is_last=False)))
+            return reply(serve(request, call), is_last=True)
+        for response in serve(request, call):
+            if (sent := reply(response, is_last=False)).is_guess:
+                return sent
+            self._jobs.sendall(frame(sent))
         return Reply(True)
+
+    def _encode_for_return(self, response: Any, is_json: bool) -> bytes:
+        """Encodes a referee's answer, unless its state could not be sent back to this server."""
+        body, most_bytes = bodies.encode(response, is_json), self._settings.max_message_bytes
+        if hasattr(response, "state"):
+            bodies.check_returnable(response.state, len(body), is_json, most_bytes)
+        return body
 
     def _start_call(self, job: Job) -> Call:
         call = Call(
@@ -109,6 +131,6 @@ class Worker:
         return call
 
 
-def _reply(response: Any, job: Job, *, is_last: bool) -> Reply:
-    search = response.stats.playouts, response.stats.stop_reason
-    return Reply(is_last, bodies.encode(response, job.is_json), search)
+def _is_unsearched(stats: bot_pb2.SearchStats) -> bool:
+    """Whether time ran out before each candidate had a playout."""
+    return stats.stop_reason in _OUT_OF_TIME and not stats.playouts
