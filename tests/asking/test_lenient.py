@@ -340,3 +340,13 @@ def test_a_card_seen_after_a_gap_is_certain():
     message.quartets.log.add(gap={})
     message.quartets.log.extend(three_seats(*TAKEN, "2 misses 0 c3").quartets.log)
     assert chance(hint(message), "a2", 1) == 1
+
+
+def test_a_seat_that_the_turn_skips_after_a_gap_is_not_asked():
+    message = state("a1 b1 c1", 3, 3, 3, deck=0, to_move=0, rules={"deal_all": True})
+    message.quartets.log.add(gap={})
+    for seat, target, card in (1, 0, "a2"), (3, 0, "b2"):
+        message.quartets.log.add(ask={"seat": seat, "target": target, "card": card, "hit": False})
+    answer = hint(without_counts(QUARTETS, message))
+    assert answer.hand_sizes[2] == 0
+    assert 2 not in [each.move.quartets.target for each in answer.candidates]

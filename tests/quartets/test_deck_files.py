@@ -21,6 +21,7 @@ def read(text):
         "Deck: mine;;\n\nFamily;1;2\nBuns;Mr Bun, the Baker;Mrs Bun\nChips;Mr Chip;Mrs Chip",
         "Buns;Mr Bun, the Baker\n;Mrs Bun\nChips;Mr Chip\n;Mrs Chip",
         "Card;Note;Set\nMr Bun, the Baker;;Buns\nMr Chip;x;Chips\nMrs Bun;;buns\nMrs Chip;;Chips",
+        "Set;1;2;Notes\nBuns;Mr Bun, the Baker;Mrs Bun;x\nChips;Mr Chip;Mrs Chip;y",
         "Set;Cards\nBuns;Mr Bun, the Baker;Mrs Bun\nChips;Mr Chip;Mrs Chip",
     ],
 )
@@ -33,6 +34,7 @@ def test_a_spreadsheet_is_a_deck(text):
     [
         ("a,1,old\na,2,new\nb,3,old\nb,4,new", "line 2: 'a' has several rows"),
         ("a,1,2\nb,3,4\nMade in 1999", "line 3: 'Made in 1999' has no card"),
+        ("Raven\nRook", "it has one column"),
         ("a,1,2\nb,3,4\nc,5", r"not 1 \(in 'c'\)"),
         ("set:\n- {id: a, name: b}\n- {id: c, name: d}", "did you mean 'sets'"),
         ("sets:\n- id: a\n  name: Hit # 1", "reads '# 1' as a comment"),

@@ -24,7 +24,10 @@ def is_spreadsheet(data: bytes, key: str) -> bool:
     text = data.decode(json.detect_encoding(data), "replace")
     if is_binary(data) or re.search(rf"""(?im)\A\s*[{{\[]|^\W*{key}["']?\s*:|^\s*- """, text):
         return False
-    return sum(sum(map(bool, row.cells)) > 1 for row in read_rows(data)) > 1
+    rows = read_rows(data)
+    return len(rows) > 1 and (
+        ":" not in text or sum(sum(map(bool, row.cells)) > 1 for row in rows) > 1
+    )
 
 
 def read_rows(data: bytes) -> list[Row]:

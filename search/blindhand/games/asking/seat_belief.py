@@ -197,7 +197,7 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     def adviser(self, options: AdviceOptions) -> Adviser:
         whole = self._adviser_for(self.reading, self.tally, self.memory.chances, options)
-        if (lapses := find_lapses(self.reading)) is None:
+        if (lapses := find_lapses(self.reading, [*self.view.faults, *self.reading.faults])) is None:
             return whole
         tail = repair(self.state, lapses.end)
         sampler, memory = tail.sampler(), SeatMemory(tail, self.seat, self.bot.policy)
@@ -206,7 +206,7 @@ class AskingBelief(AdvisingBelief, LogBelief):
             return sampler.holding_chances(worlds, seed % 2**64)
 
         since = self._adviser_for(tail, tally, memory.chances, options)
-        return HedgedAdviser(self.state.setup, whole, since, lapses)
+        return HedgedAdviser(self.state.setup, self.seat, whole, since, lapses)
 
     @abstractmethod
     def _adviser_for(

@@ -12,6 +12,7 @@ from blindhand.v1 import quartets_pb2
 _SET = re.compile(r"(sets?|famil(y|ies)|groups?|quartets?|category|suit)([ _]?name)?")
 _CARD = re.compile(r"(cards?|name)([ _]?name)?[ _#]*[0-9]*")
 _COLOUR = re.compile(r"colou?r")
+_ASIDE = re.compile(r"(note|remark|comment|description|image|picture)s?")
 
 
 class _Columns(NamedTuple):
@@ -22,7 +23,9 @@ class _Columns(NamedTuple):
 
 def deck_in(rows: Sequence[Row], name: str) -> quartets_pb2.QuartetsDeck:
     """Lone cells above the table are its title. A row that names no set adds to the one above."""
-    first = next(at for at, row in enumerate(rows) if sum(map(bool, row.cells)) > 1)
+    first = next((at for at, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), None)
+    if first is None:
+        raise InvalidArgumentError("", "it has one column, and needs the sets beside the cards")
     headed = _read_heading(rows[first].cells)
     columns = headed or _Columns(0, range(1, len(rows[first].cells)))
     deck, sets = quartets_pb2.QuartetsDeck(name=name), dict[str, quartets_pb2.QuartetsSet]()
@@ -58,6 +61,6 @@ def _read_heading(cells: Sequence[str]) -> _Columns | None:
     if not sets and (not cards or 0 in cards):
         return None
     of_set = sets[0] if sets else 0
-    others = [at for at in range(len(cells)) if at != of_set and at not in colours]
+    others = [at for at in range(len(cells)) if at not in (of_set, *colours, *headed(_ASIDE))]
     cards = [at for at in others if at in cards or (cards and at > cards[0] and not cells[at])]
     return _Columns(of_set, cards or others, next(iter(colours), None))

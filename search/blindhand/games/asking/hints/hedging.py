@@ -4,19 +4,22 @@ The bot reads such a log as if no card had moved that need not have. A hint mixe
 the odds by the events since, and calls certain only what those events prove.
 """
 
+import functools
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from blindhand.games.asking.logs.faults import Fault
 from blindhand.games.asking.logs.log import after_last_gap, events_in
 from blindhand.games.asking.logs.reading import Reading
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind, Waiver
 from blindhand.games.asking.rules.state import Setup
-from blindhand.games.parts.advice import Adviser, fact
+from blindhand.games.parts.advice import Adviser, fact, whereabouts
 from blindhand.v1 import bot_pb2
 
 _DOUBT_A_LAPSE = 0.08  # the weight that each one takes from all that went before
 _MOST_DOUBT = 0.4
 _UNLESS_MOVED = {"sure_hit": ("likely_hit", "succeed"), "sure_miss": ("likely_miss", "miss")}
+_PROOFS_BY_SIZES = ("only_card", "only_holder", "only_holder_of_rank", "hand_known", "rank_known")
 
 
 class Lapses(NamedTuple):
@@ -26,12 +29,14 @@ class Lapses(NamedTuple):
     doubts: Sequence[float]
     """For each face, the events before `end` count for this much less."""
 
+    has_guessed_sizes: bool
 
-def find_lapses(reading: Reading) -> Lapses | None:
+
+def find_lapses(reading: Reading, faults: Sequence[Fault]) -> Lapses | None:
     """Finds the gaps, unheard hits and faults of a log, if it has any."""
     setup, log = reading.state.setup, reading.state.log
     length = len(log) // EVENT_SIZE
-    faults = [each for each in reading.faults if each.code != "undeclared_rules"]
+    faults = [each for each in faults if each.code != "undeclared_rules"]
     end = after_last_gap(log, or_unheard_hit=True)
     counts = [int(bool(faults))] * len(setup.faces)  # one slip often makes several faults
     for event in events_in(log[: end * EVENT_SIZE]):
@@ -42,28 +47,26 @@ def find_lapses(reading: Reading) -> Lapses | None:
                 counts[face] += 1
     if not any(counts):
         return None
-    end = max([end, *(length if each.event is None else each.event + 1 for each in faults)])
-    return Lapses(end, [min(count * _DOUBT_A_LAPSE, _MOST_DOUBT) for count in counts])
+    slips = [each for each in faults if each.code != "sizes_guessed"]
+    end = max([end, *(length if each.event is None else each.event + 1 for each in slips)])
+    doubts = [min(count * _DOUBT_A_LAPSE, _MOST_DOUBT) for count in counts]
+    return Lapses(end, doubts, has_guessed_sizes=len(slips) < len(faults))
 
 
 class HedgedAdviser(Adviser):
-    def __init__(self, setup: Setup, whole: Adviser, since: Adviser, lapses: Lapses) -> None:
+    def __init__(
+        self, setup: Setup, seat: int, whole: Adviser, since: Adviser, lapses: Lapses
+    ) -> None:
         """`whole` has read the whole log, and `since` only the events after the lapses."""
-        self._setup, self._whole, self._since, self._doubts = setup, whole, since, lapses.doubts
+        self._setup, self._seat, self._whole, self._since = setup, seat, whole, since
+        self._doubts, self._has_guessed_sizes = lapses.doubts, lapses.has_guessed_sizes
 
     def belief(self) -> list[bot_pb2.CardBelief]:
-        beliefs, since = self._whole.belief(), {each.card: each for each in self._since.belief()}
-        for belief in beliefs:
-            doubt, other = self._doubts[self._setup.faces.exact[belief.card]], since[belief.card]
-            for odds, more in (belief.by_rules, other.by_rules), (belief.by_play, other.by_play):
-                pairs = zip(odds.hands, more.hands, strict=True)
-                odds.hands[:] = [_mixed(*pair, doubt) for pair in pairs]
-                odds.deck = _mixed(odds.deck, more.deck, doubt)
-        return beliefs
+        return list(self._beliefs.values())
 
     def success_chance(self, move: int) -> float:
-        whole, since = self._whole.success_chance(move), self._since.success_chance(move)
-        return _mixed(whole or 0, since or 0, self._doubt(move))
+        target, face = self._setup.split_move(move)
+        return self._beliefs[face].by_play.hands[target] if face in self._beliefs else 0
 
     def likeness(self, move: int) -> Hashable:
         return self._whole.likeness(move), self._since.likeness(move), self._doubt(move)
@@ -72,16 +75,42 @@ class HedgedAdviser(Adviser):
         facts = self._whole.facts(move)
         if not self._doubt(move):
             return facts
-        if (proven := self._since.facts(move))[0].code in _UNLESS_MOVED:
-            return proven
+        if self._is_proven(move):
+            return self._since.facts(move)
         if facts[0].code in _UNLESS_MOVED:
             code, verb = _UNLESS_MOVED[facts[0].code]
             facts[0] = fact(code, f"Will {verb}, unless a card moved in what the log missed.")
         return facts
 
+    @functools.cached_property
+    def _beliefs(self) -> dict[int, bot_pb2.CardBelief]:
+        beliefs = {}
+        for belief, other in zip(self._whole.belief(), self._since.belief(), strict=True):
+            beliefs[face := self._setup.faces.exact[belief.card]] = belief
+            for odds, more in (belief.by_rules, other.by_rules), (belief.by_play, other.by_play):
+                since = [*more.hands, more.deck]
+                since = self._for_any_sizes(face, since) if self._has_guessed_sizes else since
+                pairs = zip([*odds.hands, odds.deck], since, strict=True)
+                odds.CopyFrom(whereabouts([a + self._doubts[face] * (b - a) for a, b in pairs]))
+        return beliefs
+
+    def _for_any_sizes(self, face: int, chances: list[float]) -> list[float]:
+        """Evens out the odds of the rivals of whom no event proves anything."""
+        seats = [
+            seat
+            for seat in range(len(chances) - 1)
+            if seat != self._seat and not self._is_proven(self._setup.ask_move(seat, face))
+        ]
+        mean = sum(chances[seat] for seat in seats) / max(len(seats), 1)
+        if self._setup.copies > 1:  # a seat that has one may have the rest too
+            mean = min(mean, 0.5)
+        return [mean if zone in seats else chance for zone, chance in enumerate(chances)]
+
+    def _is_proven(self, move: int) -> bool:
+        facts = self._since.facts(move)
+        if facts[0].code not in _UNLESS_MOVED:
+            return False
+        return not (self._has_guessed_sizes and facts[1].code in _PROOFS_BY_SIZES)
+
     def _doubt(self, move: int) -> float:
         return self._doubts[self._setup.split_move(move)[1]]
-
-
-def _mixed(whole: float, since: float, doubt: float) -> float:
-    return whole + doubt * (since - whole)

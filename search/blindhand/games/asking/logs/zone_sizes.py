@@ -1,6 +1,7 @@
 """This module works out the sizes of the hands and the deck that a state leaves to its log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from operator import add
 
 from blindhand.games.asking.logs.card_tracking import CardTracker
@@ -71,6 +72,19 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     if rivals and sizes[-1] and not any(sizes[seat] for seat in range(players) if seat != mover):
         sizes[rivals[0]], sizes[-1] = 1, sizes[-1] - 1
     return sizes
+
+
+def sizes_near(sizes: Sequence[int], zones: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Yields the sizes that moving cards among some zones gives, with the fewest moves first."""
+    queue = [tuple(sizes)]
+    seen = set(queue)
+    for each in queue:
+        yield each
+        for giver, taker in permutations(zones, 2):
+            moved = tuple(size + (at == taker) - (at == giver) for at, size in enumerate(each))
+            if each[giver] and moved not in seen:
+                seen.add(moved)
+                queue.append(moved)
 
 
 def _spread(sizes: list[int], cards: int, zones: Sequence[int], least: Sequence[int]) -> None:

@@ -7,17 +7,23 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from blindhand.core.errors import InvalidArgumentError, quote, within
-from blindhand.games.asking.logs.log import Event, event_at, log_codec
+from blindhand.games.asking.logs.log import Event, after_last_gap, event_at, log_codec
 from blindhand.games.asking.logs.log_scan import net_gains
 from blindhand.games.asking.logs.log_validation import movers_after
-from blindhand.games.asking.logs.rule_finding import Changes, changed
-from blindhand.games.asking.logs.zone_sizes import estimate_sizes, sizes_by_log
+from blindhand.games.asking.logs.rule_finding import Changes, changed, is_true
+from blindhand.games.asking.logs.zone_sizes import (
+    estimate_sizes,
+    sizes_by_log,
+    sizes_near,
+    with_one_hand_at_most,
+)
 from blindhand.games.asking.rules.events import EVENT_SIZE, MOST_CARDS, Kind
 from blindhand.games.asking.rules.referee import is_over, is_standoff
 from blindhand.games.asking.rules.state import Setup, State, StateMessage
 from blindhand.games.state_fields import check_seat, complete_sizes, read_size
 
 _MOST_LAYS = 2 * MOST_CARDS  # far more than any game has
+_WORK_ON_SIZES, _WORK_A_TRIAL = 100_000, 300  # in events replayed
 
 
 class Listing:
@@ -107,7 +113,21 @@ class Listing:
         """Does as `counted` does, but estimates the sizes where they do not add up."""
         log, laid = self._log_and_laid(setup)
         listed = self._state(setup, log, laid, [len(zone) or 1 for zone in self._zones])
-        return self._state(setup, log, laid, estimate_sizes(listed, self._sizes, self.to_move))
+        sizes = estimate_sizes(listed, self._sizes, self.to_move)
+        if start := after_last_gap(log):
+            # The events since are true, and their turns and draws show who is out of cards.
+            unknown = [zone for zone, size in enumerate(self._sizes) if size is None]
+            trials = _WORK_ON_SIZES // (_WORK_A_TRIAL + len(log) // EVENT_SIZE - start)
+            for near in islice(sizes_near(sizes, unknown), trials):
+                if self._is_possible(state := self._state(setup, log, laid, near)):
+                    return state
+        return self._state(setup, log, laid, sizes)
+
+    def _is_possible(self, counted: State) -> bool:
+        try:
+            return is_true(with_one_hand_at_most(self.settled(counted)))
+        except InvalidArgumentError:
+            return False
 
     def deals(self) -> Iterator[tuple[str, int]]:
         """Yields the other deals under which the sizes that it gives might follow from its log."""
