@@ -5,7 +5,8 @@ import os
 import ssl
 import sys
 
-port = int(os.environ.get("BLINDHAND_HTTP_PORT") or 8080)
+given = os.environ.get("BLINDHAND_HTTP_PORT", "").strip()
+port = int(given) if given.isdecimal() else 8080  # Kubernetes may set it to a URL
 connection = http.client.HTTPConnection("127.0.0.1", port, timeout=4)
 if os.environ.get("BLINDHAND_TLS_CERT"):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -196,11 +196,11 @@ def test_it_serves_with_standard_error_closed():
 
 
 @pytest.mark.parametrize("variable", ["BLINDHAND_GRPC_PORT", "BLINDHAND_HTTP_PORT"])
-def test_a_port_that_kubernetes_injected_is_explained(variable):
-    result = CliRunner().invoke(app, ["serve"], env={variable: "tcp://127.0.0.1:50051"})
-    assert result.exit_code == 2
-    assert variable in result.stderr
-    assert "enableServiceLinks" in result.stderr
+def test_a_port_that_kubernetes_injected_is_ignored(variable, monkeypatch):
+    started = []
+    monkeypatch.setattr(lifecycle, "serve", lambda _, settings, *rest: started.append(settings))
+    CliRunner().invoke(app, ["serve"], env={variable: "tcp://127.0.0.1:1"})
+    assert [(each.grpc_port, each.http_port) for each in started] == [(50051, 8080)]
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")

@@ -187,7 +187,7 @@ def _overload(
             f"slowest health check {1000 * health:.0f} ms"
         )
         name = f"{'twice' if times == 2 else f'{times} times'} capacity, by {limit}"
-        yield Figure(name, game, ends.total() - sound, "calls lost or late", detail)
+        yield Figure(name, game, ends.total() - sound, "calls lost, late or guessed", detail)
 
 
 def _flood(
@@ -216,6 +216,8 @@ def _flood(
         answer = bot_pb2.ChooseMoveResponse.FromString(call.result())
         if answer.move.notation not in legal:
             return "illegal"
+        if answer.stats.untried_moves or not answer.stats.playouts:
+            return "a guess"
         return "full search" if answer.stats.stop_reason in _FULL else "shortened"
 
     with grpc.insecure_channel(server.grpc) as channel:

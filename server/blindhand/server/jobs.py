@@ -16,6 +16,9 @@ class Job(msgspec.Struct, array_like=True):
     body: bytes
     is_json: bool
     arrival: float
+    seconds_read: float
+    """How much of the time since its arrival went on reading it, and so was no wait."""
+
     deadline: float
     time_share: float
     is_hurried: bool

@@ -49,6 +49,7 @@ class Exchange:
     seconds_left: float | None = None
     caller: str = ""
     call: Call = field(default_factory=Call)
+    seconds_read: float = 0.0
     task: Task | None = None
     search: tuple[int, int] | None = None
     notes: dict[str, object] = field(default_factory=dict)
@@ -122,6 +123,7 @@ class Service:
             grant = await admission.admit_quick(claim)
             found = await self._work(exchange, grant, forward, wants_limits=True)
             limits = bot_pb2.Limits.FromString(found)
+            exchange.seconds_read = time.monotonic() - grant.start
         check_limits(limits, self._settings.max_limits)
         if method.request_type is bot_pb2.ReviewRequest:  # its time limit is for each move
             grant, limits = await admission.admit_review(claim, limits), bot_pb2.Limits()
@@ -151,6 +153,7 @@ class Service:
             exchange.body,
             exchange.is_json,
             call.arrival,
+            exchange.seconds_read,
             call.deadline,
             call.time_share,
             call.is_hurried,

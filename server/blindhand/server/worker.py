@@ -81,7 +81,7 @@ class Worker:
 
     def _answer(self, job: Job) -> Reply:
         method, settings = METHODS[job.method], self._settings
-        wait = time.monotonic() - job.arrival
+        wait = time.monotonic() - job.arrival - job.seconds_read
         body = bodies.unpack(job.body, method, job.is_json, settings.max_message_bytes)
         if job.wants_limits:
             return Reply(True, bodies.limits_in(body, method, job.is_json).SerializeToString())
@@ -95,7 +95,7 @@ class Worker:
 
         def reply(response: Any, *, is_last: bool) -> Reply:
             stats = response.stats
-            if _is_unsearched(stats) and (was_late or call.is_hurried or call.time_share < 1):
+            if _is_unsearched(stats) and (was_late or call.stop.is_set() or call.time_share < 1):
                 return Reply(True, search=(stats.playouts, stats.stop_reason), is_guess=True)
             body = bodies.encode(response, job.is_json)
             return Reply(is_last, body, (stats.playouts, stats.stop_reason))
@@ -133,4 +133,4 @@ class Worker:
 
 def _is_unsearched(stats: bot_pb2.SearchStats) -> bool:
     """Whether time ran out before each candidate had a playout."""
-    return stats.stop_reason in _OUT_OF_TIME and not stats.playouts
+    return stats.stop_reason in _OUT_OF_TIME and bool(stats.untried_moves or not stats.playouts)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from blindhand.server.lifecycle import Addresses
     from blindhand.server.settings import Settings
 
+_GRPC_PORT, _HTTP_PORT = 50051, 8080
+
 EXAMPLE = """\
 {"state": {"quartets": {"toMove": 0, "deckSize": 45,
     "players": [{"hand": ["hadean/1", "hadean/3", "permian/2", "permian/4",
@@ -29,17 +31,16 @@ def _flag(name: str, meaning: str, **bounds: Any) -> Any:
     return typer.Option(f"--{name}", envvar=variable, help=meaning, **bounds)
 
 
-def _port(name: str) -> Any:
-    return _flag(name, "0 takes any free port.", parser=_read_port, metavar="PORT")
+def _port(name: str, default: int) -> Any:
+    def read(given: str | int) -> int:
+        # Kubernetes sets such a variable for each Service, and one may be named blindhand-grpc.
+        return default if str(given).startswith("tcp://") else _read_port(given)
+
+    return _flag(name, "0 takes any free port.", parser=read, metavar="PORT")
 
 
 def _read_port(given: str | int) -> int:
     text = str(given).strip()
-    if "://" in text:
-        raise typer.BadParameter(
-            f"{quote(text)} is a URL. Kubernetes sets such a variable for each Service, such as "
-            "blindhand-grpc: rename the Service, set enableServiceLinks: false, or give this flag"
-        )
     if not (text.isdecimal() and len(text) <= 5 and int(text) <= 65535):
         raise typer.BadParameter(f"expected a number from 0 to 65535, not {quote(text)}")
     return int(text)
@@ -52,8 +53,8 @@ def _cap(limit: str) -> Any:
 
 def serve(
     host: Annotated[str, _flag("host", "0.0.0.0 opens it to other machines.")] = "127.0.0.1",
-    grpc_port: Annotated[int, _port("grpc-port")] = 50051,
-    http_port: Annotated[int, _port("http-port")] = 8080,
+    grpc_port: Annotated[int, _port("grpc-port", _GRPC_PORT)] = _GRPC_PORT,
+    http_port: Annotated[int, _port("http-port", _HTTP_PORT)] = _HTTP_PORT,
     workers: Annotated[
         int | None, _flag("workers", "Searches at once. Default: one a core.", min=1, max=1024)
     ] = None,
