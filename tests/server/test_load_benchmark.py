@@ -22,4 +22,5 @@ def test_the_service_benchmark_gives_each_figure():
     assert found["one playout"]["value"] > 0
     assert found["moves from 20 ms searches"]["value"] > 0
     assert "illegal" not in found["twice capacity, by playouts"]["detail"]
+    assert "guess" not in found["10 times capacity, by time"]["detail"]
     assert found["moves beside a costly caller"]["value"] > 0

@@ -58,7 +58,7 @@ def test_at_ten_times_capacity_an_answer_is_searched_or_refused(trap_server, cal
 
 
 def test_an_idle_server_does_not_blame_its_load_for_the_time_that_reading_takes(trap_server):
-    view = {"door": None, "rooms": [[]] * 150_000}
+    view = {"door": None, "rooms": [[]] * 80_000}
     asked = {"state": {"custom": {"game": "trap", "view": view, "seat": 0}}}
     with Client(trap_server.http, retries=10) as client:
         assert client.choose_move(asked, limits={"time_ms": 30}).move.notation

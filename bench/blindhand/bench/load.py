@@ -38,7 +38,7 @@ def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Fig
     with (
         ServerProcess("--game", _PYTHON_GAME) as server,
         Client() as local,
-        Client(server.grpc, retries=0) as remote,
+        Client(server.grpc) as remote,
     ):
         for game in games:
             for players in (2, 4):
@@ -216,9 +216,11 @@ def _flood(
         answer = bot_pb2.ChooseMoveResponse.FromString(call.result())
         if answer.move.notation not in legal:
             return "illegal"
-        if answer.stats.untried_moves or not answer.stats.playouts:
+        stats = answer.stats
+        had_choice = stats.stop_reason != bot_pb2.STOP_REASON_NO_SEARCH
+        if stats.untried_moves or (had_choice and not stats.playouts):
             return "a guess"
-        return "full search" if answer.stats.stop_reason in _FULL else "shortened"
+        return "full search" if stats.stop_reason in _FULL else "shortened"
 
     with grpc.insecure_channel(server.grpc) as channel:
         choose: Any = channel.unary_unary(METHODS["ChooseMove"].path)
