@@ -7,7 +7,7 @@ COMPILED := $(shell find search -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
 RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPERS.md)
 RELEASE ?= build/release-$(RELEASED)
 
-.PHONY: serve test fuzz calibrate agree logs lint format protos build clean
+.PHONY: serve test fuzz calibrate right-answers agree logs lint format protos build clean
 .PHONY: test-benchmarks test-frontends screenshot release serve-release bench
 .PHONY: wheel test-wheel test-image test-languages lint-recipes
 
@@ -78,6 +78,10 @@ logs: build .venv/has-test
 # The arena's statistics on many more simulated matches than `make test` runs.
 calibrate: build .venv/has-test
 	BLINDHAND_SIMULATIONS=4000 $(BIN)/pytest tests/arena/test_statistics.py --quiet --capture=no
+
+# The tiny games whose answers are enumerated: 20 seeds for the choices, and 200 for the intervals.
+right-answers: build .venv/has-test
+	BLINDHAND_DEPTH=10 $(BIN)/pytest tests/search/test_right_answers.py --quiet
 
 # A manylinux wheel and a source distribution, in dist/. It reuses the C of `make build`.
 wheel: .venv/has-packaging

@@ -18,6 +18,8 @@ from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault, raised
 from blindhand.search.limits import OutOfTimeError
 
+cdef int MOVES_CHECKED = 100_000  # in all samples, or a wide game's cost would be quadratic
+
 # The search keeps the GIL for these rules (`holds_gil`). What it calls at every move of a playout
 # is cast to these types, since `with gil` would take it again each time.
 ctypedef int (*Lister)(CustomRules, const World*, Move*) except -1 nogil
@@ -187,16 +189,21 @@ cdef class CustomSampler(Sampler):
     cdef CustomRules rules
     cdef object imagine
     cdef set first_moves
+    cdef int checks_left
 
     def __init__(self, CustomRules rules, imagine, int seat):
         self.rules, self.imagine, self.seat = rules, imagine, seat
         self.first_moves = set(rules.notations)
+        self.checks_left = MOVES_CHECKED // max(len(self.first_moves), 1)
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
         cdef World* game = <World*>world
         with gil:
             calls = self.rules.calls
             self.rules.draw(game, self.imagine, rng)
+            if not self.checks_left:
+                return 0
+            self.checks_left -= 1
             if game.mover != self.seat or set(calls.moves(<object>game.state)) != self.first_moves:
                 problem = "gave states that differ in who is to move, or in the legal moves"
                 raise fault(calls.game.id, "imagine", f"{problem}; the view must settle both")

@@ -78,7 +78,7 @@ cdef inline void reinforce(
     """
     cdef Weight* weight
     cdef float step, noise, logit
-    cdef float widest = 2.08  # logits, so that a wrong lesson can be unlearned
+    cdef float widest = 3  # logits, so that a wrong lesson can be unlearned
     cdef int i
     for i in range(count):
         weights[offers[i].slot].surprise += offers[i].surprise

@@ -28,7 +28,7 @@ cdef enum:
     MOST_OFFERS = 4096  # that are learned from in one playout
     ROOT_SAMPLES = 8
 
-cdef float LEARNING_RATE = 0.3
+cdef float LEARNING_RATE = 0.7
 cdef float RIVALS_DOUBT = 2.5  # standard errors; we would build on any whim that they learned
 cdef float EXPLORATION = 0.25  # the share of decisions in practice at which any move may be tried
 cdef float LEAST_PRIOR = 1e-6

@@ -6,6 +6,7 @@ import random
 import statistics
 import zlib
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import ClassVar
@@ -40,6 +41,7 @@ _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss
 _NUDGE = 1e-3  # in logits: it settles a tie, and no more
 _EARLY_ENDING_WIDTH = 8
 _LOGITS_A_HIT = 30
+_PROGRESS = {Kind.DRAW, Kind.CATCH, Kind.LAY}
 
 
 def _best_first(logits: dict[int, float]) -> dict[int, float]:
@@ -140,18 +142,37 @@ class AskingBelief(AdvisingBelief, LogBelief):
                 raced = logits = self._sure_ask_first(logits)
             if self.faces_plain_rivals or (self._ends_early and not self.counts_cards):
                 raced = self._compressed(logits)
+        raced = self._without_repeats(raced)
         firsts = (next(alike) for _, alike in groupby(raced, raced.__getitem__))
         lines: dict[Line, float] = {(move,): raced[move] for move in firsts}
         return Prior(self._with_sequels(logits), lines)
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
-        return next(iter(self._logits(moves, seed)))
+        return next(iter(self._without_repeats(self._logits(moves, seed))))
 
     def _logits(self, moves: Sequence[int], seed: int) -> dict[int, float]:
         """Rates the moves, best first. Chance orders alike moves, or asking for a set's second card
         would give away its first."""
         rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
         return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
+
+    def _without_repeats(self, logits: dict[int, float]) -> dict[int, float]:
+        """With one ask a turn, the seats can take the same cards from each other for ever.
+
+        So until a card is drawn or laid, no ask is made a third time while another is left.
+        """
+        setup, log = self.state.setup, self.state.log
+        if not setup.rules.one_ask_per_turn:
+            return logits
+        made: Counter[tuple[int, int]] = Counter()
+        for start in reversed(range(0, len(log), EVENT_SIZE)):
+            kind, seat, target, face = log[start : start + 4]
+            if kind in _PROGRESS:
+                break
+            made[target, face] += kind in _ASKS and seat == self.seat
+        repeats = {move: made[setup.split_move(move)] // 2 for move in logits}
+        fewest = min(repeats.values())
+        return {move: logit for move, logit in logits.items() if repeats[move] == fewest}
 
     @property
     def _ends_early(self) -> bool:
