@@ -15,7 +15,9 @@ LAYERS = [
     {"search"},
     {"learning"},
     {"games", "custom"},
+    {"cards"},
     {"engine"},
+    {"check"},
     {"server", "client"},
     {"openspiel", "pettingzoo"},
     {"bench", "arena", "tune", "reference"},
@@ -94,7 +96,7 @@ def test_only_the_registry_imports_a_game_from_outside_its_folder():
         user
         for user, used in ARROWS
         if game_of(used) not in (None, game_of(user))
-        and re.match(r"blindhand\.(games|custom|engine|server|client)\b", user)
+        and re.match(r"blindhand\.(games|custom|cards|engine|server|client)\b", user)
     }
     assert strangers == {"blindhand.games.registry"}
 

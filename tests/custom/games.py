@@ -2,7 +2,7 @@
 
 from blindhand.client import Client, Engine
 from blindhand.custom import CustomGame, deal_unseen
-from blindhand.custom.loading import load
+from blindhand.engine.loading import load
 
 
 class Duel(CustomGame):

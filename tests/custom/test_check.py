@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from blindhand.check.conformance import check_game
 from blindhand.client import Client, Engine, InvalidArgumentError
 from blindhand.custom import read_data
-from blindhand.custom.check.conformance import check_game
 from tests.custom.games import Duel, Pig, adapted, variant
 
 

@@ -8,10 +8,10 @@ import pyspiel
 import pytest
 
 from blindhand.arena import play
+from blindhand.check.conformance import check_game
 from blindhand.client import Client, InvalidArgumentError
-from blindhand.custom.check.conformance import check_game
 from blindhand.custom.examples import hearts
-from blindhand.custom.loading import OPENSPIEL
+from blindhand.engine.loading import OPENSPIEL
 from blindhand.openspiel import BlindhandBot, ismcts
 from blindhand.v1 import bot_pb2
 from tests.custom.games import adapted, seen

@@ -12,7 +12,7 @@ from blindhand.arena.results import Goal, Plan
 from blindhand.arena.sources import digest_of_object
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.messages import from_tree, squash
-from blindhand.custom.game import AdaptedGame
+from blindhand.custom.game import WrittenGame
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.catalog import Catalog, Games
 from blindhand.engine.referee import check_players, deal
@@ -79,8 +79,8 @@ def make_plan(
     request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
     deal(game, request)  # finds what is wrong with the options before any worker starts
     sources = {entry.spec.target: entry.digest for entry in entries}
-    if isinstance(game, AdaptedGame):
-        sources[game.id] = digest_of_object(type(game.rules.game))
+    if isinstance(game, WrittenGame):
+        sources[game.id] = digest_of_object(game.author_class)
     plan = Plan(
         engine_version=ENGINE_VERSION,
         game=game.id,

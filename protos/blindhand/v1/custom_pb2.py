@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62lindhand/v1/custom.proto\x12\x0c\x62lindhand.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xc7\x01\n\x0b\x43ustomState\x12\x0c\n\x04game\x18\x01 \x01(\t\x12&\n\x04view\x18\x02 \x01(\x0b\x32\x16.google.protobuf.ValueH\x00\x12\'\n\x05state\x18\x03 \x01(\x0b\x32\x16.google.protobuf.ValueH\x00\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x14\n\x07players\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x13\n\x0b\x63hance_seed\x18\x06 \x01(\tB\x06\n\x04\x64\x61taB\x07\n\x05_seatB\n\n\x08_players\"7\n\x0b\x43ustomSetup\x12(\n\x07options\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\"M\n\nCustomInfo\x12(\n\x07options\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x15\n\rplayer_counts\x18\x02 \x03(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x62lindhand/v1/custom.proto\x12\x0c\x62lindhand.v1\x1a\x1cgoogle/protobuf/struct.proto\"\x9e\x02\n\x0b\x43ustomState\x12\x0c\n\x04game\x18\x01 \x01(\t\x12&\n\x04view\x18\x02 \x01(\x0b\x32\x16.google.protobuf.ValueH\x00\x12\'\n\x05state\x18\x03 \x01(\x0b\x32\x16.google.protobuf.ValueH\x00\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x14\n\x07players\x18\x05 \x01(\x05H\x02\x88\x01\x01\x12\x13\n\x0b\x63hance_seed\x18\x06 \x01(\t\x12+\n\x07history\x18\x07 \x03(\x0b\x32\x1a.blindhand.v1.HistoryEntry\x12(\n\x07options\x18\x08 \x01(\x0b\x32\x17.google.protobuf.StructB\x06\n\x04\x64\x61taB\x07\n\x05_seatB\n\n\x08_players\"\x88\x01\n\x0cHistoryEntry\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04move\x18\x02 \x01(\t\x12%\n\x04seen\x18\x03 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\'\n\x06\x63ounts\x18\x04 \x01(\x0b\x32\x17.google.protobuf.StructB\x07\n\x05_seat\"7\n\x0b\x43ustomSetup\x12(\n\x07options\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\"M\n\nCustomInfo\x12(\n\x07options\x18\x01 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x15\n\rplayer_counts\x18\x02 \x03(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,9 +33,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blindhand.v1.custom_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CUSTOMSTATE']._serialized_start=74
-  _globals['_CUSTOMSTATE']._serialized_end=273
-  _globals['_CUSTOMSETUP']._serialized_start=275
-  _globals['_CUSTOMSETUP']._serialized_end=330
-  _globals['_CUSTOMINFO']._serialized_start=332
-  _globals['_CUSTOMINFO']._serialized_end=409
+  _globals['_CUSTOMSTATE']._serialized_end=360
+  _globals['_HISTORYENTRY']._serialized_start=363
+  _globals['_HISTORYENTRY']._serialized_end=499
+  _globals['_CUSTOMSETUP']._serialized_start=501
+  _globals['_CUSTOMSETUP']._serialized_end=556
+  _globals['_CUSTOMINFO']._serialized_start=558
+  _globals['_CUSTOMINFO']._serialized_end=635
 # @@protoc_insertion_point(module_scope)

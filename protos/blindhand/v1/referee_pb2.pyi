@@ -182,7 +182,7 @@ class NewGameRequest(_message.Message):
     game: _builtins.str
     """A game's id from ListGames. Required."""
     players: _builtins.int
-    """How many seats. Default: the fewest that the game takes."""
+    """How many seats. Default: a card game's usual table, or else the fewest that the game takes."""
     seed: _builtins.str
     """Any text. The same seed deals the same game, so whoever can guess it knows every
     hand. Default, and for empty text: randomness from the operating system.

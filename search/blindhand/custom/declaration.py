@@ -4,7 +4,7 @@ import difflib
 import inspect
 import re
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from blindhand.core.errors import InvalidArgumentError
@@ -27,7 +27,10 @@ def _are_teams(teams: Any) -> bool:
     return all(teams) and set(seats) == set(range(len(seats)))
 
 
-_ATTRIBUTES: dict[str, tuple[str, Callable[[Any], object]]] = {
+Attributes = Mapping[str, tuple[str, Callable[[Any], object]]]
+"""These give what each attribute of a class must be, in words and as a test."""
+
+ATTRIBUTES: Attributes = {
     "id": (
         'a short name of letters, digits and dashes, such as "crazy-eights"',
         lambda it: isinstance(it, str) and re.fullmatch(r"\w[\w.-]{0,63}", it),
@@ -55,11 +58,7 @@ def check_declaration(game: object) -> CustomGame:
     if not isinstance(game, CustomGame):
         raise InvalidArgumentError("", f"{brief(game)} is not a blindhand.custom.CustomGame")
     title = type(game).__name__
-    for name, (wanted, fits) in _ATTRIBUTES.items():
-        if not hasattr(game, name):
-            raise InvalidArgumentError(f"{title}.{name}", f"is required: {wanted}")
-        if not fits(value := getattr(game, name)):
-            raise InvalidArgumentError(f"{title}.{name}", f"must be {wanted}, not {brief(value)}")
+    check_attributes(game, title, ATTRIBUTES)
     for name in METHODS:
         if overrides(game, name) and not has_own(game, name):
             cause = f"cannot be called as {name}{_signature(name)}"
@@ -70,6 +69,14 @@ def check_declaration(game: object) -> CustomGame:
     if has_own(game, "to_json") != has_own(game, "from_json"):
         raise InvalidArgumentError(title, "needs both to_json and from_json, or neither")
     return game
+
+
+def check_attributes(game: object, title: str, attributes: Attributes) -> None:
+    for name, (wanted, fits) in attributes.items():
+        if not hasattr(game, name):
+            raise InvalidArgumentError(f"{title}.{name}", f"is required: {wanted}")
+        if not fits(value := getattr(game, name)):
+            raise InvalidArgumentError(f"{title}.{name}", f"must be {wanted}, not {brief(value)}")
 
 
 def misspelt_members(game: CustomGame) -> list[str]:

@@ -1,18 +1,16 @@
-"""The adapter that makes a CustomGame a game like any other."""
+"""The adapter that makes a CustomGame a game like any other, and what card games share of it."""
 
 import contextlib
 import inspect
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Final
-
-from google.protobuf import struct_pb2
 
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import suggest
 from blindhand.custom.custom_game import CustomGame
-from blindhand.custom.json_data import as_json, brief, kind_of, read_value, step_to
+from blindhand.custom.json_data import as_json, brief, kind_of, read_struct, read_value, step_to
 from blindhand.custom.position import CustomPosition, Origin, new_chance_seed
 from blindhand.custom.rulebook import Rulebook
 from blindhand.games.game import Game, Level, Position
@@ -20,26 +18,31 @@ from blindhand.games.state_fields import check_seat
 from blindhand.v1 import custom_pb2, game_pb2, referee_pb2
 
 _STEP_BETWEEN_LEVELS = 4
-_START_SEAT: Final = "start_seat"
+START_SEAT: Final = "start_seat"
 
 
-class AdaptedGame(Game):
+class WrittenGame(Game):
+    """This is what a CustomGame and a CardGame share: options, and `custom` states on the wire."""
+
     field = "custom"
 
-    def __init__(self, game: CustomGame) -> None:
-        self.rules = Rulebook(game)
-        self.id, self.move_cap = game.id, game.move_cap
-        self.player_counts = self.rules.player_counts
+    def __init__(self, declared: Any, defaults: Mapping[str, Any], playouts: int) -> None:
+        """`declared` is the author's class or instance, and `playouts` is the expert's budget."""
+        self.declared, self.id, self.move_cap = declared, declared.id, declared.move_cap
+        self.player_counts = sorted(set(declared.player_counts))
         self.playouts = {
-            level: max(1, round(game.playouts / _STEP_BETWEEN_LEVELS ** (Level.EXPERT - level)))
+            level: max(1, round(playouts / _STEP_BETWEEN_LEVELS ** (Level.EXPERT - level)))
             for level in Level
         }
-        options = {name: it for name, it in self.rules.options.items() if name != _START_SEAT}
-        self._defaults = as_json(options, "deal's defaults")
+        self._defaults = as_json(dict(defaults), "the options' defaults")
+
+    @property
+    def author_class(self) -> type:
+        return self.declared if isinstance(self.declared, type) else type(self.declared)
 
     def describe(self) -> referee_pb2.GameInfo:
-        game = self.rules.game
-        summary = inspect.cleandoc(type(game).__doc__ or "").split("\n\n")[0]
+        game = self.declared
+        summary = inspect.cleandoc(self.author_class.__doc__ or "").split("\n\n")[0]
         return referee_pb2.GameInfo(
             id=self.id,
             name=game.name or self.id.replace("-", " ").replace("_", " ").title(),
@@ -50,14 +53,50 @@ class AdaptedGame(Game):
         )
 
     def teams(self, players: int) -> Sequence[Sequence[int]]:
-        teams = self.rules.game.teams
+        teams = self.declared.teams
         return teams if sum(map(len, teams)) == players else super().teams(players)
 
+    def read_table(self, message: custom_pb2.CustomState) -> tuple[int, int | None]:
+        """Checks a state's number of players, which is 0 if it has none, and its seat."""
+        if message.HasField("players") and message.players not in self.player_counts:
+            counts = ", ".join(map(str, self.player_counts))
+            raise InvalidArgumentError("players", f"must be one of {counts}, not {message.players}")
+        seat = message.seat if message.HasField("seat") else None
+        if seat is not None:
+            check_seat(seat, message.players or self.player_counts[-1], "seat")
+        return message.players, seat
+
+    def read_option(self, name: str, value: Any) -> Any:
+        """A command line gives every value as text."""
+        if name not in self._defaults:
+            known = f"; the options are {', '.join(self._defaults) or 'none'}"
+            cause = f"unknown option {quote(name)}{suggest(name, self._defaults) or known}"
+            raise InvalidArgumentError("options", cause)
+        default, path = self._defaults[name], step_to("options", name)
+        if isinstance(value, str) and not isinstance(default, str):
+            with contextlib.suppress(ValueError, RecursionError):
+                text = value.lower() if isinstance(default, bool) else value
+                value = as_json(json.loads(text), path)
+        elif isinstance(default, str) and type(value) is int:
+            value = str(value)
+        wanted = "a whole number" if type(default) is int else kind_of(self._defaults[name])
+        fits = type(value) is int if type(default) is int else kind_of(value) == wanted
+        if default is not None and not fits:
+            raise InvalidArgumentError(path, f"expected {wanted}, not {brief(value)}")
+        return value
+
+
+class AdaptedGame(WrittenGame):
+    def __init__(self, game: CustomGame) -> None:
+        self.rules = Rulebook(game)
+        options = {name: it for name, it in self.rules.options.items() if name != START_SEAT}
+        super().__init__(game, options, game.playouts)
+
     def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
-        given = read_value(struct_pb2.Value(struct_value=request.custom.options), "options")
-        options = {name: self._read_option(name, value) for name, value in given.items()}
-        if request.HasField(_START_SEAT) and _START_SEAT in self.rules.options:
-            options[_START_SEAT] = request.start_seat
+        given = read_struct(request.custom.options, "options")
+        options = {name: self.read_option(name, value) for name, value in given.items()}
+        if request.HasField(START_SEAT) and START_SEAT in self.rules.options:
+            options[START_SEAT] = request.start_seat
         try:
             state = self.rules.deal(request.players, rng, **options)
         except Exception as error:
@@ -67,8 +106,8 @@ class AdaptedGame(Game):
             raise
         data, seed = self.rules.dump(state, "deal"), new_chance_seed(rng)
         position = CustomPosition(self.rules, data, True, None, request.players, seed)
-        is_obeyed = _START_SEAT in options or position.to_move == request.start_seat
-        if request.HasField(_START_SEAT) and not is_obeyed:
+        is_obeyed = START_SEAT in options or position.to_move == request.start_seat
+        if request.HasField(START_SEAT) and not is_obeyed:
             raise InvalidArgumentError(
                 "", f"{self.id} takes no start_seat: its deal says who starts"
             )
@@ -76,14 +115,11 @@ class AdaptedGame(Game):
 
     def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
         message = state.custom
+        if message.history or message.HasField("options"):
+            raise InvalidArgumentError("", f"{self.id} is no card game, so it takes no history")
         if (kind := message.WhichOneof("data")) is None:
             raise InvalidArgumentError("", "give a `view` with its `seat`, or a full `state`")
-        if message.HasField("players") and message.players not in self.player_counts:
-            counts = ", ".join(map(str, self.player_counts))
-            raise InvalidArgumentError("players", f"must be one of {counts}, not {message.players}")
-        seat = message.seat if message.HasField("seat") else None
-        if seat is not None:
-            check_seat(seat, message.players or self.player_counts[-1], "seat")
+        _, seat = self.read_table(message)
         data, is_full = read_value(getattr(message, kind), kind), kind == "state"
         position = CustomPosition(
             self.rules,
@@ -99,22 +135,3 @@ class AdaptedGame(Game):
         if is_full or seat is not None:
             position.check()
         return position
-
-    def _read_option(self, name: str, value: Any) -> Any:
-        """A command line gives every value as text."""
-        if name not in self._defaults:
-            known = f"; the options are {', '.join(self._defaults) or 'none'}"
-            cause = f"unknown option {quote(name)}{suggest(name, self._defaults) or known}"
-            raise InvalidArgumentError("options", cause)
-        default, path = self.rules.options[name], step_to("options", name)
-        if isinstance(value, str) and not isinstance(default, str):
-            with contextlib.suppress(ValueError, RecursionError):
-                text = value.lower() if isinstance(default, bool) else value
-                value = as_json(json.loads(text), path)
-        elif isinstance(default, str) and type(value) is int:
-            value = str(value)
-        wanted = "a whole number" if type(default) is int else kind_of(self._defaults[name])
-        fits = type(value) is int if type(default) is int else kind_of(value) == wanted
-        if default is not None and not fits:
-            raise InvalidArgumentError(path, f"expected {wanted}, not {brief(value)}")
-        return value

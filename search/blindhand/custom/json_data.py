@@ -72,6 +72,10 @@ def read_value(value: struct_pb2.Value, path: str) -> Any:
     return as_json(_unwrap(value), path)
 
 
+def read_struct(struct: struct_pb2.Struct, path: str) -> Any:
+    return as_json({key: _unwrap(item) for key, item in struct.fields.items()}, path)
+
+
 def read_data(state: game_pb2.GameState) -> Any:
     """The view or the full state in a custom game's message, as the game's methods get it."""
     for field in ("view", "state"):

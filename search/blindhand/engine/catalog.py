@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import cast
 
+from blindhand.cards.library.served import library
 from blindhand.core.errors import InvalidArgumentError, within
 from blindhand.core.names import Names, fold
-from blindhand.custom.game import AdaptedGame
-from blindhand.custom.loading import (
+from blindhand.custom.game import WrittenGame
+from blindhand.engine.loading import (
     OPENSPIEL,
     GameFile,
     Source,
@@ -43,8 +44,12 @@ class Catalog:
             if fold(game.id) in taken:
                 raise InvalidArgumentError(game.id, "two games have this id; give one another")
             taken.append(fold(game.id))
-        others = {game.id: game for game in installed() if fold(game.id) not in taken}
-        self._games = [*compiled, *given, *others.values()]
+        others = [
+            *library().values(),
+            *installed(),
+        ]  # a game that is given takes such a one's place
+        by_id = {fold(game.id): game for game in others if fold(game.id) not in taken}
+        self._games = [*compiled, *given, *by_id.values()]
         titles = [game.describe().name for game in self._games]
         self._names = Names("game", [game.id for game in self._games], titles)
 
@@ -58,14 +63,14 @@ class Catalog:
         return self._games[self._names.find(name, field, games)]
 
     def game_of(self, state: game_pb2.GameState, field: str = "state") -> Game:
-        if (case := state.WhichOneof("game")) == AdaptedGame.field:
+        if (case := state.WhichOneof("game")) == WrittenGame.field:
             game = self.find(state.custom.game, f"{field}.{case}.game")
             if game.field != case:
                 cause = f"{game.id} is no custom game: its state goes under {game.field}"
                 raise InvalidArgumentError(f"{field}.{case}.game", cause)
             return game
         if case is None:
-            cases = ", ".join([*self._by_field, AdaptedGame.field])
+            cases = ", ".join([*self._by_field, WrittenGame.field])
             raise InvalidArgumentError(field, f"must hold one of {cases}")
         return self._by_field[case]
 

@@ -33,7 +33,7 @@ def check_players(game: Game, players: int) -> None:
 
 
 def deal(game: Game, request: referee_pb2.NewGameRequest) -> Position:
-    checked = referee_pb2.NewGameRequest(players=game.player_counts[0])
+    checked = referee_pb2.NewGameRequest(players=game.usual_players or game.player_counts[0])
     checked.MergeFrom(request)
     check_players(game, checked.players)
     check_seat(checked.start_seat, checked.players, "start_seat")

@@ -45,6 +45,9 @@ class Game(ABC):
     player_counts: Sequence[int]
     """These are the table sizes that it allows, the smallest first."""
 
+    usual_players: int = 0
+    """A request that does not say gets this many seats, or with 0 the fewest."""
+
     move_cap: int
     """A match that lasts this many moves is stopped and reported."""
 

@@ -4,7 +4,7 @@ import contextlib
 import multiprocessing
 from multiprocessing.connection import Connection
 
-from blindhand.custom.check.leaks import find_leak
+from blindhand.check.leaks import find_leak
 from blindhand.custom.game import AdaptedGame
 from blindhand.engine.catalog import Catalog
 from blindhand.server.settings import StartupError

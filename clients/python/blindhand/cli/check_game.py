@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import typer
 
+from blindhand.check.conformance import check_game
+from blindhand.check.report import Report
 from blindhand.cli.output import print_json, say
 from blindhand.core.names import Names
-from blindhand.custom.check.conformance import check_game
-from blindhand.custom.check.report import Report
-from blindhand.custom.loading import load, read_source
+from blindhand.custom.game import AdaptedGame
 from blindhand.custom.watchdog import exit_when_stuck
+from blindhand.engine.loading import load, read_source
 
 
 def check_games(sources: Sequence[str], only: str | None, seconds: float, as_json: bool) -> None:
@@ -19,6 +20,7 @@ def check_games(sources: Sequence[str], only: str | None, seconds: float, as_jso
         games = [games[Names("game", [game.id for game, _ in games]).find(only, "GAME")]]
     reports = []
     for game, source in games:
+        assert isinstance(game, AdaptedGame)
         reports.append(report := check_game(game, seconds, source))
         if not as_json:
             _print(report)

@@ -5,9 +5,9 @@ from typing import Any
 import pyspiel
 
 from blindhand.client import Client
-from blindhand.custom.loading import OPENSPIEL, openspiel_game
 from blindhand.custom.position import CustomPosition
 from blindhand.custom.rulebook import Rulebook
+from blindhand.engine.loading import OPENSPIEL, openspiel_game
 from blindhand.openspiel.states import check_game, from_openspiel, to_action
 
 

@@ -9,7 +9,7 @@ from random import Random
 import pyspiel
 
 from blindhand.custom import read_data
-from blindhand.custom.loading import openspiel_game
+from blindhand.engine.loading import openspiel_game
 from blindhand.v1 import bot_pb2, game_pb2
 
 DEFAULT_SIMULATIONS = 1000

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from blindhand.check.report import Report
 from blindhand.core.status import GameError
-from blindhand.custom.check.report import Report
 from blindhand.custom.rulebook import Rulebook
 
 LEAST_GAMES = 8

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from blindhand.check.report import Report
+from blindhand.check.secrets import SecretsCheck
 from blindhand.core.status import GameError
-from blindhand.custom.check.report import Report
-from blindhand.custom.check.secrets import SecretsCheck
 from blindhand.custom.rulebook import Rulebook
 
 _GAMES = 8

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from blindhand.check.chance import check_in_another_process, twice
+from blindhand.check.realism import LEAST_GAMES
+from blindhand.check.report import Report
+from blindhand.check.secrets import SecretsCheck
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.status import GameError
 from blindhand.custom.belief import Reasons
-from blindhand.custom.check.chance import check_in_another_process, twice
-from blindhand.custom.check.realism import LEAST_GAMES
-from blindhand.custom.check.report import Report
-from blindhand.custom.check.secrets import SecretsCheck
 from blindhand.custom.declaration import misspelt_members
 from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import difference
-from blindhand.custom.loading import Source
 from blindhand.custom.position import CustomPosition
+from blindhand.engine.loading import Source
 from blindhand.search.halving import new_search
 from blindhand.search.search import Budget, root_prior
 

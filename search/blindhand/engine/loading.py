@@ -8,6 +8,7 @@ import functools
 import hashlib
 import importlib.util
 import inspect
+import linecache
 import re
 import sys
 import warnings
@@ -15,14 +16,17 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
+from blindhand.cards.card_game import CardGame
+from blindhand.cards.game import AdaptedCardGame
+from blindhand.cards.library.served import library
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import suggest
 from blindhand.custom.custom_game import CustomGame
 from blindhand.custom.declaration import check_declaration
 from blindhand.custom.faults import describe, place_of
-from blindhand.custom.game import AdaptedGame
+from blindhand.custom.game import AdaptedGame, WrittenGame
 
 ENTRY_POINTS = "blindhand.games"
 
@@ -30,10 +34,8 @@ OPENSPIEL = {
     f"openspiel-{name}": f"blindhand.openspiel.games.{name.replace('-', '_')}"
     for name in ("hearts", "euchre", "oh-hell", "gin-rummy")
 }
-SHIPPED = OPENSPIEL | {
-    "hearts": "blindhand.custom.examples.hearts",
-    "crazy-eights": "blindhand.custom.examples.crazy_eights",
-}
+SHIPPED = OPENSPIEL | {"crazy-eights": "blindhand.custom.examples.crazy_eights"}
+_BASES = CardGame, CustomGame
 
 
 class GameFile(NamedTuple):
@@ -44,7 +46,7 @@ class GameFile(NamedTuple):
     class_name: str = ""
 
 
-Source = str | Path | GameFile | type[CustomGame] | CustomGame
+Source = str | Path | GameFile | type[CardGame] | type[CustomGame] | CustomGame
 
 
 def read_source(source: Source) -> Source:
@@ -63,13 +65,15 @@ def read_source(source: Source) -> Source:
         raise InvalidArgumentError(name, f"cannot be read: {error.strerror}") from None
 
 
-def load(source: Source) -> list[AdaptedGame]:
+def load(source: Source) -> list[WrittenGame]:
     """A file or module gives every game that it defines."""
     source = read_source(source)
     if isinstance(source, GameFile):
         with _reporting(source.path.name):
             classes = _classes(_run(source.path, source.text), source.class_name)
             return [_adapt(each) for each in classes]
+    if isinstance(source, str) and source in library():
+        return [library()[source]]
     if isinstance(source, str):
         module, _, class_name = SHIPPED.get(source, source).partition(":")
         with _reporting(source):
@@ -87,10 +91,10 @@ def openspiel_game(name: str, field: str) -> AdaptedGame:
 
 @functools.cache
 def _load_once(name: str) -> AdaptedGame:
-    return load(name)[0]
+    return cast(AdaptedGame, load(name)[0])
 
 
-def installed() -> Iterator[AdaptedGame]:
+def installed() -> Iterator[WrittenGame]:
     """One package that is broken must not take the other games with it."""
     for target in _installed_targets():
         try:
@@ -124,6 +128,8 @@ def _run(path: Path, text: bytes) -> ModuleType:
     module.__file__ = str(path)
     _search_in(path.parent)
     sys.modules[module.__name__] = module  # dataclasses look it up
+    lines = importlib.util.decode_source(text).splitlines(keepends=True)
+    linecache.cache[str(path)] = len(text), None, lines, str(path)  # card games compile from these
     exec(compile(text, path, "exec"), vars(module))
     return module
 
@@ -149,7 +155,7 @@ def _classes(module: ModuleType, name: str) -> Iterable[object]:
     games = {
         key: value
         for key, value in vars(module).items()
-        if inspect.isclass(value) and issubclass(value, CustomGame) and value is not CustomGame
+        if inspect.isclass(value) and issubclass(value, _BASES) and value not in _BASES
     }
     if name:
         if not hasattr(module, name):
@@ -158,9 +164,9 @@ def _classes(module: ModuleType, name: str) -> Iterable[object]:
     own = [game for game in games.values() if game.__module__ == module.__name__]
     found = list(dict.fromkeys(own or games.values()))
     if not found:
-        raise InvalidArgumentError("", "it has no subclass of blindhand.custom.CustomGame")
+        raise InvalidArgumentError("", "it has no subclass of CardGame or CustomGame")
 
-    def is_only_a_base(game: type[CustomGame]) -> bool:
+    def is_only_a_base(game: Any) -> bool:
         heirs = [other for other in found if other is not game and issubclass(other, game)]
         is_playable = hasattr(game, "id") and not inspect.isabstract(game)
         return any(not is_playable or heir.id == game.id for heir in heirs)
@@ -168,5 +174,12 @@ def _classes(module: ModuleType, name: str) -> Iterable[object]:
     return [game for game in found if not is_only_a_base(game)]
 
 
-def _adapt(game: object) -> AdaptedGame:
+def _adapt(game: object) -> WrittenGame:
+    card_game = type(game) if isinstance(game, CardGame) else game
+    if inspect.isclass(card_game) and issubclass(card_game, CardGame):
+        if (served := library().get(getattr(card_game, "id", ""))) and served.declared is card_game:
+            return served
+        adapted = AdaptedCardGame(card_game)
+        _ = adapted.rules.entry_point  # so that rules which cannot compile are refused now
+        return adapted
     return AdaptedGame(check_declaration(game))

@@ -7,12 +7,13 @@ from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from typing import Any
 
+from blindhand.check.report import Report
 from blindhand.core.status import GameError
-from blindhand.custom.check.report import Report
+from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import difference
-from blindhand.custom.loading import Source, load
 from blindhand.custom.rulebook import Rulebook
 from blindhand.custom.watchdog import exit_when_stuck
+from blindhand.engine.loading import Source, load
 
 _MOVES = 100
 _MOVES_A_SAMPLE = 10
@@ -44,7 +45,8 @@ def check_in_another_process(report: Report, rules: Rulebook, source: Source) ->
 
 def _transcript_of(source: Source, game: str) -> list[tuple[str, Any]]:
     exit_when_stuck()
-    return _transcript(next(each for each in load(source) if each.id == game).rules)
+    games = (each for each in load(source) if isinstance(each, AdaptedGame))
+    return _transcript(next(each for each in games if each.id == game).rules)
 
 
 def _transcript(rules: Rulebook) -> list[tuple[str, Any]]:

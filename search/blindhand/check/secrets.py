@@ -7,9 +7,9 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from blindhand.custom.check.chance import twice
-from blindhand.custom.check.realism import RealismCheck
-from blindhand.custom.check.report import Report
+from blindhand.check.chance import twice
+from blindhand.check.realism import RealismCheck
+from blindhand.check.report import Report
 from blindhand.custom.json_data import difference
 from blindhand.custom.rulebook import Rulebook
 

@@ -1,0 +1,25 @@
+# Changes to a script that leave alone all that the seat saw. Each is as likely as its own undoing.
+# They keep to the LACKS events, whose sets are in `lacked`, or ignore them if that is NULL.
+
+from blindhand.cards.belief.history cimport History, Script
+from blindhand.cards.runtime.world cimport Cards
+from blindhand.search.rng cimport Rng
+
+# Shuffles the faces of the cards that the seat has never seen, or passes a few of them round.
+cdef void reshuffle(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
+cdef void rotate(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
+
+# Two cards that lay together change parts, until they next do or since they last did.
+cdef void cross(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
+cdef bint exchange_before(
+    History history, Script* script, const Cards* lacked, int event, int one, int other
+) noexcept nogil
+
+# Rolls a die again, or has the next replay draw a secret move again.
+cdef void redraw(History history, Script* script, int variable, Rng* rng) noexcept nogil
+
+# One of the smaller changes, at random.
+cdef void nudge(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
+
+# Empties each set that a script which fits has shown to be a wrong deduction.
+cdef void retract(History history, const Script* script, Cards* lacked, int end) noexcept nogil

@@ -1,0 +1,196 @@
+"""The adapter that makes a CardGame a game like any other."""
+
+import array
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any
+
+from blindhand.cards.belief.history import UNKNOWN
+from blindhand.cards.card_game import CardGame
+from blindhand.cards.position import FullPosition, View
+from blindhand.cards.ruleset import Ruleset, Setup
+from blindhand.cards.runtime.world import NONE, Act
+from blindhand.cards.wire.history import read_entries
+from blindhand.cards.wire.snapshot import check_snapshot, snapshot
+from blindhand.core.errors import InvalidArgumentError, quote, within
+from blindhand.core.names import fold, suggest
+from blindhand.custom.game import START_SEAT, WrittenGame
+from blindhand.custom.json_data import brief, read_struct, read_value, step_to
+from blindhand.custom.position import new_chance_seed
+from blindhand.games.game import Position
+from blindhand.games.state_fields import check_seat
+from blindhand.v1 import custom_pb2, game_pb2, referee_pb2
+
+_EXPERTS_PLAYOUTS = 4000
+_SHARED_FIELDS = ("options", START_SEAT, "turn", "zones", "numbers")
+_FIELDS = {"state": (*_SHARED_FIELDS, "moves", "chance"), "view": (*_SHARED_FIELDS, "history")}
+
+Upgrade = Callable[[Any, int | None], Any]
+"""An Upgrade turns a stored state, or a seat's view, into today's form."""
+
+
+class AdaptedCardGame(WrittenGame):
+    def __init__(
+        self,
+        game: type[CardGame],
+        upgrade: Upgrade | None = None,
+        *,
+        is_compiled: bool | None = None,
+    ) -> None:
+        self.rules, self._upgrade = Ruleset(game, is_compiled=is_compiled), upgrade
+        defaults = {name: option.default for name, option in self.rules.layout.options.items()}
+        super().__init__(game, defaults, _EXPERTS_PLAYOUTS)
+        self.usual_players = game.usual_players or self.player_counts[0]
+
+    def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
+        options = read_struct(request.custom.options, "options")
+        if request.HasField(START_SEAT):
+            options[START_SEAT] = request.start_seat
+        return FullPosition.dealt(self.setup(request.players, options), new_chance_seed(rng))
+
+    def setup(self, players: int, given: Mapping[str, Any]) -> Setup:
+        """Checks options, among which may be `start_seat`."""
+        options = dict(given)
+        start_seat = options.pop(START_SEAT, 0)
+        if type(start_seat) is not int:
+            raise InvalidArgumentError(START_SEAT, f"expected a seat, not {brief(start_seat)}")
+        check_seat(start_seat, players, START_SEAT)
+        options = {name: self._read_choice(name, value) for name, value in options.items()}
+        return self.rules.setup(players, options, start_seat)
+
+    def decode(self, state: game_pb2.GameState, *, lenient_log: bool = False) -> Position:
+        message, kind = state.custom, state.custom.WhichOneof("data")
+        if bool(kind) == bool(message.history):
+            raise InvalidArgumentError("", "give one of a `history`, a `view` and a full `state`")
+        players, seat = self.read_table(message)
+        players = players or self.usual_players
+        observer = players if seat is None else check_seat(seat, players, "seat")
+        if kind is None:
+            return self._read_history(message, players, observer)
+        if message.HasField("options"):
+            raise InvalidArgumentError(
+                "options", f"go only beside a `history`: a {kind} holds its own"
+            )
+        data = read_value(getattr(message, kind), kind)
+        with within(kind):
+            if self._upgrade:
+                data = self._upgrade(data, None if kind == "state" else observer)
+            setup = self._read_outline(data, kind, players)
+            if kind == "state":
+                return self._read_state(setup, data, message.chance_seed)
+            return self._read_view(setup, data, observer)
+
+    def _read_choice(self, name: str, given: Any) -> Any:
+        value, option = self.read_option(name, given), self.rules.layout.options[name]
+        if isinstance(value, str):
+            value = next((it for it in option.choices if fold(it) == fold(value)), value)
+        if isinstance(value, bool) or value in option.choices:
+            return value
+        choices = option.choices
+        is_span = isinstance(choices, range) and choices.step == 1
+        wanted = (
+            f"from {min(choices)} to {max(choices)}"
+            if is_span
+            else f"one of {', '.join(map(str, choices))}"
+        )
+        raise InvalidArgumentError(
+            step_to("options", name), f"must be {wanted}, not {brief(value)}. {option.help}"
+        )
+
+    def _read_outline(self, data: Any, kind: str, players: int) -> Setup:
+        if not isinstance(data, dict):
+            raise InvalidArgumentError("", f"expected an object, not {brief(data)}")
+        for name in sorted(data.keys() - _FIELDS[kind]):
+            known = suggest(name, _FIELDS[kind]) or f"; a {kind} has {', '.join(_FIELDS[kind])}"
+            raise InvalidArgumentError("", f"unknown field {quote(name)}{known}")
+        if not isinstance(options := data.get("options", {}), dict):
+            raise InvalidArgumentError("options", f"expected an object, not {brief(options)}")
+        return self.setup(players, {START_SEAT: data.get(START_SEAT, 0)} | options)
+
+    def _read_history(self, message: custom_pb2.CustomState, players: int, observer: int) -> View:
+        entries = enumerate(message.history[: self.move_cap + 2])
+        history = [_entry_as_data(entry, f"history[{index}]") for index, entry in entries]
+        options = read_struct(message.options, "options")
+        first = history[1].get("seat", 0) if history[1:] else observer
+        if START_SEAT not in options and first in range(1, players):
+            options[START_SEAT] = self._start_seat(players, options, first)
+        setup = self.setup(players, options)
+        view = View(setup, observer, read_entries(setup, observer, history))
+        _ = view.history  # an impossible one is refused now
+        return view
+
+    def _start_seat(self, players: int, options: Mapping[str, Any], first: int) -> int:
+        """A host need not say who was to start, since its first move shows it."""
+        for seat in range(players):
+            setup = self.setup(players, {**options, START_SEAT: seat})
+            if first in setup.first_movers or len(setup.first_movers) > 1:
+                return seat
+        return 0
+
+    def _read_view(self, setup: Setup, data: dict[str, Any], observer: int) -> View:
+        turn = NONE if data.get("turn", UNKNOWN) is None else data.get("turn", UNKNOWN)
+        if (
+            "turn" in data
+            and turn != NONE
+            and (type(turn) is not int or turn not in range(setup.players))
+        ):
+            raise InvalidArgumentError("turn", f"expected a seat or null, not {brief(turn)}")
+        view = View(setup, observer, read_entries(setup, observer, data.get("history")), turn)
+        check_snapshot(data, snapshot(setup, view.table, observer), "the history leads")
+        return view
+
+    def _read_state(self, setup: Setup, data: dict[str, Any], chance_seed: str) -> FullPosition:
+        """Plays the moves again, with the chance that they had."""
+        moves, chance = data.get("moves", []), data.get("chance")
+        if not isinstance(moves, list) or len(moves) > self.move_cap:
+            raise InvalidArgumentError(
+                "moves", f"expected a list of at most {self.move_cap:,} moves"
+            )
+        if not isinstance(chance, list):
+            raise InvalidArgumentError(
+                "chance", "is required: every card dealt and die rolled so far"
+            )
+        with within("chance"):
+            find = self.rules.notation.find_card
+            faces = [it if type(it) is int and 0 < it < 256 else find(it)._kind for it in chance]
+        outcomes, used = memoryview(array.array("h", faces)), 0
+        position = FullPosition.dealt(setup, "", outcomes)
+        for index in range(len(moves) + 1):
+            for each in position.steps[-1].outcomes:
+                happened = (
+                    each.card if each.act == Act.ROLLED else setup.layout.deck[each.card]._kind
+                )
+                if (
+                    used == len(faces)
+                    or faces[used] != happened
+                    or (each.act == Act.ROLLED) != (type(chance[used]) is int)
+                ):
+                    cause = (
+                        "is missing"
+                        if used == len(faces)
+                        else f"{brief(chance[used])} cannot come next"
+                    )
+                    raise InvalidArgumentError(f"chance[{used}]", cause)
+                used += 1
+            if index < len(moves):
+                if position.to_move is None or not isinstance(moves[index], str):
+                    cause = (
+                        "the game is over"
+                        if position.to_move is None
+                        else "expected a move's notation"
+                    )
+                    raise InvalidArgumentError(f"moves[{index}]", cause)
+                position = position.after(
+                    position.find_move(moves[index], f"moves[{index}]"), outcomes[used:]
+                )
+        if used < len(faces):
+            raise InvalidArgumentError(f"chance[{used}]", "is more than the moves have used")
+        check_snapshot(data, snapshot(setup, position.table, position.observer), "the moves lead")
+        return FullPosition(position.steps, chance_seed or str(position.table.knowledge(0)))
+
+
+def _entry_as_data(entry: custom_pb2.HistoryEntry, path: str) -> dict[str, Any]:
+    return {
+        field.name: read_struct(value, f"{path}.{field.name}") if field.message_type else value
+        for field, value in entry.ListFields()
+    }

@@ -1,0 +1,1 @@
+ACTS: tuple[str, ...]

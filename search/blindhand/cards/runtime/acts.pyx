@@ -1,0 +1,581 @@
+"""The acts, which move cards and keep track of what each seat knows of them.
+
+With a tape, each card's part in an act is recorded, or is made to go as was recorded. A replay also
+works out a weight. Copies are numbered, so there are more tapes for a world in which a named card
+could have been any of several copies, and the weight makes up for that.
+"""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memmove
+
+from blindhand.cards.runtime.world cimport (
+    BAD_DIE, DEALT, EXACT, LIST_BYTES, MAX_CARDS, MAX_MOVES, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT,
+    RAISED, READ_ONLY, ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, TOO_MANY_LISTS,
+    TOO_MANY_MOVES, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, either,
+    first_card, holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
+)
+from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
+from blindhand.search.rng cimport random_below, scramble
+
+cdef int MOST_SIDES = 255
+
+
+cdef inline int64_t fail(World* world, int fault) noexcept nogil:
+    world.fault = fault
+    return -1
+
+
+# Tapes
+
+cdef inline bint is_alike(const Event* one, const Event* other) noexcept nogil:
+    return (
+        one.act == other.act and one.source == other.source and one.target == other.target
+        and one.seen_by == other.seen_by
+    )
+
+
+cdef inline int next_outcome(Tape* tape) noexcept nogil:
+    """Gives what chance is asked to bring next, or -1."""
+    if tape == NULL or not tape.outcomes_left:
+        return -1
+    cdef int outcome = tape.outcomes[0]
+    tape.outcomes, tape.outcomes_left = tape.outcomes + 1, tape.outcomes_left - 1
+    return outcome
+
+
+cdef inline int on_tape(World* world, const Event* event, int card) noexcept nogil:
+    """Records an event, or replays one. Gives its card, which a replay takes from the tape."""
+    cdef Tape* tape = world.tape
+    if tape == NULL:
+        return card
+    if tape.at == tape.end:
+        return fail(world, TOO_LONG if tape.is_recording else OFF_SCRIPT)
+    if tape.is_recording:
+        tape.events[tape.at], tape.cards[tape.at] = event[0], card
+    elif not is_alike(event, &tape.events[tape.at]):
+        return fail(world, OFF_SCRIPT)
+    tape.at += 1
+    return tape.cards[tape.at - 1]
+
+
+cdef inline bint is_replayed(const World* world) noexcept nogil:
+    return world.tape != NULL and not world.tape.is_recording
+
+
+cdef inline int by_chance(World* world, const Event* event, const Cards* pool) noexcept nogil:
+    cdef int count, card = -1
+    if not is_replayed(world):
+        card = next_outcome(world.tape)
+        card = copy_in(world.deck, pool, card) if 0 <= card < world.deck.size else -1
+        if card < 0:
+            count = count_cards(pool[0])
+            if not count:
+                return fail(world, TOO_FEW_CARDS)
+            card = nth_card(pool, random_below(&world.rng, count))
+    card = on_tape(world, event, card)
+    return card if card < 0 or holds(pool, card) else fail(world, OFF_SCRIPT)
+
+
+cdef inline int by_place(World* world, const Event* event, int card) noexcept nogil:
+    cdef int taped = on_tape(world, event, card)
+    return card if taped == card else -1 if taped < 0 else fail(world, OFF_SCRIPT)
+
+
+cdef int by_name(World* world, const Event* event, const Cards* pool, int card) noexcept nogil:
+    """Gives the copy of a card that leaves a pile with no order, or is shown from one.
+
+    The rules go through a hand in the order of its faces, which is not the same in every world. So
+    in a replay, a run of alike events may come in any order, unless they build an ordered pile.
+    """
+    card = copy_in(world.deck, pool, card)
+    if card < 0:
+        return fail(world, NO_SUCH_CARD)
+    if not is_replayed(world):
+        return on_tape(world, event, card)
+
+    cdef Tape* tape = world.tape
+    cdef const Cards* copies = &world.deck.copies[card]
+    cdef bint is_free = not pile_of(world, event.target).order
+    cdef int at = tape.at, earlier = 1
+    while at < tape.end and is_alike(event, &tape.events[at]):
+        if holds(copies, tape.cards[at]) or not is_free:
+            tape.cards[at], tape.cards[tape.at] = tape.cards[tape.at], tape.cards[at]
+            break
+        at += 1
+    if world.deck.has_copies:
+        at = tape.at - 1
+        while is_free and at >= tape.move_start and is_alike(event, &tape.events[at]):
+            earlier += holds(copies, tape.cards[at])
+            at -= 1
+        tape.weight *= earlier / <double>count_cards(common(pool, copies))
+    card = on_tape(world, event, card)
+    if card >= 0 and not (holds(copies, card) and holds(pool, card)):
+        return fail(world, OFF_SCRIPT)
+    return card
+
+
+# What the seats know
+
+cdef inline void note_sight(World* world, Seats seen_by, int card, int pile) noexcept nogil:
+    """The hashes are sums, so that the order of a deal does not tell two hands apart."""
+    cdef uint64_t hashed = scramble(world.deck.kind[card] | pile << 8 | world.length << 16)
+    cdef Bits seats = seen_by
+    if seen_by == world.everyone:
+        world.all_saw += hashed
+        return
+    while seats:
+        world.seat_saw[pop_lowest_bit(&seats)] += hashed
+
+
+cdef inline void forget(World* world, Cards cards, Seats seats) noexcept nogil:
+    cdef Seats* known = known_of(world)
+    cdef int card = pop_card(&cards)
+    while card >= 0:
+        known[card] &= ~seats
+        card = pop_card(&cards)
+
+
+cdef inline void mistake_for_copy(World* world, Cards others, int card, Seats seats) noexcept nogil:
+    """A seat that sees a card, and knew of a copy there, must take it to be that copy."""
+    cdef Seats* known = known_of(world)
+    cdef Seats mistaken
+    others = common(&others, &world.deck.copies[card])
+    remove(&others, card)
+    seats &= ~known[card]
+    cdef int other = pop_card(&others)
+    while other >= 0:
+        mistaken = known[other] & seats
+        known[other], seats = known[other] ^ mistaken, seats ^ mistaken
+        other = pop_card(&others)
+
+
+cdef inline void note_no_news(World* world, Seats seats) noexcept nogil:
+    if world.tape != NULL and world.tape.is_recording:
+        world.tape.events[world.tape.at - 1].news &= ~seats
+
+
+cdef inline void track(
+    World* world, Pile* source, const Event* event, int card, bint is_traced
+) noexcept nogil:
+    """`is_traced` says that a seat which knew where this card lay can follow it unseen."""
+    cdef Seats lost = 0 if is_traced else world.everyone & ~source.seen_by
+    if is_traced:
+        note_no_news(world, known_of(world)[card])
+    if not source.order:
+        lost &= ~event.seen_by
+    if world.deck.has_copies and not is_traced:
+        mistake_for_copy(world, source.cards, card, event.seen_by & ~source.seen_by)
+    if lost & source.known_by:
+        forget(world, source.cards, lost)
+        source.known_by &= ~lost
+    known_of(world)[card] |= event.seen_by
+    pile_of(world, event.target).known_by |= known_of(world)[card]
+    if event.seen_by:
+        note_sight(world, event.seen_by, card, event.target)
+
+
+# Moving cards
+
+cdef inline Event event_of(
+    const World* world, int act, const Pile* source, const Pile* target
+) noexcept nogil:
+    cdef const Pile* first = pile_of(world, 0)
+    cdef Seats seen_by = source.seen_by | target.seen_by
+    cdef Seats news = seen_by if act == DEALT or act == SHUFFLED else seen_by & ~source.seen_by
+    return Event(act, source - first, target - first, 0, seen_by, news, 0)
+
+
+cdef inline int place_of(const World* world, const Pile* pile, int card) noexcept nogil:
+    """Gives where an ordered pile has an exact card, or its topmost copy of any other, or -1."""
+    cdef const uint8_t* order = order_of(world, pile)
+    cdef int place = pile.size - 1
+    if card & EXACT and holds(&pile.cards, card - EXACT):
+        while place >= 0 and order[place] != card - EXACT:
+            place -= 1
+    else:
+        while place >= 0 and not holds(&world.deck.copies[card & ~EXACT], order[place]):
+            place -= 1
+    return place
+
+
+cdef inline void lift(World* world, Pile* source, int card, int place) noexcept nogil:
+    remove(&source.cards, card)
+    source.size -= 1
+    if source.order and place < source.size:
+        memmove(
+            order_of(
+                world, source
+            ) + place, order_of(world, source) + place + 1, source.size - place
+        )
+
+
+cdef inline void lay(World* world, Pile* target, int card, bint under) noexcept nogil:
+    cdef uint8_t* order = order_of(world, target)
+    if target.order:
+        if under:
+            memmove(order + 1, order, target.size)
+        order[0 if under else target.size] = card
+    put(&target.cards, card)
+    target.size += 1
+
+
+cdef int take(World* world, Pile* source, Pile* target, int card, bint is_whole) noexcept nogil:
+    """Lifts a card out on its way to `target`, and gives which. For -1 it is the next to deal."""
+    cdef int place = source.size - 1
+    cdef bint is_placed = (
+        source.order and (card < 0 or card & EXACT and holds(&source.cards, card - EXACT))
+    )
+    cdef Event event = event_of(
+        world, TAKEN if is_placed else DEALT if card < 0 else NAMED, source, target
+    )
+    if place < 0:
+        return fail(world, TOO_FEW_CARDS if card < 0 else NO_SUCH_CARD)
+    if source.order:
+        place = place if card < 0 else place_of(world, source, card)
+        if place < 0:
+            return fail(world, NO_SUCH_CARD)
+        card = by_place(world, &event, order_of(world, source)[place])
+    elif card < 0:
+        card = by_chance(world, &event, &source.cards)
+    else:
+        card = by_name(world, &event, &source.cards, card & ~EXACT)
+    if card >= 0:
+        if world.is_tracked:
+            track(world, source, &event, card, is_placed or is_whole or source.size == 1)
+        lift(world, source, card, place)
+    return card
+
+
+cdef inline int64_t move(
+    World* world, Pile* source, Pile* target, int card, bint under, bint is_whole
+) noexcept nogil:
+    card = take(world, source, target, card, is_whole)
+    if card < 0:
+        return -1
+    lay(world, target, card, under)
+    return 0
+
+
+cdef inline int64_t turn_up(World* world, Pile* pile) noexcept nogil:
+    """Shows all the top of a pile that lies face up."""
+    if not (pile.shows_top and pile.size and world.is_tracked):
+        return 0
+    return show(world, pile, order_of(world, pile)[pile.size - 1] + EXACT, NONE)
+
+
+cdef inline bint is_plain(
+    const World* world, const Pile* source, const Pile* target
+) noexcept nogil:
+    return not (world.is_tracked | world.is_read_only | source.order | target.order)
+
+
+cdef int64_t give(
+    World* world, Pile* source, Pile* target, int64_t card, int64_t under
+) noexcept nogil:
+    if is_plain(world, source, target) and <uint64_t>card < EXACT and holds(&source.cards, card):
+        remove(&source.cards, card)
+        put(&target.cards, card)
+        source.size -= 1
+        target.size += 1
+        return 0
+    if world.is_read_only or card < 0:
+        return fail(world, READ_ONLY if world.is_read_only else NO_SUCH_CARD)
+    return (
+        move(world, source, target, card, under, False) or turn_up(world, source)
+        or turn_up(world, target)
+    )
+
+
+cdef int64_t give_all(
+    World* world, Pile* source, Pile* target, const Cards* cards, int64_t under
+) noexcept nogil:
+    """`cards` may be the source's own set. A whole ordered pile keeps its order."""
+    cdef Cards left = cards[0]
+    cdef int i, card, count
+    if is_plain(world, source, target) and cards == &source.cards:
+        count, source.cards, source.size = source.size, no_cards(), 0
+        target.cards, target.size = either(&target.cards, &left), target.size + count
+        return 0
+    if world.is_read_only:
+        return fail(world, READ_ONLY)
+    count = count_cards(left)
+    for i in range(count):
+        card = pop_card(&left)
+        if source.order and cards == &source.cards and source.size:
+            card = order_of(world, source)[source.size - 1 if under else 0] + EXACT
+        if move(world, source, target, card, under, source.size == count - i and not target.order):
+            return -1
+    return turn_up(world, source) or turn_up(world, target) if count else 0
+
+
+cdef int64_t deal(
+    World* world, Pile* source, Pile* target, int64_t count, int64_t under
+) noexcept nogil:
+    if world.is_read_only or not 0 <= count <= source.size:
+        return fail(world, READ_ONLY if world.is_read_only else TOO_FEW_CARDS)
+    for _ in range(count):
+        if move(world, source, target, -1, under, False):
+            return -1
+    return turn_up(world, source) or turn_up(world, target) if count else 0
+
+
+cdef int64_t swap(World* world, Pile* one, Pile* other) noexcept nogil:
+    cdef uint8_t held[MAX_CARDS]
+    cdef int i, card, count = one.size, first = 0 if world.tape == NULL else world.tape.at
+    if world.is_read_only:
+        return fail(world, READ_ONLY)
+    if one == other:
+        return 0
+    for i in range(count):
+        card = order_of(world, one)[0] + EXACT if one.order else first_card(one.cards)
+        card = take(world, one, other, card, not other.order)
+        if card < 0:
+            return -1
+        held[i] = card
+    if give_all(world, other, one, &other.cards, False):
+        return -1
+    for i in range(count):
+        lay(world, other, held[i], False)
+    if world.tape != NULL and world.tape.is_recording:  # the two piles' cards never met
+        for i in range(first + 1, world.tape.at):
+            world.tape.events[i].detail = 1
+    return turn_up(world, other)
+
+
+cdef int64_t shuffle(World* world, Pile* pile) noexcept nogil:
+    cdef Event event = event_of(world, SHUFFLED, pile, pile)
+    cdef Cards pool = pile.cards
+    cdef int place, card
+    if world.is_read_only:
+        return fail(world, READ_ONLY)
+    if not pile.order:
+        return 0
+    if world.is_tracked:
+        forget(world, pile.cards, ~pile.seen_by)
+    for place in range(pile.size):
+        event.detail = place
+        card = by_chance(world, &event, &pool)
+        if card < 0:
+            return -1
+        remove(&pool, card)
+        order_of(world, pile)[place] = card
+        if world.is_tracked and pile.seen_by:
+            note_sight(world, pile.seen_by, card, place)
+    return turn_up(world, pile)
+
+
+cdef int show_one(World* world, Pile* pile, Cards* unshown, int card, int64_t seat) noexcept nogil:
+    cdef bint is_placed = pile.order and card & EXACT and holds(unshown, card - EXACT)
+    cdef Event event = event_of(world, TAKEN if is_placed else NAMED, pile, pile)
+    if world.is_read_only:
+        return fail(world, READ_ONLY)
+    if seat != NONE and not 0 <= seat < world.players:
+        return fail(world, RAISED)
+    event.seen_by |= world.everyone if seat == NONE else 1 << seat
+    event.news = event.seen_by & ~pile.seen_by
+    if is_placed:
+        card = by_place(world, &event, card - EXACT)
+    else:
+        card = by_name(world, &event, unshown, card & ~EXACT)
+    if card < 0:
+        return -1
+    remove(unshown, card)
+    if world.is_tracked:
+        if is_placed:
+            note_no_news(world, known_of(world)[card])
+        else:
+            mistake_for_copy(world, unshown[0], card, event.seen_by & ~pile.seen_by)
+        if is_placed or not pile.order:  # a view would give away its place in the pile
+            known_of(world)[card] |= event.seen_by
+            pile.known_by |= event.seen_by
+        note_sight(world, event.seen_by, card, event.target)
+    return 0
+
+
+cdef int64_t show(World* world, Pile* pile, int64_t card, int64_t seat) noexcept nogil:
+    cdef Cards unshown = pile.cards
+    return fail(world, NO_SUCH_CARD) if card < 0 else show_one(world, pile, &unshown, card, seat)
+
+
+cdef int64_t show_all(World* world, Pile* pile, const Cards* cards, int64_t seat) noexcept nogil:
+    cdef Cards left = cards[0], unshown = pile.cards
+    cdef int card, place
+    for place in range(count_cards(left)):
+        card = pop_card(&left)
+        if pile.order and cards == &pile.cards and place < pile.size:
+            card = order_of(world, pile)[place] + EXACT
+        if show_one(world, pile, &unshown, card, seat):
+            return -1
+    return 0
+
+
+cdef int64_t roll(World* world, int64_t sides) noexcept nogil:
+    if world.is_read_only or not 0 < sides <= MOST_SIDES:
+        return fail(world, READ_ONLY if world.is_read_only else BAD_DIE)
+    cdef Event event = Event(ROLLED, sides, 0, 0, 0, 0, 0)
+    cdef int face = 0
+    if not is_replayed(world):
+        face = next_outcome(world.tape)
+        face = face if 0 < face <= sides else 1 + random_below(&world.rng, sides)
+    world.secrets_read = world.everyone
+    return on_tape(world, &event, face)
+
+
+# Offering moves
+
+cdef inline int64_t add_offer(World* world, int code, Bits bits, const Cards* cards) noexcept nogil:
+    cdef Workspace* space = world.workspace
+    cdef Offer* made = space.offers + space.offers_made
+    space.moves += count_bits(bits)
+    if space.moves > MAX_MOVES or not world.is_read_only:
+        return fail(world, TOO_MANY_MOVES if world.is_read_only else RAISED)
+    space.offers_made += 1
+    made.first.code, made.move, made.bits = code, code, bits
+    made.first.cards = no_cards() if cards == NULL else cards[0]
+    return 0
+
+
+cdef inline int64_t offer_bits(World* world, int code, Bits bits) noexcept nogil:
+    """Moves join the offer that has room for them, so that none is listed twice."""
+    cdef Workspace* space = world.workspace
+    cdef Offer* made = space.offers + space.offers_made
+    while made != space.offers:
+        made -= 1
+        if made.first.code == code:
+            space.moves += count_bits(bits & ~made.bits)
+            made.bits |= bits
+            return fail(world, TOO_MANY_MOVES) if space.moves > MAX_MOVES else 0
+    return add_offer(world, code, bits, NULL)
+
+
+cdef int64_t offer(World* world, int64_t code, const Cards* cards) noexcept nogil:
+    """`cards` is NULL unless the move takes several."""
+    if cards != NULL:
+        return add_offer(world, code, 1, cards)
+    return offer_bits(world, code & ~63, bit(code & 63))
+
+
+cdef int64_t offer_each(World* world, int64_t code, const Cards* cards) noexcept nogil:
+    """Offers a move with each of some cards as its last argument."""
+    cdef Cards left, kinds
+    cdef int word, card
+    if world.deck.has_copies:
+        left, kinds, cards = cards[0], no_cards(), &kinds
+        card = pop_card(&left)
+        while card >= 0:
+            put(&kinds, world.deck.kind[card])
+            card = pop_card(&left)
+    for word in range(world.deck.words):
+        if cards.words[word] and offer_bits(world, code + 64 * word, cards.words[word]):
+            return -1
+    return 0
+
+
+# Lists, which live until the call of the rules ends
+
+cdef inline void* reserve(World* world, int64_t size) noexcept nogil:
+    cdef Workspace* space = world.workspace
+    size = (size + 7) & ~7
+    space.list_bytes += size
+    if space.list_bytes > LIST_BYTES:
+        fail(world, TOO_MANY_LISTS)
+        return NULL
+    return <char*>space.lists + space.list_bytes - size
+
+
+cdef List* new_list(World* world) noexcept nogil:
+    cdef List* made = <List*>reserve(world, sizeof(List))
+    if made != NULL:
+        made[0] = List(0, 0, NULL)
+    return made
+
+
+cdef char* extend(World* world, List* items, int64_t item_bytes) noexcept nogil:
+    """Gives the place for one more item. A constant has no room, and may not be changed."""
+    cdef char* moved
+    if items.room < items.size:
+        fail(world, RAISED)
+        return NULL
+    if items.size == items.room:
+        items.room = max(2 * items.room, 8)
+        moved = <char*>reserve(world, items.room * item_bytes)
+        if moved == NULL:
+            return NULL
+        if items.size:
+            memcpy(moved, items.items, items.size * item_bytes)
+        items.items = moved
+    items.size += 1
+    return items.items + (items.size - 1) * item_bytes
+
+
+cdef List* list_pile(World* world, const Pile* pile) noexcept nogil:
+    cdef Cards left = pile.cards
+    cdef int place, count = pile.size if pile.order else count_cards(left)
+    cdef List* cards = new_list(world)
+    cdef int64_t* items = <int64_t*>reserve(world, 8 * count)
+    if items == NULL:
+        return NULL
+    for place in range(count):
+        items[place] = order_of(world, pile)[place] + EXACT if pile.order else pop_card(&left)
+    cards[0] = List(count, count, <char*>items)
+    return cards
+
+
+cdef int64_t card_at(World* world, const Pile* pile, int64_t place) noexcept nogil:
+    """Gives -1 if there is no such place. As in a list, -1 is the last."""
+    cdef int count = pile.size if pile.order else count_cards(pile.cards)
+    place += count if place < 0 else 0
+    if not 0 <= place < count:
+        return -1
+    return order_of(world, pile)[place] + EXACT if pile.order else nth_card(&pile.cards, place)
+
+
+cdef List* list_subsets(
+    World* world, const Cards* cards, int64_t size, int64_t item_bytes
+) noexcept nogil:
+    """Lists them in the order of their bits. `size` is NONE for all but the empty one."""
+    cdef List* subsets = new_list(world)
+    if subsets == NULL or add_subsets(world, subsets, cards[0], no_cards(), size, item_bytes):
+        return NULL
+    return subsets
+
+
+cdef int add_subsets(
+    World* world, List* subsets, Cards rest, Cards chosen, int64_t size, int item_bytes
+) noexcept nogil:
+    """Adds each way to complete `chosen` with `size` more of the lower cards in `rest`."""
+    cdef Cards lower = no_cards(), more
+    cdef char* place
+    if size == 0 or size == NONE and first_card(chosen) >= 0:
+        place = extend(world, subsets, item_bytes)
+        if place == NULL:
+            return -1
+        memcpy(place, &chosen, item_bytes)
+    cdef int count = 0, card = pop_card(&rest)
+    while card >= 0 and (size > 0 or size == NONE):
+        more, count = chosen, count + 1
+        put(&more, card)
+        if (
+            count >= size
+            and add_subsets(world, subsets, lower, more, size - (size != NONE), item_bytes)
+        ):
+            return -1
+        put(&lower, card)
+        card = pop_card(&rest)
+    return 0
+
+
+ACTS = (
+    "give", "give_all", "deal", "swap", "shuffle", "show", "show_all", "roll", "offer",
+    "offer_each", "new_list", "extend", "list_pile", "card_at", "list_subsets",
+)
+cdef void* table[15]
+table[:] = [
+    <void*>give, <void*>give_all, <void*>deal, <void*>swap, <void*>shuffle, <void*>show,
+    <void*>show_all, <void*>roll, <void*>offer, <void*>offer_each, <void*>new_list, <void*>extend,
+    <void*>list_pile, <void*>card_at, <void*>list_subsets,
+]
+
+
+cdef const void* const* act_table() noexcept nogil:
+    return <const void* const*>table

@@ -1,0 +1,73 @@
+# A card game's rules at one table, as the search and the sampler call them.
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from blindhand.cards.runtime.world cimport MAX_NUMBERS, Action, Deck, Seats, World
+from blindhand.search.rng cimport Rng
+from blindhand.search.rules cimport Move, Rules
+
+cpdef enum:  # what the rules' one entry point does, for a code that is no move's
+    LIST_MOVES = -1
+    START = -2
+    SCORE = -3
+    WINS = -4
+
+cdef enum:
+    MAX_VERBS = 32
+    MAX_ARGUMENTS = 4
+
+cpdef enum ArgumentKind:
+    NO_ARGUMENT
+    NUMBER_ARGUMENT
+    SEAT_ARGUMENT
+    WORD_ARGUMENT
+    CARD_ARGUMENT
+    CARDS_ARGUMENT
+
+ctypedef int (*EntryPoint)(World* world, int64_t code, void* data) noexcept nogil
+
+
+cdef struct Argument:
+    int kind
+    int shift
+    int mask  # after the shift
+
+
+cdef struct Verb:
+    bint is_secret
+    bint takes_cards  # one argument is several cards
+    Argument arguments[MAX_ARGUMENTS]
+
+
+@cython.final
+cdef class Machine(Rules):
+    cdef EntryPoint entry_point  # NULL if the rules run uncompiled
+    cdef object interpreter
+    cdef Deck deck
+    cdef World* blank  # before the deal
+    cdef readonly int piles, numbers, move_cap
+    cdef Seats number_seen_by[MAX_NUMBERS]
+    cdef Verb verbs[MAX_VERBS]
+    cdef bint has_sets, has_own_wins
+
+    # These give the world's fault, and raise only if they are interrupted.
+    cdef int call(self, World* world, int64_t code, void* data) except -1 nogil
+    cdef int try_start(self, World* world) except -1 nogil
+    cdef int try_listing(self, World* world) except -1 nogil  # into the workspace's offers
+    cdef int try_move(self, World* world, const Action* action) except -1 nogil
+
+    # These raise the game's error instead.
+    cdef int gather(self, World* world) except -1 nogil
+    cdef int apply(self, World* world, const Action* action, Rng* rng) except -1 nogil
+    cdef int explain(self, World* before, int64_t code, void* data, World* failed) except -1 nogil
+
+    # After a listing. `find` puts the offer's own copies of any cards into the action.
+    cdef bint find(self, const World* world, Action* action) noexcept nogil
+    cdef void number_sets(self, World* world) noexcept nogil
+    cdef int action_of(self, World* world, Move move, Action* action) except -1 nogil
+    cdef int play_to_the_end(self, World* world, Action* action) except -1 nogil
+
+
+cdef void enter(World* world) noexcept nogil  # gives it this thread's workspace
+cdef void nth_action(const World* world, int n, Action* action) noexcept nogil
