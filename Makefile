@@ -66,7 +66,7 @@ lint: build .venv/has-test .venv/has-lint
 # 2,000 games of Go Fish at each table size, step by step beside OpenSpiel; then the twins.
 agree: build .venv/has-test
 	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/go_fish/test_openspiel.py -k agree --quiet
-	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/custom/test_openspiel.py -k agrees --quiet
+	BLINDHAND_DEPTH=50 $(BIN)/pytest tests/cards/test_agreement.py --quiet --capture=no
 	BLINDHAND_DEPTH=7 $(BIN)/pytest tests/house_rules/test_twins.py --quiet
 
 # The belief on every pair of house rules at every table size, and on many more faulty logs.

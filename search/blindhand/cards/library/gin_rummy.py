@@ -104,22 +104,16 @@ class GinRummy(CardGame):
             self.offer(self.pass_)
 
     def extensions(self) -> Cards:
-        """These cards would lengthen one of the knocker's melds."""
+        """A run takes two cards at most at each end, since three would be a meld of their own."""
         cards, first, melded = Cards(), 0, self.melded[self.knocker]
         for size in self.meld_size:
             if size and melded[first].rank == melded[first + 1].rank:
                 cards |= DECK.of(rank=melded[first].rank)
             elif size:
-                suit, low, high = (
-                    melded[first].suit,
-                    melded[first].rank,
-                    melded[first + size - 1].rank,
-                )
-                while self.laid_off.of(suit=suit, rank=low - 1):
-                    low -= 1
-                while self.laid_off.of(suit=suit, rank=high + 1):
-                    high += 1
-                cards |= DECK.of(suit=suit, rank=low - 1) | DECK.of(suit=suit, rank=high + 1)
+                suit, low = melded[first].suit, melded[first].rank
+                for rank, step in ((low - 1, -1), (low + size, 1)):
+                    is_laid = len(self.laid_off.of(suit=suit, rank=rank))
+                    cards |= DECK.of(suit=suit, rank=rank + step * is_laid)
             first += size
         return cards
 

@@ -15,7 +15,11 @@ class Spades(CardGame):
     cards = french_deck()
 
     nil_worth = Option(100, "What a bid of nil wins or loses.", [0, 50, 100])
-    must_break_spades = Option(True, "Spades may not be led until one has been played.")
+    lead_spades = Option(
+        "broken",
+        "Spades may be led once one has been played, at any time, or only as one's last suit.",
+        ["broken", "always", "last"],
+    )
 
     deck = Zone(seen_by=NOBODY)
     hand = Zone(each_seat=True, seen_by=OWNER)
@@ -39,10 +43,10 @@ class Spades(CardGame):
             self.offer(self.bid, range(14 - self.called[partner_of(self.turn)]))
         elif self.led:
             self.offer(self.play, hand.of(self.led) or hand)
-        elif self.must_break_spades and not self.broken:
-            self.offer(self.play, hand - self.trump or hand)
-        else:
+        elif self.lead_spades == "always" or (self.lead_spades == "broken" and self.broken):
             self.offer(self.play, hand)
+        else:
+            self.offer(self.play, hand - self.trump or hand)
 
     @move
     def bid(self, tricks: int) -> None:
