@@ -178,3 +178,11 @@ def test_pauses_do_not_change_where_the_halving_ends():
         pass
     assert paused.lines == whole.lines
     assert list(map(paused.win_chance, range(3))) == list(map(whole.win_chance, range(3)))
+
+
+def test_a_rival_whose_view_never_repeats_does_not_learn_our_card_either():
+    """Its rollout weights are then all that it goes by."""
+    game = variant(Guess, ranks=(5, 10**9))
+    assert choices(game, Guess().opening) == {"challenge"}
+    best = client_of(game).hint(state=seen("guess", Guess().opening), seed=1).candidates[0]
+    assert best.win_chance == pytest.approx(0.8, abs=0.05)

@@ -30,8 +30,10 @@ _FEWEST_ROUNDS = 2
 _FAST_FOR_ONE = 1.5  # a fast belief's playouts, in place of each of the search's
 _WIDEST_SURVEY = 128  # moves: its memory grows as their square
 
-# Where the seats learn, the survey measures the best moves afresh.
-_MEASURED_SHARE, _SHARE_AT_A_PAUSE = 2, 1 / 4
+# Where the seats learn, the survey measures the best moves afresh. It gets a multiple of the
+# search's playouts, which is larger where they are short.
+_SHARE_IF_SHORT, _SHARE_IF_LONG, _SHARE_AT_A_PAUSE = 3, 1.5, 1 / 4
+_SHORT = 50  # moves
 _MOST_MEASURED = 32
 
 # Of a time limit. What is left after the survey is for the write-up.
@@ -102,8 +104,7 @@ def stream_hint(
         if limit == Limit.PLAYOUTS:  # the chances are wanted even if there was little to search
             earned = max(earned, usual_playouts(context, request.limits))
         survey = _Survey(analysis, search, budget.with_share_of_time(to_survey), call.stop)
-        share = _MEASURED_SHARE if response.final else _SHARE_AT_A_PAUSE
-        ranking = survey.measure(share * earned) if analysis.learns else survey.rank(earned)
+        ranking = survey.measure(earned, response.final) if analysis.learns else survey.rank(earned)
         response.survey_playouts = survey.playouts
         most = request.max_candidates or len(ranking)
         write_candidates(response, analysis, search, ranking, most, is_late)
@@ -157,12 +158,14 @@ class _Survey:
         ranked = rank_moves(trials, analysis.prior_bonuses(), best)
         return [each._replace(move=move) for each in ranked for move in groups[each.move]]
 
-    def measure(self, playouts: float) -> list[RankedMove]:
+    def measure(self, earned: int, is_final: bool) -> list[RankedMove]:
         """Ranks every move, best first, and gives figures only for those that it plays afresh."""
         moves = list(
             dict.fromkeys([*(line[0] for line in self._search.lines), *self._analysis.ratings])
         )
         measured, rest = moves[:_MOST_MEASURED], moves[_MOST_MEASURED:]
+        share = _SHARE_IF_SHORT if self._search.length(moves[0]).mean <= _SHORT else _SHARE_IF_LONG
+        playouts = earned * (share if is_final else _SHARE_AT_A_PAUSE)
         a_round = len(measured) * REPLICAS
         budget = replace(self._budget, playouts=math.ceil(max(playouts, 1) / a_round) * a_round)
         survey = self._analysis.survey(measured, budget)

@@ -30,7 +30,7 @@ cdef enum:
 
 cdef float LEARNING_RATE = 0.7
 cdef float RIVALS_DOUBT = 2.5  # standard errors; we would build on any whim that they learned
-cdef float EXPLORATION = 0.25  # the share of decisions in practice at which any move may be tried
+cdef float EXPLORATION = 0.5  # the share of decisions in practice at which any move may be tried
 cdef float LEAST_PRIOR = 1e-6
 cdef float FAVOURITE = 4  # how much more the game's own playout move weighs in the tree
 
@@ -315,8 +315,14 @@ cdef class LearningEvaluator(Evaluator):
     cdef int consult(
         self, Scratch* scratch, const void* world, int seat, Offer* offers, int count
     ) except -1 nogil:
-        """Rules out the moves that have done badly in practice, when the seat knew just this."""
-        cdef uint64_t known = scramble(<uint64_t>self.rules.knowledge(world, seat) + seat)
+        """Rules out the moves that have done badly in practice, when the seat knew just this.
+
+        The first move is chosen without looking at the hand. Or practice would make a signal of it,
+        which no real partner has agreed to.
+        """
+        cdef uint64_t known = 0
+        if scratch.playout.length:
+            known = scramble(<uint64_t>self.rules.knowledge(world, seat) + seat)
         cdef int i
         for i in range(count):
             scratch.keys[i] = scramble(known + self.rules.key_of(scratch.moves[i]))

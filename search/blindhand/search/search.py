@@ -280,6 +280,10 @@ class GuidedSearch(Search):
     def score(self, move: int | Line) -> Estimate:
         return self._result(move, Quantity.SCORE)
 
+    def length(self, move: int | Line) -> Estimate:
+        """How many moves the game then lasts, where the evaluator counts them."""
+        return self._result(move, Quantity.LENGTH)
+
     def win_gap(self, move: int | Line, other: int | Line) -> Estimate:
         """How much more `move` wins than `other`, on the worlds that both were played on."""
         return self._gap(move, other, Quantity.WIN)
