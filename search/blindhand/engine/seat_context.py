@@ -14,7 +14,7 @@ from blindhand.games.state_fields import check_seat
 from blindhand.search.search import Line
 from blindhand.v1 import bot_pb2, game_pb2
 
-_PLAYOUTS_A_MOVE = 4
+_PLAYOUTS_A_MOVE = 8
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ cdef struct RewardScale:  # it starts as zeros
     double means[MAX_SEATS]  # of each seat's margin
     double squares  # its deviations, over all seats
     float mean_wins[MAX_SEATS]
-    bint wins_vary  # they never do in a game that has no winner, or that is already decided
+    bint has_winner  # some playout has not been a draw, as all are where no win is defined
 
 
 cdef inline void give_rewards(
@@ -36,12 +36,12 @@ cdef inline void give_rewards(
         scale.squares += deviations[seat] * deviations[seat]
         scale.mean_wins[seat] += (outcome.wins[seat] - scale.mean_wins[seat]) / scale.playouts
         surprises[seat] = outcome.wins[seat] - scale.mean_wins[seat]
-        scale.wins_vary |= surprises[seat] != 0
+        scale.has_winner |= outcome.wins[seat] != 0.5
 
     cdef double span = DEVIATIONS_A_REWARD * sqrt(scale.squares / scale.playouts / players) + 1e-30
     cdef float points, in_reward = win_weight, in_advantage = win_weight
     if win_weight == 1:
-        in_reward, in_advantage = 0.9 * scale.wins_vary, 0.5
+        in_reward, in_advantage = 0.9 * scale.has_winner, 0.5
     for seat in range(players):
         points = deviations[seat] / max(span, fabs(deviations[seat]))
         outcome.rewards[seat] = in_reward * outcome.wins[seat] + (1 - in_reward) * (0.5 + points)
