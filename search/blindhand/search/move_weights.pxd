@@ -74,10 +74,11 @@ cdef inline void reinforce(
 ) noexcept nogil:
     """Learns from one playout's offers, and from how much better than usual each seat did.
 
-    A weight stays at 1 until its gradient is `doubt` standard errors from 0 (dual averaging).
+    A weight stays at 1 until its gradient is `doubt` standard errors from 0 (dual averaging), and
+    then moves the more slowly, the larger those errors are.
     """
     cdef Weight* weight
-    cdef float step, noise, logit
+    cdef float step, noise, slope, logit
     cdef float widest = 3  # logits, so that a wrong lesson can be unlearned
     cdef int i
     for i in range(count):
@@ -91,6 +92,7 @@ cdef inline void reinforce(
         weight.gradient += step
         weight.squares += step * step
         noise = doubt * sqrtf(weight.squares)
-        weight.gradient = min(max(weight.gradient, -noise - widest / rate), noise + widest / rate)
-        logit = copysignf(rate * max(fabsf(weight.gradient) - noise, <float>0), weight.gradient)
+        slope = rate / (1 + rate * noise / 2)
+        weight.gradient = min(max(weight.gradient, -noise - widest / slope), noise + widest / slope)
+        logit = copysignf(slope * max(fabsf(weight.gradient) - noise, <float>0), weight.gradient)
         weight.value, weight.surprise = exp_of(logit), 0
