@@ -2,6 +2,7 @@
 
 try:
     from blindhand.openspiel.bot import BlindhandBot
+    from blindhand.openspiel.native_opponent import simple_gin_rummy
     from blindhand.openspiel.opponent import ismcts
 except ModuleNotFoundError as error:
     if error.name != "pyspiel":
@@ -10,4 +11,4 @@ except ModuleNotFoundError as error:
         "OpenSpiel is not installed: install blindhand with its [openspiel] extra", name="pyspiel"
     ) from None
 
-__all__ = ["BlindhandBot", "ismcts"]
+__all__ = ["BlindhandBot", "ismcts", "simple_gin_rummy"]

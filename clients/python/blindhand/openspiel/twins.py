@@ -14,7 +14,6 @@ from blindhand.cards.library.served import library
 from blindhand.cards.position import FullPosition
 from blindhand.cards.ruleset import Setup
 from blindhand.cards.runtime.world import Act
-from blindhand.core.errors import InvalidArgumentError
 
 Settings = Mapping[str, Any]
 
@@ -43,25 +42,20 @@ class Twin:
     def game(self) -> AdaptedCardGame:
         return library()[self.id]
 
-    def plays(self, game: pyspiel.Game) -> bool:
-        """Says whether the library has the rules that a game's parameters ask for."""
-        try:
-            opening = game.new_initial_state()
-            for _ in range(self._openers):
-                opening.apply_action(opening.legal_actions()[-1])
-            self.setup(game, opening.history())
-        except (InvalidArgumentError, ValueError):
-            return False
-        return True
+    def lacks(self, game: pyspiel.Game) -> str:
+        """Names a parameter for which the library has no rule, if the game has one."""
+        usual, options = game.get_type().parameter_specification, self.game.rules.layout.options
+        for name, value in game.get_parameters().items():
+            choices = options[self.renamed[name]].choices if name in self.renamed else [usual[name]]
+            if choices and value not in choices and name not in self._translated:
+                return f"{name}={value}"
+        return ""
 
-    def setup(self, game: pyspiel.Game, history: Sequence[int]) -> Setup:
-        """Only the chance actions before the deal are read."""
-        given, usual = game.get_parameters(), game.get_type().parameter_specification
-        for name in given.keys() - self.renamed.keys() - self._translated:
-            if given[name] != usual[name]:
-                raise ValueError(f"the library's {self.id} has no rule for {name}={given[name]}")
+    def setup(self, game: pyspiel.Game, chance: Sequence[int]) -> Setup:
+        """Of the chance actions, only those before the deal are read."""
+        given = game.get_parameters()
         options = {ours: given[theirs] for theirs, ours in self.renamed.items()}
-        return self.game.setup(game.num_players(), options | self._options(given, history))
+        return self.game.setup(game.num_players(), options | self._options(given, chance))
 
     def load(self, setup: Setup) -> pyspiel.Game:
         """Gives OpenSpiel's game with a table's rules."""
@@ -85,18 +79,18 @@ class Twin:
         return position
 
     def to_openspiel(self, position: FullPosition) -> pyspiel.State:
-        """Gives the same game, with seats renumbered if OpenSpiel always starts with seat 0."""
+        """Gives the same game, with seats renumbered from the one that was to start."""
         setup, state = position.setup, self.load(position.setup).new_initial_state()
         history = self._opening(position)
         for step in position.steps:
             outcomes = (each for each in step.outcomes if each.act == Act.DEALT)
             cards = [self.action(setup.layout.deck[each.card].id) for each in outcomes]
             if step.action is None:
-                places = self._deal_order(setup, self.seat_0(setup))
+                places = self._deal_order(setup, setup.start_seat)
                 cards[: len(places)] = [cards[place] for place in places]
             else:
                 history.append(self.action(setup.rules.notation.write(step.action)))
-                cards = cards if self.moves[history[-1]] == "draw stock" else []
+                cards *= self.moves[history[-1]] == "draw stock"  # an upcard is no chance
             history += cards
         for action in history:
             state.apply_action(action)
@@ -104,10 +98,6 @@ class Twin:
 
     def action(self, notation: str) -> int:
         return self._actions[notation]
-
-    def seat_0(self, setup: Setup) -> int:
-        """Gives our seat that is OpenSpiel's first."""
-        return setup.start_seat
 
     @functools.cached_property
     def _actions(self) -> dict[str, int]:
@@ -119,9 +109,12 @@ class Twin:
         return [deck[card]._kind for card in self.moves[: len(deck)]]
 
     def _deal_order(self, setup: Setup, seat_0: int) -> list[int]:
-        """Gives the place in our deal, which is seat by seat, of each card that OpenSpiel deals."""
-        size, players, first = self._hand_size(setup), setup.players, seat_0
-        return [(first + i) % players * size + i // players for i in range(size * players)]
+        """Gives the place in our deal, which is seat by seat, of each card that OpenSpiel deals.
+
+        `seat_0` is our number for OpenSpiel's first seat.
+        """
+        size, players = self._hand_size(setup), setup.players
+        return [(seat_0 + i) % players * size + i // players for i in range(size * players)]
 
     # What follows is each game's own.
 
