@@ -105,7 +105,7 @@ def test_a_slip_is_reported_in_the_authors_terms(slip):
     assert [it for it in report.problems if it.code == code and words in it.text], report.problems
 
 
-@pytest.mark.parametrize("game", [Duel, Pig, "hearts", "crazy-eights"], ids=str)
+@pytest.mark.parametrize("game", [Duel, Pig, "crazy-eights"], ids=str)
 def test_a_sound_game_passes(game):
     report = check_game(adapted(game), 0.2)
     assert report.problems == []
@@ -138,8 +138,8 @@ def test_a_game_that_cannot_be_dealt_gets_no_note_on_its_secrets():
 
 
 def test_a_view_is_read_as_the_game_gets_it():
-    client = Client(Engine("hearts"))
-    state = client.new_game(game="hearts", seed="1").state
+    client = Client(Engine("crazy-eights"))
+    state = client.new_game(game="crazy-eights", players=2, seed="1").state
     view = read_data(client.view(state=state, seat=1).state)
     assert view["hand"] == read_data(state)["hands"][1]
     assert type(view["turn"]) is int

@@ -1,12 +1,14 @@
 """blindhand as a player in OpenSpiel's own loop."""
 
-from typing import Any
+from typing import Any, cast
 
 import pyspiel
 
 from blindhand.client import Client
 from blindhand.custom.position import CustomPosition
+from blindhand.custom.rulebook import Rulebook
 from blindhand.engine.loading import OPENSPIEL, openspiel_game
+from blindhand.openspiel.games.base import OpenSpielGame
 from blindhand.openspiel.states import check_game, from_openspiel, to_action
 from blindhand.openspiel.twins import TWINS, Twin
 
@@ -33,6 +35,9 @@ class BlindhandBot(pyspiel.Bot):  # type: ignore[misc]
         elif lacking := self._twin.lacks(game):
             if f"openspiel-{self._twin.id}" not in OPENSPIEL:
                 raise ValueError(f"blindhand cannot play {name} with {lacking}")
+            cast(OpenSpielGame, _rules(self._twin).game).variant(
+                game.get_parameters()
+            )  # or refuses
             self._is_variant = True
         self._client = client or Client()
         self._fields = fields
@@ -65,7 +70,7 @@ class BlindhandBot(pyspiel.Bot):  # type: ignore[misc]
         return twin.action(move.notation)
 
     def _by_openspiels_rules(self, twin: Twin, state: pyspiel.State, seat: int) -> int:
-        rules = openspiel_game(f"openspiel-{twin.id}", "game").rules
+        rules = _rules(twin)
         data = {"parameters": state.get_game().get_parameters(), "history": state.history()}
         view = CustomPosition(rules, data, True, None, state.num_players()).view(seat)
         move = self._client.choose_move(state=view.encode(), **self._fields).move
@@ -73,3 +78,7 @@ class BlindhandBot(pyspiel.Bot):  # type: ignore[misc]
 
     def restart_at(self, state: pyspiel.State) -> None:
         """Nothing is kept between moves."""
+
+
+def _rules(twin: Twin) -> Rulebook:
+    return openspiel_game(f"openspiel-{twin.id}", "game").rules

@@ -149,6 +149,8 @@ class _Hearts(Twin):
 
 
 class _Spades(Twin):
+    _translated = frozenset({"use_mercy_rule", "win_or_loss_bonus"})  # no one hand comes to them
+
     def _options(self, parameters: Settings, opening: Sequence[int]) -> dict[str, Any]:
         return {"lead_spades": "last"}  # OpenSpiel 2.0.2 never counts spades as broken
 

@@ -11,10 +11,11 @@ import pyspiel
 from blindhand.custom import CustomGame
 
 Data = dict[str, Any]
+Histories = Callable[[Random], list[int]]
 
 
 class Variant(NamedTuple):
-    """A game with its parameters set."""
+    """A Variant is a game with its parameters set."""
 
     parameters: Data
     start: pyspiel.State
@@ -24,17 +25,15 @@ class Variant(NamedTuple):
     actions: dict[str, int]
 
 
-class Table:
-    __slots__ = ("dealt", "log", "spiel", "turn", "variant")
-
+class Table(NamedTuple):
     variant: Variant
     spiel: pyspiel.State
-    turn: int
-    dealt: list[int]
-    """These are the chance actions so far."""
 
-    log: list[tuple[int, str]]
-    """These are the seats' moves so far."""
+    def record(self) -> tuple[list[int], list[tuple[int, str]]]:
+        """Gives the chance actions so far, and each move with its seat."""
+        steps, names = self.spiel.full_history(), self.variant.names
+        moves = [(step.player, names[step.action]) for step in steps if step.player >= 0]
+        return [step.action for step in steps if step.player < 0], moves
 
 
 class OpenSpielGame(CustomGame):
@@ -42,73 +41,78 @@ class OpenSpielGame(CustomGame):
     win_weight = 0  # OpenSpiel's games are played for their returns
 
     @abstractmethod
-    def action_names(self, start: pyspiel.State, parameters: Data) -> list[str]: ...
+    def action_names(self, parameters: Data) -> list[str]: ...
 
     @abstractmethod
-    def new_table(self, variant: Variant, spiel: pyspiel.State, dealt: list[int]) -> Any:
-        """Returns the state at the first decision."""
+    def histories(self, view: Data, seat: int, variant: Variant) -> Histories:
+        """Makes OpenSpiel histories that fit a view."""
 
-    @abstractmethod
-    def sampler(self, view: Data, seat: int) -> Callable[[Random], Any]: ...
-
-    def imagine(self, view: Data, seat: int, rng: Random) -> Any:
-        return self.sampler(view, seat)(rng)
+    def deal(self, players: int, rng: Random, parameters: Data = {}) -> Table:  # noqa: B006
+        variant = self.variant(parameters)
+        return Table(variant, _draw(variant.start.clone(), rng))
 
     def to_move(self, state: Table) -> int | None:
-        return state.turn if state.turn >= 0 else None
+        seat: int = state.spiel.current_player()
+        return seat if seat >= 0 else None
 
     def moves(self, state: Table) -> list[str]:
         names = state.variant.names
         return [names[action] for action in state.spiel.legal_actions()]
 
+    def play(self, state: Table, move: str, rng: Random) -> None:
+        state.spiel.apply_action(state.variant.actions[move])
+        _draw(state.spiel, rng)
+
     def scores(self, state: Table) -> list[float]:
         returns: list[float] = state.spiel.returns()
         return returns
 
+    def imagine(self, view: Data, seat: int, rng: Random) -> Table:
+        return self.sampler(view, seat)(rng)
+
+    def sampler(self, view: Data, seat: int) -> Callable[[Random], Table]:
+        variant = self.variant(view["parameters"])
+        history_for = self.histories(view, seat, variant)
+        _replay(variant, history_for(Random(0)))  # if one history is legal, they all are
+
+        def sample(rng: Random) -> Table:
+            spiel = variant.start.clone()
+            for action in history_for(rng):
+                spiel.apply_action(action)
+            return Table(variant, spiel)
+
+        return sample
+
+    def copy(self, state: Table) -> Table:
+        return Table(state.variant, state.spiel.clone())
+
     def to_json(self, state: Table) -> Data:
         return {"parameters": state.variant.parameters, "history": state.spiel.history()}
 
-    def from_json(self, data: Data) -> Any:
-        """Every action is checked, since OpenSpiel trusts them and can crash."""
-        variant, history = self.variant(data["parameters"]), list(reversed(data["history"]))
-
-        def next_action(spiel: pyspiel.State) -> int:
-            if not history:
-                raise ValueError("the history ends where a card is to be dealt")
-            if (action := history.pop()) not in spiel.legal_actions():
-                raise ValueError(f"action {len(spiel.history())} of the history is not legal")
-            return int(action)
-
-        table = self.dealt_by(variant, next_action)
-        while history:
-            self.play(table, variant.names[next_action(table.spiel)], _Stacked(next_action, table))
-        return table
-
-    def dealt_by(self, variant: Variant, chance: Callable[[pyspiel.State], int]) -> Any:
-        spiel = variant.start.clone()
-        while spiel.is_chance_node():
-            spiel.apply_action(chance(spiel))
-        return self.new_table(variant, spiel, spiel.history())
-
-    def deal_with(self, parameters: Data, rng: Random) -> Any:
-        """All chance in these games is uniform over the legal actions."""
-        return self.dealt_by(self.variant(parameters), lambda it: rng.choice(it.legal_actions()))
+    def from_json(self, data: Data) -> Table:
+        return _replay(self.variant(data["parameters"]), data["history"])
 
     def variant(self, parameters: Data) -> Variant:
         return _variant(self, tuple(sorted(parameters.items())))
 
-    def replayed(self, variant: Variant, history: Sequence[int]) -> Any:
-        return self.from_json({"parameters": variant.parameters, "history": history})
+
+def _draw(spiel: pyspiel.State, rng: Random) -> pyspiel.State:
+    """All chance in these games is uniform over the legal actions."""
+    while spiel.is_chance_node():
+        spiel.apply_action(rng.choice(spiel.legal_actions()))
+    return spiel
 
 
-class _Stacked(Random):
-    """Makes `play` draw the card that the history has next."""
-
-    def __init__(self, next_action: Callable[[pyspiel.State], int], table: Table) -> None:
-        self._next_action, self._table = next_action, table
-
-    def choice(self, seq: Any) -> Any:
-        return self._next_action(self._table.spiel)
+def _replay(variant: Variant, history: Sequence[int]) -> Table:
+    """Every action is checked, since OpenSpiel trusts them and can crash."""
+    spiel = variant.start.clone()
+    for index, action in enumerate(history):
+        if action not in spiel.legal_actions():
+            raise ValueError(f"action {index} of the history is not legal")
+        spiel.apply_action(int(action))
+    if spiel.is_chance_node():
+        raise ValueError("the history ends where a card is to be dealt")
+    return Table(variant, spiel)
 
 
 @functools.lru_cache(maxsize=32)
@@ -122,5 +126,5 @@ def _variant(game: OpenSpielGame, parameters: tuple[tuple[str, Any], ...]) -> Va
         start = pyspiel.load_game(game.spiel_name, changed).new_initial_state()
     except pyspiel.SpielError:
         raise ValueError(f"OpenSpiel refuses the parameters {changed}") from None
-    names = game.action_names(start, defaults | changed)
+    names = game.action_names(defaults | changed)
     return Variant(changed, start, names, {name: action for action, name in enumerate(names)})

@@ -2,13 +2,13 @@
 
 import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
 import pyspiel
 
-from blindhand.openspiel.games.base import Data, OpenSpielGame, Table, Variant
+from blindhand.openspiel.games.base import Data, Histories, OpenSpielGame, Table, Variant
 
 TAKE, DRAW, PASS, KNOCK, FIRST_MELD = range(52, 57)
 WORDS = {TAKE: "take upcard", DRAW: "draw stock", PASS: "pass", KNOCK: "knock"}
@@ -41,68 +41,40 @@ class OpenSpielGinRummy(OpenSpielGame):
     playouts = 256
     horizon = 6
 
-    def deal(self, players: int, rng: Random, parameters: Data = {}) -> Any:  # noqa: B006
-        return self.deal_with(parameters, rng)
-
-    def action_names(self, start: pyspiel.State, parameters: Data) -> list[str]:
+    def action_names(self, parameters: Data) -> list[str]:
+        if parameters["num_ranks"] != 13:
+            raise ValueError("num_ranks must be 13, since OpenSpiel misnumbers the melds of fewer")
         utils = _utilities(*map(parameters.get, ("num_ranks", "num_suits", "hand_size")))
         cards = range(parameters["num_ranks"] * parameters["num_suits"])
         names = {card: utils.card_string(card).upper() for card in cards} | WORDS
-        for meld, members in utils.int_to_meld.items():
-            names[FIRST_MELD + meld] = " ".join(["meld", *(names[card] for card in members)])
+        for meld, members in utils.int_to_meld.items():  # of 52 cards, whatever the deck
+            if max(members) in cards:
+                names[FIRST_MELD + meld] = " ".join(["meld", *(names[card] for card in members)])
         return [names.get(action, "") for action in range(max(names) + 1)]
 
-    def new_table(self, variant: Variant, spiel: pyspiel.State, dealt: list[int]) -> Table:
-        return _table(variant, spiel, dealt, [])
-
-    def copy(self, state: Table) -> Table:
-        return _table(state.variant, state.spiel.clone(), state.dealt[:], state.log[:])
-
-    def play(self, state: Table, move: str, rng: Random) -> None:
-        spiel = state.spiel
-        spiel.apply_action(state.variant.actions[move])
-        state.log.append((state.turn, move))
-        if spiel.is_chance_node():
-            state.dealt.append(rng.choice(spiel.legal_actions()))
-            spiel.apply_action(state.dealt[-1])
-        state.turn = spiel.current_player()
-
     def view(self, state: Table, seat: int | None) -> Data:
-        names, size, log = state.variant.names, _shape(state.variant)[2], state.log
-        if state.spiel.current_phase() == Phase.KNOCK and state.turn != seat:
-            log = log[: log.index((state.turn, WORDS[KNOCK]))]
+        names, size, (dealt, log) = state.variant.names, _shape(state.variant)[2], state.record()
+        turn = state.spiel.current_player()
+        if state.spiel.current_phase() == Phase.KNOCK and turn != seat:
+            log = log[: log.index((turn, WORDS[KNOCK]))]
         view = {
             "parameters": state.variant.parameters,
-            "turned": names[state.dealt[2 * size]],
+            "turned": names[dealt[2 * size]],
             "log": log,
         }
         if seat is not None:
             drawers = [by for by, move in log if move == WORDS[DRAW]]
-            drawn = zip(drawers, state.dealt[2 * size + 1 :], strict=True)
-            view["dealt"] = [names[card] for card in sorted(state.dealt[seat * size :][:size])]
+            drawn = zip(drawers, dealt[2 * size + 1 :], strict=True)
+            view["dealt"] = [names[card] for card in sorted(dealt[seat * size :][:size])]
             view["drawn"] = [names[card] for by, card in drawn if by == seat]
             view["hand"] = [names[card] for card in sorted(state.spiel.hands()[seat])]
         return view
 
-    def observation(self, state: Table, seat: int) -> Any:
-        by, move = state.log[-1]
-        return state.dealt[-1] if by == seat and move == WORDS[DRAW] else move
-
     def announce(self, state: Table, move: str) -> str:
         return f"plays {move}"
 
-    def sampler(self, view: Data, seat: int) -> Callable[[Random], Table]:
-        variant = self.variant(view["parameters"])
-        history_for = _Histories(view, seat, variant)
-        model: Table = self.replayed(variant, history_for(Random(0)))
-
-        def sample(rng: Random) -> Table:
-            history, spiel = history_for(rng), variant.start.clone()
-            for action in history:
-                spiel.apply_action(action)
-            return _table(variant, spiel, [history[i] for i in history_for.chances], model.log[:])
-
-        return sample
+    def histories(self, view: Data, seat: int, variant: Variant) -> Histories:
+        return _Histories(view, seat, variant)
 
     def value(self, state: Table) -> list[float]:
         least = _utilities(*_shape(state.variant)).min_deadwood
@@ -112,7 +84,7 @@ class OpenSpielGinRummy(OpenSpielGame):
     def prior(self, state: Table, moves: Sequence[str]) -> list[float]:
         """Keeps its deadwood low, and knocks as soon as it may."""
         spiel, utils = state.spiel, _utilities(*_shape(state.variant))
-        hand, phase = spiel.hands()[state.turn], spiel.current_phase()
+        hand, phase = spiel.hands()[spiel.current_player()], spiel.current_phase()
 
         def deadwood_after(action: int) -> float:
             if action == KNOCK:
@@ -134,15 +106,6 @@ class OpenSpielGinRummy(OpenSpielGame):
         return [math.exp(min(deadwoods) - deadwood) for deadwood in deadwoods]
 
 
-def _table(
-    variant: Variant, spiel: pyspiel.State, dealt: list[int], log: list[tuple[int, str]]
-) -> Table:
-    table = Table()
-    table.variant, table.spiel, table.dealt, table.log = variant, spiel, dealt, log
-    table.turn = spiel.current_player()
-    return table
-
-
 class _Histories:
     """The rival's cards are blanks in the history. Those that it has shown fill the first ones."""
 
@@ -152,7 +115,7 @@ class _Histories:
         own, drawn = [number[card] for card in view["dealt"]], iter(view["drawn"])
         upcard, blank = number[view["turned"]], [-1] * size
         history = [*own, *blank, upcard] if seat == 0 else [*blank, *own, upcard]
-        self.chances = list(range(len(history)))
+        chances = list(range(len(history)))
         taken, last, self._most_deadwood = list[int](), None, math.inf
 
         for by, move in view["log"]:
@@ -161,7 +124,7 @@ class _Histories:
             if action >= FIRST_MELD:
                 cards = self._utils.int_to_meld[action - FIRST_MELD]
             if action == DRAW:
-                self.chances.append(len(history))
+                chances.append(len(history))
                 history.append(number[next(drawn)] if by == seat else -1)
             elif by != seat:
                 if action == TAKE or (action == KNOCK and by != last):  # the latter at the wall
@@ -177,7 +140,7 @@ class _Histories:
 
         self._history, self._blanks = history, [i for i, it in enumerate(history) if it < 0]
         self._most_deadwood -= self._utils.total_card_value(taken)
-        seen = {history[index] for index in self.chances}
+        seen = {history[index] for index in chances}
         dearest = self._most_deadwood - len(self._blanks) + 1
         unseen = (card for card in range(ranks * suits) if card not in seen)
         self._unseen = [card for card in unseen if self._utils.card_value(card) <= dearest]

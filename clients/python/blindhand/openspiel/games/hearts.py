@@ -1,19 +1,15 @@
 """OpenSpiel's `hearts`. Its own resampler ignores voids, so it is not used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any
-
-import pyspiel
 
 from blindhand.custom.dealing import Dealer
-from blindhand.openspiel.games.base import Data, Variant
+from blindhand.openspiel.games.base import Data, Histories, Table, Variant
 from blindhand.openspiel.games.tricks import (
-    NO_TRUMPS,
     RANKS,
     SUITS,
+    Log,
     TrickGame,
-    TrickTable,
     read_tricks,
     round_the_table,
 )
@@ -24,14 +20,6 @@ PASSED = 12  # cards in all
 TWO_OF_CLUBS, QUEEN = NAMES.index("2C"), NAMES.index("QS")
 NOT_HEARTS = {card for card, name in enumerate(NAMES) if name[1] != "H"}
 
-RANK = NO_TRUMPS.power
-DANGER = {name: RANK[name] + 3 * (name[1] == "H") for name in NAMES} | {
-    "QS": 40,
-    "AS": 21,
-    "KS": 20,
-}
-TO_WIN_WITH = RANK | {"QS": -1}
-
 
 class OpenSpielHearts(TrickGame):
     """OpenSpiel's Hearts. A score is 26 less the points taken."""
@@ -41,49 +29,35 @@ class OpenSpielHearts(TrickGame):
     spiel_name = "hearts"
     player_counts = (4,)
     setup_length = 1  # how far the cards are passed
+    turns_a_card = False
 
-    def deal(self, players: int, rng: Random, parameters: Data = {}) -> Any:  # noqa: B006
-        return self.deal_with(parameters, rng)
-
-    def action_names(self, start: pyspiel.State, parameters: Data) -> list[str]:
+    def action_names(self, parameters: Data) -> list[str]:
         return NAMES
 
-    def new_table(self, variant: Variant, spiel: pyspiel.State, dealt: list[int]) -> TrickTable:
-        table = super().new_table(variant, spiel, dealt)
-        table.in_play = not dealt[0]
-        return table
+    def hand(self, dealt: Sequence[int], seat: int, players: int) -> Sequence[int]:
+        return dealt[1 + seat :: 4]
 
-    def hands(self, table: TrickTable) -> list[list[int]]:
-        return [table.dealt[1 + seat :: 4] for seat in SEATS]
+    def is_secret(self, dealt: Sequence[int], log: Log, index: int) -> bool:
+        return index < PASSED and dealt[0] != 0
 
-    def prepare(self, table: TrickTable, seat: int, move: str) -> None:
-        table.in_play = len(table.log) == PASSED
-
-    def is_secret(self, table: TrickTable, index: int) -> bool:
-        return index < PASSED and table.dealt[0] != 0
-
-    def view(self, state: TrickTable, seat: int | None) -> Data:
-        view = super().view(state, seat)
-        if state.in_play:
-            plays = state.log[PASSED:] if state.dealt[0] else state.log
-            view["leader"] = plays[0][0] if plays else state.turn
-            if state.dealt[0] and seat is not None:
-                giver = (seat - state.dealt[0]) % 4
-                view["received"] = sorted(move for _, move in state.log[3 * giver : 3 * giver + 3])
+    def view(self, state: Table, seat: int | None) -> Data:
+        view, ([distance, *_], log) = super().view(state, seat), state.record()
+        if not distance or len(log) >= PASSED:
+            plays = log[PASSED:] if distance else log
+            view["leader"] = plays[0][0] if plays else state.spiel.current_player()
+            if distance and seat is not None:
+                giver = (seat - distance) % 4
+                view["received"] = sorted(move for _, move in log[3 * giver : 3 * giver + 3])
         return view
 
-    def observation(self, state: TrickTable, seat: int) -> Any:
-        has_just_received = len(state.log) == PASSED and state.dealt[0]
-        return self.view(state, seat) if has_just_received else super().observation(state, seat)
-
-    def histories(self, view: Data, seat: int, variant: Variant) -> Callable[[Random], list[int]]:
+    def histories(self, view: Data, seat: int, variant: Variant) -> Histories:
         [distance], log, number = view["setup"], view["log"], variant.actions
         passes, plays = (log[:PASSED], log[PASSED:]) if distance else ([], log)
         own, given = _numbers(view["dealt"]), [number[card] for by, card in passes if by == seat]
         received, receiver = _numbers(view.get("received", [])), (seat + distance) % 4
         is_passing = distance and len(passes) < PASSED
 
-        known, banned = read_tricks(plays, 4, 4, NO_TRUMPS, variant)
+        known, banned = read_tricks(plays, 4, 4, variant)
         _ban_by_rules(plays, banned, variant.parameters)
         known[seat] = own
         if not is_passing:
@@ -110,25 +84,12 @@ class OpenSpielHearts(TrickGame):
 
         return history
 
-    def playout_move(self, state: TrickTable, moves: Sequence[str], rng: Random) -> str:
-        """Ducks when it can, and sheds what is dangerous."""
-        if not state.in_play:
-            return max(moves, key=DANGER.__getitem__)
-        if not state.placed:
-            return min(rng.choice(moves), rng.choice(moves), key=DANGER.__getitem__)
-        force, best = state.force, state.best
-        if losers := [move for move in moves if force[move] < best]:
-            return max(losers, key=DANGER.__getitem__)
-        if state.placed == 3 or len(state.log) < PASSED + 4:
-            return max(moves, key=TO_WIN_WITH.__getitem__)
-        return min(moves, key=DANGER.__getitem__)
-
 
 def _numbers(cards: Sequence[str]) -> list[int]:
     return [NAMES.index(card) for card in cards]
 
 
-def _ban_by_rules(plays: Sequence[Sequence[Any]], banned: list[set[int]], changed: Data) -> None:
+def _ban_by_rules(plays: Log, banned: list[set[int]], changed: Data) -> None:
     """Whoever leads hearts too soon, or puts points on the first trick, had nothing else."""
     is_broken = not changed.get("must_break_hearts", True)
     for index, (seat, card) in enumerate(plays):
