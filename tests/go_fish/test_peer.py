@@ -19,4 +19,5 @@ def test_both_systems_count_the_same_batch():
 
 def test_the_command_refuses_a_game_with_no_peer():
     result = CliRunner().invoke(app, ["bench", "quartetnary", "--peer"])
-    assert (result.exit_code, result.stderr) == (1, "error: game: only go-fish has a peer\n")
+    assert result.exit_code == 1
+    assert result.stderr.startswith("error: game: only these have a peer: go-fish, hearts,")

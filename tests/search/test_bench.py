@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from blindhand.bench import builds
+from blindhand.bench import builds, suite
 from tests.arena.helpers import run, run_json
 from tests.release.surface import SAMPLES
 
@@ -42,6 +42,14 @@ def test_one_run_has_every_figure_beside_its_peer_and_says_what_it_left_out():
         ("hint", 2),
     }
     assert "release is left out: it needs --release" in done.stderr
+
+
+@pytest.mark.parametrize("game", suite.PEERS_CARD_GAMES)
+def test_a_card_game_is_timed_beside_openspiel(game):
+    rows = run_json("bench", game, "--peer", "--seconds", 0.01)
+    kinds = ["random_playout", "plain_search", "late_plain_search", "search"]
+    assert [row["kind"] for row in rows if row["peer_per_second"] and row["ratio"]] == kinds
+    assert rows[-1]["fingerprint"]
 
 
 def test_a_run_that_the_release_stored_is_shown_beside_this_one():

@@ -5,8 +5,6 @@ Each of OpenSpiel's timed calls is one call into its C++, so no Python runs insi
 
 import math
 import random
-import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import pyspiel
@@ -50,19 +48,18 @@ class Deal:
         return search.playouts
 
     def their_playouts(self, seed: int) -> int:
-        """The first simulation of a search does nothing but evaluate the root."""
-        return self._search(seed, simulations=1, rollouts=_BATCH)
+        return mcts(self.state, _UCT_C, seed, simulations=1, rollouts=_BATCH)
 
     def their_search(self, seed: int) -> int:
-        return self._search(seed, simulations=_BATCH, rollouts=1)
+        return mcts(self.state, _UCT_C, seed, simulations=_BATCH, rollouts=1)
 
-    def _search(self, seed: int, simulations: int, rollouts: int) -> int:
-        evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
-        game, solves, is_verbose = self.state.get_game(), False, False
-        bot = pyspiel.MCTSBot(
-            game, evaluator, _UCT_C, simulations, _MEMORY_MB, solves, seed, is_verbose
-        )
-        return int(bot.mcts_search(self.state).explore_count) * rollouts
+
+def mcts(state: pyspiel.State, uct_c: float, seed: int, *, simulations: int, rollouts: int) -> int:
+    """Counts OpenSpiel's playouts. Its first simulation does nothing but evaluate the root."""
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, seed)
+    game, solves, is_verbose = state.get_game(), False, False
+    bot = pyspiel.MCTSBot(game, evaluator, uct_c, simulations, _MEMORY_MB, solves, seed, is_verbose)
+    return int(bot.mcts_search(state).explore_count) * rollouts
 
 
 def compare(players: int, seconds: float) -> list[Row]:
@@ -73,9 +70,9 @@ def compare(players: int, seconds: float) -> list[Row]:
         dealt = Deal(players, seed := seed + 1)
         batches = (dealt.our_playouts, dealt.their_playouts), (dealt.our_search, dealt.their_search)
         for (ours, theirs), (our_batch, their_batch) in zip(meters.values(), batches, strict=True):
-            _time(theirs, their_batch, seed)
+            theirs.time(their_batch, seed)
             while ours.seconds < theirs.seconds:
-                _time(ours, our_batch, seed + ours.done)
+                ours.time(our_batch, seed + ours.done)
     return [
         Row.beside(
             "go-fish",
@@ -87,9 +84,3 @@ def compare(players: int, seconds: float) -> list[Row]:
         )
         for kind, (ours, theirs) in meters.items()
     ]
-
-
-def _time(meter: Meter, batch: Callable[[int], int], seed: int) -> None:
-    began = time.thread_time()
-    playouts = batch(seed)
-    meter.add(playouts, time.thread_time() - began)

@@ -4,7 +4,7 @@ import functools
 import importlib.util
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
@@ -13,11 +13,13 @@ from blindhand.bench import builds, calls, custom_game, environment, speed
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
+from blindhand.cards.library.served import library
 from blindhand.core.errors import FailedPreconditionError
 from blindhand.core.names import Names
 from blindhand.games.game import Game
 
 PEERS_GAME = "go-fish"
+PEERS_CARD_GAMES = "hearts", "spades", "oh-hell", "euchre", "gin-rummy"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,13 @@ class Run:
     release: Path | None = None
     loaded: Sequence[str] = ()
     """What `--game` was given, for other processes to load too."""
+
+    library: Sequence[Game] = ()
+    """These were not asked for, so they are timed only beside OpenSpiel."""
+
+    def peers_tables(self) -> list[tuple[Game, int]]:
+        tables = replace(self, games=[*self.games, *self.library]).tables()
+        return [(game, seats) for game, seats in tables if _has_peer(game, seats)]
 
     def tables(self) -> list[tuple[Game, int]]:
         return [(game, self.players or game.player_counts[0]) for game in self.games]
@@ -53,8 +62,7 @@ def measure(run: Run, only: Sequence[str], warn: Callable[[str], None]) -> Itera
 
 
 def _lacks(part: str, run: Run) -> str:
-    has_peer = any(game.id == PEERS_GAME for game in run.games)
-    if part == "openspiel" and has_peer and not importlib.util.find_spec("pyspiel"):
+    if part == "openspiel" and run.peers_tables() and not importlib.util.find_spec("pyspiel"):
         return "blindhand's `openspiel` extra"
     if part == "environment" and not importlib.util.find_spec("pettingzoo"):
         return "blindhand's `pettingzoo` extra"
@@ -68,11 +76,22 @@ def _by_game(part: Callable[[Game, int, float], Iterable[Row]], run: Run) -> Ite
         yield from part(game, players, run.seconds)
 
 
-def _openspiel(game: Game, players: int, seconds: float) -> Iterator[Row]:
-    if game.id == PEERS_GAME:
-        from blindhand.bench.peer import compare
+def _has_peer(game: Game, players: int) -> bool:
+    is_twin = game.id in PEERS_CARD_GAMES and game is library()[game.id]
+    return players in game.player_counts and (is_twin or game.id == PEERS_GAME)
 
-        for row in compare(players, seconds):
+
+def beside_peer(game: Game, players: int, seconds: float) -> list[Row]:
+    from blindhand.bench import card_peer, peer
+
+    if game.id == PEERS_GAME:
+        return peer.compare(players, seconds)
+    return card_peer.compare(game.id, players, seconds)
+
+
+def _openspiel(run: Run) -> Iterator[Row]:
+    for game, players in run.peers_tables():
+        for row in beside_peer(game, players, run.seconds):
             yield structs.replace(row, kind=f"{row.kind}_vs_openspiel")
 
 
@@ -112,7 +131,7 @@ def _release(run: Run) -> Iterator[Row]:
 _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "search": _search,
     "custom": functools.partial(_by_game, custom_game.measure),
-    "openspiel": functools.partial(_by_game, _openspiel),
+    "openspiel": _openspiel,
     "environment": functools.partial(_by_game, environment.measure),
     "call": _calls,
     "hint": _hints,

@@ -19,19 +19,16 @@ _ENDLESS = 2**62
 _FINGERPRINT_PLAYOUTS = 200
 
 
-class Opening:
-    """The first decision of a seeded game, so that a random playout is a whole game."""
+class Decision:
+    """A Decision is a position, as the seat to move searches it."""
 
-    def __init__(self, game: Game, players: int, number: int = 0, **setup: object) -> None:
-        tree = {"players": players, "seed": f"bench {number}", game.field: setup or None}
-        request = from_tree(tree, referee_pb2.NewGameRequest)
-        self.position: Position = deal(game, request)
-        seat = self.position.to_move
+    def __init__(self, game: Game, position: Position, seed: int = 0) -> None:
+        self.position, seat = position, position.to_move
         assert seat is not None
-        self.context: SeatContext = context_of(game, self.position, seat, Level.EXPERT, number)
+        self.context: SeatContext = context_of(game, position, seat, Level.EXPERT, seed)
 
     def random_playouts(self, seconds: float) -> int:
-        worker = self._random_worker()
+        worker = self.random_worker()
         worker.run(_ENDLESS, seconds, False, StopFlag())
         return worker.playouts
 
@@ -58,14 +55,14 @@ class Opening:
         search.run()
         return search.playouts
 
-    def textbook(self, budget: Budget) -> TextbookSearch:
-        context = self.context
-        return TextbookSearch(context.belief.plain_model, context.moves, context.seed, budget)
+    def textbook(self, budget: Budget, offset: int = 0) -> TextbookSearch:
+        context, seed = self.context, self.context.seed + offset
+        return TextbookSearch(context.belief.plain_model, context.moves, seed, budget)
 
     def fingerprint(self) -> str:
         """Sums up a fixed amount of each kind of work. A mere speed-up leaves it as it was."""
         budget = Budget(playouts=_FINGERPRINT_PLAYOUTS)
-        worker, plain = self._random_worker(), self.textbook(budget)
+        worker, plain = self.random_worker(), self.textbook(budget)
         served = start_search(self.context, budget, StopFlag())
         worker.run(_FINGERPRINT_PLAYOUTS, float("inf"), False, StopFlag())
         plain.run()
@@ -79,6 +76,14 @@ class Opening:
         )
         return hashlib.sha256(repr(results).encode()).hexdigest()[:8]
 
-    def _random_worker(self) -> RandomWorker:
+    def random_worker(self, offset: int = 0) -> RandomWorker:
         context = self.context
-        return RandomWorker(context.belief.plain_model, context.moves, context.seed)
+        return RandomWorker(context.belief.plain_model, context.moves, context.seed + offset)
+
+
+class Opening(Decision):
+    """This is the first decision of a seeded game, so that a random playout is a whole game."""
+
+    def __init__(self, game: Game, players: int, number: int = 0, **setup: object) -> None:
+        tree = {"players": players, "seed": f"bench {number}", game.field: setup or None}
+        super().__init__(game, deal(game, from_tree(tree, referee_pb2.NewGameRequest)), number)

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 
 def bench(
-    game: Annotated[str | None, typer.Argument(help="Default: every game.")] = None,
+    game: Annotated[
+        str | None, typer.Argument(help="Default: all, and card games only beside OpenSpiel.")
+    ] = None,
     players: Annotated[
         int | None, typer.Option(help="Seats at the table. Default: the fewest, as a rule 2.")
     ] = None,
@@ -38,7 +40,7 @@ def bench(
         Path | None, typer.Option(metavar="FILE", help="Show a stored run's figures too.")
     ] = None,
     loaded: options.Games = None,
-    peer: Annotated[bool, typer.Option("--peer", help="Time Go Fish beside OpenSpiel.")] = False,
+    peer: Annotated[bool, typer.Option("--peer", help="Time only beside OpenSpiel.")] = False,
     service: Annotated[
         bool, typer.Option("--service", help="Time a server's overhead, throughput and overload.")
     ] = False,
@@ -47,13 +49,15 @@ def bench(
 ) -> None:
     """Measure speed and memory, each figure beside its peer. Run it with nothing else running."""
     from blindhand.bench import suite
+    from blindhand.cards.library.served import library
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.referee import check_players
 
     if service and (only or release or out or compare):
         raise InvalidArgumentError("", "--service prints its own figures alone")
     catalog, game = Catalog(loaded or ()), game or (suite.PEERS_GAME if peer else None)
-    games = [catalog.find(game)] if game else list(catalog)
+    unasked = [] if game else [it for it in library().values() if it.id not in (loaded or ())]
+    games = [catalog.find(game)] if game else [it for it in catalog if it not in unasked]
     if service:
         if loaded:
             raise InvalidArgumentError("--game", "--service loads only the built-in games")
@@ -64,7 +68,7 @@ def bench(
     if players is not None:
         for each in games:
             check_players(each, players)
-    run = suite.Run(games, players, seconds, release, loaded or ())
+    run = suite.Run(games, players, seconds, release, loaded or (), unasked)
     if out:
         check_output(out, "--out", replace=replace)
     stored = _read_stored(compare) if compare else []
@@ -103,14 +107,13 @@ def _present(rows: "list[Row]", stored: "Sequence[Row]", out: Path | None, as_js
 
 
 def _beside_peer(run: "Run") -> "list[Row]":
-    from blindhand.bench.suite import PEERS_GAME
+    from blindhand.bench.suite import PEERS_CARD_GAMES, PEERS_GAME, beside_peer
 
-    [(game, players)] = run.tables()
-    if game.id != PEERS_GAME:
-        raise InvalidArgumentError("game", f"only {PEERS_GAME} has a peer")
+    if not (tables := run.peers_tables()):
+        others = ", ".join(PEERS_CARD_GAMES)
+        raise InvalidArgumentError("game", f"only these have a peer: {PEERS_GAME}, {others}")
     try:
-        from blindhand.bench.peer import compare
+        return beside_peer(*tables[0], run.seconds)
     except ModuleNotFoundError as error:
         cause = f"--peer needs {error.name}: install blindhand with its [openspiel] extra"
         raise FailedPreconditionError(cause) from None
-    return compare(players, run.seconds)
