@@ -105,6 +105,10 @@ def test_a_free_write_costs_nothing_and_a_grant_names_its_colour():
     components = plain_set(chronicle=({"write": {"free": True, "colour": "science"}}, {}))
     table = Table(components, {"board": ["s1", "t1"]})
     assert explained(table)[0]["chronicle left"].opens == {"writes": 1}
+    priced = Table(
+        plain_set(chronicle=({"write": {"times": 1}}, {})), {"board": ["s1"], "files": 9}
+    )
+    assert explained(priced)[0]["chronicle left"].opens == {"writes": 1, "paid_writes": 1}
     previews, closed = explained(table.play("chronicle left"))
     assert (previews["write s1"].cost, previews["write s1"].text) == ({}, "Gives 1 point.")
     assert previews["write s1"].score_change == 11
@@ -117,6 +121,15 @@ def test_close_and_turn_pages_say_what_they_give():
     previews, _ = explained(Table(None, first))
     assert previews["close science"].gain == {"points": 3}
     assert previews["turn science"].gain == {"points": 4 + 3}
+
+
+def test_bonuses_that_wait_for_a_decision_are_named():
+    pages = {"s1": {"bonus": {"draw": 1}}, "s2": {"bonus": {"points": 2}}}
+    first = {"science": {"pages": ["s2", "sI", "sII", "s1"], "turned": 3}}
+    previews, _ = explained(Table(plain_set(pages), first))
+    assert previews["turn science"].bonus_pages == ["s2", "iI", "tI"]
+    assert previews["turn science"].opens == {"draws": 1, "bonuses": 3}
+    assert "2 points" in previews["turn science"].text.partition("Then")[2]
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,11 @@ class Truth:
         is_new = len(self._tiles(self.then, book)) < len(self._tiles(self.me, book))
         return is_new and (top.points, top.pages_missing) == (points, missing)
 
+    def objective_given_up(self, book, points):
+        gone = self._tiles(self.me, book)[: -len(self._tiles(self.then, book)) or None]
+        symbols = [SYMBOLS[page] for page in self._book(self.me, book).pages]
+        return any(tile.points == points and fulfils(symbols, tile) for tile in gone)
+
     def no_objective_left(self, book):
         return self._tiles(self.me, book) and not self._tiles(self.then, book)
 

@@ -58,6 +58,16 @@ def check_figures(state, answer, components):
         assert sum(d.points for d in comparison.differences) == pytest.approx(
             comparison.points, abs=0.01
         )
+        for verdict in (it for it in each.facts if it.code in ("beats", "level", "trails")):
+            if stated := re.findall(r"([-+]\d+\.\d) for ", verdict.text):
+                total = float(verdict.args["points"])
+                assert sum(map(float, stated)) == pytest.approx(total, abs=0.01), verdict.text
+    shown = [it for it in answer.candidates if "same_turn" not in [f.code for f in it.facts]]
+    for figures in (
+        [each.expected_score for each in shown if each.HasField("plan")],
+        [0, *(each.comparison.points for each in shown[1:] if each.HasField("comparison"))],
+    ):
+        assert figures == sorted(figures, reverse=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -75,8 +85,7 @@ def test_every_top_hint_is_told_from_the_next_best_and_a_plan_is_kept_to(seed):
             assert top.comparison.points == pytest.approx(
                 top.expected_score - real[0].expected_score
             )
-            concrete = [d.text for d in top.comparison.differences if d.source != "outlook"]
-            assert any(text in top.reason for text in concrete), top
+            assert any(each.text in top.reason for each in top.comparison.differences), top
     assert compared > 40
 
 
@@ -102,6 +111,23 @@ def test_a_reason_gives_the_net_of_the_whole_plan():
         "not use the chronicle's left page or write s1): +10.0 for the 10-point Science objective "
         "met rather than 1 page short, +3.0 for 3 more points at once."
     )
+
+
+def test_a_reason_says_that_a_met_objective_is_given_up():
+    given_up = 0
+    for state, answer in hinted_game(CLIENT, 2, 0, playouts=1):
+        previews = {
+            it.notation: it.preview for it in CLIENT.list_moves(state=state, explain=True).moves
+        }
+        for each in answer.candidates:
+            if any(
+                it.code == "discards_met_objective" for it in previews[each.move.notation].cautions
+            ):
+                given_up += 1
+                assert re.search(
+                    r"gives up your \d+-point \w+ objective, which is met", each.reason
+                )
+    assert given_up
 
 
 def test_a_plan_that_cannot_be_followed_is_made_afresh():

@@ -212,6 +212,7 @@ class Preview(_message.Message):
     CAUTIONS_FIELD_NUMBER: _builtins.int
     REVEALS_FIELD_NUMBER: _builtins.int
     ENDS_TURN_FIELD_NUMBER: _builtins.int
+    BONUS_PAGES_FIELD_NUMBER: _builtins.int
     score_change: _builtins.int
     """The change in the seat's score, were the game to end straight after."""
     text: _builtins.str
@@ -233,12 +234,17 @@ class Preview(_message.Message):
     @_builtins.property
     def opens(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """What it leaves to decide, beyond what was already due: up to so many "draws", "writes",
-        "steps", "actions", "choices", "bonuses" and "discards".
+        "steps", "actions", "choices", "bonuses" and "discards". Of the writes and steps,
+        "paid_writes" and "paid_steps" are not free.
         """
 
     @_builtins.property
     def cautions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]:
         """What it throws away, for a frontend to have confirmed."""
+
+    @_builtins.property
+    def bonus_pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the pages whose bonuses are the "bonuses" in `opens`."""
 
     def __init__(
         self,
@@ -251,10 +257,11 @@ class Preview(_message.Message):
         cautions: _abc.Iterable[Global___Note] | None = ...,
         reveals: _builtins.bool | None = ...,
         ends_turn: _builtins.bool | None = ...,
+        bonus_pages: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_reveals", b"_reveals", "_score_change", b"_score_change", "ends_turn", b"ends_turn", "reveals", b"reveals", "score_change", b"score_change"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_reveals", b"_reveals", "_score_change", b"_score_change", "cautions", b"cautions", "cost", b"cost", "ends_turn", b"ends_turn", "gain", b"gain", "opens", b"opens", "reveals", b"reveals", "score_change", b"score_change", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn", "_reveals", b"_reveals", "_score_change", b"_score_change", "bonus_pages", b"bonus_pages", "cautions", b"cautions", "cost", b"cost", "ends_turn", b"ends_turn", "gain", b"gain", "opens", b"opens", "reveals", b"reveals", "score_change", b"score_change", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ends_turn: _TypeAlias = _typing.Literal["ends_turn"]  # noqa: Y015
     _WhichOneofArgType__ends_turn: _TypeAlias = _typing.Literal["_ends_turn", b"_ends_turn"]  # noqa: Y015

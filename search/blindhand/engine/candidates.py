@@ -70,6 +70,7 @@ def _weigh(
     first = analysis.turn(search.line(best.move))
     yield _Weighed(best, first)
     by_ending = {first.ending: first} if first else {}
+    ceiling = 0.0  # so that no figure contradicts the order
     for ranked in others:
         line = search.line(ranked.move)
         turn = analysis.turn(line, quick=True) if first and not is_late() else None
@@ -77,10 +78,13 @@ def _weigh(
             yield _Weighed(ranked)
             continue
         earlier = by_ending.setdefault(turn.ending, turn)
-        lead = min(0.0, turn.value - first.value)  # a quick look does not overrule the search
+        lead = turn.value - first.value
         if ranked.move in search.candidates:
             gap = search.score_gap(ranked.move, best.move)
             lead = gap.mean if gap.playouts >= _PLAYOUTS_FOR_A_GAP else lead
+        lead = min(lead, ceiling)
+        if earlier is turn:
+            ceiling = lead
         score = None if best.score is None else best.score + lead
         yield _Weighed(
             ranked._replace(score=score), turn, lead, None if earlier is turn else earlier

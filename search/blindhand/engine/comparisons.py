@@ -9,7 +9,8 @@ from blindhand.v1.bot_pb2 import Comparison, Difference, Fact
 _LEVEL = 0.25  # points: a smaller gap is none
 _LEVEL_FOR_THE_FIRST = 1.0  # it is chosen for the win, and so may be a little behind on points
 _WORTH_A_WORD = 0.15
-_TOO_LARGE_TO_OMIT = 2.0
+_ALWAYS_TOLD = 3  # parts
+_LARGE = 1.0  # points: a further part is told if it is worth this
 
 
 def compare(comparison: Comparison, turn: Turn, other: Turn, points: float) -> None:
@@ -28,26 +29,33 @@ def comparison_fact(comparison: Comparison, other: str, *, is_first: bool) -> Fa
     else:
         code, verdict = "trails", f"It is about {-points:.1f} points behind {other}"
         verdict += ", but the bot rates its chances higher" * is_first
-    reasons = explain(
-        comparison.differences, is_ahead=is_first or code == "beats", is_level=code == "level"
-    )
+    reasons = explain(comparison.differences, is_ahead=is_first or code == "beats")
     return fact(
         code, f"{verdict}: {reasons}." if reasons else f"{verdict}.", points=f"{points:.1f}"
     )
 
 
-def explain(differences: Sequence[Difference], *, is_ahead: bool, is_level: bool = False) -> str:
-    """The two largest on the side that the verdict takes, then the largest on the other."""
-    concrete = [each for each in differences if each.source != "outlook"]
-    told = [each for each in concrete if abs(each.points) >= _WORTH_A_WORD]
-    ours = [each for each in told if (each.points > 0) == is_ahead][:2]
-    theirs = [each for each in told if (each.points > 0) != is_ahead][:2]
-    theirs = theirs[:1] + [each for each in theirs[1:] if abs(each.points) >= _TOO_LARGE_TO_OMIT]
+def explain(differences: Sequence[Difference], *, is_ahead: bool) -> str:
+    """Lists the largest parts, those on the verdict's side first. As written, they add up."""
+    told = [each for each in differences if abs(each.points) >= _WORTH_A_WORD]
+    told = told[:_ALWAYS_TOLD] + [it for it in told[_ALWAYS_TOLD:] if abs(it.points) >= _LARGE]
     if not told:
+        concrete = [each for each in differences if each.source != "outlook"]
         return "".join(f"the main difference is {each.text}" for each in concrete[:1])
-    # What no one difference accounts for is mentioned only where it decides.
-    if not ours or (not is_level and (sum(each.points for each in ours + theirs) > 0) != is_ahead):
-        rest = (each for each in differences if each.source == "outlook")
-        ours += [each for each in rest if (each.points > 0) == is_ahead]
-    sides = (", ".join(f"{d.points:+z.1f} for {d.text}" for d in side) for side in (ours, theirs))
+    parts = [(_tenths(each.points), each.text) for each in told]
+    rest = _tenths(sum(each.points for each in differences)) - sum(worth for worth, _ in parts)
+    estimates = [place for place, each in enumerate(told) if each.source != "points"]
+    if abs(rest) == 1 and estimates:  # it is only rounding
+        worth, text = parts[estimates[0]]
+        parts[estimates[0]] = worth + rest, text
+    elif rest:
+        parts.append((rest, "smaller things"))
+    sides = (
+        ", ".join(f"{worth / 10:+.1f} for {text}" for worth, text in parts if (worth > 0) == side)
+        for side in (is_ahead, not is_ahead)
+    )
     return ", against ".join(filter(None, sides))
+
+
+def _tenths(points: float) -> int:
+    return round(10 * round(points, 1))

@@ -10,6 +10,8 @@ from blindhand.games.parts.advice import counted
 from blindhand.v1.bot_pb2 import Difference
 
 _NEGLIGIBLE, _SLIGHT = 1e-3, 0.5  # points
+_MOST_GROWTH = 4  # of parts that are slight
+_Part = tuple[str, float, str]
 _OFFER = "the offer that it leaves"
 
 
@@ -25,10 +27,28 @@ def differences(policy: Policy, one: State, other: State, points: float) -> list
         ("pages", pages, _board(one, other, pages)),
     ]
     found = [(source, worth, text) for source, worth, text in found if text]
+    found = _scaled(found, points)
     if abs(rest := points - sum(worth for _, worth, _ in found)) > _NEGLIGIBLE:
-        found.append(("outlook", rest, "how the next turns went in playouts"))
+        text = f"{'better' if rest > 0 else 'worse'} openings in the turns to come"
+        found.append(("outlook", rest, text))
     found.sort(key=lambda each: -abs(each[1]))
     return [Difference(source=source, points=worth, text=text) for source, worth, text in found]
+
+
+def _scaled(parts: list[_Part], points: float) -> list[_Part]:
+    """Fits the estimated parts to a gap that playouts measured. No part changes its sign.
+
+    Those that lean the way of what is left over grow. If there are none, the others shrink.
+    """
+    rest = points - sum(worth for _, worth, _ in parts)
+    estimated = [part for part in parts if part[0] != "points" and abs(part[1]) > _NEGLIGIBLE]
+    growing = [part for part in estimated if part[1] * rest > 0]
+    is_enough = abs(sum(worth for _, worth, _ in growing)) >= min(abs(rest) / _MOST_GROWTH, _SLIGHT)
+    chosen = growing if growing and is_enough else [it for it in estimated if it not in growing]
+    if not chosen:
+        return parts
+    factor = max(0.0, 1 + rest / sum(worth for _, worth, _ in chosen))
+    return [(it[0], it[1] * factor, it[2]) if it in chosen else it for it in parts]
 
 
 def _amounts(changes: list[int]) -> str:

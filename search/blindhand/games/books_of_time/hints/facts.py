@@ -35,7 +35,9 @@ def turn_facts(start: State, end: State, net: Mapping[str, int], *, is_certain: 
     aims = [each for colour in range(len(terms.COLOURS)) for each in _book(start, end, colour)]
     if end.turns_left:
         aims += _new_pages(start, end)
-    aims = sorted(filter(_is_near, aims), key=_remoteness)[:_MOST_AIMS]
+    losses = [each for each in aims if each.code == "objective_given_up"]
+    aims = [each for each in aims if each not in losses and _is_near(each)]
+    aims = losses + sorted(aims, key=_remoteness)[:_MOST_AIMS]
     if end.turns_left:
         aims = aims or list(_spreads(start, end))[:_MOST_AIMS]
         aims += _lost_pages(start, end) if "drawn" in net else ()
@@ -79,6 +81,10 @@ def _book(start: State, end: State, colour: int) -> Iterator[Fact]:
     was, now = start.mover.books[colour], end.mover.books[colour]
     book, title, seat = terms.COLOURS[colour], terms.TITLES[colour], start.to_move or 0
     tiles = start.components.tiles[colour][now.stack]
+    for index in range(was.tiles_gone, now.tiles_gone):
+        if not start.pages_missing(seat, colour, index):
+            text = f"It gives up {_yours(colour, tiles[index].points, 0)}, which is met."
+            yield fact("objective_given_up", text, book=book, points=tiles[index].points)
     if now.tiles_gone == len(tiles) > was.tiles_gone:
         yield fact("no_objective_left", f"No {title} objective is left.", book=book)
     elif now.tiles_gone > was.tiles_gone:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from blindhand.games.books_of_time.components import terms, wording
+from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.games.books_of_time.components.component_tables import GAP, UNKNOWN
-from blindhand.games.books_of_time.rules.snapshot import Snapshot
+from blindhand.games.books_of_time.rules.snapshot import Snapshot, StepSnapshot
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import (
     STEP_OPTIONS,
@@ -29,8 +30,6 @@ _OPENED = {
     StepKind.ACTING: "actions",
     StepKind.CHOOSING: "choices",
     StepKind.DISCARDING: "discards",
-    StepKind.PAYING_BONUSES: "bonuses",
-    StepKind.AWAITING_CURRENT_BONUSES: "bonuses",
 }
 _TO_COME = {
     "discards": ("page", " to discard"),
@@ -39,7 +38,6 @@ _TO_COME = {
     "steps": ("step", " to climb"),
     "actions": ("extra action", ""),
     "choices": ("choice", ""),
-    "bonuses": ("page", " whose bonus is due"),
 }
 _BENEFITS = (MoveKind.CHRONICLE, MoveKind.ACTIVATE, MoveKind.CHOOSE)
 
@@ -57,12 +55,19 @@ def preview(view: State, move: int) -> Preview:
     then, goes_on, drawn, _ = view.after_revealing(move, [])
     cost = Moves(view).payment(move)
     gain = gained(before.players[seat].goods, cost, then.snapshot.players[seat].goods)
-    opens = _opened(before, then.snapshot)
+    steps = _new_steps(before, then.snapshot)
+    due, components = _bonuses_due(then, seat, steps), view.components
+    opens = _opened(components, steps) + Counter(bonuses=len(due))
     cautions = list(_losses(view, then, kind))
     if kind in _BENEFITS and not any(gain) and not opens:
         cautions.append(Note(code="gives_nothing", text="It can give you nothing now."))
 
-    to_come = [counted(opens[k], noun) + end for k, (noun, end) in _TO_COME.items() if k in opens]
+    to_come = [
+        counted(opens[name], noun) + end + " at a price" * (f"paid_{name}" in opens)
+        for name, (noun, end) in _TO_COME.items()
+        if name in opens
+    ]
+    to_come += [f'the bonus "{wording.clause(components.pages[it].bonus.text)}"' for it in due]
     parts = {"Costs": wording.goods(cost), "Gives": wording.goods(gain)}
     parts["Then"] = wording.join(to_come)
     is_last_seat = (seat + 1) % view.seats == before.start_seat
@@ -72,6 +77,7 @@ def preview(view: State, move: int) -> Preview:
         cost=amounts(cost),
         gain=amounts(gain),
         opens=opens,
+        bonus_pages=components.page_ids(due),
         score_change=sum(then.score(seat)) - sum(view.score(seat)),
         text=" ".join(f"{verb} {what}." for verb, what in parts.items() if what),
         cautions=cautions,
@@ -80,24 +86,37 @@ def preview(view: State, move: int) -> Preview:
     )
 
 
-def _opened(before: Snapshot, after: Snapshot) -> Counter[str]:
+def _new_steps(before: Snapshot, after: Snapshot) -> list[StepSnapshot]:
     """Steps that were there before have at most counted down."""
     old = 0
     for was, now in zip(before.steps, after.steps, strict=False):
         if (was.kind, was.effect, was.book) != (now.kind, now.effect, now.book):
             break
         old += 1
+    return after.steps[old:]
+
+
+def _opened(components: ComponentSet, steps: Sequence[StepSnapshot]) -> Counter[str]:
     opens: Counter[str] = Counter()
-    for step in after.steps[old:]:
-        if step.kind == StepKind.AWAITING_CURRENT_BONUSES:
-            number = len(terms.COLOURS)
-        elif step.kind in (StepKind.ACTING, StepKind.CHOOSING):
-            number = 1
-        else:
-            number = step.remaining or len(step.pages)
-        if step.kind != StepKind.ACTIVATING:
-            opens[_OPENED[StepKind(step.kind)]] += number
+    for step in steps:
+        if name := _OPENED.get(StepKind(step.kind)):
+            number = 1 if name in ("actions", "choices") else step.remaining
+            effect = components.effects[step.effect]
+            grant = {"writes": effect.write, "steps": effect.advance}.get(name)
+            opens[name] += number
+            opens[f"paid_{name}"] += number * (grant is not None and not grant.free)
     return +opens
+
+
+def _bonuses_due(state: State, seat: int, steps: Sequence[StepSnapshot]) -> list[int]:
+    """Lists the pages whose bonuses are still to be paid, with the books as they lie now."""
+    books, pages = state.snapshot.players[seat].books, []
+    for step in reversed(steps):
+        if step.kind == StepKind.PAYING_BONUSES:
+            pages += step.pages
+        elif step.kind == StepKind.AWAITING_CURRENT_BONUSES:
+            pages += [page for book in books for page in book.leaves[book.turned :][:1]]
+    return [page for page in pages if state.components.pages[page].HasField("bonus")]
 
 
 def pushed_off(before: State, after: State, seat: int) -> list[int]:
