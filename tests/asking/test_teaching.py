@@ -212,7 +212,7 @@ def test_rules_found_from_the_counts_and_from_the_cards_make_one_warning():
 def test_a_wrong_mover_after_an_unheard_hit_is_named():
     unheard = {"ask": {"seat": 0, "target": 1, "received": 1, "unheard": True}}
     told = go_fish_state(8, "A23456", to_move=1, deck_size=38, log=[unheard])
-    with pytest.raises(InvalidArgumentError, match="leaves seat 0 to move, not seat 1") as refusal:
+    with pytest.raises(InvalidArgumentError, match="went to seat 0 and not to seat 1") as refusal:
         choose(told)
     assert refusal.value.field == "state.go_fish.to_move"
     assert choose(told, lenient_log=True).log_warnings[0].code == "wrong_mover"

@@ -148,6 +148,18 @@ class Companion:
         self.enter_own_cards(step.cards)
         self.enter_lays(step.lays)
 
+    def skip_to(self, steps):
+        """Reloads with these steps entered, which is far quicker than tapping them in."""
+        entries = []
+        for step in steps:
+            entries += [{"ask": step.ask}] * bool(step.ask) + [{"card": it} for it in step.cards]
+            entries += [{"lay": lay} for lay in step.lays]
+        saved = self.visitor.saved("companion/quartetnary") | {"entries": entries}
+        self.visitor.store({"blindhand.companion/quartetnary": saved})
+        self.page.goto(f"{self.visitor.url}/#companion/quartetnary")
+        expect(self.visitor.prompt).to_be_visible()
+        self.tap()
+
     def hinted_card(self):
         """The name of the card that the first hint asks for, once it is on the screen."""
         return self.page.evaluate(_HINTED)

@@ -1,5 +1,6 @@
 """Books of Time in the browser: prices, gains, taking back, and the score sheet."""
 
+import random
 import re
 
 import pytest
@@ -7,6 +8,7 @@ from google.protobuf.json_format import MessageToDict
 from playwright.sync_api import expect
 
 from blindhand.client import Client
+from tests.frontends.visitor import PHONE
 
 GOODS = ("pens", "paper", "files", "points")
 SEAT_NAMES = ["You", "Wren", "Heron"]
@@ -169,6 +171,8 @@ def test_a_closed_move_says_why_and_a_refresh_is_picked_page_by_page(visitor, po
     open_position(visitor, table)
     button_of(visitor, closed.move).click()
     expect(visitor.prompt).to_contain_text(closed.reason.text)
+    visitor.button("OK", exact=True).click()
+    expect(visitor.prompt).not_to_contain_text("Not now")
 
     visitor.button("Refresh…").click()
     switches = visitor.prompt.locator("[aria-pressed]")
@@ -214,6 +218,105 @@ def test_the_score_sheet_adds_up_to_the_referees_scores(visitor, positions):
 
 def test_a_rivals_first_pages_stay_secret_while_they_are_chosen(visitor):
     visitor.deal("Books of Time", players=4)
+    expect(visitor.page.get_by_role("region", name="Your board")).to_contain_text("Price")
     told = visitor.page.locator(".story p").all_inner_texts()
     assert told
     assert all(re.fullmatch(r"\w+ chose in secret\.", line) for line in told)
+
+
+def test_every_turn_since_the_persons_own_is_summed_up_when_the_start_rotates(visitor):
+    visitor.deal("Books of Time", players=3, rules={"Rotate the start player": True})
+    turns = visitor.page.get_by_role("region", name="The others' last turns").locator("summary")
+    visitor.click_until(turns.nth(3))
+    assert (
+        sorted(turns.locator(".turn-heading > b").all_inner_texts()) == ["Heron"] * 2 + ["Wren"] * 2
+    )
+
+
+def _turns_with_bonuses_to_come(client, seed):
+    table, rng = client.new_game(game="books-of-time", players=3, seed=str(seed)), random.Random(0)
+    while not table.over:
+        moves = client.list_moves(state=table.state, explain=table.to_move == 0).moves
+        yield from (
+            (table, it)
+            for it in moves
+            if it.books_of_time.kind == "turn" and it.preview.bonus_pages
+        )
+        writes = [it for it in moves if it.books_of_time.kind == "write"]
+        table = client.apply_move(state=table.state, move=rng.choice(writes or moves))
+
+
+def test_a_button_shows_the_bonuses_that_are_still_to_come(visitor):
+    table, move = next(
+        it for seed in range(20) for it in _turns_with_bonuses_to_come(Client(), seed)
+    )
+    open_position(visitor, table)
+    visitor.button("Turn pages…").click()
+    shown = button_of(visitor, move).locator(".effect")
+    expect(shown).to_have_count(len(move.preview.bonus_pages))
+    for text in shown.evaluate_all("all => all.map(it => it.ariaLabel)"):
+        assert text.lower() in move.preview.text.lower()
+
+
+def test_ending_a_turn_with_no_chronicle_has_a_key_and_can_be_undone(visitor, positions):
+    sit_at(visitor, positions, lambda it: it.books_of_time.kind == "end")
+    state = visitor.state()
+    visitor.act(lambda: visitor.page.keyboard.press("e"))
+    expect(visitor.prompt).to_contain_text("Your turn is done")
+    visitor.act(visitor.button("Undo").click)
+    assert visitor.state() == state
+
+
+def test_the_last_move_of_the_game_can_be_undone(visitor):
+    client = Client()
+    after = client.new_game(game="books-of-time", players=3, seed="table", start_seat=1)
+    while not after.over:
+        table, moves = after, client.list_moves(state=after.state).moves
+        move = next((it for it in moves if it.books_of_time.kind in ("turn", "end")), moves[-1])
+        after = client.apply_move(state=table.state, move=move)
+    open_position(visitor, table)
+    state = visitor.state()
+    for name in ("Undo", "End turn"):
+        assert visitor.state() == state
+        visitor.act(lambda: button_of(visitor, move).dispatch_event("click"))
+        expect(visitor.result).to_be_hidden()
+        visitor.act(lambda name=name: visitor.button(name, exact=True).dispatch_event("click"))
+    expect(visitor.result).to_be_visible()
+
+
+_SPILLS = """() => [...document.querySelectorAll(".page, .leaf")].flatMap((card) =>
+    [...card.querySelectorAll("span:not(.unseen)")]
+        .filter((it) => it.getBoundingClientRect().right > card.getBoundingClientRect().right + 1)
+        .map(() => card.innerText))"""
+
+
+def test_no_text_leaves_its_page_and_no_page_leaves_the_screen(visitor, positions):
+    for table, _ in positions[::9]:
+        open_position(visitor, table)
+        for width in (1280, 390):
+            visitor.page.set_viewport_size({"width": width, "height": 800})
+            assert visitor.page.evaluate(_SPILLS) == []
+            assert not visitor.overflows_sideways()
+
+
+def test_on_a_phone_the_page_stays_put_and_titles_can_be_read(visitor, positions):
+    visitor.page.set_viewport_size(PHONE)
+    sit_at(
+        visitor,
+        positions,
+        lambda it: it.books_of_time.kind == "advance" and it.books_of_time.option,
+    )
+    for button in (visitor.page.locator(".shelf .closed").last, visitor.button("objective…").last):
+        button.evaluate("it => it.scrollIntoView({ block: 'center' })")
+        top = button.bounding_box()["y"]
+        button.dispatch_event("click")
+        assert button.bounding_box()["y"] == pytest.approx(top, abs=2)
+    visitor.page.keyboard.press("Escape")
+    visitor.page.locator(".player").last.click()
+    book = visitor.page.get_by_role("region", name="Heron's Science book")
+    assert book.bounding_box()["y"] - visitor.page.locator(".player").last.bounding_box()["y"] < 100
+    for region in (book, visitor.page.get_by_role("region", name="Chronicle")):
+        ability = region.locator(".leaf > .effect").last.get_attribute("aria-label")
+        region.locator("h3 button").last.dispatch_event("click")
+        expect(visitor.page.get_by_role("dialog")).to_contain_text(ability or "No")
+        visitor.page.keyboard.press("Escape")

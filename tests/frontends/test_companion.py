@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import pytest
 from google.protobuf.json_format import MessageToDict
 from playwright.sync_api import expect
 
@@ -181,6 +182,97 @@ def test_who_starts_stays_while_names_are_edited(visitor):
     for text, place in (("Ann, Bob", "2"), ("Cy, Ann, Bob", "3")):
         others.fill(text)
         expect(starter).to_have_value(place)
+
+
+def _final_scores(companion):
+    return sorted(companion.visitor.result.locator("li").all_inner_texts())
+
+
+@pytest.mark.parametrize("unheard", [0, 4])
+def test_the_last_sets_count_though_the_game_was_ended_before_they_were_entered(
+    visitor, referee, unheard
+):
+    games = (real_game(Client(), 3, seed) for seed in range(20))
+    steps = next(it for it in games if it[-1].lays)
+    companion = Companion(visitor, referee)
+    *told, last = steps[: len(steps) - unheard]
+    companion.skip_to(told)
+    companion.enter_ask(**last.ask)
+    companion.tap("More…", "The game is over")
+    owners = {
+        it: seat
+        for seat, each in enumerate(steps[-1].view["players"])
+        for it in each.get("laid", [])
+    }
+    assert companion.question.startswith("Who laid") == bool(unheard)
+    for name, seat in sorted(owners.items(), key=lambda it: list(companion.sets).index(it[0])):
+        if companion.question == f"Who laid {companion.sets[name].name}?":
+            companion.tap(NAMES[seat])
+    assert _final_scores(companion) == sorted(
+        f"{NAMES[at]} {it}" for at, it in enumerate(steps[-1].scores)
+    )
+
+
+def test_slips_about_the_persons_own_cards_are_marked_each_time_and_take_no_card(visitor, referee):
+    companion = Companion(visitor, referee, rules={"Cards in a hand": 2})
+    marked, caution = visitor.page.locator(".story .odd"), visitor.page.locator(".advice .caution")
+    companion.enter_own_cards(["hadean/1", "hadean/1", "permian/2"])
+    expect(caution).to_contain_text("entered twice")
+    for count in (2, 3):
+        caution.get_by_role("button", name="Leave it").dispatch_event("click")
+        expect(caution).to_be_hidden()
+        companion.enter_lays([{"seat": 1, "set": "hadean"}])
+        expect(caution).to_contain_text("You hold a card of Hadean")
+        expect(marked).to_have_count(count)
+    companion.enter_ask(1, 2, "permian/2", hit=True)
+    expect(caution).to_contain_text(f"You hold {companion.path_to('permian/2')[1]}")
+    assert visitor.state()["quartets"]["players"][0]["hand"] == ["hadean/1", "permian/2"]
+
+
+def test_missed_turns_raise_no_warning_and_their_draws_are_counted(visitor, referee):
+    companion = Companion(visitor, referee, rules={"Cards in a hand": 2})
+    companion.enter_own_cards(["hadean/1", "permian/2"])
+    companion.enter_ask(0, 1, "hadean/2", hit=False)
+    companion.enter_own_cards(["permian/1"])
+    companion.tap("I missed that", "It's my turn")
+    assert companion.hinted_card()
+    expect(visitor.page.locator(".advice .caution")).to_be_hidden()
+    expect(visitor.page.locator(".seats header span")).to_have_text(["about 3 cards"] * 2)
+
+
+def test_a_card_that_was_handed_over_is_asked_for_and_the_editor_goes_back(visitor, referee):
+    companion = Companion(visitor, referee, rules={"Cards in a hand": 2})
+    companion.enter_own_cards(["hadean/1", "permian/2"])
+    companion.give_turn_to(1)
+    assert companion.tap("Didn't hear the card", "You", "Yes") == "Which card did you hand over?"
+    visitor.prompt.get_by_role("button", name="Hadean 1").click()
+    assert visitor.state()["quartets"]["players"][0]["hand"] == ["permian/2"]
+    visitor.page.locator(".story .entry").first.click()
+    companion.tap("An ask", "Back", "Remove it")
+    assert len(visitor.state()["quartets"]["players"][0]["hand"]) == 2
+
+
+def test_a_long_name_gets_hints_and_a_name_being_typed_outlasts_a_reload(visitor, referee):
+    others = {"The others, from your left": "Bartholomew " * 7, "Cards in a hand": 1}
+    companion = Companion(visitor, referee, rules=others)
+    companion.enter_own_cards(["hadean/1"])
+    assert companion.hinted_card()
+    visitor.button("Card names").click()
+    visitor.page.get_by_label("Hadean 1").press_sequentially("Mine")
+    expect(visitor.button("Done")).to_be_attached()
+    visitor.page.reload()
+    expect(visitor.hand).to_contain_text("Mine")
+
+
+def test_the_last_draw_of_an_early_ending_is_no_error(visitor, referee):
+    rules = {"Cards in a hand": 15, "The game ends when": "The deck is empty"}
+    companion = Companion(visitor, referee, rules=rules)
+    *told, last = real_game(Client(), 3, 1, {"handSize": 15, "endsWhen": "ENDS_WHEN_DECK_EMPTY"})
+    companion.skip_to(told)
+    companion.enter(last)
+    expect(visitor.page.locator(".advice")).to_contain_text("nothing more to ask")
+    companion.tap("The game is over")
+    expect(visitor.result).to_be_visible()
 
 
 _FOLLOW = """async ([info, game, steps]) => {

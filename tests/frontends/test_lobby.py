@@ -13,7 +13,8 @@ def test_every_house_rule_is_on_offer(visitor, referee):
             .locator(".rules [name]")
             .evaluate_all("a => a.map(it => it.name)")
         )
-        assert names == [f"rule {rule.name}" for rule in game.house_rules]
+        idle = [] if title.startswith("Companion") else ["hostPassesTurn"]  # no host, against bots
+        assert names == [f"rule {it.name}" for it in game.house_rules if it.name not in idle]
 
 
 def test_house_rules_are_played_shown_explained_and_kept_for_the_next_game(visitor):
@@ -62,9 +63,26 @@ def test_a_custom_game_is_played_on_the_plain_table(visitor, referee):
     expect(visitor.choices).to_have_text(labels)
     shown = visitor.page.get_by_role("region", name="What you see")
     expect(shown.locator("> dl > div > dt")).to_have_count(len(view["custom"]["view"]))
+    expect(shown.locator("div:has(> dt:text-is('Hand sizes')) dd dt")).to_have_text(["You", "Wren"])
+    expect(shown.locator("div:has(> dt:text-is('Turn')) dd")).to_have_text("You")
     best = visitor.take_hint()["candidates"][0]["move"]["label"]
     expect(visitor.prompt.locator(".hinted")).to_have_text(best)
 
     visitor.click_at_random(300)
     scores = visitor.result.locator("b").all_inner_texts()
     assert sorted(map(int, scores)) == sorted(visitor.replay(referee).scores)
+
+
+def test_a_custom_games_own_refusal_is_given_in_its_authors_words(visitor):
+    form = visitor.open_form("Crazy Eights", rules={"Hand size": 20})
+    form.get_by_role("button", name="Deal").click()
+    refusal = "The game cannot start. Hand size must be from 1 to 8."
+    expect(form.get_by_role("alert")).to_have_text(refusal)
+    visitor.forgive("400")
+
+
+def test_help_follows_the_house_rules(visitor):
+    visitor.deal("Go Fish", rules={"A book is": "A pair"})
+    visitor.button("Help").click()
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("each of a pair")
+    assert "four" not in visitor.page.get_by_role("dialog").inner_text()

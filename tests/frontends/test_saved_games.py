@@ -126,6 +126,8 @@ def test_a_second_tab_follows_the_first(visitor):
     visitor.has_a_choice()
     expect(second.locator(".story li")).to_have_count(visitor.page.locator(".story li").count())
     expect(second.locator("#trouble")).to_contain_text("another tab")
+    second.locator(".choice").first.dispatch_event("click")
+    expect(second.locator("#trouble")).to_be_empty()
 
 
 def test_a_tab_that_slept_through_other_moves_does_not_save_over_them(visitor):
@@ -152,3 +154,25 @@ def test_a_lobby_drawn_before_a_game_began_asks_before_it_replaces_it(visitor):
         deal.click(no_wait_after=True)
     asked.value.dismiss()
     assert visitor.saved("play/go-fish") == before
+
+
+def test_a_saved_game_that_the_server_lacks_is_named_and_its_record_can_be_saved(visitor):
+    saved = UNDER_WAY["stored"]["blindhand.play/go-fish"]
+    visitor.store({"blindhand.play/prototype": saved})
+    visitor.page.goto(f"{visitor.url}/#play/prototype")
+    expect(visitor.page.locator(".orphan")).to_contain_text('"prototype", which this server')
+    assert len(visitor.save_record()["moves"]) == len(saved["played"])
+
+
+def test_a_reload_keeps_the_open_hint_and_a_move_closes_it(visitor):
+    visitor.deal("Go Fish")
+    visitor.take_hint()
+    candidates = visitor.page.locator(".candidates")
+    shown = candidates.text_content()
+    visitor.page.reload()
+    expect(candidates).to_have_text(shown)
+    visitor.click_at_random(1)
+    visitor.has_a_choice()
+    visitor.page.reload()
+    visitor.has_a_choice()
+    expect(visitor.button("Get a hint")).to_be_visible()

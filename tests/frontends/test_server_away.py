@@ -54,3 +54,17 @@ def test_it_says_when_the_server_hangs_and_then_goes_on(newcomer, server):
         server.process.send_signal(signal.SIGCONT)
     expect(visitor.page.locator(".story li").last).to_contain_text("You asked")
     expect(visitor.banner).to_be_empty()
+
+
+def test_a_review_waits_for_the_server(visitor):
+    visitor.deal("Go Fish")
+    visitor.click_at_random(2)
+    visitor.has_a_choice()
+    visitor.button("End game").click()
+    visitor.page.route("**/StreamReview", lambda route: route.abort())
+    visitor.button("Review my moves").click()
+    expect(visitor.banner).to_contain_text("The server is away")
+    visitor.page.unroute("**/StreamReview")
+    expect(visitor.page.get_by_text("2 moves:")).to_be_visible()
+    expect(visitor.banner).to_be_empty()
+    visitor.forgive("net::ERR_")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from blindhand.v1.bot_pb2 import GRADE_BEST
+from tests.frontends.visitor import PHONE
 
 DEAL_ALL = {"Deal every card": True}
 TITLES = ["QUARTETnary", "Books of Time", "Go Fish"]
@@ -219,3 +220,55 @@ def test_it_asks_for_a_token_and_keeps_it_out_of_copied_commands(visitor, start_
     assert "$BLINDHAND_TOKEN" in command
     assert "open-sesame" not in command
     visitor.forgive("401")
+
+
+def test_a_game_is_ended_early_for_its_review_and_record_and_can_go_on(visitor):
+    visitor.deal("Go Fish")
+    visitor.click_at_random(2)
+    state = visitor.state()
+    visitor.button("End game").click()
+    assert len(visitor.save_record()["moves"]) >= 2
+    visitor.button("Review my moves").click()
+    expect(visitor.page.get_by_text("2 moves:")).to_be_visible()
+    visitor.button("Play on").click()
+    assert visitor.has_a_choice()
+    assert visitor.state() == state
+
+
+def test_a_game_that_stops_with_cards_unlaid_says_why(visitor):
+    visitor.deal("Go Fish", rules={"The game ends when": "The deck is empty"})
+    visitor.click_at_random(200)
+    expect(visitor.prompt).to_contain_text("The deck ran out")
+
+
+def test_a_late_move_of_a_review_costs_few_calls_and_the_last_pick_counts(visitor):
+    visitor.deal("Go Fish")
+    visitor.click_at_random(200)
+    assert len(visitor.saved("play/go-fish")["played"]) > 40
+    visitor.button("Review my moves").click()
+    expect(visitor.page.get_by_text("Pick one to see the table")).to_be_visible()
+    marks, held, calls = visitor.page.locator(".verdict-strip button"), [], []
+    visitor.page.route("**/View", lambda route: held.append(route), times=1)
+    visitor.page.on("request", lambda request: calls.append(request.url))
+    with visitor.page.expect_request("**/View"):
+        marks.last.dispatch_event("click")
+    expect(visitor.prompt).to_contain_text("setting the table")
+    assert len(calls) <= 21
+    marks.first.dispatch_event("click")
+    expect(visitor.button("Back to the end")).to_be_visible()
+    first = visitor.prompt.inner_text()
+    with visitor.page.expect_event("requestfinished"):
+        held[0].continue_()
+    visitor.state()
+    assert visitor.prompt.inner_text() == first
+    expect(marks.first).to_have_attribute("aria-pressed", "true")
+
+
+def test_on_a_phone_a_hint_leaves_the_hand_in_sight_and_names_stay_whole(visitor):
+    visitor.page.set_viewport_size(PHONE)
+    visitor.deal("Go Fish", players=8)
+    visitor.take_hint()
+    expect(visitor.hand).to_be_in_viewport(ratio=1)
+    is_cut = "it => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight"
+    names = visitor.page.locator(".heat th[scope=col]:not(.group)")
+    assert names.evaluate_all(f"all => all.filter({is_cut}).length") == 0 < names.count()

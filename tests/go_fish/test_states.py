@@ -109,7 +109,7 @@ ROUND = [ask(0, 1, "A", 0), draw(0), *MISS]
         ([{"ask": {"seat": 1, "target": 0, "rank": "Q"}}], "log[0].ask.received", "required"),
         ([ask(1, 0, "Q", 0)], "log[0]", "a draw is missing for seat 1"),
         ([*MISS, *MISS], "log[2]", "the turn lay with seat 0"),
-        ([ask(1, 0, "Q", 0), draw(1, True)], "to_move", "leaves seat 1 to move"),
+        ([ask(1, 0, "Q", 0), draw(1, True)], "to_move", "turn went to seat 1"),
         ([ask(1, 0, "A", 0), draw(1)], "log[0]", "given the hands .* seat 0 holds no 'A'"),
         (
             [ask(0, 1, "2", 0), draw(0), ask(1, 0, "2", 0), draw(1)],

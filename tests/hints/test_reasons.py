@@ -48,7 +48,7 @@ def test_every_fact_is_true_and_certain_is_never_wrong(game):
             answer = hint(states[turn], playouts=1, level=level)
             check_odds(answer, inner(states[turn]))
             for candidate in answer.candidates:
-                truth = TRUTHS[game](states[: turn + 1], candidate.move)
+                truth = TRUTHS[game](states[: turn + 1], candidate)
                 codes = [fact.code for fact in candidate.facts]
                 assert all(map(truth.check, candidate.facts)), candidate
                 assert (candidate.success_chance == 1) == ("sure_hit" in codes)
@@ -57,7 +57,7 @@ def test_every_fact_is_true_and_certain_is_never_wrong(game):
                 seen.update(codes)
     helpers = {"shows_holding", "after_a_hit"}
     assert seen >= {code for code in vars(TRUTHS[game]) if code[0] != "_"} - helpers
-    assert seen >= {"sure_hit", "sure_miss", "hand_known", "unplaced"}
+    assert seen >= {"sure_hit", "sure_miss", "hand_known", "unplaced", "likelier", "less_likely"}
     assert [code for code in seen if f"`{code}`" not in MANUAL] == []
 
 
@@ -69,7 +69,7 @@ def test_a_tail_of_the_log_proves_nothing_false(game):
         answer = hint(with_tail(states[turn], len(true.log) - turn % 17), playouts=1)
         check_odds(answer, true)
         for candidate in answer.candidates:
-            assert candidate.success_chance != 1 - Truth([states[turn]], candidate.move).hits()
+            assert candidate.success_chance != 1 - Truth([states[turn]], candidate).hits()
 
 
 @pytest.mark.parametrize("game", ASKING_GAMES)
@@ -81,7 +81,7 @@ def test_events_keep_their_numbers_when_a_lenient_reading_drops_some(game):
     cited = [(each, f) for each in answer.candidates for f in each.facts if "event" in f.args]
     assert answer.warnings
     assert cited
-    assert all(TRUTHS[game](states[:31], each.move).check(fact) for each, fact in cited)
+    assert all(TRUTHS[game](states[:31], each).check(fact) for each, fact in cited)
 
 
 def test_a_reason_names_the_event_that_shows_the_holder():
@@ -127,6 +127,6 @@ def test_house_rules_do_not_make_a_fact_false():
         states.append(standing.state)
         candidates = hint(states[-1], playouts=1).candidates
         for candidate in candidates:
-            assert all(map(TRUTHS["quartetnary"](states, candidate.move).check, candidate.facts))
+            assert all(map(TRUTHS["quartetnary"](states, candidate).check, candidate.facts))
         applied = referee_pb2.ApplyMoveRequest(state=states[-1], move=candidates[0].move)
         standing = ENGINE.apply_move(applied)

@@ -6,15 +6,16 @@ from tests.hints.games import inner
 class Truth:
     """The last of `states`, with the hands at each earlier event. Methods are named by code."""
 
-    def __init__(self, states, move):
+    def __init__(self, states, candidate):
+        self.chance = candidate.success_chance
         self.history = [inner(state) for state in states]
         self.now = self.history[-1]
         self.me = self.now.to_move
-        self.ask = inner(move)
+        self.ask = inner(candidate.move)
         self.wanted = getattr(self.ask, "card", None) or self.ask.rank
 
     def check(self, fact):
-        numbers = {"seat", "event", "draws", "cards", "held", "total", "missing"}
+        numbers = {"seat", "event", "draws", "cards", "held", "total", "missing", "percent"}
         args = {key: int(text) if key in numbers else text for key, text in fact.args.items()}
         return getattr(self, fact.code)(**args)
 
@@ -48,6 +49,12 @@ class Truth:
         hidden = self.now.deck_size + sum(p.hand_size for p in self.now.players)
         elsewhere = total - held >= self.now.deck_size
         return 0 < held <= len(self.hand(seat)) and elsewhere and total < hidden
+
+    def likelier(self, percent):
+        return 100 * self.chance > percent + 3
+
+    def less_likely(self, percent):
+        return 100 * self.chance < percent - 3
 
 
 def of_set(cards, card_set):

@@ -33,7 +33,7 @@ MISTAKES = [
     (logged("1 misses 0 z1"), "log[0].ask.card", "unknown card 'z1'"),
     (logged("1 misses 0 c1"), "log[0]", "a draw is missing"),
     (logged("1 misses 0 c1", "0 draws"), "log[1]", "a draw is missing for seat 1"),
-    (logged("0 misses 1 a3", "0 draws"), "to_move", "leaves seat 1 to move"),
+    (logged("0 misses 1 a3", "0 draws"), "to_move", "turn went to seat 1"),
     (logged("1 misses 0 c1", "1 draws", "1 hits 0 c2"), "log[2]", "the turn lay with seat 0"),
     (logged("1 misses 0 a1", "1 draws"), "log[0]", "seat 0 holds no 'a1' when it is asked"),
     (

@@ -102,7 +102,10 @@ class AdaptedGame(WrittenGame):
         except Exception as error:
             if options and isinstance(error.__cause__, ValueError | LookupError):
                 self.rules.deal(request.players, Random(0))  # or it is the game that is at fault
-                raise InvalidArgumentError("options", str(error)) from error.__cause__
+                cause = error.__cause__
+                is_worded = isinstance(cause, ValueError) and str(cause).isprintable()
+                text = str(cause) if is_worded and str(cause) else "the game cannot be dealt so"
+                raise InvalidArgumentError("options", text) from cause
             raise
         data, seed = self.rules.dump(state, "deal"), new_chance_seed(rng)
         position = CustomPosition(self.rules, data, True, None, request.players, seed)

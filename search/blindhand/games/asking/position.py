@@ -14,6 +14,7 @@ from blindhand.games.asking.rules.state import State
 from blindhand.games.asking.wire.codec import write_state
 from blindhand.games.game import Narration
 from blindhand.games.observer import Observer
+from blindhand.games.parts.advice import event
 from blindhand.games.parts.fitting import ObservablePosition
 from blindhand.games.parts.logs import LogPosition
 from blindhand.games.seat_names import UNNAMED, SeatNames
@@ -111,6 +112,8 @@ class AskingPosition(LogPosition, ObservablePosition):
     def narrate(self, move: int, after: Self, seats: SeatNames) -> Narration:
         first, deck = last_move(after.state.log), self.state.deck or b""
         events = list(tell(after.state, first, deck, seats, self.describe_face))
+        if after.to_move is None and (cause := _why_stopped(after.state)):
+            events.append(event("stopped", cause))
         return Narration(events, reveals=True, ends_turn=after.to_move != self.to_move)
 
     def opening_events(self, seats: SeatNames) -> list[game_pb2.Event]:
@@ -139,3 +142,17 @@ class AskingPosition(LogPosition, ObservablePosition):
         if b"".join(state.laid).count(setup.set_of(face)) * setup.book_size == setup.set_size:
             return f"seat {seat} holds {self.describe_lack(face)}, and {name} is already laid"
         return f"seat {seat} holds {self.describe_lack(face)}; rules.ask_any_set allows the ask"
+
+
+def _why_stopped(state: State) -> str:
+    """Says why a game is over although some of its cards were never laid."""
+    rules, holders = state.setup.rules, sum(map(bool, state.hand_sizes))
+    if not holders and not state.deck_size:
+        return ""
+    if rules.ends_with_deck and not state.deck_size:
+        return "The deck ran out, which ends this game."
+    if rules.ends_with_hand and holders < len(state.hand_sizes):
+        return "A hand was empty, which ends this game."
+    if holders < 2:
+        return "Fewer than two players could go on."
+    return "The last cards could only pass back and forth, so nobody gets them."

@@ -3,7 +3,7 @@
 import { connect } from "./api.js";
 import { checkbox, h, panel } from "./dom.js";
 import { prefer, preferences } from "./storage.js";
-import { capitalized, percent, signed } from "./words.js";
+import { capitalized, percent, tenths } from "./words.js";
 
 /** @typedef {import("./types.js").Candidate} Candidate */
 
@@ -21,8 +21,13 @@ export class Advice {
   #call = new AbortController();
 
   /** @param {import("./types.js").Screen} screen */
-  constructor({ signal }, /** @type {() => void} */ onChange) {
+  constructor(
+    { signal },
+    /** @type {import("./types.js").Game} */ game,
+    /** @type {() => void} */ onChange,
+  ) {
     this.signal = signal;
+    this.game = game;
     this.onChange = onChange;
   }
 
@@ -95,7 +100,7 @@ export class Advice {
 
   /** @param {Candidate} candidate */
   #entry(candidate, place, { play, lines }, verb) {
-    const { move, rank, reason, successChance, plan, comparison } = candidate;
+    const { move, rank, reason, facts, successChance, plan, comparison } = candidate;
     const button = {
       key: `candidate ${place}`,
       onclick: () => play(move, true),
@@ -118,14 +123,12 @@ export class Advice {
         {},
         winMeter(candidate),
         successChance != null && h("span", {}, h("b", {}, percent(+successChance)), " to get it"),
-        place > 0 &&
-          comparison &&
-          h("span", {}, h("b", {}, signed(+Number(comparison.points).toFixed(1))), " points"),
+        plan ? place > 0 && comparison && gapIn(comparison) : scoreIn(candidate, this.game),
         place > 0 && rank === 1 && !comparison && h("span.tag", {}, "as good"),
         place > 0 && (reason || plan) && h("button.link", why, "Why?"),
       ),
       isOpen && [
-        reason && h("p.reason", {}, reason),
+        reason && inLines(facts?.map(({ text }) => text) ?? [reason]),
         cited(candidate, lines),
         plan && planSteps(plan),
         place === 0 && sourcesOf(candidate),
@@ -139,6 +142,32 @@ function winMeter({ winChance, rough }) {
   if (winChance == null || rough) return null;
   const meter = h("span.meter", { "--share": winChance });
   return h("span", {}, meter, h("b", {}, percent(+winChance)), " to win");
+}
+
+function gapIn(/** @type {import("./types.js").wire.ComparisonJson} */ { points }) {
+  return h("span", {}, +points > -0.05 ? "level on points" : h("b", {}, tenths(+points)));
+}
+
+/** The score to expect, which still tells moves apart when the game is as good as lost. */
+function scoreIn(
+  /** @type {Candidate} */ { expectedScore },
+  /** @type {import("./types.js").Game} */ game,
+) {
+  if (expectedScore == null) return null;
+  const isPenalty = game.tally === "penalties";
+  const [figure, unit] = tenths(isPenalty ? -expectedScore : +expectedScore, game.unit).split(" ");
+  return h("span", {}, h("b", {}, figure), ` ${unit}`, isPenalty && " against");
+}
+
+/** A reason with a line for each sentence, and for each part of a sum. */
+export function inLines(/** @type {string[]} */ sentences) {
+  const parts = (text) => text.split(/(?<=[:,]) (?=(?:against )?[-+]\d+\.\d for )/);
+  const line = (text, place) => [h("span", { class: { term: place > 0 } }, text), " "];
+  return h(
+    "p.reason",
+    {},
+    sentences.map((text) => parts(text).map(line)),
+  );
 }
 
 /** The events that the reason cites, so that nobody has to look for them. */

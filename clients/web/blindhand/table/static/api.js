@@ -6,9 +6,14 @@ const RETRY_MS = [250, 500, 1000, 2000];
 const SLOW_MS = 4000;
 /** A connection can die without a word. Each attempt is given this much longer than the last. */
 const GIVE_UP_MS = 20_000;
-const BUSY = 429;
-const AWAY = [BUSY, 502, 503, 504];
-const UNAUTHENTICATED = 401;
+/** Connect's codes for the statuses after which a call is sent again. */
+const CODES = {
+  401: "unauthenticated",
+  429: "resource_exhausted",
+  502: "unavailable",
+  503: "unavailable",
+  504: "unavailable",
+};
 const FRAME_HEAD = 5;
 const END_OF_STREAM = 2;
 
@@ -17,47 +22,80 @@ export const token = () => sessionStorage.getItem("blindhand.token");
 /** Relative, so that the table also works under a proxy's path. */
 export const urlOf = (method) => new URL(`blindhand.v1.${method}`, document.baseURI).href;
 
+/** The server is down, busy or cut off, and the same request may be sent again. */
+class Absent extends Error {}
+
+/** Waits after a failed attempt, or throws if there is no point in another. */
+async function recover(error, attempt, signal, onAway) {
+  signal.throwIfAborted();
+  if (error instanceof Absent) {
+    showAway(error.message);
+    onAway?.();
+    return pause(RETRY_MS[attempt] ?? RETRY_MS.at(-1), signal);
+  }
+  showAway(null);
+  if (error.cause !== "unauthenticated") throw error;
+  sessionStorage.setItem("blindhand.token", await askForToken(token() !== null));
+}
+
+const away = () => Promise.reject(new Absent("The server is away."));
+
+/** Turns one of Connect's errors into ours, without the path of a field, which players never see. */
+function errorOf({ code, message }) {
+  if (code === "resource_exhausted") return new Absent("The server is busy.");
+  if (code === "unavailable") return new Absent("The server is away.");
+  return new Error(message.replace(/^[\w.[\]]+: /, ""), { cause: code });
+}
+
 /** Waits for as long as the server is away, and throws if it refuses the request. */
 async function call(method, request, signal, onAway) {
-  const sayAway = (cause) => {
-    showAway(cause);
+  const saySlow = () => {
+    showAway("The server is slow to answer.");
     onAway?.();
   };
   for (let attempt = 0; ; attempt++) {
-    const slow = setTimeout(sayAway, SLOW_MS, "The server is slow to answer.");
+    const slow = setTimeout(saySlow, SLOW_MS);
     const limit = AbortSignal.any([signal, AbortSignal.timeout(GIVE_UP_MS * (attempt + 1))]);
-    const { status, body } = await post(method, request, limit);
-    clearTimeout(slow);
-    signal.throwIfAborted();
-    if (status === 0 || AWAY.includes(status)) {
-      sayAway(status === BUSY ? "The server is busy." : "The server is away.");
-      await pause(RETRY_MS[attempt] ?? RETRY_MS.at(-1), signal);
-      continue;
+    try {
+      const response = await send(method, "application/json", JSON.stringify(request), limit);
+      const body = await response.text().catch(away);
+      signal.throwIfAborted();
+      showAway(null);
+      return JSON.parse(body);
+    } catch (error) {
+      clearTimeout(slow);
+      await recover(error, attempt, signal, onAway);
+    } finally {
+      clearTimeout(slow);
     }
-    showAway(null);
-    if (status === 200) return JSON.parse(body);
-    if (status !== UNAUTHENTICATED) throw new Error(causeIn(body) ?? `HTTP status ${status}`);
-    sessionStorage.setItem("blindhand.token", await askForToken(token() !== null));
   }
 }
 
-function send(method, type, body, signal) {
+/** A stream that is cut off starts again from its first message. */
+async function* stream(method, request, signal) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return yield* streamOnce(method, request, signal);
+    } catch (error) {
+      await recover(error, attempt, signal);
+    }
+  }
+}
+
+async function send(method, type, body, signal) {
   const headers = new Headers({ "Content-Type": type });
   if (token()) headers.set("Authorization", `Bearer ${token()}`);
-  return fetch(urlOf(method), { method: "POST", headers, body, signal });
-}
-
-async function post(method, request, signal) {
-  try {
-    const response = await send(method, "application/json", JSON.stringify(request), signal);
-    return { status: response.status, body: await response.text() };
-  } catch {
-    return { status: 0, body: "" };
-  }
+  const response = await fetch(urlOf(method), { method: "POST", headers, body, signal }).catch(
+    away,
+  );
+  if (response.ok) return response;
+  const told = await response.json().catch(() => ({})); // a proxy's own error page is no JSON
+  const message = told.message ?? `HTTP status ${response.status}`;
+  throw errorOf({ code: CODES[response.status], message });
 }
 
 /** Connect frames each message of a stream with a byte of flags and four of length. */
-async function* stream(method, request, signal) {
+async function* streamOnce(method, request, signal) {
   const message = new TextEncoder().encode(JSON.stringify(request));
   const head = new DataView(new ArrayBuffer(FRAME_HEAD));
   head.setUint32(1, message.length);
@@ -67,13 +105,13 @@ async function* stream(method, request, signal) {
     new Blob([head, message]),
     signal,
   );
-  if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+  showAway(null);
   const reader = response.body.getReader();
   let unread = new Blob();
   const take = async (size) => {
     while (unread.size < size) {
-      const { value, done } = await reader.read();
-      if (done) throw new Error("the server hung up");
+      const { value, done } = await reader.read().catch(away);
+      if (done) await away();
       unread = new Blob([unread, value]);
     }
     const taken = unread.slice(0, size);
@@ -83,18 +121,9 @@ async function* stream(method, request, signal) {
   for (;;) {
     const frame = new DataView(await (await take(FRAME_HEAD)).arrayBuffer());
     const body = JSON.parse(await (await take(frame.getUint32(1))).text());
-    if (body.error) throw new Error(body.error.message);
+    if (body.error) throw errorOf(body.error);
     if (frame.getUint8(0) & END_OF_STREAM) return;
     yield body;
-  }
-}
-
-/** The error's message, without the path of the field, which means nothing to a player. */
-function causeIn(body) {
-  try {
-    return JSON.parse(body).message.replace(/^[\w.[\]]+: /, "");
-  } catch {
-    return undefined; // a proxy's own error page
   }
 }
 

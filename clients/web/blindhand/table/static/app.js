@@ -42,7 +42,9 @@ function open(name) {
 
 function followOtherTab() {
   route().catch(showError);
-  showNotice("This game has gone on in another tab, and this one has caught up with it.");
+  const dismiss = showNotice("This game has gone on in another tab, and this one has caught up.");
+  const screen = document.getElementById("screen");
+  for (const deed of ["click", "keydown"]) screen.addEventListener(deed, dismiss, { once: true });
 }
 
 ignoreDoubleClicks();

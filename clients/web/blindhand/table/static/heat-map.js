@@ -49,7 +49,11 @@ export function heatMap(game, scene, onChange) {
   };
   return h(
     "section.heat",
-    { "aria-label": "Who holds what", "--places": places.length },
+    {
+      "aria-label": "Who holds what",
+      "--places": places.length,
+      class: { crowded: places.length > 5 },
+    },
     h(
       "header",
       {},

@@ -1,10 +1,10 @@
 // The first screen: a form for each game, and a way back into saved ones.
 
-import { field, h, redraw, select } from "./dom.js";
+import { download, field, h, redraw, select } from "./dom.js";
 import { gameFor, inLobbyOrder } from "./games/index.js";
 import { ruleFields, rulesIn } from "./house-rules.js";
-import { deal, termsOf } from "./match.js";
-import { isStored, load, save } from "./storage.js";
+import { deal, recordOf, termsOf } from "./match.js";
+import { forget, isStored, load, namesStored, save } from "./storage.js";
 import { capitalized, LEVELS } from "./words.js";
 
 /**
@@ -20,6 +20,7 @@ export function showLobby(screen, infos) {
       {},
       h("h1", {}, "Take a seat"),
       h("p.lede", {}, "The bots see only what you would see in their place."),
+      orphans(screen, infos),
       h(
         ".offers",
         {},
@@ -30,8 +31,36 @@ export function showLobby(screen, infos) {
   );
 }
 
+/** The saved games that this server cannot play. They stay, and their records can be saved. */
+function orphans(screen, infos) {
+  const entry = (name) => {
+    const [id, saved] = [name.split("/")[1], load(name)];
+    if (!saved || infos.some((info) => info.id === id)) return null;
+    const record = () => download(`${id}-record.json`, recordOf(saved));
+    const drop = () => {
+      if (!confirm(`Delete your saved game of "${id}"?`)) return;
+      forget(name);
+      screen.open("lobby");
+    };
+    return h(
+      "section.offer.orphan",
+      { "aria-label": `Saved game of ${id}` },
+      h("p", {}, `You have a saved game of "${id}", which this server does not offer now.`),
+      h(
+        ".row",
+        {},
+        h("button", { onclick: record }, "Save the record"),
+        h("button", { onclick: drop }, "Delete it"),
+      ),
+    );
+  };
+  return namesStored("play/").map(entry);
+}
+
 /** Filled in as the last game was. */
-function matchForm(screen, game, info) {
+function matchForm(screen, game, whole) {
+  const isOffered = (rule) => !game.idleRules?.includes(rule.name);
+  const info = { ...whole, houseRules: whole.houseRules?.filter(isOffered) };
   const name = `play/${info.id}`;
   const saved = load(name);
   /** @type {import("./types.js").Terms} */
@@ -95,7 +124,8 @@ function form({ screen, name, saved, title, verb, start }, ...children) {
       const game = await start(new FormData(event.target));
       if (mayReplace(name) && save(name, game)) screen.open(name);
     } catch (error) {
-      refusal.textContent = `The game cannot start. ${capitalized(error.message)}.`;
+      const cause = error.message.replace(/\b[a-z]+(_[a-z]+)+\b/g, (it) => it.replaceAll("_", " "));
+      refusal.textContent = `The game cannot start. ${capitalized(cause.replace(/\.$/, ""))}.`;
     }
   };
   const isUnfinished = saved && !saved.over;

@@ -4,10 +4,10 @@ import { Advice } from "./advice.js";
 import { pause } from "./api.js";
 import { download, h, redraw, select } from "./dom.js";
 import { helpButton, titleWith } from "./help.js";
-import { inForce } from "./house-rules.js";
-import { deal, inner, Match } from "./match.js";
+import { inForce, withDefaults } from "./house-rules.js";
+import { deal, inner, Match, recordOf } from "./match.js";
 import { requestButton } from "./request.js";
-import { outcome, resultList } from "./result.js";
+import { outcome, resultList, tallied } from "./result.js";
 import { Review } from "./review.js";
 import { prefer, preferences } from "./storage.js";
 import { componentsNamed, Table } from "./table.js";
@@ -18,6 +18,8 @@ import { capitalized, LEVELS, YOU } from "./words.js";
 const PACE_MS = { relaxed: 2600, steady: 1400, brisk: 500, instant: 0 };
 /** Hints and the review share a seed, so that the review agrees with a hint that was followed. */
 const SEED = 1;
+/** This tab keeps which hint is open, so that a reload asks for it again. */
+const OPEN_HINT = "blindhand.hint";
 
 /** @type {import("./types.js").Show} */
 export async function showMatch(screen, game, info, saved) {
@@ -28,19 +30,24 @@ export async function showMatch(screen, game, info, saved) {
   const houseRules = inForce(info, terms.rules, terms.players);
   const level = { text: `${new Map(LEVELS).get(terms.level)} bots` };
   const table = new Table(screen, game, draw);
-  const advice = new Advice(screen, draw);
-  const review = new Review(screen, match, SEED, draw);
+  const advice = new Advice(screen, game, draw);
+  let review = new Review(screen, match, SEED, draw);
   let beforeOwnMove = null;
   let isBusy = true;
+  let hasOpened = false;
+  /** The person has asked to end the game, which happens once the move in hand is done. */
+  let isEnding = false;
+  const position = () => JSON.stringify(match.view);
 
   function draw() {
-    const { over, opening, played, isHeld } = match.saved;
+    const { opening, played, isHeld } = match.saved;
     const view = review.shown?.view ?? match.view;
     const scene = {
       view: inner(view),
       earlier: inner(review.shown?.view ?? beforeOwnMove ?? view),
       components,
       names,
+      toMove: review.shown ? YOU : match.isOver ? undefined : match.saved.toMove,
       opening,
       played: isHeld ? withoutTheTablesEvents(played) : played.slice(0, review.shown?.index),
       moves: match.moves,
@@ -50,17 +57,17 @@ export async function showMatch(screen, game, info, saved) {
       undo: match.saved.undo.length > 0 && undoButton(),
     };
     const shown = { ...scene, lines: game.story(scene) };
-    table.draw(shown, prompt(scene), over ? review.panel() : advice.panel(shown));
+    table.draw(shown, prompt(scene), match.isOver ? review.panel() : advice.panel(shown));
+    endButton.hidden = match.saved.over;
+    const open = advice.isWanted && { at: position(), following: advice.request.following };
+    if (hasOpened) sessionStorage.setItem(OPEN_HINT, JSON.stringify(open));
   }
 
   /** @returns {import("./types.js").Prompt | false} */
   function prompt({ undo }) {
-    const { over, toMove, scores, winners, isHeld } = match.saved;
-    if (review.shown) return review.prompt();
-    if (over) {
-      const actions = [resultList(scores, winners, names), endActions()];
-      return { text: outcome(winners, names), actions, isTall: true };
-    }
+    const { toMove, isHeld } = match.saved;
+    if (review.isOnTheTable) return review.prompt();
+    if (match.isOver) return { ...ending(), isTall: true };
     if (isHeld) {
       const end = {
         key: "end",
@@ -81,16 +88,29 @@ export async function showMatch(screen, game, info, saved) {
     return h("button.quiet.undo", { key: "undo", "aria-keyshortcuts": "U", onclick }, "Undo");
   }
 
-  function endActions() {
-    const record = () => download(`${game.id}-record.json`, match.record);
-    const again = async () => {
-      screen.save(await deal(screen.api, game, terms));
-      screen.open(`play/${game.id}`);
+  function ending() {
+    const { scores, winners, played, isEndedEarly } = match.saved;
+    const saveRecord = () => download(`${game.id}-record.json`, recordOf(match.saved));
+    const record = h("button", { key: "record", onclick: saveRecord }, "Save the record");
+    const dealing = (label) => {
+      const again = async () => {
+        screen.save(await deal(screen.api, game, terms));
+        screen.open(`play/${game.id}`);
+      };
+      return h("button.primary", { key: "again", onclick: () => again().catch(showError) }, label);
     };
-    return [
-      h("button.primary", { key: "again", onclick: () => again().catch(showError) }, "Play again"),
-      h("button", { key: "record", onclick: record }, "Save the record"),
-    ];
+    if (isEndedEarly) {
+      const playOn = async () => {
+        await match.endEarly(false);
+        review = new Review(screen, match, SEED, draw);
+      };
+      const back = h("button", { key: "on", onclick: () => act(playOn) }, "Play on");
+      return { text: "You ended the game early.", actions: [dealing("Play again"), back, record] };
+    }
+    const cause = played.at(-1)?.events?.find(({ code }) => code === "stopped")?.text;
+    const points = scores.map((score) => tallied(game, score));
+    const actions = [resultList(scores, winners, names, points), dealing("Play again"), record];
+    return { text: [cause && `${cause} `, outcome(winners, names)], actions };
   }
 
   async function play(move, isHinted) {
@@ -98,7 +118,7 @@ export async function showMatch(screen, game, info, saved) {
       (each) => each.move.notation === move.notation,
     )?.plan;
     if (match.saved.played.at(-1)?.endsTurn !== false) beforeOwnMove = match.view;
-    await match.play(move, !isHinted && !game.isFinal?.(move));
+    await match.play(move, !isHinted);
     const goesOn = !match.saved.played.at(-1).endsTurn && plan;
     return { wantsHint: Boolean(goesOn), following: goesOn ? plan.moves.slice(1) : [] };
   }
@@ -109,7 +129,7 @@ export async function showMatch(screen, game, info, saved) {
     isBusy = true;
     try {
       show(await deed());
-      while (match.botIsToMove) {
+      while (match.botIsToMove && !isEnding) {
         const pace = pause(PACE_MS[preferences().pace], screen.signal);
         await match.play((await Promise.all([match.botsMove(), pace]))[0]);
         while (game.beforeNextTurn && match.botIsToMove && !match.saved.played.at(-1).endsTurn) {
@@ -118,7 +138,8 @@ export async function showMatch(screen, game, info, saved) {
         // A hint that was asked for off turn is kept up until the person's turn comes.
         show({ wantsHint: advice.isWanted });
       }
-      isBusy = false;
+      if (isEnding) await match.endEarly(true).then(() => show());
+      isBusy = isEnding = false;
     } catch (error) {
       showError(error);
     }
@@ -135,6 +156,11 @@ export async function showMatch(screen, game, info, saved) {
     table.moveOn();
   }
 
+  const endEarly = () => {
+    isEnding = true;
+    act(async () => {});
+  };
+  const endButton = h("button", { onclick: endEarly }, "End game");
   const paces = Object.keys(PACE_MS).map((pace) => [pace, capitalized(pace)]);
   const onchange = ({ target }) => prefer({ pace: target.value });
   const keys = [["H", "ask for a hint"], ...(game.keys ?? [])];
@@ -142,7 +168,13 @@ export async function showMatch(screen, game, info, saved) {
     screen.tools,
     titleWith(info.name, [level, ...houseRules]),
     select("Pace", paces, preferences().pace, { onchange }),
-    helpButton(`How to play ${info.name}`, game.howToPlay(info), houseRules, keys),
+    helpButton(
+      `How to play ${info.name}`,
+      game.howToPlay(info, withDefaults(info, terms.rules, terms.players)),
+      houseRules,
+      keys,
+    ),
+    endButton,
     requestButton({
       get request() {
         return review.request ?? advice.request;
@@ -155,7 +187,9 @@ export async function showMatch(screen, game, info, saved) {
   if (match.view) draw(); // as it was left, in case the server is away
   await match.open();
   isBusy = false;
-  await act(async () => {});
+  const { at, following } = JSON.parse(sessionStorage.getItem(OPEN_HINT)) || {};
+  hasOpened = true;
+  await act(async () => (at === position() ? { wantsHint: true, following } : {}));
   await review.resume();
 }
 

@@ -10,6 +10,15 @@ import { NAMES, YOU } from "./words.js";
 export const inner = (/** @type {import("./types.js").GameState} */ state) =>
   Object.values(state)[0];
 
+/** Every so many moves keep the state that they led to, so that a review need replay only a few. */
+const MOVES_BETWEEN_STATES = 20;
+
+/** The GameRecord that Review takes. */
+export function recordOf(/** @type {SavedMatch} */ { start, played }) {
+  const moves = played.map(({ move }) => ({ notation: move.notation }));
+  return { version: 1, start, moves, seat: YOU };
+}
+
 const namesFor = (players) =>
   Array.from({ length: players }, (_, seat) => NAMES[seat] ?? `Bot ${seat}`);
 
@@ -82,10 +91,9 @@ export class Match {
     return !this.saved.over && !this.saved.isHeld && this.saved.toMove !== YOU;
   }
 
-  /** The GameRecord that Review takes. */
-  get record() {
-    const moves = this.saved.played.map(({ move }) => ({ notation: move.notation }));
-    return { version: 1, start: this.saved.start, moves, seat: YOU };
+  /** Whether the result is shown. The last move of all can still be taken back while it is held. */
+  get isOver() {
+    return this.saved.over && !this.saved.isHeld;
   }
 
   update(/** @type {Partial<SavedMatch>} */ changes) {
@@ -114,15 +122,16 @@ export class Match {
     const after = await this.#apply(state, move);
     const { events = [], endsTurn, reveals } = after;
     const view = await this.viewOf(after.state);
-    const mayUndo = seat === YOU && this.game.beforeNextTurn && !after.over;
+    const mayUndo = seat === YOU && this.game.beforeNextTurn;
     const held = mayUndo && mayHold && endsTurn && this.game.beforeNextTurn(view, this.view);
-    const canUndo = held || (mayUndo && !endsTurn && !reveals);
+    const canUndo = held || (mayUndo && !endsTurn && !reveals && !after.over);
+    const kept = (played.length + 1) % MOVES_BETWEEN_STATES === 0 && { state: after.state };
     this.view = held || view;
     this.update({
       ...standingIn(after),
       view: this.view,
       isHeld: Boolean(held),
-      played: [...played, { seat, move: after.move, events, endsTurn }],
+      played: [...played, { seat, move: after.move, events, endsTurn, ...kept }],
       undo: canUndo ? [...undo, { state, scores }] : [],
     });
     await this.#listMoves();
@@ -138,9 +147,17 @@ export class Match {
     await this.#show({
       ...undo.at(-1),
       toMove: YOU,
+      over: false,
+      winners: [],
       played: played.slice(0, -1),
       undo: undo.slice(0, -1),
     });
+  }
+
+  /** Ends the game where it stands, or takes that back. */
+  async endEarly(/** @type {boolean} */ isEnded) {
+    if (this.saved.over && !this.saved.isEndedEarly) return this.release();
+    await this.#show({ over: isEnded, isEndedEarly: isEnded, undo: [], review: undefined });
   }
 
   async #show(changes) {
@@ -152,7 +169,7 @@ export class Match {
 
   async #listMoves() {
     const request = { state: this.view, seatNames: this.names, explain: true };
-    const isOurs = this.saved.toMove === YOU && !this.saved.isHeld;
+    const isOurs = this.saved.toMove === YOU && !this.saved.isHeld && !this.saved.over;
     const { moves = [], closed = [] } = isOurs ? await this.api.listMoves(request) : {};
     Object.assign(this, { moves, closed });
   }
@@ -173,8 +190,13 @@ export class Match {
   }
 
   /** The person's view before one of the moves played. */
-  async viewBefore(index) {
-    while (this.#states.length <= index) await this.#replay(this.#states.length - 1);
+  async viewBefore(index, /** @type {AbortSignal} */ signal) {
+    const known = (at) => this.#states[at] ?? this.saved.played[at - 1].state;
+    let first = index;
+    while (!known(first)) first--;
+    this.#states[first] = known(first);
+    for (let at = first; at < index && !signal.aborted; at++) await this.#replay(at);
+    signal.throwIfAborted();
     return this.viewOf(this.#states[index]);
   }
 

@@ -1,9 +1,10 @@
 // Grades the person's play after a game, showing each verdict as it comes.
 
-import { planSteps } from "./advice.js";
+import { inLines, planSteps } from "./advice.js";
 import { h, panel } from "./dom.js";
+import { recordOf } from "./match.js";
 import { showError } from "./trouble.js";
-import { counted, percent, YOU } from "./words.js";
+import { counted, percent, tenths, YOU } from "./words.js";
 
 /** @typedef {import("./types.js").Verdict} Verdict */
 
@@ -21,6 +22,8 @@ export class Review {
   shown = null;
   /** @type {{done: number, total: number} | null} */
   #progress = null;
+  /** @type {{verdict: Verdict, call: AbortController} | null} Its table is being worked out. */
+  #awaited = null;
 
   /**
    * @param {import("./types.js").Screen} screen
@@ -55,22 +58,43 @@ export class Review {
     this.#progress = { done: 0, total };
     this.onChange();
     if (!match.saved.review) match.update({ review: {} });
-    const request = { record: match.record, seed, seatNames: match.names };
+    const request = { record: recordOf(match.saved), seed, seatNames: match.names };
+    const own = [...match.saved.played.keys()].filter((at) => match.saved.played[at].seat === YOU);
     for await (const answer of this.api.streamReview(request)) {
-      this.verdicts = [...(answer.final ? [] : this.verdicts), ...verdictsIn(answer)];
-      this.#progress = answer.final ? null : { done: this.#progress.done + 1, total };
+      if (!match.saved.review) return; // play has gone on
+      // The answers start again from the first if the server was away.
+      const fresh = verdictsIn(answer, own);
+      const earlier = this.verdicts.filter(({ index }) => !(index >= fresh[0]?.index));
+      this.verdicts = [...earlier, ...fresh];
+      const done = own.indexOf(answer.moves?.at(-1).index) + 1;
+      this.#progress = answer.final ? null : { done, total };
       if (answer.final) match.update({ review: { verdicts: this.verdicts } });
       this.onChange();
     }
   }
 
   async #show(/** @type {Verdict | null} */ verdict) {
-    this.shown = verdict && { ...verdict, view: await this.match.viewBefore(verdict.index) };
+    this.#awaited?.call.abort();
+    const call = new AbortController();
+    this.#awaited = verdict && { verdict, call };
     this.onChange();
+    const view = verdict && (await this.match.viewBefore(verdict.index, call.signal));
+    if (call.signal.aborted) return; // a later pick counts
+    this.#awaited = null;
+    this.shown = verdict && { ...verdict, view };
+    this.onChange();
+  }
+
+  /** Whether the prompt is the review's. */
+  get isOnTheTable() {
+    return Boolean(this.shown ?? this.#awaited);
   }
 
   /** @returns {import("./types.js").Prompt} */
   prompt() {
+    if (this.#awaited) {
+      return { text: `${this.#awaited.verdict.name}: setting the table…`, waiting: true };
+    }
     const back = h("button", { key: "end", onclick: () => this.#show(null) }, "Back to the end");
     return { text: `${this.shown.name}: ${this.shown.played}`, actions: back, isTall: true };
   }
@@ -113,7 +137,7 @@ export class Review {
   }
 
   #isShown(/** @type {Verdict} */ verdict) {
-    return verdict.index === this.shown?.index;
+    return verdict.index === (this.#awaited?.verdict ?? this.shown)?.index;
   }
 
   #summary() {
@@ -121,7 +145,7 @@ export class Review {
       .map((word) => [word, this.verdicts.filter((verdict) => verdict.word === word).length])
       .filter(([, count]) => count)
       .map(([word, count]) => `${word} ${count}`);
-    const noun = this.verdicts[0]?.points === undefined ? "move" : "turn";
+    const noun = this.match.game.beforeNextTurn ? "turn" : "move";
     return `${counted(this.verdicts.length, noun)}: ${tally.join(", ")}. Pick one to see the table as it was.`;
   }
 
@@ -140,7 +164,7 @@ export class Review {
     const { index, name, word, played, better, plan, reason, loss, points } = verdict;
     const open = { key: `verdict ${index}`, onclick: () => this.#show(verdict).catch(showError) };
     const costs = [
-      points >= 0.5 && `about ${counted(Math.round(points), "point")}`,
+      points >= 0.05 && `about ${tenths(points, this.match.game.unit)}`,
       loss >= 0.005 && `${percent(loss)} of a win`,
     ].filter(Boolean);
     const isError = ERRORS.includes(word);
@@ -148,17 +172,17 @@ export class Review {
       "li",
       { class: { shown: this.#isShown(verdict) } },
       h(`span.tag.grade.${word}`, {}, word),
-      isError && ` cost ${costs.join(" and ")}`,
+      word !== "best" && costs.length > 0 && ` cost ${costs.join(" and ")}`,
       h("button.link", open, `${name}: ${played}`),
       better && h("p", {}, h("b", {}, isError ? "Better: " : "The bot's choice: "), better),
-      h("p.reason", {}, reason),
+      inLines([reason ?? ""]),
       plan && this.#isShown(verdict) && planSteps(plan),
     );
   }
 }
 
 /** @returns {Verdict[]} By turn in games that have long turns, and else by move. */
-function verdictsIn(/** @type {import("./types.js").wire.ReviewResponseJson} */ answer) {
+function verdictsIn(/** @type {import("./types.js").wire.ReviewResponseJson} */ answer, own) {
   const { moves = [], turns = [] } = answer;
   const wordFor = (grade) => GRADES[grade] ?? GRADES.GRADE_UNSPECIFIED;
   if (moves.some(({ turn }) => turn)) {
@@ -174,13 +198,14 @@ function verdictsIn(/** @type {import("./types.js").wire.ReviewResponseJson} */ 
       points: Number(pointsLost),
     }));
   }
-  return moves.map(({ index, event, played, better, loss, grade }) => ({
+  return moves.map(({ index, event, played, better, loss, pointsLost, grade }) => ({
     index,
-    name: event === undefined ? `Move ${index}` : `Event ${event}`,
+    name: event === undefined ? `Move ${own.indexOf(index) + 1}` : `Event ${event}`,
     word: wordFor(grade),
     played: played.move.label,
     better: better?.move.label,
     reason: (better ?? played).reason,
     loss: Number(loss),
+    points: Number(pointsLost),
   }));
 }

@@ -8,6 +8,14 @@ const keyOf = (name) => `blindhand.${name}`;
 
 export const isStored = (/** @type {string} */ name) => localStorage.getItem(keyOf(name)) !== null;
 
+/** The names of the entries that begin so. */
+export const namesStored = (/** @type {string} */ start) =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(keyOf(start)))
+    .map((key) => key.slice(keyOf("").length));
+
+export const forget = (/** @type {string} */ name) => localStorage.removeItem(keyOf(name));
+
 /** The entry, or null if there is none that this page can read. */
 export function load(/** @type {string} */ name) {
   try {

@@ -33,10 +33,10 @@ export class Table {
    * @param {import("./types.js").Screen} screen
    * @param {import("./types.js").Game} game
    * @param {() => void} onChange Calls `draw`.
-   
    */
   constructor({ root, signal }, game, onChange) {
     this.root = root;
+    this.signal = signal;
     this.game = game;
     this.onChange = onChange;
 
@@ -52,7 +52,8 @@ export class Table {
     const next = bar.querySelector(".hinted") ?? bar.querySelector(".choice") ?? bar;
     const keepsFocus =
       !prompt && (picked === null || document.activeElement.matches(".prompt .choice"));
-    if (!keepsFocus) /** @type {HTMLElement} */ (next).focus();
+    if (!keepsFocus)
+      /** @type {HTMLElement} */ (next).focus({ preventScroll: !bar.matches(".tall") });
   }
 
   /** Draws a new position. */
@@ -75,7 +76,12 @@ export class Table {
       this.watched = seat;
       this.onChange();
     };
-    const scene = { picked, pick: (it) => this.pick(it), watched, watch, ...position };
+    const pick = (it, forMs) => {
+      this.pick(it);
+      if (forMs)
+        setTimeout(() => this.picked === it && !this.signal.aborted && this.pick(null), forMs);
+    };
+    const scene = { picked, pick, watched, watch, ...position };
     const lines = scene.lines.map(storyLine).reverse();
     const felt = [
       promptBar(prompt || game.prompt(scene)),

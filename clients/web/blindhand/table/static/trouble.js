@@ -14,8 +14,13 @@ export function showAway(cause) {
   if (!away.isConnected) banner.append(away);
 }
 
+/** @returns {() => void} Takes the notice down, if it is still up. */
 export function showNotice(/** @type {string} */ text) {
-  redraw(banner, h("p", {}, text), h("button", { onclick: () => redraw(banner) }, "OK"));
+  const parts = [h("p", {}, text), h("button", { onclick: () => redraw(banner) }, "OK")];
+  redraw(banner, parts);
+  return () => {
+    for (const part of parts) part.remove();
+  };
 }
 
 export function showError(/** @type {Error} */ error) {

@@ -52,7 +52,13 @@ export interface SavedMatch {
   start: GameState;
   /** What happened in the deal. */
   opening?: wire.EventJson[];
-  played: { seat: number; move: Move; events?: wire.EventJson[]; endsTurn?: boolean }[];
+  played: {
+    seat: number;
+    move: Move;
+    events?: wire.EventJson[];
+    endsTurn?: boolean /** Some moves keep the state that they led to. */;
+    state?: GameState;
+  }[];
   state: GameState;
   /** What the person last saw, to show while the server is away. */
   view?: GameState;
@@ -64,6 +70,8 @@ export interface SavedMatch {
   undo?: { state: GameState; scores: number[] }[];
   /** The person's turn is done, but not yet confirmed. */
   isHeld?: boolean;
+  /** The person stopped before the end, and may play on. */
+  isEndedEarly?: boolean;
   /** With no verdicts, it has been begun. */
   review?: { verdicts?: Verdict[] };
 }
@@ -94,7 +102,7 @@ export interface Entry {
   end?: boolean;
 }
 
-/** On one move, or on one turn if it has `points`. */
+/** On one move, or on one turn in a game with long turns. */
 export interface Verdict {
   /** The place in `played` of its first move. */
   index: number;
@@ -119,7 +127,8 @@ export interface Line {
 
 export interface Selection {
   picked: any;
-  pick(picked: any): void;
+  /** With `forMs`, the pick is dropped after that long. */
+  pick(picked: any, forMs?: number): void;
   watched: number;
   watch(seat: number): void;
 }
@@ -132,6 +141,7 @@ export interface Scene<View = any> extends Selection {
   earlier: View;
   components?: Components;
   names: string[];
+  toMove?: number;
   opening: wire.EventJson[];
   played: SavedMatch["played"];
   lines: Line[];
@@ -163,7 +173,13 @@ export interface Prompt {
 export interface Game {
   id: string;
   usualPlayers: number;
-  howToPlay(info: GameInfo): Content[];
+  /** What a score counts. Default: "point". */
+  unit?: string;
+  /** How players count a score: as it is, as "penalties" where it is negative, or only "gains". */
+  tally?: string;
+  /** House rules that do nothing in a game against bots. */
+  idleRules?: string[];
+  howToPlay(info: GameInfo, rules: Record<string, any>): Content[];
   /** More keys for Help, each with what it does. */
   keys?: string[][];
   setup(cards: string, rules: Record<string, any>): wire.NewGameRequestJson;
@@ -180,8 +196,6 @@ export interface Game {
    * the turn's end brought to light, or null if the move itself turned up a card.
    */
   beforeNextTurn?(after: GameState, before: GameState): GameState | null;
-  /** Whether the move does nothing but end the turn, so that it needs no confirming. */
-  isFinal?(move: Move): boolean;
   /** The heat map's tables. */
   heatGroups?(
     scene: Scene,

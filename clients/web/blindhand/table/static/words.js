@@ -21,6 +21,9 @@ export function percent(/** @type {number} */ chance) {
 }
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** An estimate, such as "1.0 points". */
+export const tenths = (number, noun = "point") =>
+  `${(Math.round(number * 10) / 10).toFixed(1).replace("-", "−")} ${noun}s`;
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** A name from code, such as "handSize" or "hand_size", as words. */
 export const spaced = (name) =>

@@ -5,6 +5,7 @@ last seat, the deck.
 """
 
 import functools
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -24,6 +25,7 @@ Tally = Callable[[int, int], Sequence[Sequence[float]]]
 HeldChances = Sequence[Sequence[float]]
 """The opponent model gives these by seat and face: the chance that the face is held."""
 
+_WORTH_A_WORD = 0.04  # as a gap between two chances
 _FIRST_BATCH, _BATCH = 400, 1200  # of samples, between looks at the clock
 
 
@@ -94,7 +96,21 @@ class AskingAdviser(Adviser, ABC):
         if face not in self._unseen or target not in self._places[self._first_alike[face]]:
             proof = self._why_lacking(target, face) or self._hand_known(target)
             return [fact("sure_miss", "Certain to miss."), proof, *giveaway]
-        return [*self._clues(target, face), gain, *giveaway]
+        clues = self._clues(target, face)
+        if clues[-1].code == "unplaced":
+            clues += self._against_the_count(move, clues[-1])
+        return [*clues, gain, *giveaway]
+
+    def _against_the_count(self, move: int, unplaced: bot_pb2.Fact) -> list[bot_pb2.Fact]:
+        """Says so if the chance of success is not what that count of cards suggests."""
+        held, total = (int(unplaced.args[name]) for name in ("held", "total"))
+        copies = min(self._unseen[self._split(move)[1]].copies, total)
+        by_count = 1 - math.comb(total - copies, held) / math.comb(total, held)
+        if abs(gap := self.success_chance(move) - by_count) < _WORTH_A_WORD:
+            return []
+        code, likely = ("likelier", "more") if gap > 0 else ("less_likely", "less")
+        text = f"By that alone the chance is {by_count:.0%}, but the play so far makes it {likely}."
+        return [fact(code, text, percent=round(100 * by_count))]
 
     @functools.cached_property
     def _sampled(self) -> tuple[Odds, int]:

@@ -20,11 +20,14 @@ _WORDING = {
     "unreadable_event": ("an event cannot be read ({detail})", "It counts as unheard."),
     "out_of_turn": ("{seat} asked when the turn lay with {other}", _PLAY_GOES_ON),
     "after_the_end": ("{seat} asked after the game had ended", _PLAY_GOES_ON),
-    "wrong_mover": ("the log leaves {other} to move, not {seat}", "The turn is taken as given."),
+    "wrong_mover": (
+        "by the asks so far, the turn went to {other} and not to {seat}",
+        "The turn is taken as given.",
+    ),
     "missing_draw": ("a draw is missing for {seat}", _SIZES_STAND),
     "extra_draw": ("{seat} drew, though not after a miss or for an empty hand", _SIZES_STAND),
     "late_lay": ("{seat} laid {set} without having just gained a card of it", _PLAY_GOES_ON),
-    "missing_lay": ("the log does not show {seat} laying {set}", "It is taken to be laid."),
+    "missing_lay": ("nobody saw {seat} lay {set}", "It is taken to be laid."),
     "unlisted_lay": ("the state does not list {set} as laid by {seat}", "The event is left out."),
     "gave_several": ("{seat} handed over more than the one card", _PLAY_GOES_ON),
     "empty_hand": ("{seat} had no cards", _PLAY_GOES_ON),
@@ -60,7 +63,7 @@ _WORDING = {
         'the log is true with "rules": {detail}',
         "Declare them, so that the bot plays by them too.",
     ),
-    "too_many_faults": ("the log has more faults than can be mended", "Older facts are left out."),
+    "too_many_faults": ("there are more faults than can be mended", "Older facts are left out."),
     "more_warnings": ("{cards} earlier warnings are not listed", ""),
 }
 

@@ -17,7 +17,7 @@ export function rivals({ view, names }, noun, drawLaid, drawAsk) {
     return h(
       "section.seat",
       { "aria-label": names[seat], class: { active: view.toMove === seat } },
-      seatHeader(names[seat], handSize, counted(laid.length, noun)),
+      seatHeader(names[seat], handSize, counted(laid.length, noun), view.isGuessed),
       backs(handSize),
       h(".laid", {}, drawLaid(laid)),
       turn &&
@@ -32,7 +32,7 @@ export function rivals({ view, names }, noun, drawLaid, drawAsk) {
     "section.deck",
     { "aria-label": "Deck", class: { empty: !view.deckSize } },
     h("span.pile", {}, view.deckSize),
-    "in the deck",
+    view.isGuessed && view.deckSize > 0 ? "or so in the deck" : "in the deck",
   );
   return h(".rivals", {}, h(".seats", {}, seats.slice(1)), deck);
 }
@@ -59,12 +59,12 @@ export function ownSeat({ view, names }, noun, laidSets, hand) {
   );
 }
 
-function seatHeader(name, handSize, score) {
+function seatHeader(name, handSize, score, isGuessed = false) {
   return h(
     "header",
     {},
     h("h2", {}, name),
-    h("span", {}, counted(handSize, "card")),
+    h("span", {}, isGuessed && "about ", counted(handSize, "card")),
     h("b.score", {}, score),
   );
 }

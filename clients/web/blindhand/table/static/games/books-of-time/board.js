@@ -15,9 +15,12 @@ export function board(/** @type {Scene} */ scene) {
   const { view, watched } = scene;
   const theirs = watched === YOU ? scene : { ...scene, moves: [] };
   if (view.phase === "over") return [scoreSheet(scene), players(scene), shelf(theirs)];
-  if (view.phase === "setup") return [players(scene), setUpHand(scene), shelf(theirs)];
+  if (view.phase === "setup")
+    return [players(scene), setUpHand(scene), slots(theirs), shelf(theirs)];
   const common = h(".common", {}, chronicle(scene), offer(scene));
-  return [recap(scene), players(scene), common, shelf(theirs), slots(theirs)];
+  // A rival's books open right under the button that asked for them.
+  const own = [shelf(theirs), slots(theirs)];
+  return [recap(scene), players(scene), watched === YOU ? [common, own] : [own, common]];
 }
 
 function players(/** @type {Scene} */ { view, names, watched, watch }) {
@@ -65,6 +68,7 @@ function chronicle(/** @type {Scene} */ scene) {
   const side = (name, leaf, ability) => ({
     title: leaf?.name ?? "Cover",
     ability,
+    key: `chronicle ${name}`,
     control: buttons(scene, ["chronicle"], { side: name }),
   });
   const left = side("left", turned, turned ? turned.back : index.chronicle.cover);

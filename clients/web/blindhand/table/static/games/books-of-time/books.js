@@ -48,6 +48,8 @@ function openBook(scene, { colour, turned, pages, cover, backCover }) {
     title: page?.name ?? "Cover",
     symbol: symbolOf(page),
     ability,
+    key: `${colour} ${name}`,
+    inWords: page && (() => pageInWords(page)),
     bonus: name === "right" && page?.bonus,
     control: buttons(scene, ["activate"], { book: colour, side: name }),
   });

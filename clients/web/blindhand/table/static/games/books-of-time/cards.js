@@ -66,13 +66,18 @@ export function pageInWords({ colour, symbol: name, front, back, bonus }) {
 
 export const emptyPlace = (...footer) => h(".page.empty", {}, h("footer", {}, footer));
 
-/** Two facing pages, each given as {title, symbol, ability, bonus, control}. */
+/** Two facing pages, each given as {title, symbol, ability, bonus, key, inWords, control}. */
 export function spread(left, right) {
-  const side = ({ title, symbol: mark, ability, bonus, control }) =>
+  const read = ({ title, ability, key = title, inWords = undefined }) => ({
+    key: `read ${key}`,
+    "aria-haspopup": "dialog",
+    onclick: () => openDialog(title, inWords?.() ?? h("p", {}, ability?.text ?? "No ability")),
+  });
+  const side = ({ title, symbol: mark, ability, bonus, control, ...rest }) =>
     h(
       ".leaf",
       {},
-      h("h3", {}, h("span", {}, title), mark),
+      h("h3", {}, h("button.title", read({ title, ability, ...rest }), h("span", {}, title), mark)),
       effect(ability, "No ability"),
       bonus && labelled("Bonus", effect(bonus)),
       control,

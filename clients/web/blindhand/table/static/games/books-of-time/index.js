@@ -32,7 +32,6 @@ export const booksOfTime = {
   cardsIn: (view) => view.componentsName,
   emblem: ({ components }) =>
     components[0].booksOfTime.books.map(({ colour }) => h("i.spine", { "data-colour": colour })),
-  isFinal: (move) => move.booksOfTime.kind === "end",
   board,
   prompt,
   story,

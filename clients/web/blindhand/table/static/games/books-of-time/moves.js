@@ -2,9 +2,9 @@
 // button shows what the server says that the move costs and gives.
 
 import { h } from "../../dom.js";
-import { capitalized, signed, YOU } from "../../words.js";
+import { capitalized, counted, signed, YOU } from "../../words.js";
 import { indexOf } from "./cards.js";
-import { amount, amounts, GOODS } from "./effects.js";
+import { amount, amounts, effect, GOODS } from "./effects.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("../../types.js").Move} Move */
@@ -34,11 +34,12 @@ const OPENS = {
   steps: "Advance",
   actions: "Action",
   choices: "Choice",
-  bonuses: "Bonus",
-  discards: "Discard",
 };
 /** That the first draw of two is followed by another is no gain. */
 const GOES_ON = { draw: "draws", "draw-top": "draws", refresh: "draws" };
+
+/** How long the reason for a closed move stays up. */
+const REFUSAL_MS = 6000;
 
 function kindOf(/** @type {Move} */ move) {
   const { kind, option } = move.booksOfTime;
@@ -56,16 +57,24 @@ function fitting(kinds, fields) {
     Object.entries(fields).every(([name, value]) => move.booksOfTime[name] === value);
 }
 
-function terms(/** @type {Move} */ move) {
-  const { cost = {}, gain = {}, opens = {}, scoreChange = 0 } = move.preview ?? {};
+function terms(/** @type {Scene} */ { components }, /** @type {Move} */ move) {
+  const { cost = {}, gain = {}, opens = {}, bonusPages = [], scoreChange = 0 } = move.preview ?? {};
+  const times = (name) => opens[name] > 1 && ` ×${opens[name]}`;
+  const bonuses = bonusPages.map((id) => [
+    h("span.word", {}, "then"),
+    effect(indexOf(components).page.get(id).bonus),
+  ]);
   const isFree = ["write", "advance"].includes(move.booksOfTime.kind) && !amounts(cost).length;
   const opened = Object.entries(OPENS)
     .filter(([name]) => opens[name] && name !== GOES_ON[kindOf(move)])
     .map(([name, text]) =>
-      h("span.verb", {}, opens[name] > 1 ? `+${text} ×${opens[name]}` : `+${text}`),
+      h("span.verb", {}, `+${text}`, times(name), opens[`paid_${name}`] && " (you pay)"),
     );
   const isIdle =
-    ["close", "turn"].includes(kindOf(move)) && !amounts(gain).length && !opened.length;
+    ["close", "turn"].includes(kindOf(move)) &&
+    !amounts(gain).length &&
+    !opened.length &&
+    !bonuses.length;
   // Leftover tokens move the score by a point or so, which is not worth a mention.
   const atTheEnd = scoreChange - (gain.points ?? 0) + (cost.points ?? 0);
   return h(
@@ -73,9 +82,15 @@ function terms(/** @type {Move} */ move) {
     {},
     isFree && h("span.word", {}, "free"),
     isIdle && h("span.word", {}, "no bonus"),
-    h("span.cost", {}, amounts(cost, "−")),
+    h(
+      "span.cost",
+      {},
+      amounts(cost, "−"),
+      opens.discards && h("b", {}, "−", counted(opens.discards, "page")),
+    ),
     amounts(gain, "+"),
     opened,
+    bonuses,
     Math.abs(atTheEnd) > 2 &&
       h("span.tag", { class: { met: atTheEnd > 0 } }, `${signed(atTheEnd)} at the end`),
   );
@@ -85,7 +100,7 @@ function moveButton(/** @type {Scene} */ scene, /** @type {Move} */ move, face) 
   const { cautions } = move.preview ?? {};
   const attributes = {
     key: move.notation,
-
+    "aria-keyshortcuts": kindOf(move) === "end" ? "E" : null,
     class: { hinted: isHinted(scene, move), wary: cautions },
     onclick: () => (cautions ? scene.pick({ confirm: move }) : scene.play(move)),
   };
@@ -93,7 +108,7 @@ function moveButton(/** @type {Scene} */ scene, /** @type {Move} */ move, face) 
     "button.choice.move",
     attributes,
     h("b", {}, face),
-    terms(move),
+    terms(scene, move),
     face !== move.label && unseen(move.label),
   );
 }
@@ -114,7 +129,7 @@ function closedButton(
   const attributes = {
     key: move.notation,
 
-    onclick: () => scene.pick({ closed }),
+    onclick: () => scene.pick({ closed }, REFUSAL_MS),
   };
   return h(
     "button.closed.move",
@@ -173,7 +188,11 @@ export function prompt(/** @type {Scene} */ scene) {
   }
   if (picked?.menu) {
     const { text, actions } = menu(scene);
-    return { text, actions: [actions, back], isTall: true };
+    return { text, actions: [actions, back], isTall: picked.menu === "turn" };
+  }
+  if (picked?.closed) {
+    const text = h("span", { role: "status" }, `Not now. ${picked.closed.reason.text}`);
+    return { text, actions: h("button.quiet", { key: "back", onclick: () => pick(null) }, "OK") };
   }
   const others = moves.filter((move) => !(kindOf(move) in ON_THE_BOARD || kindOf(move) in MENUS));
   const purse = h(
@@ -182,9 +201,7 @@ export function prompt(/** @type {Scene} */ scene) {
     GOODS.map((good) => amount(good, view.players[YOU][good])),
   );
   return {
-    text: picked?.closed
-      ? h("span", { role: "status" }, `Not now. ${picked.closed.reason.text}`)
-      : view.prompt,
+    text: view.prompt,
     actions: [
       purse,
       menuButton(scene, "turn"),

@@ -61,8 +61,9 @@ export function recap(/** @type {import("../../types.js").BooksScene} */ scene) 
       sentences,
     );
   };
-  // A seat whose bonus waited until after set-up has had two turns in a row.
-  const latest = turns.slice(first, last + 1).slice(1 - scene.names.length);
+  const isSecret = ({ events }) => events.some(({ code }) => code === "secret_choice");
+  const latest = turns.slice(first, last + 1).filter((turn) => !isSecret(turn));
+  if (latest.length === 0) return null;
   return h("section.recap", { "aria-label": "The others' last turns" }, latest.map(entry));
 }
 

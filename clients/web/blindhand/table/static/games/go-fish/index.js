@@ -27,11 +27,15 @@ const laidRanks = (laid) => laid.map((rank) => h("span.laid-rank", {}, rank));
 export const goFish = {
   id: "go-fish",
   usualPlayers: 3,
-  howToPlay: () => [
-    "Collect all four cards of a rank. On your turn, click a rank in your hand to ask one player " +
-      "for it. They must hand over all that they have, and you ask again.",
-    "If they have none, you go fish: draw a card. If it is the rank that you asked for, you go " +
-      "on; otherwise the turn passes. Four of a rank make a book, and most books wins.",
+  unit: "book",
+  idleRules: ["hostPassesTurn"],
+  howToPlay: (_info, { bookSize, giveOne, oneAskPerTurn, catchKeepsTurn }) => [
+    `Collect books, each of ${bookSize === 2 ? "a pair" : "all four cards of a rank"}. On your ` +
+      "turn, click a rank in your hand to ask one player for it. They must hand over " +
+      `${giveOne ? "one" : "all that they have"}, and ` +
+      `${oneAskPerTurn ? "the turn passes" : "you ask again"}.`,
+    "If they have none, you go fish: draw a card, and the turn passes" +
+      `${catchKeepsTurn ? ", unless it is the rank that you asked for" : ""}. Most books wins.`,
   ],
   setup: (_cards, rules) => ({ goFish: { rules } }),
   emblem: () => ["7", "Q", "Q", "A"].map(face),

@@ -26,7 +26,7 @@ export function plainGame(/** @type {import("../../types.js").GameInfo} */ info)
       h(
         "section.view",
         { "aria-label": "What you see" },
-        data(info.custom ? scene.view.view : scene.view),
+        data(scene, info.custom ? scene.view.view : scene.view),
       ),
     ],
     story: (scene) => eventLines(scene, ({ text }) => text),
@@ -39,24 +39,63 @@ function moveButton({ hint, play }, /** @type {import("../../types.js").Move} */
   return h("button.choice", attributes, move.label || move.notation);
 }
 
-function seats(/** @type {import("../../types.js").Scene} */ { names }) {
-  const seat = (name, number) => h("li", {}, h("small", {}, `Seat ${number} `), h("b", {}, name));
+function seats(/** @type {import("../../types.js").Scene} */ { names, toMove }) {
+  const seat = (name, number) =>
+    h(
+      "li",
+      { class: { active: number === toMove } },
+      h("small", {}, `Seat ${number} `),
+      h("b", {}, name),
+    );
   return h("ul.seat-list", { "aria-label": "Seats" }, names.map(seat));
 }
 
+// JSON does not say what is a seat, so only the usual names for such things are taken for one.
+const A_SEAT = /^(to move|current player|dealer|leader|declarer|maker|winner|owner|seat|player)$/i;
+const FOR_EACH_SEAT =
+  /^(players|seats|hands|hand (size|count)s|scores|points|bids|tricks( won| taken)?|coins|chips|lives|.* (by|per) (seat|player))$/i;
+const A_FRENCH_CARD = /^([2-9TJQKA]|10)([CDHS])$/;
+const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+
 const isFlat = (value) => value === null || typeof value !== "object";
 
-/** Any JSON. An object's keys arrive in no order, so they are sorted. */
-function data(value) {
-  if (value === null || value === "") return h("span.datum", {}, "–");
-  if (typeof value === "boolean") return h("span.datum", {}, value ? "yes" : "no");
-  if (isFlat(value))
-    return h("span.datum", { class: { text: typeof value === "string" } }, String(value));
+/** Any JSON, under a name. An object's keys arrive in no order, so they are sorted. */
+function data(/** @type {import("../../types.js").Scene} */ scene, value, name = "") {
+  if (isFlat(value)) return datum(scene, value, name);
   const entries = Object.entries(value);
   if (entries.length === 0) return h("span.datum", {}, "none");
-  if (Array.isArray(value) && value.every(isFlat)) return h(".data-row", {}, value.map(data));
-  if (!Array.isArray(value))
-    entries.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  const entry = ([key, each]) => h("div", {}, h("dt", {}, spaced(key)), h("dd", {}, data(each)));
-  return h("dl", { class: { list: Array.isArray(value) } }, entries.map(entry));
+  const isList = Array.isArray(value);
+  const isBySeat = isList && value.length === scene.names.length && FOR_EACH_SEAT.test(name);
+  if (isList && !isBySeat && value.every(isFlat)) {
+    return h(
+      ".data-row",
+      {},
+      value.map((each) => datum(scene, each, "", name)),
+    );
+  }
+  if (!isList) entries.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+  const entry = ([key, each]) =>
+    h(
+      "div",
+      {},
+      h("dt", {}, isBySeat ? scene.names[key] : spaced(key)),
+      h("dd", {}, data(scene, each, spaced(key))),
+    );
+  return h("dl", { class: { list: isList } }, entries.map(entry));
+}
+
+function datum(/** @type {import("../../types.js").Scene} */ scene, value, name, listName = "") {
+  const { names, moves, play } = scene;
+  if (value === null || value === "") return h("span.datum", {}, "–");
+  if (typeof value === "boolean") return h("span.datum", {}, value ? "yes" : "no");
+  if (typeof value === "number") {
+    const isSeat = A_SEAT.test(name) || (name === "Turn" && value === scene.toMove);
+    return h("span.datum", {}, (isSeat && names[value]) || String(value));
+  }
+  const [, rank, suit] = value.match(A_FRENCH_CARD) ?? [];
+  const text = suit ? rank.replace("T", "10") + SUITS[suit] : value;
+  const look = { class: { card: suit, red: suit === "D" || suit === "H" } };
+  const move = listName === "Hand" && moves.find(({ notation }) => notation === value);
+  if (!move) return h("span.datum.text", look, text);
+  return h("button.datum.text", { ...look, onclick: () => play(move) }, text);
 }

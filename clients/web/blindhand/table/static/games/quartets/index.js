@@ -10,11 +10,13 @@ import { cardName, deckOf } from "./deck.js";
 export const quartets = {
   id: "quartetnary",
   usualPlayers: 3,
-  howToPlay: () => [
+  unit: "set",
+  idleRules: ["hostPassesTurn"],
+  howToPlay: (_info, { oneAskPerTurn }) => [
     "Collect whole sets. On your turn, ask one player for a card that you lack, from a set of " +
       "which you hold at least one: click a dashed card in your hand.",
-    "If they have it, it is yours and you ask again. If not, you draw and the turn passes on. " +
-      "A full set is laid at once, and the most sets wins.",
+    `If they have it, it is yours${oneAskPerTurn ? "" : " and you ask again"}. If not, you draw ` +
+      "and the turn passes on. A full set is laid at once, and the most sets wins.",
     "Everyone hears every ask, so each one gives something away.",
   ],
   setup: (deckName, rules) => ({ quartets: { deckName, rules } }),

@@ -41,16 +41,15 @@ export function openCardNames(components, onSaved) {
     );
   const typed = (kind) =>
     [...inputs[kind]].map(([id, { value }]) => [id, value.trim()]).filter(([, name]) => name);
-  const keep = () => {
+  const keep = () =>
     save(`names/${components.name}`, { sets: typed("sets"), cards: typed("cards") });
-    onSaved();
-  };
   const about =
     "Type the names that your cards bear, in order. This browser keeps them as you type.";
-  openDialog(
+  const dialog = openDialog(
     "Card names",
     h("p", {}, about),
-    h(".card-names", { onchange: keep }, printed.sets.map(ofSet)),
+    h(".card-names", { oninput: keep, onchange: onSaved }, printed.sets.map(ofSet)),
+    h(".row", {}, h("button.primary", { onclick: () => dialog.close() }, "Done")),
   );
 }
 

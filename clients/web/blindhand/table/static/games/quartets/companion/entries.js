@@ -4,7 +4,7 @@ import { h, openDialog, redraw } from "../../../dom.js";
 import { counted, listed, YOU } from "../../../words.js";
 import { answer, whom } from "../../asking.js";
 import { cardName, setChip } from "../deck.js";
-import { choice, draftOf, question } from "./questions.js";
+import { aside, choice, draftOf, question } from "./questions.js";
 
 /**
  * @typedef {object} Diary A companion's game, as its dialogs see it.
@@ -64,7 +64,7 @@ export function openEditor(/** @type {Diary} */ diary, at, /** @type {string[]} 
     const show = (next) => {
       const asking = { tracker: diary.track(at), names: diary.names, pick: show, enter };
       const { text, actions } = question(asking, next);
-      redraw(body, h("p.question", {}, text), h(".row", {}, actions));
+      redraw(body, h("p.question", {}, text), h(".row", {}, actions, aside("Back", overview)));
       body.querySelector("button").focus();
     };
     show(draft);
@@ -77,26 +77,28 @@ export function openEditor(/** @type {Diary} */ diary, at, /** @type {string[]} 
     const onclick = () => ask(without(draftOf(diary.entries[at]), field), 1);
     return h("button.part", { "data-part": field, onclick }, content);
   };
-  redraw(
-    body,
-    h("p.question", {}, sentence(diary, diary.track(), at, part)),
-    warnings.map((text) => h("p.caution", {}, text)),
-    h("p", {}, "Tap the part that is wrong. The entries after it are kept."),
-    h(
-      ".row",
-      {},
-      choice("Remove it", () => finish(1)),
-    ),
-    h("h3", {}, "Insert before it"),
-    h(
-      ".row",
-      {},
-      choice("An ask", () => ask({ kind: "ask" }, 0)),
-      choice("A laid set", () => ask({ kind: "lay" }, 0)),
-      choice("A card that I drew", () => ask({ kind: "card" }, 0)),
-      choice("Something that I missed", () => finish(0, { gap: true })),
-    ),
-  );
+  const overview = () =>
+    redraw(
+      body,
+      h("p.question", {}, sentence(diary, diary.track(), at, part)),
+      warnings.map((text) => h("p.caution", {}, text)),
+      h("p", {}, "Tap the part that is wrong. The entries after it are kept."),
+      h(
+        ".row",
+        {},
+        choice("Remove it", () => finish(1)),
+      ),
+      h("h3", {}, "Insert before it"),
+      h(
+        ".row",
+        {},
+        choice("An ask", () => ask({ kind: "ask" }, 0)),
+        choice("A laid set", () => ask({ kind: "lay" }, 0)),
+        choice("A card that I drew", () => ask({ kind: "card" }, 0)),
+        choice("Something that I missed", () => finish(0, { gap: true })),
+      ),
+    );
+  overview();
 }
 
 /** @returns {import("./questions.js").Draft} */

@@ -41,7 +41,7 @@ function fields(saved) {
 }
 
 function namesIn(text) {
-  const others = text.split(/[,;，、]/).map((name) => name.trim());
+  const others = text.split(/[,;，、]/).map((name) => name.replace(/[\s\p{Cc}]+/gu, " ").trim());
   return [NAMES[YOU], ...others.filter(Boolean)];
 }
 

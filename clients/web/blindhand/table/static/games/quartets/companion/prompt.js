@@ -17,10 +17,16 @@ export function companionPrompt(asking, draft, pick) {
   const { tracker, names } = asking;
   if (draft === "more") return { text: "What happened?", actions: everythingElse(asking) };
   if (draft) return question(asking, draft);
+  if (tracker.unclaimed.length > 0) {
+    const [set] = tracker.unclaimed;
+    const { actions } = question(asking, { kind: "lay", set: set.id });
+    return { text: ["Who laid ", setChip(set), "?"], actions };
+  }
   if (tracker.isOver) {
     const scores = tracker.view.players.map(({ laid }) => laid.length);
     const winners = tracker.seats.filter((seat) => scores[seat] === Math.max(...scores));
-    return { text: outcome(winners, names), actions: resultList(scores, winners, names) };
+    const actions = [resultList(scores, winners, names), anotherLay(asking)];
+    return { text: outcome(winners, names), actions };
   }
   return tracker.unnamed > 0 ? ownCard(asking) : nextAsk(asking, pick);
 }
@@ -59,7 +65,7 @@ function nextAsk(/** @type {import("./questions.js").Asking} */ asking, pick) {
     actions: [
       h(".likely", {}, tracker.likelyLays.map(likely), tracker.seemsOver && ending(asking)),
       actions,
-      aside("A set was laid", () => goOn(asking, { kind: "lay" })),
+      anotherLay(asking),
       aside("I missed that", () => enter({ gap: true })),
       isCrowded
         ? [turnOf(YOU), aside("Another's turn", () => goOn(asking, { kind: "turn" }))]
@@ -69,6 +75,7 @@ function nextAsk(/** @type {import("./questions.js").Asking} */ asking, pick) {
   };
 }
 
+const anotherLay = (asking) => aside("A set was laid", () => goOn(asking, { kind: "lay" }));
 const ending = ({ enter }) => choice("The game is over", () => enter({ end: true }));
 
 function everythingElse(/** @type {import("./questions.js").Asking} */ asking) {

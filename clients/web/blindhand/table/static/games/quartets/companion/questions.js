@@ -66,6 +66,7 @@ function questionFor(/** @type {Asking} */ { tracker }, /** @type {Draft} */ dra
   if (lacks("target")) return whoWasAsked;
   const isPlain = draft.target === YOU && !draft.isUnheard && !draft.asksOwnAnswer;
   if (lacks("hit") && !isPlain) return whatWasTheAnswer;
+  if (draft.isUnheard && draft.hit && draft.target === YOU) return whichCardWasGiven;
   const isHit = draft.hit ?? tracker.hand.includes(draft.card);
   const mayCatch = tracker.rules.catchKeepsTurn && tracker.deckSize > 0 && !draft.isUnheard;
   return mayCatch && !isHit && lacks("caught") && wasItCaught;
@@ -110,6 +111,17 @@ function whichCardWasAsked(asking) {
       draft.seat !== YOU && aside(unheard, answer({ isUnheard: true })),
     ],
   };
+}
+
+function whichCardWasGiven(asking) {
+  const { tracker, answer } = asking;
+  const button = (card) => {
+    const onclick = answer({ card: card.id, isUnheard: false });
+    return choice(cardName(card), onclick, card.id);
+  };
+  const held = tracker.hand.map((id) => button(tracker.deck.card.get(id)));
+  const other = aside("Another card", answer({ set: undefined, isUnheard: false }));
+  return { text: "Which card did you hand over?", actions: [held, other] };
 }
 
 function whoWasAsked({ tracker, names, draft, answer }) {

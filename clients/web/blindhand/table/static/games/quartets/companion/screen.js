@@ -16,6 +16,11 @@ import { aside, goOn } from "./questions.js";
 import { Tracker } from "./tracker.js";
 import { upgradedEntries } from "./upgrade.js";
 
+/** The server takes no longer name for a seat. */
+const LONGEST_NAME = 40;
+/** These only repeat that something was missed, once the person has said so. */
+const AFTER_A_GAP = ["sizes_guessed", "wrong_mover", "hand_size", "missing_lay"];
+
 const HELP = [
   "Enter your hand. Then tap in each ask and its answer, each card that you draw, and each set " +
     "that another player lays. A hint appears on your turn.",
@@ -37,9 +42,9 @@ export function show(screen, game, info, saved) {
       ? upgradedEntries(deckOf(printed), { ...setUp, entries: saved.entries })
       : saved.entries;
   /** The warnings that the person has chosen to leave. */
-  const accepted = saved.accepted ?? [];
+  let accepted = saved.accepted ?? [];
   const table = new Table(screen, game, draw);
-  const advice = new Advice(screen, draw);
+  const advice = new Advice(screen, game, draw);
   let components;
   let tracker;
 
@@ -71,8 +76,10 @@ export function show(screen, game, info, saved) {
   function advise() {
     const deck = components === printed ? { deckName } : { customDeck: components.quartets };
     const state = { quartets: { ...tracker.state, rules: saved.rules, ...deck } };
-    const request = { state, seat: YOU, lenientLog: true, seatNames: names, seed: entries.length };
-    const isIdle = tracker.isOver || tracker.isOut || tracker.unnamed > 0;
+    const seatNames = names.map((name) => [...name].slice(0, LONGEST_NAME).join(""));
+    const request = { state, seat: YOU, lenientLog: true, seatNames, seed: entries.length };
+    const hasEnded = tracker.isOver || (tracker.seemsOver && tracker.isCounted);
+    const isIdle = hasEnded || tracker.isOut || tracker.unnamed > 0;
     advice.turnTo(isIdle ? null : request, true);
     table.moveOn();
   }
@@ -80,7 +87,10 @@ export function show(screen, game, info, saved) {
   function draw() {
     const ask = (fields) => goOn(asking(), { kind: "ask", seat: YOU, ...fields });
     const warnings = warningsOf(tracker, advice.hint);
-    const view = asUnderstood(tracker.view, advice.hint);
+    // What was left is forgotten once it stops, so that the like is reported again.
+    if (advice.hint?.stats)
+      accepted = accepted.filter((it) => warnings.some(({ key }) => key === it));
+    const view = { ...tracker.view, isGuessed: !tracker.isCounted };
     const scene = {
       view,
       earlier: view,
@@ -131,6 +141,7 @@ export function show(screen, game, info, saved) {
     const open = warnings.filter(({ key }) => !accepted.includes(key));
     if (open.length > 0) return caution(open.at(-1), open);
     if (advice.hint?.candidates || advice.refusal) return null;
+    if (tracker.seemsOver || tracker.isOver) return h("p", {}, "There is nothing more to ask for.");
     if (tracker.isOut) return h("p", {}, "You have no cards left, so there is nothing to advise.");
     return h("p", {}, advice.isThinking ? "Thinking…" : "A hint appears here on your turn.");
   }
@@ -159,21 +170,24 @@ export function show(screen, game, info, saved) {
   readNames();
 }
 
-/** The server's warnings, each with the entry that it is about and a key that edits do not move. */
+/** Our own warnings and the server's, each with its entry and a key that edits do not move. */
 function warningsOf(tracker, /** @type {import("../../../types.js").Hint} */ hint) {
   const { steps, log } = tracker;
-  return (hint?.logWarnings ?? []).map(({ code, event, text }) => ({
-    text,
-    at: log[event] && steps.findIndex(({ events }) => events.includes(log[event])),
-    key: JSON.stringify([code, log[event]]),
-  }));
-}
-
-/** The server's counts are better than our guesses. */
-function asUnderstood(view, /** @type {import("../../../types.js").Hint} */ hint) {
-  if (!hint?.handSizes) return view;
-  const players = view.players.map((each, seat) => ({ ...each, handSize: hint.handSizes[seat] }));
-  return { ...view, players, deckSize: hint.deckSize };
+  const hasGap = log.some(({ gap }) => gap);
+  const slips = steps.map(({ slip }, at) => ({ text: slip, at, about: [slip] }));
+  const faults = (hint?.logWarnings ?? [])
+    .filter(({ code }) => !(hasGap && AFTER_A_GAP.includes(code)))
+    .map(({ code, event, text, args }) => ({
+      text,
+      at: log[event] && steps.findIndex(({ events }) => events.includes(log[event])),
+      about: [code, log[event] ?? args],
+    }));
+  const times = new Map();
+  return [...faults, ...slips.filter(({ text }) => text)].map(({ about, ...warning }) => {
+    const key = JSON.stringify(about);
+    times.set(key, (times.get(key) ?? -1) + 1);
+    return { ...warning, key: key + "+".repeat(times.get(key)) };
+  });
 }
 
 /** Listed here, not by the referee, so that the game can be tapped in while the server is away. */

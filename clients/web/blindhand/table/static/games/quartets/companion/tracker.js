@@ -7,7 +7,11 @@ import { YOU } from "../../../words.js";
 /** @typedef {import("../../../types.js").Entry} Entry */
 
 export class Tracker {
-  /** @type {{events: any[], hit?: boolean, isDealt?: boolean}[]} What came of each entry. */
+  /**
+   * What came of each entry. A `slip` says why it cannot be true of the person's own hand, which
+   * the server never learns of, since the hand is left as it was.
+   * @type {{events: any[], hit?: boolean, isDealt?: boolean, slip?: string}[]}
+   */
   steps = [];
   /** One for each card that the person has been dealt or has drawn, but not yet named. */
   #unnamed = [];
@@ -17,6 +21,8 @@ export class Tracker {
   #shown = new Set();
   /** The seat that laid each set. */
   #laidBy = new Map();
+  /** The rivals' lays of sets that the person seems to hold a card of, each with its step. */
+  #disputed = [];
   #hasBegun = false;
   #hasEnded = false;
   /** Whether the sizes are known, rather than guessed. */
@@ -63,6 +69,18 @@ export class Tracker {
     const playing = this.seats.filter((seat) => this.#canPlay(seat));
     const hasEmptyHand = this.sizes.some((size) => size <= 0);
     return playing.length < 2 || (byDeck && this.deckSize <= 0) || (byHand && hasEmptyHand);
+  }
+
+  /** Whether the numbers of cards are known, rather than guessed after something was missed. */
+  get isCounted() {
+    return this.#isSure.hands && this.#isSure.deck;
+  }
+
+  /** The sets that someone must have laid, since the game has ended, but that nobody is given. */
+  get unclaimed() {
+    const { endsWhen, refillSize } = this.rules;
+    const isPlayedOut = !/DECK|HAND/.test(endsWhen) && (refillSize > 0 || this.deckSize === 0);
+    return this.#hasEnded && isPlayedOut ? this.deck.sets.filter((set) => !this.isLaid(set)) : [];
   }
 
   /** The person has no cards and will draw none, while the others may play on. */
@@ -135,25 +153,54 @@ export class Tracker {
     const { card, lost, ask, lay, turn, count } = entry;
     if (card !== undefined) this.#receive(card);
     else if (ask) this.#ask(ask);
-    else if (lay) this.#lay(lay.seat, this.deck.set.get(lay.set));
+    else if (lay) this.#hearLay(lay.seat, this.deck.set.get(lay.set));
     else if (turn !== undefined) this.#passTo(turn);
     else if (count) this.#count(count);
     else if (entry.noDraw) this.#takeBackDraws(entry.noDraw.isDeckEmpty);
-    else if (entry.end) this.#hasEnded = true;
+    else if (entry.end) this.#end();
     else this.#gap();
-    if (this.#holder.get(lost) === YOU) this.#holder.delete(lost);
+    if (this.#holder.get(lost) === YOU) this.#lose(lost);
     this.#settle(ask ? [ask.target, ask.seat] : []);
   }
 
   #receive(card) {
-    this.steps.at(-1).isDealt = this.isDealing;
+    const step = this.steps.at(-1);
+    const { name, set } = this.deck.card.get(card);
+    step.isDealt = this.isDealing;
+    if (this.#holder.get(card) === YOU) step.slip = `${name} was entered twice.`;
+    if (this.isLaid(set)) step.slip = `${name} cannot be yours, since ${set.name} was laid.`;
+    if (step.slip) return;
     if (this.unnamed === 0 && !this.#draw(YOU)) this.#gap();
     this.#unnamed.shift();
     this.#place(card, YOU);
   }
 
+  #lose(card) {
+    const { set } = this.deck.card.get(card);
+    this.#holder.delete(card);
+    const dispute = this.#disputed.findLast((each) => each.set === set);
+    if (!dispute || this.#placed(YOU, set) > 0) return;
+    dispute.step.slip = undefined;
+    this.#lay(dispute.seat, set);
+  }
+
+  /** A set that is known to be whole is laid with the last ask, whether or not that was entered. */
+  #end() {
+    for (const { seat, set } of this.likelyLays) this.#lay(seat, this.deck.set.get(set));
+    this.#hasEnded = true;
+  }
+
+  #hearLay(seat, set) {
+    if (seat === YOU || this.#hasEnded || this.#placed(YOU, set) === 0) return this.#lay(seat, set);
+    const step = this.steps.at(-1);
+    step.slip = `You hold a card of ${set.name}, so nobody else can have laid it.`;
+    this.#disputed.push({ seat, set, step });
+    this.#gap();
+  }
+
   #ask(/** @type {Entry["ask"]} */ ask) {
     const { seat, target, card, set, hit = this.#holder.get(card) === YOU, caught } = ask;
+    if (seat !== this.toMove && this.log.at(-1)?.gap) this.#passTo(seat);
     if (seat !== this.toMove) this.#doubt();
     const heard = card === undefined ? { unheard: true, set } : { card };
     const itsSet = this.deck.card.get(card)?.set;
@@ -172,6 +219,10 @@ export class Tracker {
     // A slip between two rivals must not take a card out of the person's own hand.
     const isKept = this.#holder.get(card) === YOU && target !== YOU;
     if ((hit || caught) && !isKept) this.#place(card, seat);
+    if ((hit || caught) && isKept) {
+      const { name } = this.deck.card.get(card);
+      this.steps.at(-1).slip = `You hold ${name}, so it cannot have come from anywhere else.`;
+    }
     const goesOn = hit ? !this.rules.oneAskPerTurn : caught;
     this.turn = goesOn ? seat : this.rules.turnToAsked ? target : seat + 1;
   }
@@ -209,8 +260,10 @@ export class Tracker {
       this.rules.hostPassesTurn && this.toMove !== this.turn % this.seats.length;
     if (seat !== this.toMove && !isHostsChoice) {
       this.#gap();
-      if (this.toMove !== YOU && this.deckSize > 0) {
-        this.sizes[this.toMove]++;
+      const inOrder = [...this.seats.slice(this.toMove), ...this.seats];
+      const passed = inOrder.slice(0, this.rules.turnToAsked ? 1 : inOrder.indexOf(seat));
+      for (const other of passed.filter((each) => each !== YOU).slice(0, this.deckSize)) {
+        this.sizes[other]++;
         this.deckSize--;
       }
     }
