@@ -74,11 +74,11 @@ cdef inline void reinforce(
 ) noexcept nogil:
     """Learns from one playout's offers, and from how much better than usual each seat did.
 
-    A weight stays at 1 until its gradient is `doubt` standard errors from 0 (dual averaging), and
-    then moves the more slowly, the larger those errors are.
+    A weight stays at 1 while its gradient is within `doubt` standard errors of 0, and moves more
+    slowly as those errors grow (dual averaging, with AdaGrad's steps).
     """
     cdef Weight* weight
-    cdef float step, noise, slope, logit
+    cdef float step, error, noise, slope, logit
     cdef float widest = 3  # logits, so that a wrong lesson can be unlearned
     cdef int i
     for i in range(count):
@@ -91,8 +91,9 @@ cdef inline void reinforce(
         step = advantages[offers[i].seat] * min(max(weight.surprise, <float>-1), <float>1)
         weight.gradient += step
         weight.squares += step * step
-        noise = doubt * sqrtf(weight.squares)
-        slope = rate / (1 + rate * noise / 2)
+        error = sqrtf(weight.squares)
+        noise = doubt * error * min(error / 4, <float>1)  # at first, luck cannot lead it far
+        slope = rate / (1 + rate * (error + noise) / 2)
         weight.gradient = min(max(weight.gradient, -noise - widest / slope), noise + widest / slope)
         logit = copysignf(slope * max(fabsf(weight.gradient) - noise, <float>0), weight.gradient)
         weight.value, weight.surprise = exp_of(logit), 0
