@@ -1,71 +1,52 @@
 """Random games, with a close look at some of their states, and then a search."""
 
-import collections
-import contextlib
 import functools
 import itertools
 import time
-from collections.abc import Iterator
 from random import Random
 from typing import Any
 
 from blindhand.check.chance import check_in_another_process, twice
+from blindhand.check.checker import MOST_GAMES, Checker, after
 from blindhand.check.realism import LEAST_GAMES
 from blindhand.check.report import Report
 from blindhand.check.secrets import SecretsCheck
-from blindhand.core.errors import InvalidArgumentError
-from blindhand.core.status import GameError
 from blindhand.custom.belief import Reasons
+from blindhand.custom.custom_game import CustomGame
 from blindhand.custom.declaration import misspelt_members
 from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import difference
 from blindhand.custom.position import CustomPosition
 from blindhand.engine.loading import Source
-from blindhand.search.halving import new_search
-from blindhand.search.search import Budget, root_prior
 
-_MOST_GAMES = 100  # for each number of seats
 _CLOSE_LOOKS = 8  # in one game, besides its first moves and its end
-_SEARCHES = 5
-_SEARCH_SECONDS = 0.1
-_GAMES_TO_SHOW_TEAMS = 10
 _MOVES_FOR_CARDS = 200
 
 
 def check_game(game: AdaptedGame, seconds: float, source: Source | None = None) -> Report:
     """Plays at least once with each number of seats. With its `source`, also in a new process."""
     checker, deadline = _Checker(game), time.monotonic() + seconds
-    for seed, players in itertools.product(range(_MOST_GAMES), game.player_counts):
+    for seed, players in itertools.product(range(MOST_GAMES), game.player_counts):
         if checker.is_hopeless or (seed and time.monotonic() > deadline):
             break
         with checker.reporting():
             checker.play(players, seed)
     with checker.reporting():
         checker.play_enough_to_show_the_cards()
-    checker.conclude()
+    checker.conclude_on_secrets()
+    checker.report.notes += misspelt_members(type(game.rules.game), CustomGame)
+    checker.conclude("scores")
     if source is not None and not checker.report.problems:
         checker.report.where = "in a new process"
         check_in_another_process(checker.report, game.rules, source)
     return checker.report
 
 
-class _Checker:
+class _Checker(Checker):
     def __init__(self, game: AdaptedGame) -> None:
-        self.report, self.is_hopeless = Report(game.id), False
-        self._game, self._rules, self._calls = game, game.rules, game.rules.calls
+        super().__init__(game)
+        self._rules, self._calls = game.rules, game.rules.calls
         self._secrets = SecretsCheck(game.rules, self.report)
-        self._results: list[list[float]] = []
-        self._decisions: list[CustomPosition] = []
-
-    @contextlib.contextmanager
-    def reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except GameError as error:
-            text = str(error).removeprefix(f"{self._game.id}.")
-            is_about_json = isinstance(error.__context__, InvalidArgumentError)
-            self.report.fail("json" if is_about_json else "fails", error.method, text)
-            self.is_hopeless |= not isinstance(error.__cause__, Exception | None)  # it hangs
 
     def play(self, players: int, seed: int) -> None:
         rules, report, rng = self._rules, self.report, Random(seed)
@@ -83,7 +64,7 @@ class _Checker:
                 self.is_hopeless = True
                 break
             played.append(move := rng.choice(rules.moves(state)))
-            report.where = table + _after(played)
+            report.where = table + after(played)
             data = twice(report, "play", functools.partial(self._step, data, move), len(played))
             original = self._step_original(original, data, move, len(played))
             states.append(data)
@@ -96,7 +77,7 @@ class _Checker:
 
         some = rng.sample(range(len(states)), min(len(states), _CLOSE_LOOKS))
         for length in sorted({0, min(1, len(played)), len(played), *some}):
-            report.where = table + _after(played[:length])
+            report.where = table + after(played[:length])
             with self.reporting():
                 self._look_closely(states[length], players, length + seed)
             if self.is_hopeless:
@@ -114,16 +95,9 @@ class _Checker:
                 state = rules.after(state, rng.choice(rules.moves(state)), rng)
             realism.add_game(states)
 
-    def conclude(self) -> None:
+    def conclude_on_secrets(self) -> None:
         self.report.where = "in every game"
         self._secrets.conclude()
-        self.report.notes += misspelt_members(self._rules.game)
-        for players in self._rules.player_counts:
-            self._check_teams([scores for scores in self._results if len(scores) == players])
-        self.report.where = "in a search"
-        if not self.is_hopeless:
-            with self.reporting():
-                self._search()
 
     def _step(self, data: Any, move: str, rng: Random) -> Any:
         state = self._rules.load(data)
@@ -178,35 +152,4 @@ class _Checker:
                 Reasons(rules, view.data, {move: notation}).facts(move)
             if "announce" in self._calls:
                 rules.text("announce", self._calls["announce"](self._calls.copy(state), notation))
-        if len(moves) > 1 and len(self._decisions) < min(self.report.games, _SEARCHES):
-            self._decisions.append(view)
-
-    def _check_teams(self, results: list[list[float]]) -> None:
-        if not results:
-            return
-        teams, alike = self._game.teams(len(results[0])), collections.defaultdict(list)
-        for seat, scores in enumerate(zip(*results, strict=True)):
-            alike[scores].append(seat)
-        if not all(any(set(team) <= set(seats) for seats in alike.values()) for team in teams):
-            self.report.fail("teams", "scores", f"scores differ within one of the teams {teams}")
-        elif len(results) >= _GAMES_TO_SHOW_TEAMS and 1 < len(alike) < len(teams):
-            found = list(alike.values())
-            self.report.notes.append(f"Some seats always scored alike. Is it `teams = {found}`?")
-
-    def _search(self) -> None:
-        playouts, began = 0, time.thread_time()
-        for view in self._decisions:
-            model = view.believe().model
-            prior = root_prior(model, view.legal_moves(), 0)
-            search = new_search(
-                model, prior, 0, Budget(deadline=time.monotonic() + _SEARCH_SECONDS)
-            )
-            search.run()
-            playouts += search.playouts
-        if playouts:
-            self.report.playouts_per_second = round(playouts / (time.thread_time() - began))
-
-
-def _after(moves: list[str]) -> str:
-    latest = "..., " * (len(moves) > 3) + ", ".join(map(repr, moves[-3:]))
-    return f", after move {len(moves)} ({latest})" if moves else ""
+        self.keep_to_search(view)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Code = Literal["secret", "imagine", "endless", "json", "random", "changes", "teams", "fails"]
+Code = Literal[
+    "secret", "imagine", "endless", "json", "random", "changes", "teams", "fails", "compiled"
+]
 
 
 class Problem(NamedTuple):

@@ -79,10 +79,10 @@ def check_attributes(game: object, title: str, attributes: Attributes) -> None:
             raise InvalidArgumentError(f"{title}.{name}", f"must be {wanted}, not {brief(value)}")
 
 
-def misspelt_members(game: CustomGame) -> list[str]:
+def misspelt_members(game: type, base: type) -> list[str]:
     """A note for each name that is very near to a hook or a setting that the game lacks."""
-    known = {name for name in vars(CustomGame) if name[0] != "_"}
-    unused = [name for name in known if getattr(type(game), name) is getattr(CustomGame, name)]
+    known = {name for name in vars(base) if name[0] != "_"}
+    unused = [name for name in known if getattr(game, name) is getattr(base, name)]
     return [
         f"blindhand does not use {name}. Did you mean {near}?"
         for name in dir(game)

@@ -8,7 +8,7 @@ from blindhand.custom.json_data import brief
 from blindhand.custom.watchdog import SECONDS, HungError
 
 _LONGEST_TEXT = 200
-_PACKAGE = Path(__file__).parent
+_CALLERS = Path(__file__).parent, Path(__file__).parents[1] / "cards" / "runtime"
 
 
 def fault(game: str, method: str, problem: str) -> GameError:
@@ -46,7 +46,7 @@ def place_of(error: BaseException) -> str:
     lines = [
         (Path(line.filename), line.lineno)
         for line in traceback.extract_tb(error.__traceback__)
-        if line.filename.endswith(".py") and Path(line.filename).parent != _PACKAGE
+        if line.filename.endswith(".py") and Path(line.filename).parent not in _CALLERS
     ]
     own = [f" ({file.name}, line {number})" for file, number in lines if file == lines[0][0]]
     return own[-1] if own else ""

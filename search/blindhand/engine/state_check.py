@@ -16,7 +16,7 @@ from blindhand.games.game import Game
 from blindhand.games.parts.logs import FoundRules, LogGame, LogPosition
 from blindhand.v1 import bot_pb2, game_pb2
 
-_MOST_REFUSALS = 3
+MOST_REFUSALS = 3
 _STATE_KEYS = {squash(name) for name in game_pb2.GameState.DESCRIPTOR.fields_by_name}
 _RECORD_KEYS = {"start", "decisions"}
 _HOLDING_KEYS = {"state", "states", "record"}
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 def holds_states(data: bytes) -> bool:
     """Says whether a file holds states or a record, and not a deck or a component set."""
     try:
-        trees = _trees(data)
+        trees = trees_in(data)
     except InvalidArgumentError:
         return False
     return len(trees) != 1 or bool(_keys(trees[0]) & (_STATE_KEYS | _RECORD_KEYS | _HOLDING_KEYS))
@@ -55,7 +55,7 @@ def check_states(catalog: Catalog, data: bytes) -> Verdict:
             raise InvalidArgumentError(path, f"is of {game.id}, but the first is of {games[0].id}")
     game = games[0]
     errors = _refusals(game, states, paths) if record is None else _refusal_of(catalog, record)
-    refusals = list(islice(errors, _MOST_REFUSALS))
+    refusals = list(islice(errors, MOST_REFUSALS))
     declared = to_tree(getattr(states[0], game.field)).get("rules", {})
     found = None
     if isinstance(game, LogGame):
@@ -84,7 +84,7 @@ def _refusal_of(catalog: Catalog, record: game_pb2.GameRecord) -> Iterator[Inval
 
 
 def _read(data: bytes) -> tuple[game_pb2.GameRecord | None, list[game_pb2.GameState]]:
-    trees = _trees(data) if holds_states(data) else []
+    trees = trees_in(data) if holds_states(data) else []
     if len(trees) > 1 or (trees and not _keys(trees[0]) & {"record", *_RECORD_KEYS}):
         return None, [_state_in(tree, index) for index, tree in enumerate(trees)]
     request = read_request(data, bot_pb2.ReviewRequest, "record", "state")
@@ -96,7 +96,7 @@ def _read(data: bytes) -> tuple[game_pb2.GameRecord | None, list[game_pb2.GameSt
     ]
 
 
-def _trees(data: bytes) -> list[object]:
+def trees_in(data: bytes) -> list[object]:
     text = data.decode(json.detect_encoding(data), errors="replace")
     lines = [line for line in text.split("\n") if line.strip()]
     if lines[1:] and all(line.startswith("{") for line in lines):

@@ -21,7 +21,7 @@ def check(
         str | None,
         typer.Argument(
             metavar="[FILE]",
-            help="A deck, a component set, one or more states, or a record; - is stdin. "
+            help="A deck, a component set, states, a record or a host's games; - is stdin. "
             "Default: the shipped deck or set.",
         ),
     ] = None,

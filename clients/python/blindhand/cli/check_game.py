@@ -1,9 +1,12 @@
 """`blindhand check --game`."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import typer
 
+from blindhand.cards.game import AdaptedCardGame
+from blindhand.check.card_game import check_card_game
 from blindhand.check.conformance import check_game
 from blindhand.check.report import Report
 from blindhand.cli.output import print_json, say
@@ -20,8 +23,11 @@ def check_games(sources: Sequence[str], only: str | None, seconds: float, as_jso
         games = [games[Names("game", [game.id for game, _ in games]).find(only, "GAME")]]
     reports = []
     for game, source in games:
-        assert isinstance(game, AdaptedGame)
-        reports.append(report := check_game(game, seconds, source))
+        if isinstance(game, AdaptedCardGame):
+            report = check_card_game(game, seconds)
+        else:
+            report = check_game(cast(AdaptedGame, game), seconds, source)
+        reports.append(report)
         if not as_json:
             _print(report)
     if as_json:

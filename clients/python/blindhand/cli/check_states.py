@@ -1,4 +1,4 @@
-"""`blindhand check` for a file of states or a record."""
+"""`blindhand check` for a file of states, a record, or a host's games."""
 
 import json
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from blindhand.cli.output import print_json, say
 from blindhand.core.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
+    from blindhand.check.host_games import Comparison
     from blindhand.engine.catalog import Catalog
     from blindhand.engine.state_check import Verdict
     from blindhand.games.game import Game
@@ -25,15 +26,23 @@ def names_a_file(argument: str, catalog: "Catalog") -> bool:
 def check_states(
     catalog: "Catalog", game: "Game | None", file: str, data: bytes, as_json: bool
 ) -> None:
+    from blindhand.check import host_games
     from blindhand.engine import state_check
 
     with options.naming_file(file):
-        verdict = state_check.check_states(catalog, data)
+        is_hosts = host_games.holds_histories(data)
+        verdict = (host_games.compare if is_hosts else state_check.check_states)(catalog, data)
         if game not in (None, verdict.game):
             raise InvalidArgumentError("", f"holds states of {verdict.game.id}")
-    if as_json:
+    refusals = [{"field": each.field, "cause": each.cause} for each in verdict.refusals]
+    if isinstance(verdict, host_games.Comparison):
+        if as_json:
+            print_json({"states": verdict.states, "refusals": refusals, "agreed": verdict.agreed})
+        else:
+            for line in _differences(verdict):
+                say(line)
+    elif as_json:
         rules, exceptions, left_open = verdict.found or (None, [], {})
-        refusals = [{"field": each.field, "cause": each.cause} for each in verdict.refusals]
         found = {"rules": rules, "except": exceptions, "open": left_open}
         print_json({"states": verdict.states, "refusals": refusals, **found})
     else:
@@ -41,6 +50,16 @@ def check_states(
             say(line)
     if verdict.refusals:
         raise typer.Exit(1)
+
+
+def _differences(comparison: "Comparison") -> Iterator[str]:
+    yield from (f"Differs: {refusal}" for refusal in comparison.refusals)
+    agreed = comparison.agreed
+    yield (
+        f"Games that agree: {agreed['games']:,} of {comparison.states:,}. "
+        f"Lists of legal moves that agree: {agreed['legal']:,}. "
+        f"Final scores that agree: {agreed['scores']:,}."
+    )
 
 
 def _findings(verdict: "Verdict") -> Iterator[str]:
