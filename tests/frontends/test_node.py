@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from blindhand.check.host_games import compare
+from blindhand.engine.catalog import Catalog
 from tests.docs.snippets import ROOT, pages, snippets_in
 from tests.release.record import EXPECTED
 
@@ -61,12 +63,12 @@ def test_the_client_sends_its_token_streams_hints_and_names_mistakes(run_typescr
     assert (printed[2], printed[-1]) == ("false", "true")
 
 
-def test_the_boardgame_io_example_finishes_a_game(start_server):
+def test_the_boardgame_io_example_finishes_a_game_by_the_librarys_rules(start_server):
     server = start_server()
     done = run("node", "examples/boardgame-io/dist/play.js", "a seed", BLINDHAND_URL=server.http)
-    assert done.stderr == ""  # where boardgame.io reports invalid moves
-    assert sum(json.loads(done.stdout.splitlines()[-1])["scores"]) == 6
-    assert server.log_text().count("ChooseMove") >= 6
+    assert done.stderr == ""  # where boardgame.io reports invalid moves, and the bot failed calls
+    assert server.log_text().count("ChooseMove") > 10
+    assert compare(Catalog(), done.stdout.encode()).agreed == {"games": 1, "legal": 0, "scores": 1}
 
 
 @pytest.mark.parametrize("game", ["quartetnary", "books-of-time", "go-fish"])

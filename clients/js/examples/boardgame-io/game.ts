@@ -1,111 +1,86 @@
-/** A small game of Quartets for boardgame.io. It knows nothing of blindhand. */
+/** One hand of Oh Hell for boardgame.io. It knows nothing of blindhand. */
 
 import type { Ctx, Game, Move, PlayerID } from "boardgame.io";
 import { INVALID_MOVE } from "boardgame.io/core";
 
-export const FAMILIES = ["owls", "foxes", "frogs", "bees", "crabs", "hares"];
-const HAND_SIZE = 4;
+export const TRICKS = 7;
+const RANKS = "23456789TJQKA";
+const DECK = [..."CDHS"].flatMap((suit) => [...RANKS].map((rank) => rank + suit));
 
-export type Card = { family: string; number: number };
+/** A rank and a suit, such as "QS". */
+export type Card = string;
 
-export type Happening =
-  | { type: "ask"; player: PlayerID; asked: PlayerID; card: Card; got: boolean }
-  | { type: "draw"; player: PlayerID }
-  | { type: "quartet"; player: PlayerID; family: string };
+export type Turn = { player: PlayerID; move: "bid" | "play"; what: number | Card };
 
 export interface Table {
-  pile: Card[];
-  hands: Record<PlayerID, Card[]>;
-  quartets: Record<PlayerID, string[]>;
-  history: Happening[];
+  dealt: Record<PlayerID, Card[]>;
+  /** Its suit is trumps. */
+  turned: Card;
+  bids: number[];
+  taken: number[];
+  trick: { player: PlayerID; card: Card }[];
+  turns: Turn[];
 }
 
-const cardsOf = (family: string) => [1, 2, 3, 4].map((number) => ({ family, number }));
-const matches = (a: Card) => (b: Card) => a.family === b.family && a.number === b.number;
-
-function layQuartets(G: Table, player: PlayerID) {
-  for (const family of FAMILIES) {
-    const others = G.hands[player].filter((card) => card.family !== family);
-    if (G.hands[player].length - others.length === 4) {
-      G.hands[player] = others;
-      G.quartets[player].push(family);
-      G.history.push({ type: "quartet", player, family });
-    }
+function options(G: Table, ctx: Ctx): Omit<Turn, "player">[] {
+  if (G.bids.length < ctx.numPlayers) {
+    // The last bid may not make the bids add up to the number of tricks.
+    const isLast = G.bids.length === ctx.numPlayers - 1;
+    const barred = isLast ? G.bids.reduce((left, bid) => left - bid, TRICKS) : -1;
+    const bids = [...Array(TRICKS + 1).keys()].filter((bid) => bid !== barred);
+    return bids.map((what) => ({ move: "bid", what }));
   }
+  const hand = G.dealt[ctx.currentPlayer].filter((card) => !G.turns.some((it) => it.what === card));
+  const following = hand.filter((card) => card[1] === G.trick[0]?.card[1]);
+  return (following.length ? following : hand).map((what) => ({ move: "play", what }));
 }
 
-function draw(G: Table, player: PlayerID) {
-  const card = G.pile.pop();
-  if (!card) return;
-  G.hands[player].push(card);
-  G.history.push({ type: "draw", player });
-  layQuartets(G, player);
+/** Notes the turn, if it is allowed. */
+function take(G: Table, ctx: Ctx, move: Turn["move"], what: Turn["what"]): boolean {
+  if (!options(G, ctx).some((it) => it.move === move && it.what === what)) return false;
+  G.turns.push({ player: ctx.currentPlayer, move, what });
+  return true;
 }
 
-function refill(G: Table, players: PlayerID[]) {
-  for (const player of players) if (G.hands[player].length === 0) draw(G, player);
+function winnerOf({ trick, turned }: Table): PlayerID {
+  const suits = [trick[0].card[1], turned[1]];
+  const power = (card: Card) => RANKS.length * suits.lastIndexOf(card[1]) + RANKS.indexOf(card[0]);
+  return trick.reduce((best, it) => (power(it.card) > power(best.card) ? it : best)).player;
 }
 
-function possibleAsks(G: Table, ctx: Ctx): [PlayerID, Card][] {
-  const hand = G.hands[ctx.currentPlayer];
-  const wanted = FAMILIES.filter((family) => hand.some((card) => card.family === family))
-    .flatMap(cardsOf)
-    .filter((card) => !hand.some(matches(card)));
-  return ctx.playOrder
-    .filter((player) => player !== ctx.currentPlayer && G.hands[player].length > 0)
-    .flatMap((player) => wanted.map((card): [PlayerID, Card] => [player, card]));
-}
-
-const ask: Move<Table> = ({ G, ctx, events, playerID: player }, asked: PlayerID, card: Card) => {
-  if (!possibleAsks(G, ctx).some(([who, what]) => who === asked && matches(card)(what))) {
-    return INVALID_MOVE;
-  }
-  const place = G.hands[asked].findIndex(matches(card));
-  G.history.push({ type: "ask", player, asked, card, got: place >= 0 });
-  if (place >= 0) {
-    G.hands[player].push(...G.hands[asked].splice(place, 1));
-    layQuartets(G, player);
-  } else {
-    draw(G, player);
-  }
-  refill(G, [asked, player]);
-  if (place < 0 || G.hands[player].length === 0) events.endTurn();
+const bid: Move<Table> = ({ G, ctx, events }, tricks: number) => {
+  if (!take(G, ctx, "bid", tricks)) return INVALID_MOVE;
+  G.bids.push(tricks);
+  events.endTurn();
 };
 
-export const Quartets: Game<Table> = {
-  name: "quartets",
-  minPlayers: 2,
-  maxPlayers: 4,
+const play: Move<Table> = ({ G, ctx, events }, card: Card) => {
+  if (!take(G, ctx, "play", card)) return INVALID_MOVE;
+  G.trick.push({ player: ctx.currentPlayer, card });
+  if (G.trick.length < ctx.numPlayers) return events.endTurn();
+  const next = winnerOf(G);
+  G.taken[Number(next)] += 1;
+  G.trick = [];
+  events.endTurn({ next });
+};
+
+export const OhHell: Game<Table> = {
+  name: "oh-hell",
+  minPlayers: 3,
+  maxPlayers: 7,
 
   setup: ({ ctx, random }) => {
-    const pile = random.Shuffle(FAMILIES.flatMap(cardsOf));
-    const G: Table = { pile, hands: {}, quartets: {}, history: [] };
-    for (const player of ctx.playOrder) {
-      G.hands[player] = pile.splice(0, HAND_SIZE);
-      G.quartets[player] = [];
-      layQuartets(G, player);
-    }
-    refill(G, ctx.playOrder);
-    return G;
+    const [turned, ...deck] = random.Shuffle(DECK);
+    const dealt = Object.fromEntries(ctx.playOrder.map((it) => [it, deck.splice(0, TRICKS)]));
+    return { dealt, turned, bids: [], taken: ctx.playOrder.map(() => 0), trick: [], turns: [] };
   },
 
-  moves: { ask },
+  moves: { bid, play },
 
-  turn: {
-    order: {
-      first: () => 0,
-      // To the left, past anyone who is out of cards.
-      next: ({ G, ctx }) =>
-        ctx.playOrder
-          .map((_, step) => (ctx.playOrderPos + step + 1) % ctx.numPlayers)
-          .find((position) => G.hands[ctx.playOrder[position]].length > 0),
-    },
+  endIf: ({ G, ctx }) => {
+    if (G.turns.length < ctx.numPlayers * (1 + TRICKS)) return;
+    return { scores: G.taken.map((tricks, seat) => tricks + (tricks === G.bids[seat] ? 10 : 0)) };
   },
 
-  endIf: ({ G }) => {
-    const laid = Object.values(G.quartets);
-    if (laid.flat().length === FAMILIES.length) return { scores: laid.map((own) => own.length) };
-  },
-
-  ai: { enumerate: (G, ctx) => possibleAsks(G, ctx).map((args) => ({ move: "ask", args })) },
+  ai: { enumerate: (G, ctx) => options(G, ctx).map(({ move, what }) => ({ move, args: [what] })) },
 };
