@@ -16,7 +16,7 @@ from tests.arena.helpers import run, run_json
 
 
 class Shed(CardGame):
-    """Play your two cards, and score their ranks and 10 times your seat. Its option brings in a mistake."""
+    """Play your two cards. The option brings in a mistake."""
 
     id, player_counts = "shed", (2, 3)
     cards = french_deck(range(2, 5))
