@@ -8,7 +8,7 @@ from blindhand.custom.json_data import brief
 from blindhand.custom.watchdog import SECONDS, HungError
 
 _LONGEST_TEXT = 200
-_CALLERS = Path(__file__).parent, Path(__file__).parents[1] / "cards" / "runtime"
+_CALLERS = [Path(__file__).parents[1] / folder for folder in ("custom", "cards/runtime", "engine")]
 
 
 def fault(game: str, method: str, problem: str) -> GameError:
