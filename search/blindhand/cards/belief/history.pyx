@@ -134,7 +134,7 @@ cdef class History:
         cdef int i, card, verb = entry.action.code >> VERB_SHIFT, verb_moves = 0, tied = 0
         cdef const Argument* argument
         cdef Cards cards = no_cards(), offered
-        cdef bint are_cards_tied = False
+        cdef bint are_cards_tied = False, takes_cards = self.machine.verbs[verb].takes_cards
         for i in range(entry.first_event, entry.last_event):
             if self.events[i].argument:
                 argument = &self.machine.verbs[verb].arguments[self.events[i].argument - 1]
@@ -164,7 +164,7 @@ cdef class History:
                     continue
                 secret.choices += 1
                 if secret.is_redrawn and not random_below(rng, secret.choices):
-                    secret.action = Action(code, offer.first.cards)
+                    secret.action = Action(code, offer.first.cards if takes_cards else cards)
         return verb_moves if secret.choices else 0
 
     def witness_game(self):

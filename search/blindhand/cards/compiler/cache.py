@@ -20,7 +20,7 @@ from blindhand.cards.runtime.acts import ACTS
 from blindhand.cards.runtime.world import OFFSETS, PILE_BYTES
 
 _BUILDER = "blindhand.cards.compiler.build"
-_BUILDERS_FILES = ("build.py", "numba_types.py", "operators.py", "primitives.py")
+_BUILDERS_FILES = ("build.py", "numba_types.py", "operators.py", "primitives.py", "shortcuts.py")
 _X86_64_V3 = ("avx2", "bmi", "bmi2", "fma", "lzcnt", "movbe")
 _CHECKSUM_BYTES = 32
 

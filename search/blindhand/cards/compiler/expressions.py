@@ -113,7 +113,9 @@ class Expressions(Scope, ABC):
     ) -> str:
         """Makes a function that runs `step` on each `item`. The steps may read `others`' names."""
         place, name = self.place(source), self.unit.fresh("loop")
-        if not isinstance(source, Comprehension):
+        if (family := self.family(source)) and family.keys:
+            source = self.over_members(source, "{0}[key_]")
+        elif not isinstance(source, Comprehension):
             source = self.parse("(each_ for each_ in {})", source, source)
         assert isinstance(source, Comprehension)
         lines, indent = list(before), ""
@@ -209,11 +211,11 @@ class Expressions(Scope, ABC):
         if family := self.family(node):
             if not family.keys:
                 return self._read(family, None)
-            return self.to_list(self.over_members(node, "{0}[key_]"))
+            return self.to_list(node)
         if node.attr == "cards" and (family := self.family(node.value)) and family.keys:
             before, step = ["cards = _as_cards(_nothing())"], ["cards = cards | item"]
             return self.lift(
-                self.over_members(node.value, "{0}[key_]"), before, step, ["return cards"]
+                node.value, before, step, ["return cards"]
             )
         if not self.is_self(node.value):
             return self._card_attribute(node)
@@ -260,6 +262,9 @@ class Expressions(Scope, ABC):
             )
             self.unit.add((line, self.place(node)) for line in lines)
             text = f"{name}({text}, {', '.join(choices)})"
+        elif (family := self.family(right)) and family.keys and family.kind != Kind.CARDS:
+            tests = self.over_members(right, "{0}[key_] == {1}", node.left)
+            text = self.lift(tests, [], ["if item: return True"], ["return False"])
         else:
             text = f"({text} in {self.value(right)})"
         return f"(not {text})" if isinstance(op, ast.IsNot | ast.NotIn) else text

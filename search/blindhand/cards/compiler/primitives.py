@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from blindhand.cards.compiler import shortcuts
 from blindhand.cards.compiler.numba_types import (
     CARD,
     CARDS,
@@ -409,7 +410,9 @@ def _act(name: str, order: str, *piles: Any, cards: int = 0) -> Any:
 def give(world: Any, source: Any, cards: Any, target: Any, under: Any) -> Any:
     need_cards(cards)
     name = "give" if cards in (CARD, WORD, NOTHING) else "give_all"
-    return _act(name, "1324", source, target, cards=2)
+    kind, write = _act(name, "1324", source, target, cards=2)
+    is_plain = cards == CARD and source == target == PLAIN_PILE
+    return kind, shortcuts.give(write) if is_plain else write
 
 
 @primitive
@@ -421,7 +424,8 @@ def show(world: Any, pile: Any, cards: Any, seat: Any) -> Any:
 
 @primitive
 def give_all(world: Any, source: Any, target: Any, under: Any) -> Any:
-    return _act("give_all", "1213", source, target)  # a pile begins with its set of cards
+    kind, write = _act("give_all", "1213", source, target)  # a pile begins with its set of cards
+    return kind, shortcuts.give_all(write) if source == target == PLAIN_PILE else write
 
 
 @primitive
@@ -462,7 +466,8 @@ def _offering(name: str, kind: Any) -> Any:
 
 @primitive
 def offer(world: Any, code: Any) -> Any:
-    return _offering("offer", NOTHING)
+    kind, write = _offering("offer", NOTHING)
+    return kind, shortcuts.offer(write)
 
 
 @primitive
@@ -472,4 +477,6 @@ def offer_set(world: Any, code: Any, cards: Any) -> Any:
 
 @primitive
 def offer_each(world: Any, code: Any, cards: Any) -> Any:
-    return _offering("offer_each", cards)
+    kind, write = _offering("offer_each", cards)
+    is_plain = len(set(Game.program.kinds)) == len(Game.program.kinds) and Game.bits == I64
+    return kind, shortcuts.offer_each(write) if is_plain else write

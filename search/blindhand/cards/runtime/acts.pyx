@@ -11,8 +11,8 @@ from libc.string cimport memcpy, memmove
 from blindhand.cards.runtime.world cimport (
     BAD_DIE, DEALT, EXACT, LIST_BYTES, MAX_CARDS, MAX_MOVES, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT,
     RAISED, READ_ONLY, ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, TOO_MANY_LISTS,
-    TOO_MANY_MOVES, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, either,
-    first_card, holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
+    TOO_MANY_MOVES, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, first_card,
+    holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
 )
 from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
 from blindhand.search.rng cimport random_below, scramble
@@ -263,21 +263,9 @@ cdef inline int64_t turn_up(World* world, Pile* pile) noexcept nogil:
     return show(world, pile, order_of(world, pile)[pile.size - 1] + EXACT, NONE)
 
 
-cdef inline bint is_plain(
-    const World* world, const Pile* source, const Pile* target
-) noexcept nogil:
-    return not (world.is_tracked | world.is_read_only | source.order | target.order)
-
-
 cdef int64_t give(
     World* world, Pile* source, Pile* target, int64_t card, int64_t under
 ) noexcept nogil:
-    if is_plain(world, source, target) and <uint64_t>card < EXACT and holds(&source.cards, card):
-        remove(&source.cards, card)
-        put(&target.cards, card)
-        source.size -= 1
-        target.size += 1
-        return 0
     if world.is_read_only or card < 0:
         return fail(world, READ_ONLY if world.is_read_only else NO_SUCH_CARD)
     return (
@@ -292,10 +280,6 @@ cdef int64_t give_all(
     """`cards` may be the source's own set. A whole ordered pile keeps its order."""
     cdef Cards left = cards[0]
     cdef int i, card, count
-    if is_plain(world, source, target) and cards == &source.cards:
-        count, source.cards, source.size = source.size, no_cards(), 0
-        target.cards, target.size = either(&target.cards, &left), target.size + count
-        return 0
     if world.is_read_only:
         return fail(world, READ_ONLY)
     count = count_cards(left)
@@ -431,7 +415,8 @@ cdef inline int64_t add_offer(World* world, int code, Bits bits, const Cards* ca
         return fail(world, TOO_MANY_MOVES if world.is_read_only else RAISED)
     space.offers_made += 1
     made.first.code, made.move, made.bits = code, code, bits
-    made.first.cards = no_cards() if cards == NULL else cards[0]
+    if cards != NULL:
+        made.first.cards = cards[0]
     return 0
 
 

@@ -53,6 +53,7 @@ cdef class Machine(Rules):
 
     # These give the world's fault, and raise only if they are interrupted.
     cdef int call(self, World* world, int64_t code, void* data) except -1 nogil
+    cdef int interpret(self, World* world, int64_t code, void* data) except -1 nogil
     cdef int try_start(self, World* world) except -1 nogil
     cdef int try_listing(self, World* world) except -1 nogil  # into the workspace's offers
     cdef int try_move(self, World* world, const Action* action) except -1 nogil
@@ -70,4 +71,3 @@ cdef class Machine(Rules):
 
 
 cdef void enter(World* world) noexcept nogil  # gives it this thread's workspace
-cdef void nth_action(const World* world, int n, Action* action) noexcept nogil

@@ -47,13 +47,32 @@ cdef void enter(World* world) noexcept nogil:
     world.workspace = <Workspace*>own_workspace(sizeof(Workspace))
 
 
-cdef void nth_action(const World* world, int n, Action* action) noexcept nogil:
+cdef inline void choose_at_random(World* world, Action* action) noexcept nogil:
     cdef const Offer* offer = world.workspace.offers
+    cdef int n = random_below(&world.rng, world.workspace.moves)
     while n >= count_bits(offer.bits):
         n -= count_bits(offer.bits)
         offer += 1
-    action[0] = offer.first
-    action.code += lowest_bit(isolate_nth_bit(offer.bits, n))
+    if offer.move >= HASHED:
+        action.cards = offer.first.cards
+    action.code = offer.first.code + lowest_bit(isolate_nth_bit(offer.bits, n))
+
+
+cdef inline void prepare(World* world, int64_t code) noexcept nogil:
+    world.fault, world.fuel, world.workspace.list_bytes = NO_FAULT, FUEL, 0
+    world.is_read_only = code < 0 and code != START
+    if code == LIST_MOVES:
+        world.workspace.offers_made = world.workspace.moves = 0
+
+
+cdef inline int conclude(World* world, bint has_failed) noexcept nogil:
+    """Gives the fault of the call that has just ended."""
+    cdef int turn = numbers_of(world)[TURN]
+    if has_failed:
+        world.fault = world.fault or RAISED
+    elif <unsigned int>turn >= <unsigned int>world.players and turn != NONE:
+        world.fault = BAD_TURN
+    return world.fault
 
 
 @cython.final
@@ -109,27 +128,21 @@ cdef class Machine(Rules):
     # Calls that may fail
 
     cdef inline int call(self, World* world, int64_t code, void* data) except -1 nogil:
-        cdef bint has_failed
-        world.fault, world.fuel, world.workspace.list_bytes = NO_FAULT, FUEL, 0
-        world.is_read_only = code < 0 and code != START
-        if self.entry_point != NULL:
-            has_failed = self.entry_point(world, code, data)
-        else:
-            with gil:
-                has_failed = self.interpreter.fails(<size_t>world, code, <size_t>data)
-        if has_failed and not world.fault:
-            world.fault = RAISED
-        elif not has_failed and not world.is_read_only:
-            if not 0 <= numbers_of(world)[TURN] < self.players and numbers_of(world)[TURN] != NONE:
-                world.fault = BAD_TURN
-        return world.fault
+        cdef EntryPoint entry_point = self.entry_point
+        prepare(world, code)
+        if entry_point == NULL:
+            return conclude(world, self.interpret(world, code, data))
+        return conclude(world, entry_point(world, code, data))
+
+    cdef int interpret(self, World* world, int64_t code, void* data) except -1 nogil:
+        with gil:
+            return self.interpreter.fails(<size_t>world, code, <size_t>data)
 
     cdef int try_start(self, World* world) except -1 nogil:
         world.is_read_only = False
         return world.fault if shuffle(world, pile_of(world, 0)) else self.call(world, START, NULL)
 
     cdef inline int try_listing(self, World* world) except -1 nogil:
-        world.workspace.offers_made = world.workspace.moves = 0
         if not self.call(world, LIST_MOVES, NULL):
             if not world.workspace.moves:
                 world.fault = NO_MOVES
@@ -283,19 +296,31 @@ cdef class Machine(Rules):
             return numbers_of(game)[TURN] == NONE
         while start.length < game.length - 1 or start.length < game.length and game.is_read_only:
             self.try_listing(start)  # the same moves again, up to the call that failed
-            nth_action(start, random_below(&start.rng, start.workspace.moves), &action)
+            choose_at_random(start, &action)
             self.try_move(start, &action)
         if game.is_read_only:
             self.explain(start, LIST_MOVES, NULL, game)
         self.try_listing(start)
-        nth_action(start, random_below(&start.rng, start.workspace.moves), &action)
+        choose_at_random(start, &action)
         self.explain(start, action.code, &action.cards, game)
 
     cdef inline int play_to_the_end(self, World* world, Action* action) except -1 nogil:
-        while numbers_of(world)[TURN] != NONE and world.length < self.move_cap:
+        """Compiled rules go round the first loop, which is the second with nothing to spare."""
+        cdef EntryPoint entry_point = self.entry_point
+        cdef const int32_t* turn = numbers_of(world) + TURN
+        cdef int cap = self.move_cap if entry_point != NULL and not self.has_sets else 0
+        while turn[0] != NONE and world.length < cap:
+            prepare(world, LIST_MOVES)
+            if entry_point(world, LIST_MOVES, NULL) or not world.workspace.moves:
+                break
+            choose_at_random(world, action)
+            world.length, world.is_read_only = world.length + 1, False
+            if conclude(world, entry_point(world, action.code, NULL)):
+                return world.fault
+        while turn[0] != NONE and world.length < self.move_cap:
             if self.try_listing(world):
                 return world.fault
-            nth_action(world, random_below(&world.rng, world.workspace.moves), action)
+            choose_at_random(world, action)
             if self.try_move(world, action):
                 return world.fault
         return NO_FAULT

@@ -78,7 +78,7 @@ cdef struct Action:  # a move with its arguments
 
 
 cdef struct Offer:  # up to 64 legal moves: `first`, with each set bit added to its code
-    Action first
+    Action first  # its cards are set only if its verb takes several
     int32_t move  # the search's number for `first`
     Bits bits
 
