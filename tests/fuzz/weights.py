@@ -41,7 +41,7 @@ def try_weights(data):
     shape = SHAPES[0 if kind in AS_FILE else kind % len(SHAPES)]
     try:
         if kind in AS_FILE:
-            text = weights_file.read_weights_file(rest).weights_for(2)
+            text = weights_file.read_weights_file(rest).fit_for(2).weights
         else:
             text = _packed({"net": shape}, rest)
         network = weights_file.unpack(text, {"net": shape})["net"]

@@ -102,7 +102,7 @@ class Fitter:
             if not (self._sets_carry_weights and isinstance(self.game, ComponentGame)):
                 raise
             return str(getattr(read_document(content, self.game.components_type), _WEIGHTS))
-        return file.weights_for(players)
+        return file.fit_for(players).weights
 
     def fitted_set_path(self, out: Path) -> Path | None:
         """Where a set carries its own weights, a copy with the fit in it goes beside `out`."""

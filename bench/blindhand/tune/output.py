@@ -27,7 +27,15 @@ class Output:
         self._kept = stored if keep else None
 
     def add(self, players: list[int], fit: Fit) -> None:
-        self.fits.append(StoredFit(players, fit.curve, pack(fit.networks)))
+        self.fits.append(
+            StoredFit(
+                players,
+                fit.curve,
+                pack(fit.networks),
+                fit.self_play.rules,
+                dict(fit.self_play.constants),
+            )
+        )
         self.players = sorted(self.players + players)
         kept = [
             replace(each, players=rest)

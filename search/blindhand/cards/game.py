@@ -1,10 +1,15 @@
 """The adapter that makes a CardGame a game like any other."""
 
 import array
-from collections.abc import Callable, Mapping
+import functools
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any
 
+from blindhand.cards.ai.fitted import weights_name
+from blindhand.cards.ai.self_play import CardSelfPlay
 from blindhand.cards.belief.history import UNKNOWN
 from blindhand.cards.card_game import CardGame
 from blindhand.cards.position import FullPosition, View
@@ -18,6 +23,7 @@ from blindhand.custom.game import START_SEAT, WrittenGame
 from blindhand.custom.json_data import brief, read_struct, read_value, step_to
 from blindhand.custom.position import new_chance_seed
 from blindhand.games.game import Position
+from blindhand.games.parts.fitting import FittedGame
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import custom_pb2, game_pb2, referee_pb2
 
@@ -29,18 +35,45 @@ Upgrade = Callable[[Any, int | None], Any]
 """An Upgrade turns a stored state, or a seat's view, into today's form."""
 
 
-class AdaptedCardGame(WrittenGame):
+class AdaptedCardGame(WrittenGame, FittedGame):
     def __init__(
         self,
         game: type[CardGame],
         upgrade: Upgrade | None = None,
         *,
         is_compiled: bool | None = None,
+        weights: Mapping[str, bytes] | None = None,
     ) -> None:
-        self.rules, self._upgrade = Ruleset(game, is_compiled=is_compiled), upgrade
+        """`weights` has files' contents by their names. By default they lie beside the rules."""
+        self._weights, self._upgrade = weights, upgrade
+        self.rules = Ruleset(game, is_compiled=is_compiled, read_weights=self._read_weights)
+        self.find_rules: Callable[[], Ruleset] = functools.partial(_rules_of, game)
+        """This can be pickled, for a fit's workers."""
+
         defaults = {name: option.default for name, option in self.rules.layout.options.items()}
         super().__init__(game, defaults, _EXPERTS_PLAYOUTS)
         self.usual_players = game.usual_players or self.player_counts[0]
+
+    @property
+    def weights_path(self) -> Path:
+        rules_file = Path(self.declared.start.__code__.co_filename)
+        module_file = getattr(sys.modules.get(self.declared.__module__), "__file__", None)
+        return Path(module_file or rules_file).with_name(weights_name(self.id))
+
+    @property
+    def tables_fitted_together(self) -> Sequence[Sequence[int]]:  # type: ignore[override]
+        return [self.player_counts]
+
+    def self_play(
+        self, players: Sequence[int], components: str = "", options: Mapping[str, Any] | None = None
+    ) -> CardSelfPlay:
+        checked = {name: self._read_choice(name, it) for name, it in (options or {}).items()}
+        return CardSelfPlay(self.find_rules, players, checked)
+
+    def _read_weights(self) -> bytes | None:
+        if self._weights is not None:
+            return self._weights.get(weights_name(self.id))
+        return self.weights_path.read_bytes() if self.weights_path.exists() else None
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
         options = read_struct(request.custom.options, "options")
@@ -187,6 +220,11 @@ class AdaptedCardGame(WrittenGame):
             raise InvalidArgumentError(f"chance[{used}]", "is more than the moves have used")
         check_snapshot(data, snapshot(setup, position.table, position.observer), "the moves lead")
         return FullPosition(position.steps, chance_seed or str(position.table.knowledge(0)))
+
+
+@functools.lru_cache(maxsize=8)
+def _rules_of(game: type[CardGame]) -> Ruleset:
+    return Ruleset(game)
 
 
 def _entry_as_data(entry: custom_pb2.HistoryEntry, path: str) -> dict[str, Any]:

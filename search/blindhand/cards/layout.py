@@ -3,6 +3,7 @@
 The record holds only whole numbers. A word, such as "hearts", is its place in the vocabulary.
 """
 
+import functools
 import inspect
 import itertools
 import keyword
@@ -16,7 +17,14 @@ from typing import Any, Literal, NamedTuple
 from blindhand.cards.card_game import CardGame
 from blindhand.cards.deck import LARGEST_NUMBER, Card, Cards, Deck
 from blindhand.cards.declarations import Audience, Declared, Number, Option, Seat, Zone
-from blindhand.cards.runtime.world import MAX_NUMBERS, MAX_PILES, NONE, VERB_SHIFT
+from blindhand.cards.runtime.world import (
+    MAX_NUMBERS,
+    MAX_PILES,
+    MAX_ROLES,
+    MAX_SUITS,
+    NONE,
+    VERB_SHIFT,
+)
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.names import suggest
 from blindhand.custom.declaration import ATTRIBUTES, check_attributes
@@ -121,6 +129,30 @@ class Layout:
             self._move_type(number, name, method, kinds[name])
             for number, (name, method) in enumerate(methods.items())
         ]
+
+    @functools.cached_property
+    def suit_name(self) -> str:
+        """The networks take the first attribute that is one of a few words for a card's suit."""
+        deck = self.deck
+        names = (it for it, values in deck.attributes.items() if len(values) < MAX_SUITS)
+        return next(filter(deck.is_category, names), "")
+
+    @property
+    def suits(self) -> Sequence[Any]:
+        """Cards that have no suit, such as jokers, count as a further one."""
+        if not self.suit_name:
+            return ()
+        return list(dict.fromkeys(getattr(card, self.suit_name) for card in self.deck))
+
+    @property
+    def roles(self) -> list[int]:
+        """These are the slots of the open Numbers that hold a suit, such as trumps."""
+        return [
+            family.first
+            for family in self.numbers.values()
+            if family.words and set(family.words) <= set(self.suits) and not family.keys
+            if getattr(family.declared, "seen_by", Audience.ALL) == Audience.ALL
+        ][:MAX_ROLES]
 
     def mistake(self, member: str, cause: str) -> InvalidArgumentError:
         return InvalidArgumentError(f"{self.game.__name__}.{member}".rstrip("."), cause)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from blindhand.cards.card_game import CardGame
@@ -58,12 +58,22 @@ class TablePlan(NamedTuple):
     verbs: Sequence[tuple[bool, Sequence[tuple[int, int, int]]]]
     move_cap: int
     has_own_wins: bool
+    suits: Sequence[int]
+    suit_words: Sequence[int]
+    role_slots: Sequence[int]
 
 
 class Ruleset:
     """BLINDHAND_UNCOMPILED=1 runs every game's rules as the Python that they are."""
 
-    def __init__(self, game: type[CardGame], *, is_compiled: bool | None = None) -> None:
+    def __init__(
+        self,
+        game: type[CardGame],
+        *,
+        is_compiled: bool | None = None,
+        read_weights: Callable[[], bytes | None] = lambda: None,
+    ) -> None:
+        self.read_weights = read_weights
         self.game, self.id, self.layout = game, game.id, Layout(game)
         if is_compiled is None:
             is_compiled = os.environ.get("BLINDHAND_UNCOMPILED", "0") in ("", "0")
@@ -118,7 +128,7 @@ class Setup:
 
     @functools.cached_property
     def machine(self) -> Machine:
-        layout, game = self.layout, self.rules.game
+        layout, game, suits = self.layout, self.rules.game, self.layout.suits
         plan = TablePlan(
             self.players,
             [card._kind for card in layout.deck],
@@ -136,6 +146,9 @@ class Setup:
             ],
             game.move_cap,
             game.wins is not CardGame.wins,
+            [suits.index(getattr(card, layout.suit_name)) for card in layout.deck if suits],
+            [layout.word_numbers[suit] or -1 for suit in suits],
+            layout.roles,
         )
         address = self.rules.entry_point
         interpreter = Interpreter(
@@ -149,6 +162,13 @@ class Setup:
         """These seats were the first to move in a few trial deals."""
         deals = (Table(self.machine).after(None, seed)[0] for seed in range(_TRIAL_DEALS))
         return {table.number(TURN) for table in deals}
+
+    @property
+    def teams(self) -> Sequence[Sequence[int]]:
+        teams = self.rules.game.teams
+        return (
+            teams if sum(map(len, teams)) == self.players else [[it] for it in range(self.players)]
+        )
 
     @property
     def hands(self) -> list[int]:

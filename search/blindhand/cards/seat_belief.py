@@ -1,10 +1,14 @@
 """What one seat makes of its history: the worlds that fit it, and the search over them."""
 
 import functools
-from collections.abc import Callable, Iterable
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from blindhand.cards.advice import CardAdviser
+from blindhand.cards.ai.evaluator import FittedEvaluator, ReadingSampler
+from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.belief.history import History
 from blindhand.cards.belief.sampler import CardSampler, Walk
 from blindhand.cards.ruleset import Setup
@@ -12,8 +16,21 @@ from blindhand.cards.runtime.table import Table
 from blindhand.games.game import Level, Position
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.search.evaluator import Evaluator
+from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
 from blindhand.search.rollouts import learning_model
+from blindhand.search.sampler import Sampler
+from blindhand.search.search import Budget, Prior
+
+SETTINGS = SearchSettings(
+    root_width=4, root_margin=6, prior_weight=0.3, exploration=0.3, tree_margin=4, max_depth=8
+)
+HORIZON = 40  # choices of all the seats together, after which the value ends a playout
+PLAYOUT_TEMPERATURE = 0.7
+WORLDS_COMPARED, TRUST_IN_READING = 6, 1.0
+
+# These levels do not search. Hard searches on a part of the expert's budget.
+_TEMPERATURES = {Level.BEGINNER: 5.0, Level.EASY: 2.5, Level.MEDIUM: 1.3}
 
 
 class Knowledge(NamedTuple):
@@ -30,17 +47,48 @@ class CardBelief(AdvisingBelief):
     def __init__(self, knowledge: Knowledge, level: Level) -> None:
         self._knowledge, self._setup, self._level = knowledge, knowledge.setup, level
         self._sampler = CardSampler(knowledge.history)
+        weights = weights_of(self._setup.rules)
+        self._player = weights and weights.player(self._setup)
         self.salt = knowledge.witness.knowledge(knowledge.history.seat) % 2**22
 
     @functools.cached_property
     def model(self) -> Model:  # type: ignore[override]
-        game = self._setup.rules.game
+        game, seat = self._setup.rules.game, self._sampler.seat
+        if self._player:
+            settings = SETTINGS._replace(root_width=1) if self._level in _TEMPERATURES else SETTINGS
+            evaluator = FittedEvaluator(self._player, seat, HORIZON, PLAYOUT_TEMPERATURE)
+            return Model(self._setup.machine, self._read_worlds, evaluator, settings)
         return learning_model(
             self._setup.machine,
             self._sampler,
             CardSampler(self._knowledge.spectators_history()),
             win_weight=0 if game.for_points else 1,
             horizon=game.move_cap,
+        )
+
+    def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
+        """A low level draws from a blurred policy, so it errs most where the call is close."""
+        if not self._player:
+            return super().prior(moves, seed, budget, stop)
+        logits = dict(zip(moves, self._player.logits(self._knowledge.witness, moves), strict=True))
+        if temperature := _TEMPERATURES.get(self._level):
+            rng = random.Random(seed)
+            logits = {it: logits[it] - temperature * math.log(rng.expovariate(1)) for it in moves}
+        return Prior.of_moves(dict(sorted(logits.items(), key=lambda pair: -pair[1])))
+
+    def policy_move(self, moves: Sequence[int], seed: int) -> int:
+        if not self._player:
+            return random.Random(seed).choice(moves)
+        logits = self._player.logits(self._knowledge.witness, moves)
+        return moves[logits.index(max(logits))]
+
+    @functools.cached_property
+    def _read_worlds(self) -> Sampler:
+        if not self._player or WORLDS_COMPARED < 2:
+            return self._sampler
+        witness = self._knowledge.witness
+        return ReadingSampler(
+            self._sampler, self._player, witness, WORLDS_COMPARED, TRUST_IN_READING
         )
 
     @property

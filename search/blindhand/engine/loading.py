@@ -18,9 +18,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, cast
 
+from blindhand.cards.ai.fitted import WEIGHTS_SUFFIX, weights_of
 from blindhand.cards.card_game import CardGame
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.cards.library.served import library
+from blindhand.cards.ruleset import Ruleset
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import suggest
 from blindhand.custom.custom_game import CustomGame
@@ -44,6 +46,8 @@ class GameFile(NamedTuple):
     path: Path
     text: bytes
     class_name: str = ""
+    weights: tuple[tuple[str, bytes], ...] = ()
+    """These are the names and contents of the files beside it that card games were fitted into."""
 
 
 Source = str | Path | GameFile | type[CardGame] | type[CustomGame] | CustomGame
@@ -60,7 +64,10 @@ def read_source(source: Source) -> Source:
         return source
     path = Path(name).expanduser()
     try:
-        return GameFile(path.resolve(), path.read_bytes(), class_name)
+        text, files = path.read_bytes(), sorted(path.parent.glob(f"*{WEIGHTS_SUFFIX}"))
+        named = [it for it in files if it.name.removesuffix(WEIGHTS_SUFFIX).encode() in text]
+        weights = tuple((it.name, it.read_bytes()) for it in named)
+        return GameFile(path.resolve(), text, class_name, weights)
     except OSError as error:
         raise InvalidArgumentError(name, f"cannot be read: {error.strerror}") from None
 
@@ -71,7 +78,7 @@ def load(source: Source) -> list[WrittenGame]:
     if isinstance(source, GameFile):
         with _reporting(source.path.name):
             classes = _classes(_run(source.path, source.text), source.class_name)
-            return [_adapt(each) for each in classes]
+            return [_adapt(each, source) for each in classes]
     if isinstance(source, str) and source in library():
         return [library()[source]]
     if isinstance(source, str):
@@ -174,12 +181,24 @@ def _classes(module: ModuleType, name: str) -> Iterable[object]:
     return [game for game in found if not is_only_a_base(game)]
 
 
-def _adapt(game: object) -> WrittenGame:
+@functools.lru_cache(maxsize=8)
+def _card_rules(file: GameFile, game_id: str) -> Ruleset:
+    return next(
+        it.rules for it in load(file) if isinstance(it, AdaptedCardGame) and it.id == game_id
+    )
+
+
+def _adapt(game: object, file: GameFile | None = None) -> WrittenGame:
     card_game = type(game) if isinstance(game, CardGame) else game
     if inspect.isclass(card_game) and issubclass(card_game, CardGame):
         if (served := library().get(getattr(card_game, "id", ""))) and served.declared is card_game:
             return served
-        adapted = AdaptedCardGame(card_game)
+        adapted = AdaptedCardGame(card_game, weights=dict(file.weights) if file else None)
+        if file:
+            adapted.find_rules = functools.partial(
+                _card_rules, file._replace(weights=()), adapted.id
+            )
         _ = adapted.rules.entry_point  # so that rules which cannot compile are refused now
+        weights_of(adapted.rules)  # and weights that cannot be used are named now
         return adapted
     return AdaptedGame(check_declaration(game))

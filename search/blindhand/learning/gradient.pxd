@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport int16_t
 
+from blindhand.learning.kernels cimport Input
 from blindhand.learning.network cimport MAX_LAYERS, Network
 
 
@@ -25,5 +26,14 @@ cdef class Gradient:
 
     # Adds an example in fixed point, with the loss's slope by each output.
     cdef void add(self, const int16_t* row, const float* slopes) noexcept nogil
+    # Adds an example by its first layer's sums, and gives the slopes by those. The next method
+    # takes them back to the inputs, of which examples may share some, and once to the biases.
+    cdef void add_sparse(
+        self, const float* sums, const float* slopes, float* first_slopes
+    ) noexcept nogil
+    cdef void add_first_layer(
+        self, const Input* inputs, int count, const float* first_slopes, bint with_biases
+    ) noexcept nogil
+
     cdef void forward(self) noexcept nogil
     cdef void backward(self) noexcept nogil

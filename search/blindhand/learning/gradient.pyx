@@ -3,8 +3,8 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from blindhand.learning.kernels cimport add_product
-from blindhand.learning.network cimport Layer, from_fixed
+from blindhand.learning.kernels cimport add_inputs, add_product, spread
+from blindhand.learning.network cimport MAX_WIDTH, Layer, from_fixed
 
 import numpy as np
 
@@ -41,6 +41,50 @@ cdef class Gradient:
         if self.waiting == BATCH:
             self.forward()
             self.backward()
+
+    cdef void add_sparse(
+        self, const float* sums, const float* slopes, float* first_slopes
+    ) noexcept nogil:
+        cdef Input active[MAX_LAYERS][MAX_WIDTH + 1]  # each layer's inputs that are not 0
+        cdef Input sloped[MAX_WIDTH + 1]
+        cdef int counts[MAX_LAYERS]
+        cdef float units[MAX_WIDTH]
+        cdef float back[MAX_WIDTH]
+        cdef const Layer* layer
+        cdef int index, i, count, last = self.network.depth - 1
+        for index in range(1, last + 1):
+            layer, count = &self.network.layers[index], 0
+            for i in range(layer.inputs):
+                active[index][count] = Input(i, sums[i])
+                count += sums[i] > 0
+            counts[index] = count
+            if index < last:
+                memcpy(units, layer.biases, layer.width * sizeof(float))
+                add_inputs(units, layer.weights, layer.width, active[index], count)
+                sums = units
+        memset(first_slopes, 0, self.network.layers[last].width * sizeof(float))
+        memcpy(first_slopes, slopes, self.network.outputs * sizeof(float))
+        for index in range(last, 0, -1):
+            layer, count = &self.network.layers[index], 0
+            active[index][counts[index]] = Input(layer.inputs, 1)  # the biases
+            spread(
+                self.tapes[index].total, first_slopes, layer.width, active[index], counts[index] + 1
+            )
+            for i in range(layer.width):
+                sloped[count] = Input(i, first_slopes[i])
+                count += first_slopes[i] != 0
+            memset(back, 0, layer.inputs * sizeof(float))
+            add_inputs(back, self.tapes[index].transposed, layer.inputs, sloped, count)
+            memset(first_slopes, 0, layer.inputs * sizeof(float))
+            for i in range(counts[index]):
+                first_slopes[active[index][i].index] = back[active[index][i].index]
+
+    cdef void add_first_layer(
+        self, const Input* inputs, int count, const float* first_slopes, bint with_biases
+    ) noexcept nogil:
+        cdef Input bias = Input(self.network.inputs, 1)
+        spread(self.tapes[0].total, first_slopes, self.network.width, inputs, count)
+        spread(self.tapes[0].total, first_slopes, self.network.width, &bias, with_biases)
 
     cdef void forward(self) noexcept nogil:
         cdef int index, row, part, unit, width, parts = self.parts

@@ -247,6 +247,48 @@ BH_TARGET static void BH_NAME(sparse_layer)(const float *shared, const float *ow
     }
 }
 
+BH_HELPER void BH_NAME(inputs_tile)(int vectors, float *out, const float *weights, int width,
+                                    const bh_input *inputs, int count) {
+    Floats sums[8];
+    BH_UNROLLED for (int v = 0; v < vectors; v++) sums[v] = ((Floats *)out)[v];
+    for (const bh_input *input = inputs; input < inputs + count; input++)
+        BH_UNROLLED for (int v = 0; v < vectors; v++)
+            sums[v] += input->value * ((const Floats *)(weights + input->index * width))[v];
+    BH_UNROLLED for (int v = 0; v < vectors; v++) ((Floats *)out)[v] = sums[v];
+}
+
+BH_HELPER void BH_NAME(spread_tile)(int vectors, float *total, const float *amounts, int width,
+                                    const bh_input *inputs, int count) {
+    Floats row[8];
+    BH_UNROLLED for (int v = 0; v < vectors; v++) row[v] = ((const Floats *)amounts)[v];
+    for (int i = 0; i < count; i++) {
+        float value = inputs[i].value;
+        Floats *place = (Floats *)(total + inputs[i].index * width);
+        BH_UNROLLED for (int v = 0; v < vectors; v++) place[v] += value * row[v];
+    }
+}
+
+#define BH_TILES(tile, out, in, vectors)                             \
+    for (; j + vectors * BH_LANES <= width; j += vectors * BH_LANES) \
+    BH_NAME(tile)(vectors, out + j, in + j, width, inputs, count)
+
+BH_TARGET static void BH_NAME(add_inputs)(float *sums, const float *weights, int width,
+                                          const bh_input *inputs, int count) {
+    int j = 0;
+    BH_TILES(inputs_tile, sums, weights, 8);
+    BH_TILES(inputs_tile, sums, weights, 4);
+    BH_TILES(inputs_tile, sums, weights, 1);
+}
+
+BH_TARGET static void BH_NAME(spread)(float *total, const float *amounts, int width,
+                                      const bh_input *inputs, int count) {
+    int j = 0;
+    BH_TILES(spread_tile, total, amounts, 8);
+    BH_TILES(spread_tile, total, amounts, 4);
+    BH_TILES(spread_tile, total, amounts, 1);
+}
+
+#undef BH_TILES
 #undef Floats
 #undef Ints
 #undef Words

@@ -16,6 +16,11 @@
 enum { BH_UNIT_BITS = 10, BH_WEIGHT_BITS = 12 };
 enum { BH_MOST_ROWS = 32, BH_MOST_INPUTS = 128 }; /* for running_layer */
 
+typedef struct {
+    int index;
+    float value;
+} bh_input;
+
 #define BH_UNROLLED _Pragma("GCC unroll 8")
 
 #define BH_LANES 4

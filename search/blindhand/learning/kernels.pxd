@@ -40,3 +40,17 @@ cdef extern from "blindhand/learning/kernels.h" nogil:
         const float* shared, const float* own, int parts, int inputs, const float* weights,
         const float* biases, int width, float* sums,
     ) noexcept
+
+    ctypedef struct Input "bh_input":  # one that is not 0, where most are
+        int index
+        float value
+
+    # Adds each input's row of weights, times its value, to the sums.
+    void add_inputs "BH_KERNEL(add_inputs)" (
+        float* sums, const float* weights, int width, const Input* inputs, int count
+    ) noexcept
+
+    # The other way: adds the amounts, times each input's value, to that input's row.
+    void spread "BH_KERNEL(spread)" (
+        float* total, const float* amounts, int width, const Input* inputs, int count
+    ) noexcept

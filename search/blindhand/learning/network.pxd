@@ -46,6 +46,8 @@ cdef class Network:
     cdef void revise(
         self, float* sums, int first, float* old, const float* now, int count
     ) noexcept nogil
+    # Adds some inputs, which were 0 until now.
+    cdef void add_inputs(self, float* sums, const kernels.Input* inputs, int count) noexcept nogil
     cdef void finish(self, const float* sums, float* outputs) noexcept nogil
     # Each part's first-layer sums are `shared` plus its own row of `part_sums`.
     cdef void finish_pooled(

@@ -26,7 +26,7 @@ cdef class Network:
         self.inputs, self.outputs = len(architecture.features), len(architecture.outputs)
         self.width, self.depth, self.arrays = hidden[0], len(hidden) + 1, []
         for index, (weights, biases) in enumerate(architecture.layers(self.parameters)):
-            self.layers[index] = lay_out(weights, biases, self.arrays)
+            self.layers[index] = lay_out(weights, biases, self.arrays, self.runs_in_fixed_point)
 
     @property
     def runs_in_fixed_point(self):
@@ -71,6 +71,9 @@ cdef class Network:
         kernels.revise(
             sums, self.layers[0].weights + first * self.width, self.width, old, now, count
         )
+
+    cdef void add_inputs(self, float* sums, const kernels.Input* inputs, int count) noexcept nogil:
+        kernels.add_inputs(sums, self.layers[0].weights, self.width, inputs, count)
 
     cdef void finish(self, const float* sums, float* outputs) noexcept nogil:
         self.finish_pooled(sums, NULL, 0, outputs)
@@ -126,15 +129,17 @@ cdef class Network:
         return outputs
 
 
-cdef Layer lay_out(weights, biases, list arrays) except *:
+cdef Layer lay_out(weights, biases, list arrays, bint has_fixed_point) except *:
     inputs, outputs = weights.shape
     width = outputs + -outputs % LANES
     padded = np.zeros((inputs + 2, width), np.float32)  # a row to make pairs, then the biases
     padded[:inputs, :outputs], padded[inputs + 1, :outputs] = weights, biases
+    cdef const float* floats = <const float*>keep(padded, arrays)
+    if not has_fixed_point:
+        return Layer(inputs, width, floats, floats + <int>((inputs + 1) * width), NULL, NULL)
     fixed = np.rint(padded * (1 << kernels.WEIGHT_BITS)).clip(-32767, 32767)
     pairs = fixed[: inputs + inputs % 2].reshape(-1, 2, width).swapaxes(1, 2)
     fixed_biases = fixed[inputs + 1] * FIXED_ONE
-    cdef const float* floats = <const float*>keep(padded, arrays)
     return Layer(
         inputs,
         width,
@@ -149,7 +154,7 @@ cdef const void* keep(array, list arrays) except NULL:
     """A copy that starts on a cache line, so that no vector straddles two."""
     cdef unsigned char[::1] block = np.empty(array.nbytes + 64, np.uint8)
     cdef unsigned char* start = &block[0] + (-<size_t>&block[0] & 63)
-    cdef bytes content = array.tobytes()
-    memcpy(start, <const char*>content, len(content))
+    cdef const unsigned char[::1] content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    memcpy(start, &content[0], len(content))
     arrays.append(block)
     return start

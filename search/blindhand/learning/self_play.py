@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -63,8 +64,18 @@ class SelfPlay(ABC):
     architectures: Mapping[str, Architecture]
     schedule: Schedule
 
+    rules: str = ""
+    """Where the rules can change, this names the ones that the weights are for."""
+
+    constants: Mapping[str, float] = MappingProxyType({})
+    """These are stored with the weights, and are needed to use them."""
+
     initial: Networks | None = None
-    """Where a fit starts, if not from random weights."""
+    """Where a fit starts, if not from `first_networks`."""
+
+    def first_networks(self, rng: np.random.Generator) -> Networks:
+        architectures = self.architectures.items()
+        return {name: Network(each, each.random_parameters(rng)) for name, each in architectures}
 
     def read_weights(self, text: str) -> Networks:
         """For a fit to start from. A game may know older forms as well."""
@@ -81,13 +92,10 @@ class Fit:
     def __init__(
         self, self_play: SelfPlay, seed: int, effort: float = 1, start: Networks | None = None
     ) -> None:
-        self._self_play, self._schedule = self_play, self_play.schedule
+        self.self_play, self._schedule = self_play, self_play.schedule
         self._rng = np.random.Generator(np.random.PCG64(seed))
-        start = start or self_play.initial
-        self._optimizers = {
-            name: Adam(start[name] if start else Network(each, each.random_parameters(self._rng)))
-            for name, each in self_play.architectures.items()
-        }
+        start = start or self_play.initial or self_play.first_networks(self._rng)
+        self._optimizers = {name: Adam(start[name]) for name in self_play.architectures}
         remembered = self._schedule.rounds_remembered * self._schedule.jobs
         self._replay: dict[str, deque[Examples]] = {
             name: deque(maxlen=remembered) for name in self._optimizers
@@ -103,7 +111,7 @@ class Fit:
         return {name: optimizer.network for name, optimizer in self._optimizers.items()}
 
     def jobs(self) -> list[Callable[[], Experience]]:
-        play = functools.partial(self._self_play.play, self.networks, self._progress())
+        play = functools.partial(self.self_play.play, self.networks, self._progress())
         seeds = self._rng.integers(2**63, size=self._schedule.jobs).tolist()
         return [functools.partial(play, seed) for seed in seeds]
 

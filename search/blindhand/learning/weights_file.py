@@ -18,12 +18,15 @@ VERSION = 2
 _STORED = np.dtype("<f2")
 
 
-class StoredFit(msgspec.Struct):
+class StoredFit(msgspec.Struct, omit_defaults=True):
     players: list[int]
     """The table sizes that it was fitted to."""
 
     curve: dict[int, dict[str, float]]
     weights: str
+    rules: str = ""
+    constants: dict[str, float] = {}
+    """These two are those of its SelfPlay."""
 
 
 class WeightsFile(msgspec.Struct):
@@ -34,11 +37,11 @@ class WeightsFile(msgspec.Struct):
 
     fits: list[StoredFit] = []
 
-    def weights_for(self, players: int) -> str:
-        """Those of the nearest table size that was fitted."""
+    def fit_for(self, players: int) -> StoredFit:
+        """Gives that of the nearest table size that was fitted."""
         if self.version != VERSION or not self.fits:
             raise InvalidArgumentError("version", f"expected weights of version {VERSION}")
-        by_players = {count: fit.weights for fit in self.fits for count in fit.players}
+        by_players = {count: fit for fit in self.fits for count in fit.players}
         return by_players[min(by_players, key=lambda count: abs(count - players))]
 
     def text(self) -> str:

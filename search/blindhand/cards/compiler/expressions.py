@@ -146,6 +146,7 @@ class Expressions(Scope, ABC):
         self, node: ast.expr, table: dict[Any, Any], key: ast.expr, default: str = ""
     ) -> str:
         deck = self.layout.deck
+        self.unit.program.meaning.append(table)
         if (
             not default
             and table
@@ -214,9 +215,7 @@ class Expressions(Scope, ABC):
             return self.to_list(node)
         if node.attr == "cards" and (family := self.family(node.value)) and family.keys:
             before, step = ["cards = _as_cards(_nothing())"], ["cards = cards | item"]
-            return self.lift(
-                node.value, before, step, ["return cards"]
-            )
+            return self.lift(node.value, before, step, ["return cards"])
         if not self.is_self(node.value):
             return self._card_attribute(node)
         if node.attr == "players":

@@ -50,8 +50,16 @@ class Program:
 
     loops: list[Place] = field(default_factory=list)
 
+    meaning: list[Any] = field(default_factory=list)
+    """These are the author's declarations, code and constants, without the words for people."""
+
+    @property
+    def rules_digest(self) -> str:
+        """Weights are stored with this, so it must not change with the way rules are compiled."""
+        return hashlib.sha256(repr(sorted(set(map(repr, self.meaning)))).encode()).hexdigest()[:16]
+
     @property
     def digest(self) -> str:
-        """This changes with the rules, but not with their comments or their place in a file."""
-        meaning = self.kinds, self.cards_by_word, self.lines, self.constants
-        return hashlib.sha256(repr(meaning).encode()).hexdigest()
+        """Compiled rules are kept under this, which ignores comments and places in a file."""
+        parts = self.kinds, self.cards_by_word, self.lines, self.constants
+        return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -112,6 +112,8 @@ class Scope:
 
     def literal(self, node: ast.expr, value: Any) -> str:
         """Writes a constant."""
+        if isinstance(node, ast.Name | ast.Attribute):
+            self.unit.program.meaning.append((ast.unparse(node), repr(value)))
         if value is None:
             return "_nothing()"
         if isinstance(value, bool | int | float):

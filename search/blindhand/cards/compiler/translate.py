@@ -55,6 +55,7 @@ class _Translator(Unit):
         self._names: dict[tuple[FunctionType, frozenset[str]], str] = {}
         self._open: list[str] = []
         self.recursive, self._count = set(), 0
+        self.program.meaning.append(_declared(layout))
         self._write_entry()
 
     def function(self, function: FunctionType, selves: frozenset[str], place: Place) -> str:
@@ -117,6 +118,33 @@ class _Translator(Unit):
         self.add([("def entry(world, code, data):", place), *lines, ("    return 0", place)])
 
 
+def _declared(layout: Layout) -> object:
+    game, deck = layout.game, layout.deck
+    return (
+        [[getattr(card, name) for name in ("id", *deck.attributes)] for card in deck],
+        [
+            (name, list(it.keys), it.kind.name, it.words, str(getattr(it.declared, "seen_by", "")))
+            for name, it in layout.families.items()
+        ],
+        [zone.declared.ordered for zone in layout.zones.values()],
+        [(it.name, it.secret, [each.kind.name for each in it.parameters]) for it in layout.verbs],
+        (game.for_points, [list(team) for team in game.teams]),
+    )
+
+
+def _outline(function: ast.FunctionDef) -> object:
+    """Lists a function's code as every version of Python parses it, without its docstring."""
+
+    def outline(node: ast.AST) -> object:
+        if isinstance(node, ast.Constant):
+            return node.value
+        names = [getattr(node, field, "") for field in ("id", "attr", "arg")]
+        return type(node).__name__, names, [*map(outline, ast.iter_child_nodes(node))]
+
+    code = function.body[ast.get_docstring(function) is not None :]
+    return function.name, [*map(outline, [*function.args.defaults, *code])]
+
+
 @functools.lru_cache(maxsize=16)
 def _definitions(text: str) -> dict[int, ast.FunctionDef]:
     """Finds a file's functions by their first lines, which are those of their decorators."""
@@ -143,6 +171,8 @@ class _Function(Calls):
         names = inspect.signature(self.source_function).parameters
         parameters = ", ".join(f"v_{it}" for it in names if it not in self.selves)
         head = f"def {self.name}(world, depth, {parameters}):", self.place(node)
+        if self.source_function.__module__ != CardGame.__module__:
+            self.unit.program.meaning.append(_outline(node))
         body = self._block(node.body)
         if any("_recurse(" in text for text, _ in body):
             self.unit.recursive.add(self.name)

@@ -168,6 +168,7 @@ cdef inline void track(
     if lost & source.known_by:
         forget(world, source.cards, lost)
         source.known_by &= ~lost
+    world.surprised |= event.news & ~(known_of(world)[card] if is_traced else 0)
     known_of(world)[card] |= event.seen_by
     pile_of(world, event.target).known_by |= known_of(world)[card]
     if event.seen_by:
@@ -336,6 +337,7 @@ cdef int64_t shuffle(World* world, Pile* pile) noexcept nogil:
         return 0
     if world.is_tracked:
         forget(world, pile.cards, ~pile.seen_by)
+        world.surprised |= pile.seen_by
     for place in range(pile.size):
         event.detail = place
         card = by_chance(world, &event, &pool)
@@ -365,6 +367,7 @@ cdef int show_one(World* world, Pile* pile, Cards* unshown, int card, int64_t se
         return -1
     remove(unshown, card)
     if world.is_tracked:
+        world.surprised |= event.news & ~(known_of(world)[card] if is_placed else 0)
         if is_placed:
             note_no_news(world, known_of(world)[card])
         else:

@@ -3,7 +3,9 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from blindhand.cards.runtime.world cimport MAX_NUMBERS, Action, Deck, Seats, World
+from blindhand.cards.runtime.world cimport (
+    MAX_NUMBERS, MAX_ROLES, MAX_SUITS, Action, Deck, Seats, World
+)
 from blindhand.search.rng cimport Rng
 from blindhand.search.rules cimport Move, Rules
 
@@ -49,6 +51,10 @@ cdef class Machine(Rules):
     cdef readonly int piles, numbers, move_cap
     cdef Seats number_seen_by[MAX_NUMBERS]
     cdef Verb verbs[MAX_VERBS]
+    cdef int roles
+    cdef int role_slots[MAX_ROLES]
+    cdef int suit_words[MAX_SUITS]
+    cdef int suits
     cdef bint has_sets, has_own_wins
 
     # These give the world's fault, and raise only if they are interrupted.
@@ -59,6 +65,7 @@ cdef class Machine(Rules):
     cdef int try_move(self, World* world, const Action* action) except -1 nogil
 
     # These raise the game's error instead.
+    cdef int deal(self, World* world, Rng* rng) except -1 nogil
     cdef int gather(self, World* world) except -1 nogil
     cdef int apply(self, World* world, const Action* action, Rng* rng) except -1 nogil
     cdef int explain(self, World* before, int64_t code, void* data, World* failed) except -1 nogil
@@ -66,8 +73,12 @@ cdef class Machine(Rules):
     # After a listing. `find` puts the offer's own copies of any cards into the action.
     cdef bint find(self, const World* world, Action* action) noexcept nogil
     cdef void number_sets(self, World* world) noexcept nogil
+    cdef int offered_action(self, const World* world, Move move, Action* action) except -1 nogil
+    cdef void note_habits(self, World* world, const Action* action) noexcept nogil
     cdef int action_of(self, World* world, Move move, Action* action) except -1 nogil
     cdef int play_to_the_end(self, World* world, Action* action) except -1 nogil
 
 
 cdef void enter(World* world) noexcept nogil  # gives it this thread's workspace
+cdef void forget_reads(World* world) noexcept nogil
+cdef Seats blind_seats(const World* world) noexcept nogil  # to something that was read since then

@@ -7,8 +7,9 @@ from libc.string cimport memcpy, memset
 
 from blindhand.cards.runtime.acts cimport act_table, shuffle
 from blindhand.cards.runtime.world cimport (
-    BAD_TURN, LARGEST_WORLD, MAX_MOVES, NO_FAULT, NO_MOVES, NONE, RAISED, TURN, VERB_SHIFT, WORDS,
-    Cards, Offer, Pile, Workspace, are_same, first_copies, numbers_of, order_of, pile_of, put,
+    BAD_TURN, LARGEST_WORLD, MAX_MOVES, NO_FAULT, NO_MOVES, NONE, RAISED, READ_ALL, READ_TOP,
+    Habits, habits_of, TURN, VERB_SHIFT, WORDS, Cards, Offer, Pile, Workspace, are_same,
+    first_copies, numbers_of, order_of, pile_of, put,
 )
 from blindhand.search.bits cimport (
     Bits, count_bits, has_bit, isolate_nth_bit, lowest_bit, pop_lowest_bit
@@ -58,6 +59,24 @@ cdef inline void choose_at_random(World* world, Action* action) noexcept nogil:
     action.code = offer.first.code + lowest_bit(isolate_nth_bit(offer.bits, n))
 
 
+cdef void forget_reads(World* world) noexcept nogil:
+    cdef int number
+    world.secrets_read = world.surprised = 0
+    for number in range(world.pile_count):
+        pile_of(world, number).read = 0
+
+
+cdef Seats blind_seats(const World* world) noexcept nogil:
+    cdef Seats seats = world.secrets_read
+    cdef const Pile* pile
+    cdef int number
+    for number in range(world.pile_count):
+        pile = pile_of(world, number)
+        if pile.read & (READ_ALL if pile.shows_top else READ_ALL | READ_TOP):
+            seats |= ~pile.seen_by
+    return seats & world.everyone
+
+
 cdef inline void prepare(World* world, int64_t code) noexcept nogil:
     world.fault, world.fuel, world.workspace.list_bytes = NO_FAULT, FUEL, 0
     world.is_read_only = code < 0 and code != START
@@ -92,6 +111,13 @@ cdef class Machine(Rules):
             put(&self.deck.copies[kind], card)
         for card in range(self.deck.size):
             self.deck.copies[card] = self.deck.copies[self.deck.kind[card]]
+        for card, suit in enumerate(plan.suits):
+            self.deck.suit[card] = suit
+        self.suits, self.roles = len(plan.suit_words), len(plan.role_slots)
+        for i, word in enumerate(plan.suit_words):
+            self.suit_words[i] = word
+        for i, slot in enumerate(plan.role_slots):
+            self.role_slots[i] = slot
         for i, (is_secret, arguments) in enumerate(plan.verbs):
             self.verbs[i].is_secret = is_secret
             for place, (kind, shift, bits) in enumerate(arguments):
@@ -105,6 +131,7 @@ cdef class Machine(Rules):
         world.players, world.everyone = self.players, (2 << self.players) - 1
         world.is_tracked = True
         world.numbers_at = <char*>pile_of(world, self.piles) - <char*>world
+        world.pile_count = self.piles
         world.known_at = world.numbers_at + self.numbers * sizeof(int32_t)
         self.world_size = world.known_at + self.deck.size * sizeof(Seats)
         for i, (seen_by, is_ordered, shows_top) in enumerate(plan.piles):
@@ -112,7 +139,8 @@ cdef class Machine(Rules):
             pile.seen_by, pile.shows_top = seen_by, shows_top
             if is_ordered:
                 pile.order, self.world_size = self.world_size, self.world_size + self.deck.size
-        self.world_size = (self.world_size + 7) & ~7
+        world.habits_at = (self.world_size + 7) & ~7
+        self.world_size = world.habits_at + self.players * sizeof(Habits)
         for i, (seen_by, value) in enumerate(plan.numbers):
             self.number_seen_by[i], numbers_of(world)[i] = seen_by, value
         pile = pile_of(world, 0)
@@ -164,7 +192,25 @@ cdef class Machine(Rules):
                 world.seat_saw[mover] += scramble(seen)
                 seen = <uint64_t>world.length << 32 | action.code >> VERB_SHIFT
             world.all_saw += scramble(seen + 1)
+            self.note_habits(world, action)
         return self.call(world, action.code, <void*>&action.cards)
+
+    cdef void note_habits(self, World* world, const Action* action) noexcept nogil:
+        cdef Habits* habits = habits_of(world, numbers_of(world)[TURN])
+        cdef const Verb* verb = &self.verbs[action.code >> VERB_SHIFT]
+        cdef int i, role, suit, card = -1
+        habits.last_verb = 1 + (action.code >> VERB_SHIFT)
+        for i in range(<int>MAX_ARGUMENTS - 1, -1, -1):
+            if verb.arguments[i].kind == CARD_ARGUMENT:
+                card = action.code >> verb.arguments[i].shift & verb.arguments[i].mask
+        if card < 0 or verb.is_secret:
+            return
+        habits.last_card = 1 + card
+        put(&habits.played, card)
+        for role in range(self.roles):
+            for suit in range(self.suits):
+                if numbers_of(world)[self.role_slots[role]] == self.suit_words[suit]:
+                    habits.strayed[role] |= (suit != self.deck.suit[card]) << suit
 
     cdef void number_sets(self, World* world) noexcept nogil:
         """Gives each move of several cards a number of its own, and drops any offered twice."""
@@ -224,6 +270,15 @@ cdef class Machine(Rules):
         with gil:
             self.interpreter.explain(<size_t>before, code, <size_t>data, fault, loop)
 
+    cdef int deal(self, World* world, Rng* rng) except -1 nogil:
+        memcpy(world, self.blank, self.world_size)
+        enter(world)
+        world.rng.state = random_word(rng)
+        cdef World* before = <World*>memcpy(world.workspace.spare, world, self.world_size)
+        if self.try_start(world):
+            shuffle(before, pile_of(before, 0))
+            self.explain(before, START, NULL, world)
+
     cdef inline int gather(self, World* world) except -1 nogil:
         enter(world)
         if self.try_listing(world):
@@ -237,11 +292,17 @@ cdef class Machine(Rules):
             self.explain(<World*>world.workspace.spare, action.code, <void*>&action.cards, world)
 
     cdef inline int action_of(self, World* world, Move move, Action* action) except -1 nogil:
+        if move >= HASHED:
+            self.gather(world)
+        return self.offered_action(world, move, action)
+
+    cdef inline int offered_action(
+        self, const World* world, Move move, Action* action
+    ) except -1 nogil:
         cdef int i
         action.code = move
         if move < HASHED:
             return 0
-        self.gather(world)
         for i in range(world.workspace.offers_made):
             if world.workspace.offers[i].move == move and world.workspace.offers[i].bits:
                 action[0] = world.workspace.offers[i].first

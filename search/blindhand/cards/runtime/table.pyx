@@ -6,14 +6,14 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from blindhand.cards.runtime cimport acts
-from blindhand.cards.runtime.machine cimport START, enter
+from blindhand.cards.runtime.machine cimport START, blind_seats, enter, forget_reads
 from blindhand.cards.runtime.world cimport (
-    EXACT, READ_ALL, READ_TOP, TURN, Cards, Event, Offer, Seats, Tape, cards_from_int,
-    cards_to_int, known_of, numbers_of, order_of, pile_of, pop_card,
+    EXACT, READ_ALL, TURN, Cards, Event, Offer, Seats, Tape, cards_from_int, cards_to_int,
+    known_of, numbers_of, order_of, pile_of, pop_card,
 )
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 from blindhand.search.memory cimport allocate
-from blindhand.search.rng cimport seeded
+from blindhand.search.rng cimport Rng, seeded
 from blindhand.search.rules cimport Outcome
 
 from collections import namedtuple
@@ -42,22 +42,6 @@ cdef Action action_from_int(action) except *:
 
 cdef object action_to_int(const Action* action):
     return cards_to_int(&action.cards) << 32 | action.code
-
-
-cdef Seats unseen_in_what_was_read(Table table, bint forget):
-    """Gives the seats that may not see something which the rules have read."""
-    cdef World* world = table.world
-    cdef Seats seats = world.secrets_read
-    cdef Pile* pile
-    for number in range(table.machine.piles):
-        pile = pile_of(world, number)
-        if pile.size and pile.read & (READ_ALL if pile.shows_top else READ_ALL | READ_TOP):
-            seats |= ~pile.seen_by
-        if forget:
-            pile.read = 0
-    if forget:
-        world.secrets_read = 0
-    return seats & world.everyone
 
 
 @cython.final
@@ -99,7 +83,7 @@ cdef class Table:
         if outcomes is not None and len(outcomes):
             tape.outcomes, tape.outcomes_left = &outcomes[0], len(outcomes)
         enter(world)
-        unseen_in_what_was_read(after, True)
+        forget_reads(world)
         world.rng = seeded(seed)
         cdef Table before = copy_of(self.machine, world)
         world.tape = &tape
@@ -118,7 +102,7 @@ cdef class Table:
             )
             for i in range(tape.at)
         ]
-        return after, happened, unseen_in_what_was_read(after, False)
+        return after, happened, blind_seats(world)
 
     def actions(self):
         """Maps each legal move's number to its action. Gives None if that took a look at what the
@@ -127,7 +111,7 @@ cdef class Table:
         cdef const Offer* offer
         cdef Bits bits
         cdef int added
-        unseen_in_what_was_read(table, True)
+        forget_reads(table.world)
         self.machine.gather(table.world)
         actions = {}
         for i in range(table.world.workspace.offers_made):
@@ -138,17 +122,25 @@ cdef class Table:
             while bits:
                 added = pop_lowest_bit(&bits)
                 actions[offer.move + added] = first + added
-        return None if unseen_in_what_was_read(table, False) >> self.number(TURN) & 1 else actions
+        return None if blind_seats(table.world) >> self.number(TURN) & 1 else actions
 
     def outcome(self):
         """Gives the scores, the shares of the win, and the seats that cannot work them out."""
         cdef Table table = copy_of(self.machine, self.world)
         cdef Outcome outcome
-        unseen_in_what_was_read(table, True)
+        forget_reads(table.world)
         self.machine.score(table.world, &outcome)
         scores = [outcome.scores[seat] for seat in range(self.machine.players)]
         wins = [outcome.wins[seat] for seat in range(self.machine.players)]
-        return scores, wins, unseen_in_what_was_read(table, False)
+        return scores, wins, blind_seats(table.world)
+
+    def random_game(self, uint64_t seed):
+        """Deals and plays at random, and gives the scores and the number of moves."""
+        cdef Table table = copy_of(self.machine, self.world)
+        cdef Rng rng = seeded(seed)
+        self.machine.deal(table.world, &rng)
+        self.machine.play_out_randomly(table.world, &rng)
+        return table.outcome()[0], table.length
 
     def counts(self):
         """Lists the numbers, and then the size of each pile."""

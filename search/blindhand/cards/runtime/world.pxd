@@ -3,7 +3,9 @@
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
-from blindhand.search.bits cimport Bits, bit, count_bits, has_bit, isolate_nth_bit, lowest_bit
+from blindhand.search.bits cimport (
+    Bits, bit, count_bits, has_bit, highest_bit, isolate_nth_bit, lowest_bit
+)
 from blindhand.search.rng cimport Rng
 from blindhand.search.rules cimport MAX_SEATS
 
@@ -12,9 +14,11 @@ cpdef enum:
     WORDS = 4  # of 64 bits, in a set of cards
     MAX_PILES = 128
     MAX_NUMBERS = 192
+    MAX_SUITS = 16
+    MAX_ROLES = 3  # Numbers that hold a suit, such as trumps and the suit led
     MAX_MOVES = 4096  # that may be legal at once
     LIST_BYTES = 1 << 19  # for all the lists that the rules make in one call
-    LARGEST_WORLD = 41 * 1024  # in bytes
+    LARGEST_WORLD = 42 * 1024  # in bytes
     VERB_SHIFT = 25  # a move's code has its arguments below this bit, and its verb above
     NONE = -2147483647  # None, in a Number of seats
     EXACT = 256  # added to a card that was taken from its place in a pile: no copy will do
@@ -69,7 +73,15 @@ cdef struct Deck:
     int words  # how many of a set's words it needs
     bint has_copies
     uint8_t kind[MAX_CARDS]  # the first copy of each card
+    uint8_t suit[MAX_CARDS]  # by a card's first attribute that is a word
     Cards copies[MAX_CARDS]
+
+
+cdef struct Habits:  # what all have seen of one seat's moves, for the networks
+    Cards played  # the cards that its open moves named
+    uint16_t strayed[MAX_ROLES]  # the suits that each role had when it named a card of another
+    uint16_t last_verb  # these two count from 1
+    uint16_t last_card
 
 
 cdef struct Action:  # a move with its arguments
@@ -127,13 +139,16 @@ cdef struct World:
     int32_t length  # moves so far
     Seats everyone
     Seats secrets_read  # the seats from which a Number that the rules read is hidden
+    Seats surprised  # those to whom a card came to light
     uint8_t is_tracked  # whether what follows is kept up to date, as random playouts do not need
     uint8_t is_read_only
     uint64_t all_saw  # a hash of the cards and moves that everyone has seen
     uint64_t seat_saw[MAX_SEATS + 1]  # and of the rest that each seat has
-    uint16_t numbers_at  # where in the world its numbers are
+    uint16_t pile_count
+    uint16_t habits_at  # where in the world each seat's are
+    uint16_t numbers_at  # and its numbers
     uint16_t known_at  # and the Seats that are sure where each card is
-    Pile piles[1]  # as many as the game has
+    Pile piles[1]  # as many as the game has; the rest of the world follows them
 
 
 cdef inline Pile* pile_of(const World* world, int pile) noexcept nogil:
@@ -142,6 +157,10 @@ cdef inline Pile* pile_of(const World* world, int pile) noexcept nogil:
 
 cdef inline int32_t* numbers_of(const World* world) noexcept nogil:
     return <int32_t*>(<char*>world + world.numbers_at)
+
+
+cdef inline Habits* habits_of(const World* world, int seat) noexcept nogil:
+    return <Habits*>(<char*>world + world.habits_at) + seat
 
 
 cdef inline Seats* known_of(const World* world) noexcept nogil:
@@ -212,6 +231,15 @@ cdef inline int first_card(Cards cards) noexcept nogil:
     for word in range(<int>WORDS):
         if cards.words[word]:
             return 64 * word + lowest_bit(cards.words[word])
+    return -1
+
+
+cdef inline int last_card(Cards cards) noexcept nogil:
+    """Gives -1 if there is none."""
+    cdef int word
+    for word in range(WORDS - 1, -1, -1):
+        if cards.words[word]:
+            return 64 * word + highest_bit(cards.words[word])
     return -1
 
 

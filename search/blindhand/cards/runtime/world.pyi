@@ -4,6 +4,8 @@ MAX_CARDS: int
 WORDS: int
 MAX_PILES: int
 MAX_NUMBERS: int
+MAX_SUITS: int
+MAX_ROLES: int
 MAX_MOVES: int
 VERB_SHIFT: int
 NONE: int

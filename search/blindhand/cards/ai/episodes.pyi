@@ -1,0 +1,26 @@
+from collections.abc import Mapping
+
+from blindhand.cards.ai.player import Player
+from blindhand.learning.architecture import Floats
+from blindhand.learning.network import Network
+
+class Episodes:
+    work: int
+    games: int
+    moves: int
+    choices: int
+    readings: int
+    score: float
+    entropy: float
+    value_error: float
+    reading_gain: float
+    def __init__(
+        self,
+        networks: Mapping[str, Network],
+        seed: int,
+        entropy_bonus: float,
+        cost_of_a_move: float,
+        trust_in_the_critic: float,
+    ) -> None: ...
+    def play(self, player: Player, most_moves: int) -> None: ...
+    def gradients(self) -> dict[str, Floats]: ...

@@ -1,0 +1,280 @@
+"""Plays games by the policy, and sums the gradients that they give to all three networks.
+
+The policy follows the advantage of each choice, by the critic's generalized estimate (Schulman and
+others, 2016). Now and then a seat plays carelessly, so that the others learn to meet such players.
+"""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memset
+
+from blindhand.cards.ai.features cimport MAX_GROUPS
+from blindhand.cards.ai.player cimport REWARD, RESULTS, Desk, Player
+from blindhand.cards.runtime.world cimport (
+    LARGEST_WORLD, NONE, TURN, Cards, World, common, count_cards, either, holds, numbers_of,
+    pile_of, pop_card,
+)
+from blindhand.learning.gradient cimport Gradient
+from blindhand.learning.kernels cimport Input
+from blindhand.learning.network cimport MAX_WIDTH, Network
+from blindhand.search.functions cimport exp_of, log_of, log_softmax
+from blindhand.search.memory cimport allocate
+from blindhand.search.rng cimport Rng, random_below, random_fraction, seeded
+from blindhand.search.rules cimport MAX_SEATS, Outcome
+
+cdef enum:
+    WIDTH = 64  # of the policy's and the value's first layers
+
+cdef int GAMES_TO_A_CARELESS_SEAT = 6
+cdef float CARE = 0.3  # such a seat's logits are multiplied by up to this
+cdef int UNSEEN_CARDS_A_DECISION = 2  # on average, that `whereabouts` learns from
+cdef float COST_OF_DITHERING = 1  # for a game that is cut off
+
+
+cdef struct Row:  # a context or a move, as it went into a first layer
+    float sums[WIDTH]
+    size_t first_input
+    int inputs
+    float log_chance
+
+
+cdef struct Decision:
+    int seat
+    int length  # of the game so far
+    int first_row  # the critic's; then the policy's context, and a row for each move
+    int moves
+    int chosen
+    float foreseen[RESULTS]
+
+
+cdef void* grown(void* block, size_t* room, size_t needed, size_t size) except NULL:
+    if needed > room[0]:
+        room[0] = 2 * needed
+        block = realloc(block, room[0] * size)
+        if block == NULL:
+            raise MemoryError
+    return block
+
+
+@cython.final
+cdef class Episodes:
+    cdef Player player
+    cdef Gradient policy, value, whereabouts
+    cdef Rng rng
+    cdef Desk* desk
+    cdef World* world
+    cdef float entropy_bonus, cost_of_a_move, trust_in_the_critic
+
+    cdef Input* inputs
+    cdef Row* rows
+    cdef Decision* decisions
+    cdef size_t input_count, input_room, row_count, row_room, decision_count, decision_room
+
+    cdef readonly long work  # rows so far
+    cdef readonly long games, moves, choices, readings
+    cdef readonly double score, entropy, value_error, reading_gain
+
+    def __init__(
+        self, networks, uint64_t seed, float entropy_bonus, float cost_of_a_move,
+        float trust_in_the_critic
+    ):
+        if networks["policy"].width != WIDTH or networks["value"].width != WIDTH:
+            raise ValueError("these are not a card game's networks")
+        self.policy, self.value = Gradient(networks["policy"]), Gradient(networks["value"])
+        self.whereabouts = Gradient(networks["whereabouts"])
+        self.rng, self.entropy_bonus = seeded(seed), entropy_bonus
+        self.cost_of_a_move, self.trust_in_the_critic = cost_of_a_move, trust_in_the_critic
+        self.desk, self.world = <Desk*>allocate(sizeof(Desk)), <World*>allocate(LARGEST_WORLD)
+
+    def __dealloc__(self):
+        free(self.desk)
+        free(self.world)
+        free(self.inputs)
+        free(self.rows)
+        free(self.decisions)
+
+    def gradients(self):
+        return {
+            "policy": self.policy.total(),
+            "value": self.value.total(),
+            "whereabouts": self.whereabouts.total(),
+        }
+
+    def play(self, Player player not None, int most_moves):
+        """Plays one game. The player has the networks that this was made with."""
+        cdef World* world = self.world
+        cdef Outcome outcome
+        cdef int count, seat, careless = -1
+        cdef float care = CARE * random_fraction(&self.rng)
+        self.player, self.input_count, self.row_count, self.decision_count = player, 0, 0, 0
+        if player.machine.players > 1 and not random_below(&self.rng, GAMES_TO_A_CARELESS_SEAT):
+            careless = random_below(&self.rng, player.machine.players)
+        player.machine.deal(world, &self.rng)
+        while numbers_of(world)[TURN] != NONE and world.length < most_moves:
+            player.machine.gather(world)
+            count, seat = player.lay_out_actions(world, self.desk), numbers_of(world)[TURN]
+            if count > 1 and seat == careless:
+                player.rate(world, self.desk, count)
+                count = self.draw(count, care)
+            else:
+                count = self.decide(seat, count) if count > 1 else 0
+            player.machine.apply(world, &self.desk.actions[count], &self.rng)
+        player.machine.score(world, &outcome)
+        self.learn(&outcome, numbers_of(world)[TURN] != NONE)
+        self.games, self.moves = self.games + 1, self.moves + world.length
+        self.work += self.row_count + 1 + world.length // 8
+        self.score += outcome.scores[(careless + 1) % player.machine.players]
+
+    cdef int draw(self, int count, float care) noexcept:
+        """Leaves the logarithms of the moves' chances on the desk."""
+        cdef float left = random_fraction(&self.rng)
+        cdef int i
+        for i in range(count):
+            self.desk.logits[i] *= care
+        log_softmax(self.desk.logits, count)
+        for i in range(count - 1):
+            left -= exp_of(self.desk.logits[i])
+            if left < 0:
+                return i
+        return count - 1
+
+    cdef int decide(self, int seat, int count) except -1:
+        cdef Player player = self.player
+        cdef Desk* desk = self.desk
+        cdef Row* row
+        cdef int i, inputs
+        self.decisions = <Decision*>grown(
+            self.decisions, &self.decision_room, self.decision_count + 1, sizeof(Decision)
+        )
+        self.rows = <Row*>grown(self.rows, &self.row_room, self.row_count + count + 2, sizeof(Row))
+        cdef Decision* decision = &self.decisions[self.decision_count]
+        decision.seat, decision.first_row, decision.moves = seat, self.row_count, count
+        decision.length, self.decision_count = self.world.length, self.decision_count + 1
+
+        row = self.keep_row(player.start_sums(player.value, self.world, desk, True))
+        player.value.finish(row.sums, decision.foreseen)
+        inputs = player.start_sums(player.policy, self.world, desk, False)
+        cdef const Row* context = self.keep_row(inputs)
+        for i in range(count):
+            inputs = player.features.of_move(
+                self.world, &desk.sight, &desk.actions[i], <World*>desk.spare, desk.inputs
+            )
+            row = self.keep_row(inputs)
+            player.policy.add_inputs(row.sums, desk.inputs, inputs)
+            player.policy.finish(row.sums, &desk.logits[i])
+        decision.chosen = self.draw(count, 1)
+        for i in range(count):
+            self.rows[decision.first_row + 2 + i].log_chance = desk.logits[i]
+        if random_below(&self.rng, count_cards(desk.sight.unseen) + 1) < UNSEEN_CARDS_A_DECISION:
+            self.learn_whereabouts(context)
+        return decision.chosen
+
+    cdef Row* keep_row(self, int inputs) except NULL:
+        """Keeps the inputs and the sums that are on the desk."""
+        cdef Row* row = &self.rows[self.row_count]
+        self.inputs = <Input*>grown(
+            self.inputs, &self.input_room, self.input_count + inputs + 1, sizeof(Input)
+        )
+        memcpy(self.inputs + self.input_count, self.desk.inputs, inputs * sizeof(Input))
+        memcpy(row.sums, self.desk.sums, sizeof(row.sums))
+        row.first_input, row.inputs = self.input_count, inputs
+        self.input_count, self.row_count = self.input_count + inputs, self.row_count + 1
+        return row
+
+    cdef void learn(self, const Outcome* outcome, bint is_cut_off) noexcept:
+        cdef float targets[MAX_SEATS][RESULTS]
+        cdef float errors[RESULTS]
+        cdef float slopes[WIDTH]
+        cdef const Decision* decision
+        cdef const Row* row
+        cdef int lengths[MAX_SEATS]
+        cdef int seat, i, index
+        for seat in range(self.player.machine.players):
+            self.player.judge(outcome, seat, targets[seat])
+            targets[seat][REWARD] -= COST_OF_DITHERING * is_cut_off
+            lengths[seat] = self.world.length
+        for index in range(<int>self.decision_count - 1, -1, -1):
+            decision = &self.decisions[index]
+            row, seat = &self.rows[decision.first_row], decision.seat
+            targets[seat][REWARD] -= self.cost_of_a_move * (lengths[seat] - decision.length)
+            lengths[seat] = decision.length
+            for i in range(<int>RESULTS):
+                errors[i] = decision.foreseen[i] - targets[seat][i]
+                targets[seat][i] += self.trust_in_the_critic * errors[i]
+            self.value.add_sparse(row.sums, errors, slopes)
+            self.value.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, True)
+            self.choices, self.value_error = self.choices + 1, self.value_error + errors[
+                REWARD
+            ] ** 2
+            self.learn_choice(decision, -errors[REWARD])
+
+    cdef void learn_choice(self, const Decision* decision, float advantage) noexcept:
+        cdef const Row* context = &self.rows[decision.first_row + 1]
+        cdef const Row* row
+        cdef float slopes[WIDTH]
+        cdef float shared[WIDTH]
+        cdef float chance, slope, entropy = 0
+        cdef int i, unit
+        for i in range(decision.moves):
+            entropy -= exp_of(context[1 + i].log_chance) * context[1 + i].log_chance
+        memset(shared, 0, sizeof(shared))
+        for i in range(decision.moves):
+            row, chance = context + 1 + i, exp_of(context[1 + i].log_chance)
+            if chance < 1e-3 and i != decision.chosen:  # its slope is next to nothing
+                continue
+            slope = advantage * (chance - (i == decision.chosen))
+            slope += self.entropy_bonus * chance * (row.log_chance + entropy)
+            self.policy.add_sparse(row.sums, &slope, slopes)
+            self.policy.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, False)
+            for unit in range(<int>WIDTH):
+                shared[unit] += slopes[unit]
+        self.policy.add_first_layer(self.inputs + context.first_input, context.inputs, shared, True)
+        self.entropy += entropy
+
+    cdef void learn_whereabouts(self, const Row* context) noexcept:
+        """Each unseen card teaches which group it is in, beyond what the groups' sizes say."""
+        cdef Player player = self.player
+        cdef Network network = player.whereabouts
+        cdef Desk* desk = self.desk
+        cdef Cards here, left = desk.sight.unseen
+        cdef Cards by_group[MAX_GROUPS]
+        cdef float log_sizes[MAX_GROUPS]
+        cdef float logits[MAX_GROUPS]
+        cdef float sums[MAX_WIDTH]
+        cdef float slopes[MAX_WIDTH]
+        cdef float shared[MAX_WIDTH]
+        cdef int i, group, inputs, groups = network.outputs, total = count_cards(left)
+        memset(by_group, 0, sizeof(by_group))
+        memset(shared, 0, sizeof(shared))
+        for i in range(player.machine.piles):
+            group = player.features.group_of(&desk.sight, i)
+            here = common(&pile_of(self.world, i).cards, &left)
+            by_group[group] = either(&by_group[group], &here)
+        for group in range(groups):
+            log_sizes[group] = log_of((count_cards(by_group[group]) + <float>1e-20) / max(total, 1))
+        network.start(desk.sums)
+        network.add_inputs(desk.sums, self.inputs + context.first_input, context.inputs)
+        cdef int card = pop_card(&left)
+        while card >= 0:
+            inputs = player.features.of_card(
+                self.world, &desk.sight, card, player.first_card, desk.inputs
+            )
+            memcpy(sums, desk.sums, network.width * sizeof(float))
+            network.add_inputs(sums, desk.inputs, inputs)
+            network.finish(sums, logits)
+            for group in range(groups):
+                logits[group] += log_sizes[group]
+            log_softmax(logits, groups)
+            for group in range(groups):
+                if holds(&by_group[group], card):
+                    self.reading_gain += logits[group] - log_sizes[group]
+                logits[group] = exp_of(logits[group]) - holds(&by_group[group], card)
+            self.whereabouts.add_sparse(sums, logits, slopes)
+            self.whereabouts.add_first_layer(desk.inputs, inputs, slopes, False)
+            for i in range(network.width):
+                shared[i] += slopes[i]
+            self.readings, card = self.readings + 1, pop_card(&left)
+        self.whereabouts.add_first_layer(
+            self.inputs + context.first_input, context.inputs, shared, True
+        )

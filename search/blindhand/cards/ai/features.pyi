@@ -1,0 +1,28 @@
+from enum import IntEnum
+from typing import Any
+
+from blindhand.cards.runtime.machine import Machine
+
+MAX_GROUPS: int
+MAX_PLACES: int
+MAX_RANKS: int
+A_RELATION: int
+A_NUMBER: int
+A_CHANGE: int
+A_STANDING: int
+A_LENGTH: int
+A_MELD: int
+A_FIT: int
+A_DIFFERENCE: int
+AN_ARGUMENT: int
+A_LEFTOVER: int
+
+class NumberKind(IntEnum):
+    COUNT = ...
+    FLAG = ...
+    CHOICE = ...
+    SEAT = ...
+    CARD = ...
+
+class Features:
+    def __init__(self, machine: Machine, vocabulary: Any) -> None: ...
