@@ -39,7 +39,7 @@ def facing(game, face):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
-    for snippet in snippets_in(ROOT / "docs/guides/add-a-game.md"):
+    for snippet in snippets_in(ROOT / "docs/guides/any-game.md"):
         if snippet.mark == "file":
             (folder / snippet.note).write_text(snippet.code)
     (folder / "faulty.py").write_text(FAULTY)

@@ -1,4 +1,4 @@
-"""A game of your own, in plain Python. See docs/guides/add-a-game.md."""
+"""A game of your own, in plain Python. See docs/guides/any-game.md."""
 
 from blindhand.custom.custom_game import CustomGame
 from blindhand.custom.dealing import deal_unseen
