@@ -7,6 +7,15 @@ from blindhand.engine.referee import deal
 from blindhand.v1 import bot_pb2, referee_pb2
 
 ENGINE = Engine()
+# The library's games share all their code but their rules, so slower tests let two stand for them.
+ONE_OF_EACH_KIND = [
+    game for game in ENGINE.catalog if game.field != "custom" or game.id in ("hearts", "scopa")
+]
+
+
+def seats_for(game, wanted):
+    """The table size nearest to `wanted` that the game takes."""
+    return min(game.player_counts, key=lambda players: abs(players - wanted))
 
 
 def new_game(game, players, seed, **options):

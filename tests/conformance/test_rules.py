@@ -4,12 +4,22 @@ import pytest
 
 from blindhand.reference.registry import TWINS
 from blindhand.v1 import game_pb2
-from tests.playing import new_game, random_game, spread_over
+from tests.playing import ENGINE, new_game, random_game, seats_for, spread_over
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_the_twin_agrees_move_for_move(table, seed):
-    game, players = table
+@pytest.mark.parametrize(
+    ("game", "players"),
+    [
+        (it, players)
+        for it in ENGINE.catalog
+        if it.field != "custom"
+        for players in it.player_counts
+    ],
+    ids=lambda it: getattr(it, "id", it),
+)
+def test_the_twin_agrees_move_for_move(game, players, seed):
+    """A card game has no twin: tests/cards holds it to OpenSpiel and to its uncompiled rules."""
     rng, position = random.Random(seed), new_game(game, players, seed)
     twin = TWINS[game.id](position.encode())
     while position.to_move is not None:
@@ -33,15 +43,18 @@ def test_states_and_views_come_back_from_the_wire_unchanged(table):
 
 
 def test_a_move_is_read_from_either_form_alone(game):
-    for position in spread_over(random_game(game, 3, seed=2), 20):
+    for position in spread_over(random_game(game, seats_for(game, 3), seed=2), 20):
         for move in position.legal_moves():
             written = position.write_move(move)
-            structured = game_pb2.Move(**{game.field: getattr(written, game.field)})
+            if game.field == "custom":  # such a move has no structure, so its label is read
+                structured = game_pb2.Move(notation=written.label)
+            else:
+                structured = game_pb2.Move(**{game.field: getattr(written, game.field)})
             assert written.label
             assert position.read_move(game_pb2.Move(notation=written.notation)) == move
             assert position.read_move(structured) == move
 
 
 def test_a_seed_fixes_the_deal_and_another_seed_changes_it(game):
-    first, again, other = (new_game(game, 2, seed).encode() for seed in (1, 1, 2))
+    first, again, other = (new_game(game, seats_for(game, 2), seed).encode() for seed in (1, 1, 2))
     assert first == again != other

@@ -1,22 +1,25 @@
 """Events, seat names and numbering, in every game."""
 
+import itertools
 import random
 
 import pytest
 
 from blindhand.client import Client
 from blindhand.core.errors import InvalidArgumentError
-from tests.playing import ENGINE, random_game, spread_over
+from tests.playing import ENGINE, random_game, seats_for, spread_over
 
 CLIENT = Client(ENGINE)
-NAMES = ["Ada", "{0} <b>%s", "seat 0"]
+NAMES = ["Ada", "{0} <b>%s", "seat 0", "Di"]
 
 
 def test_events_tell_the_viewer_nothing_that_its_views_do_not(game):
     """Another world is dealt wherever the views before and after allow it."""
     compared = 0
-    for number, position in enumerate(spread_over(random_game(game, 3, seed=6), 30)):
-        viewer = (position.to_move + 1) % 3
+    games = (random_game(game, seats_for(game, 3), seed) for seed in itertools.count(6))
+    positions = itertools.chain.from_iterable(spread_over(each, 30) for each in games)
+    for number, position in enumerate(itertools.islice(positions, 30)):
+        viewer = (position.to_move + 1) % position.players
         other = position.view(viewer).believe().imagine(number)
         mine, theirs = position.legal_moves(), other.legal_moves()
         for move in [move for move in mine if move in theirs][:3]:
@@ -32,8 +35,9 @@ def test_events_tell_the_viewer_nothing_that_its_views_do_not(game):
 
 
 def test_a_whole_game_is_told_with_names_and_numbered_as_its_log(game):
-    rng, told = random.Random(0), {"seat_names": NAMES, "viewer": 0}
-    table = CLIENT.new_game(game=game.id, players=3, seed="told", **told)
+    players = seats_for(game, 3)
+    rng, told = random.Random(0), {"seat_names": NAMES[:players], "viewer": 0}
+    table = CLIENT.new_game(game=game.id, players=players, seed="told", **told)
     events = list(table.events)
     while not table.over:
         move = rng.choice(CLIENT.list_moves(state=table.state).moves)
@@ -65,17 +69,17 @@ def test_labels_reasons_and_reviews_use_the_names_and_the_logs_numbers(game_id):
 @pytest.mark.parametrize(
     ("names", "error"),
     [
-        (["a", "b", "c"], "seat_names: has 3 names for 2 seats"),
+        ([*"abcde"], r"seat_names: has 5 names for \d seats"),
         (["", "x" * 41], r"seat_names\[1\]: is longer than 40"),
         (["Ada\nYou won"], r"seat_names\[0\]: .* control character"),
         (["\u202eadA"], r"seat_names\[0\]: .* control character"),
     ],
 )
 def test_names_that_are_not_just_names_are_refused_by_every_call(game, names, error):
-    state = CLIENT.new_game(game=game.id, players=2).state
+    state = CLIENT.new_game(game=game.id).state
     move = CLIENT.list_moves(state=state).moves[0]
     for call, fields in [
-        (CLIENT.new_game, {"game": game.id, "players": 2}),
+        (CLIENT.new_game, {"game": game.id}),
         *(
             (call, {"state": state})
             for call in (CLIENT.list_moves, CLIENT.choose_move, CLIENT.hint)

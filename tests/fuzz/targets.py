@@ -10,9 +10,11 @@ import time
 import zlib
 
 from blindhand.bench import traffic
+from blindhand.cards.game import AdaptedCardGame
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError
+from blindhand.core.messages import from_tree
 from blindhand.core.status import GameError, to_status
-from blindhand.custom import blame
+from blindhand.custom import blame, read_data
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
@@ -20,9 +22,10 @@ from blindhand.games.asking.logs.rule_finding import RuleSearch
 from blindhand.games.parts.components import ComponentGame
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.fuzz.mutations import collect_words
+from tests.fuzz.shares import SHARES
 
-ENGINE = Engine(["crazy-eights", "hearts"])
-GAMES = {game.id: game for game in ENGINE.catalog}
+ENGINE = Engine("crazy-eights")
+GAMES = {game.id: game for game in ENGINE.catalog if game.id in SHARES}
 REFUSALS = (InvalidArgumentError, FailedPreconditionError)
 _KEPT_SAMPLES = functools.cache(blame._own_samples)
 DEADLINE = 0.15  # seconds; so an input that is slow has ignored the clock
@@ -55,6 +58,8 @@ def seeds(game_id, turns=4):
         samples += _turns_so_far(game, played)
     if hasattr(getattr(view, game.field), "log"):
         samples += _house_rules_and_slips(game, turns)
+    if isinstance(game, AdaptedCardGame):
+        samples += _hosts_histories(game, played, turns)
     if isinstance(game, ComponentGame):
         components = getattr(game.describe().components[0], game.field)
         samples.append(traffic.Sample("Components", components))
@@ -90,6 +95,17 @@ def _house_rules_and_slips(game, tables):
             del log[rng.randrange(len(log))]
             rng.choice(log).gap.SetInParent()
             yield traffic.Sample("ChooseMove", slipped)
+
+
+def _hosts_histories(game, played, turns):
+    """A card game's third form, beside the states and views that every game has."""
+    for turn in played[:: len(played) // turns + 1]:
+        view = turn.view().custom
+        data = read_data(turn.view())
+        table = {"game": game.id, "players": view.players, "seat": view.seat}
+        custom = table | {"options": data["options"], "history": data["history"]}
+        asked = {"state": {"custom": custom}, "limits": {"playouts": 2}}
+        yield traffic.Sample("ChooseMove", from_tree(asked, bot_pb2.ChooseMoveRequest))
 
 
 def _turns_so_far(game, played):
@@ -138,13 +154,21 @@ def _exercise(game_id, method, request):
         if method == "Components":
             method, request = "NewGame", _setup_with(GAMES[game_id], request)
         response = _call(METHODS[method], request)
-    except (*REFUSALS, GameError) as error:  # a Python game may fail on data that is not its own
+    except (*REFUSALS, *_excused(game_id)) as error:
         check_refusal(error)
         return False
     response.SerializeToString()
     if method in ("NewGame", "ApplyMove") and not response.over:
-        _play_on(response.state, is_trusted=method == "NewGame")
+        _play_on(response.state, is_trusted=method == "NewGame" or not _excused(game_id))
     return True
+
+
+def _excused(game_id):
+    """A CustomGame may fail on data that is not its own. A card game's is all checked."""
+    is_unchecked = GAMES[game_id].field == "custom" and not isinstance(
+        GAMES[game_id], AdaptedCardGame
+    )
+    return (GameError,) if is_unchecked else ()
 
 
 def check_refusal(error):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from blindhand.core.messages import from_tree
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
-from tests.playing import ENGINE
+from tests.playing import ENGINE, ONE_OF_EACH_KIND, seats_for
 
-GAMES = [game.id for game in ENGINE.catalog]
+GAMES = [game.id for game in ONE_OF_EACH_KIND]
+GAMES_WITH_REASONS = [game.id for game in ONE_OF_EACH_KIND if game.field != "custom"]
 ASKING_GAMES = ["quartetnary", "go-fish"]
 MANUAL = (Path(__file__).parents[2] / "docs/reference/hints.md").read_text()
 
@@ -19,6 +20,10 @@ SEEDS = range(int(os.environ.get("BLINDHAND_REASON_GAMES", "1")))
 
 def inner(message):
     return getattr(message, message.WhichOneof("game"))
+
+
+def to_move(full):
+    return ENGINE.catalog.game_of(full).decode(full).to_move
 
 
 def request(kind, playouts=40, seed=1, **fields):
@@ -49,7 +54,7 @@ def view(full, seat):
 @functools.cache
 def played(game, players=2, seed=0, whims=0.3, bot="policy"):
     """The full state before each move, and the moves: a baseline's, or at random for `whims`."""
-    rng = random.Random(seed)
+    rng, players = random.Random(seed), seats_for(ENGINE.catalog.find(game), players)
     new = referee_pb2.NewGameRequest(game=game, players=players, seed=str(seed))
     standing, states, moves = ENGINE.new_game(new), [], []
     while not standing.over and len(moves) < 600:

@@ -14,11 +14,13 @@ from blindhand.v1 import bot_pb2, referee_pb2
 from tests.hints.games import (
     ENGINE,
     GAMES,
+    GAMES_WITH_REASONS,
     endgame,
     hint,
-    inner,
+    played,
     positions,
     request,
+    to_move,
     untimed,
     view,
 )
@@ -33,7 +35,7 @@ def notations(moves):
 @functools.cache
 def with_a_choice(game):
     """A position with several moves, among which the bot searches whatever the seed."""
-    for state in positions(game, count=12):
+    for state in [*positions(game, count=12), *played(game)[0]]:
         answers = [hint(state, playouts=1, seed=seed) for seed in range(3)]
         if len(answers[0].candidates) > 3 and all(answer.stats.playouts for answer in answers):
             return state
@@ -69,28 +71,28 @@ def test_every_legal_move_is_weighed_and_ranked(game):
             assert 0 <= each.win_chance_low <= each.win_chance <= each.win_chance_high <= 1
             assert each.rank
             assert each.playouts
-            assert each.reason
+            assert each.reason or game not in GAMES_WITH_REASONS
             assert each.HasField("expected_score")
 
 
 @every_game
 def test_no_hint_changes_when_hidden_cards_do(game):
     for state in positions(game, 3):
-        seat = inner(state).to_move
+        seat = to_move(state)
         belief = ENGINE.catalog.find(game).decode(state).view(seat).believe()
         others = [belief.imagine(seed).encode() for seed in range(2)]
         expected = untimed(hint(state))
         for other in [view(state, seat), *others]:
             assert untimed(hint(other)) == expected
     first = positions(game, 3)[0]
-    belief = ENGINE.catalog.find(game).decode(first).view(inner(first).to_move).believe()
+    belief = ENGINE.catalog.find(game).decode(first).view(to_move(first)).believe()
     assert belief.imagine(0).encode() != first
 
 
 @every_game
 def test_off_turn_there_is_a_belief_and_no_candidates(game):
     state = positions(game)[1]
-    answer = hint(state, seat=1 - inner(state).to_move)
+    answer = hint(state, seat=int(not to_move(state)))
     assert answer.belief
     assert not answer.candidates
     assert answer.final
@@ -203,7 +205,8 @@ def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
     for each in answer.candidates:
         assert each.playouts == 0
         assert not any(map(each.HasField, ("win_chance", "win_chance_high", "expected_score")))
-    assert [bool(each.reason) for each in answer.candidates[:2]] == [True, False]
+    assert answer.candidates[0].reason or game not in GAMES_WITH_REASONS
+    assert not answer.candidates[1].reason
     assert all(each.rough for each in answer.candidates)
     assert answer.stats.untried_moves > 1
     assert "guess" in answer.warnings[0]

@@ -18,13 +18,13 @@ from tests.hints.games import (
     GAMES,
     endgame,
     hint,
-    inner,
     played,
     positions,
     record,
     request,
     review,
     state,
+    to_move,
     untimed,
     view,
 )
@@ -36,7 +36,9 @@ SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("record-*"))
 
 def turns_of(game, seat, length):
     states, moves = played(game)
-    return [(i, states[i], moves[i]) for i in range(length) if inner(states[i]).to_move == seat]
+    return [
+        (i, states[i], moves[i]) for i in range(len(moves))[:length] if to_move(states[i]) == seat
+    ]
 
 
 def as_decisions(game, seat, length):

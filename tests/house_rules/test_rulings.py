@@ -244,7 +244,11 @@ def test_so_are_these_in_go_fish(rules, cause):
         CLIENT.new_game(game="go-fish", players=4, go_fish={"rules": rules})
 
 
-@pytest.mark.parametrize("info", CLIENT.list_games().games, ids=lambda info: info.id)
+@pytest.mark.parametrize(
+    "info",
+    [it for it in CLIENT.list_games().games if not it.HasField("custom")],
+    ids=lambda info: info.id,
+)
 def test_list_games_describes_every_rule_with_its_true_default(info):
     dealt = CLIENT.new_game(game=info.id, players=3, seed="defaults").state
     field = dealt.WhichOneof("game")

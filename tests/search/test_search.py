@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -23,13 +24,13 @@ from blindhand.search.search import (
 )
 from blindhand.search.worker import Worker
 from blindhand.v1.game_pb2 import Move
-from tests.playing import ENGINE
+from tests.playing import ONE_OF_EACH_KIND, seats_for
 from tests.quartets.tables import position
 
 
-@pytest.fixture(params=list(ENGINE.catalog), ids=lambda game: game.id)
+@pytest.fixture(params=ONE_OF_EACH_KIND, ids=lambda game: game.id)
 def context(request):
-    return Opening(request.param, 2).context
+    return Opening(request.param, seats_for(request.param, 2)).context
 
 
 @pytest.fixture(params=[GuidedSearch, TextbookSearch])
@@ -166,9 +167,14 @@ def test_compiled_code_refuses_moves_that_no_model_lists(context):
 def test_a_processor_without_bmi2_gets_the_same_results():
     program = (
         "from blindhand.bench.workloads import Opening\n"
-        "from blindhand.engine.catalog import Catalog\n"
-        "print(*(Opening(game, 3).fingerprint() for game in Catalog()))"
+        "from tests.playing import ONE_OF_EACH_KIND as games, seats_for\n"
+        "print(*(Opening(game, seats_for(game, 3)).fingerprint() for game in games))"
     )
-    portable = os.environ | {"BLINDHAND_PORTABLE": "1"}
+    portable = os.environ | {
+        "BLINDHAND_PORTABLE": "1",
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+    }
     printed = subprocess.check_output([sys.executable, "-c", program], env=portable, text=True)
-    assert printed.split() == [Opening(game, 3).fingerprint() for game in ENGINE.catalog]
+    assert printed.split() == [
+        Opening(game, seats_for(game, 3)).fingerprint() for game in ONE_OF_EACH_KIND
+    ]
