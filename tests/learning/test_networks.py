@@ -85,6 +85,25 @@ def test_the_gradient_is_the_slope_of_the_loss(architecture):
         assert 4 * gradient.total() @ nudge == pytest.approx(loss(nudge) - loss(-nudge), rel=1e-3)
 
 
+def sparse_gradient(network, features, slopes):
+    gradient = Gradient(network)
+    for example, by_output in zip(features[:, 0], slopes, strict=True):
+        gradient.add_sparse_example(example, by_output)
+    return gradient.total()
+
+
+@pytest.mark.parametrize("architecture", FLAT)
+def test_the_sparse_gradient_is_the_slope_of_the_loss(architecture):
+    network, features, slopes = made(architecture)
+    total = sparse_gradient(network, features, slopes)
+
+    def loss(nudge):
+        return (by_numpy(architecture, network.parameters + nudge, features) * slopes).sum()
+
+    for nudge in np.random.default_rng(2).normal(0, 1e-8, (5, architecture.size)):
+        assert 2 * total @ nudge == pytest.approx(loss(nudge) - loss(-nudge), rel=1e-3)
+
+
 def fingerprint():
     digest = hashlib.sha256()
     for architecture in SHAPES:
@@ -94,6 +113,7 @@ def fingerprint():
         digest.update(network.predict(features).tobytes() + gradient.total().tobytes())
         if architecture in FLAT:  # large enough for units to be clipped
             digest.update(in_fixed_point(network, 30 * features, 5).tobytes())
+            digest.update(sparse_gradient(network, features, targets).tobytes())
     return digest.hexdigest()
 
 

@@ -128,7 +128,21 @@ def test_a_mistake_is_named_before_the_fit_and_costs_no_file(words, complaint):
     assert len(list(Path().iterdir())) == 1
 
 
-def test_only_a_command_that_can_load_a_game_suggests_it():
-    assert "unknown game" in (refusal := run("tune", "whist").stderr)
-    assert "--game" not in refusal
-    assert "--game" in run("arena", "whist", "easy", "random").stderr
+def test_a_fit_that_replays_examples_resumes_to_the_same_weights(monkeypatch):
+    class Broken(Sums):
+        def play(self, networks, progress, seed):
+            if 3 in self.players and progress > 0.5:
+                raise KeyboardInterrupt
+            return super().play(networks, progress, seed)
+
+    unbroken = tune("--effort", 30)
+    Path("weights.json").unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr(Quartets, "self_play", Broken)
+        patch.setattr("blindhand.tune.checkpoint.SECONDS_BETWEEN_SAVES", 0)
+        assert run("tune", "quartetnary", "--effort", 30, "--workers", 1).exit_code == 130
+    resumed = run("tune", "quartetnary", "--effort", 30, "--workers", 1).stderr
+    assert "2 players: resuming after round 90" in resumed
+    assert "3,4 players: resuming after round 45" in resumed
+    assert json.loads(Path("weights.json").read_text()) == unbroken
+    assert [path.name for path in Path().iterdir()] == ["weights.json"]

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from blindhand.arena.results import Fault
 from blindhand.arena.specs import Spec
+from blindhand.cards.game import AdaptedCardGame
+from blindhand.cards.position import View
+from blindhand.cards.ruleset import Ruleset
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.status import GameError
 from blindhand.engine.call import Call
@@ -57,8 +60,13 @@ class RandomBot(Bot):
 class OwnBot(Bot):
     """A level or a baseline, playing as ChooseMove would but with no messages in between."""
 
-    def __init__(self, spec: Spec, game: Game) -> None:
+    def __init__(self, spec: Spec, game: Game, weights: bytes | None = None) -> None:
+        """`weights` are those of an Entry."""
         super().__init__(spec)
+        self._rules = None
+        if weights is not None and isinstance(game, AdaptedCardGame):
+            self._rules = Ruleset(game.declared, read_weights=lambda: weights or None)
+            _ = self._rules.entry_point  # loaded off the clock
         self._game = game
         self._level = Level(self._template.level or Level.EXPERT)
         self._settings = spec.search_settings()
@@ -66,6 +74,8 @@ class OwnBot(Bot):
     def answer(self, view: Position, seat: int, moves: list[int], seed: int) -> Answer:
         game, level, call = self._game, self._level, Call()  # the clock covers the belief
         try:
+            if self._rules and isinstance(view, View):
+                view = view.under(self._rules)
             belief = view.believe(level)
             if self._settings:
                 settings = belief.model.settings._replace(**self._settings)

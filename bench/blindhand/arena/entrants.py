@@ -3,12 +3,14 @@
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
 
 from blindhand.arena.sources import digest_of_name, digest_of_object
-from blindhand.arena.specs import PYTHON, Spec
+from blindhand.arena.specs import NO_WEIGHTS, PYTHON, WEIGHTS, Spec
+from blindhand.core.errors import InvalidArgumentError
 from blindhand.v1 import bot_pb2
 
 
@@ -38,6 +40,9 @@ class Entry(NamedTuple):
     digest: str = ""
     """This is a digest of a Python bot's code."""
 
+    weights: bytes | None = None
+    """One of our bots plays a card game with these in place of the game's own. Empty is none."""
+
 
 def enter(given: AnyBot | Entrant) -> Entry:
     entrant = given if isinstance(given, Entrant) else Entrant(given)
@@ -52,7 +57,17 @@ def enter(given: AnyBot | Entrant) -> Entry:
     for name, value in entrant.options.items():
         spec = spec.with_value(name, value)
     spec = spec.with_label(entrant.label) if entrant.label else spec
-    return Entry(spec.with_token_read(), pickled, digest)
+    return Entry(spec.with_token_read(), pickled, digest, _weights_of(spec))
+
+
+def _weights_of(spec: Spec) -> bytes | None:
+    if not spec.is_ours or (name := spec.options.get(WEIGHTS)) is None:
+        return None
+    if name == NO_WEIGHTS:
+        return b""
+    if not (content := Path(name).expanduser().read_bytes()):
+        raise InvalidArgumentError(name, "is empty")
+    return content
 
 
 def _code_of(bot: Any) -> Any:

@@ -6,6 +6,7 @@ import pickle
 import random
 import threading
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from blindhand.arena.entrants import Entry
 from blindhand.arena.planning import game_of, new_game_request
 from blindhand.arena.python_bot import PythonBot
 from blindhand.arena.results import HERO, Clock, Deal, Forfeit, Outcome, Plan
+from blindhand.cards.ai.fitted import UnusedWeightsWarning
 from blindhand.core.messages import to_tree
 from blindhand.custom.watchdog import exit_when_stuck
 from blindhand.engine.referee import deal
@@ -43,7 +45,9 @@ class MatchRunner:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._plan = assignment.plan
-        self._game = game_of(assignment.plan, pickle.loads(assignment.games))
+        with warnings.catch_warnings():  # they were named when the run was planned
+            warnings.simplefilter("ignore", UnusedWeightsWarning)
+            self._game = game_of(assignment.plan, pickle.loads(assignment.games))
         if os.getpid() != assignment.parent:
             exit_when_stuck()
         self._request = new_game_request(assignment.plan)
@@ -134,7 +138,7 @@ def seatings(sides: list[list[int]], bots: int, seed: str) -> Iterator[list[int]
 def _make_bot(entry: Entry, game: Game) -> Bot:
     spec = entry.spec
     if spec.is_ours:
-        return RandomBot(spec) if spec.target == "random" else OwnBot(spec, game)
+        return RandomBot(spec) if spec.target == "random" else OwnBot(spec, game, entry.weights)
     if spec.is_python:
         return PythonBot(spec, entry.pickled)
     from blindhand.arena.remote import RemoteBot  # the client is slow to import

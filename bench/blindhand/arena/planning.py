@@ -9,7 +9,10 @@ from google.protobuf.json_format import MessageToDict
 
 from blindhand.arena.entrants import Entry
 from blindhand.arena.results import Goal, Plan
-from blindhand.arena.sources import digest_of_object
+from blindhand.arena.sources import digest_of_object, digest_of_weights
+from blindhand.arena.specs import WEIGHTS
+from blindhand.cards.ai.fitted import Weights, weights_name
+from blindhand.cards.game import AdaptedCardGame
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.messages import from_tree, squash
 from blindhand.custom.game import WrittenGame
@@ -81,6 +84,7 @@ def make_plan(
     sources = {entry.spec.target: entry.digest for entry in entries}
     if isinstance(game, WrittenGame):
         sources[game.id] = digest_of_object(game.author_class)
+    sources |= _weights_digests(game, entries)
     plan = Plan(
         engine_version=ENGINE_VERSION,
         game=game.id,
@@ -97,6 +101,25 @@ def make_plan(
         sources={name: digest for name, digest in sources.items() if digest},
     )
     return plan, entries
+
+
+def _weights_digests(game: Game, entries: list[Entry]) -> dict[str, str]:
+    """Covers the files that our bots play a card game by, and checks those that they name."""
+    digests = {}
+    for entry in entries:
+        if not isinstance(game, AdaptedCardGame):
+            if entry.weights is not None:
+                raise InvalidArgumentError(WEIGHTS, f"{game.id} is no CardGame, so it takes none")
+        elif entry.weights:
+            name = entry.spec.options[WEIGHTS]
+            try:
+                Weights(game.rules, entry.weights)
+            except InvalidArgumentError as error:
+                raise InvalidArgumentError(name, str(error)) from None
+            digests[name] = digest_of_weights(entry.weights)
+        elif entry.weights is None and entry.spec.is_ours and entry.spec.target != "random":
+            digests[weights_name(game.id)] = digest_of_weights(game.rules.read_weights())
+    return digests
 
 
 def make_goal(deals: int | None, within: float | None, sprt: tuple[float, float] | None) -> Goal:

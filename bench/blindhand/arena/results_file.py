@@ -145,7 +145,7 @@ class Journal:
                     return self._begin(plan, goal)
                 if name == "sources":
                     edited = " and ".join(map(quote, _edited(reader.plan, plan)))
-                    cause = f"the code of {edited} has changed since {self._file.name} was begun"
+                    cause = f"{edited} has changed since {self._file.name} was begun"
                     raise FailedPreconditionError(f"{cause}; choose another file")
                 stored, wanted = (quote(str(getattr(each, name))) for each in (reader.plan, plan))
                 raise FailedPreconditionError(

@@ -34,6 +34,10 @@ def digest_of_object(thing: Any) -> str:
         return ""
 
 
+def digest_of_weights(content: bytes | None) -> str:
+    return _hash(content) if content else "none"
+
+
 def _digest(file: Path, root: Path) -> str:
     """It covers a file and all that it imports from under `root`, but not comments or layout."""
     files, texts = [file.resolve()], []

@@ -17,6 +17,7 @@ from blindhand.search.model import SearchSettings
 from blindhand.v1 import bot_pb2
 
 PYTHON = "py:"
+WEIGHTS, NO_WEIGHTS = "weights", "none"
 
 _LEVELS = {level.name.lower(): level for level in Level}
 _OWN_BOTS = (*_LEVELS, *BASELINES)
@@ -72,7 +73,7 @@ class Spec:
     def with_option(self, name: str, value: str) -> Self:
         name, value = name.strip(), value.strip()
         if self.is_ours:
-            known = [*_MOST, *(_SETTINGS if self.target in _LEVELS else ())]
+            known = [*_MOST, WEIGHTS, *(_SETTINGS if self.target in _LEVELS else ())]
         else:
             known = [*REQUEST_OPTIONS, *(() if self.is_python else _ACCESS)]
         if fold(name) in known:
@@ -90,7 +91,7 @@ class Spec:
         """An option that was given in Python, and not as text."""
         value = os.fspath(value) if isinstance(value, os.PathLike) else value
         for text in (str(value), repr(value)):
-            if name in _ACCESS or read_value(text) == value:
+            if name in _ACCESS or (self.is_ours and name == WEIGHTS) or read_value(text) == value:
                 return self.with_option(name, text)
         raise self._mistake(f"needs {name} to be a literal; give an object by functools.partial")
 
@@ -151,7 +152,7 @@ class Spec:
             if re.fullmatch("[0-9]{1,12}", value) and 1 <= int(value) <= _MOST[name]:
                 return str(int(value))
             wanted = f"from 1 to {_MOST[name]:,}"
-        elif not self.is_ours:
+        elif not self.is_ours or name == WEIGHTS:
             return value
         elif _SETTINGS[name] is bool:
             if fold(value) in ("true", "false"):

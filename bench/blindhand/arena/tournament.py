@@ -1,8 +1,10 @@
 """Running a plan: handing out deals, and taking in results until every pairing is settled."""
 
 import functools
+import math
 import os
 import secrets
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -44,6 +46,7 @@ def play(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    _seconds: float = math.inf,
     _on_progress: Callable[[Sequence[Standing]], None] = lambda standings: None,
 ) -> Summary:
     """Plays a match between two bots, a round robin or a mixed table of more, or a ladder.
@@ -80,6 +83,7 @@ def play(
             journal.resume(plan, goal) if journal else [Standing(goal) for _ in plan.pairings]
         )
         _on_progress(standings)
+        deadline = time.monotonic() + _seconds
         for finished in _Scheduler(assignment, standings, pool).results():
             if journal:
                 journal.append(finished)
@@ -87,6 +91,8 @@ def play(
                 deal.forget_moves()
                 standings[deal.pairing].add(deal)
             _on_progress(standings)
+            if time.monotonic() > deadline and all(each.deals for each in standings):
+                break
     summary = summarize(plan, goal, standings)
     if summary.failure:
         advice = f". Once that is mended, delete {out} or choose another file" if out else ""

@@ -19,7 +19,7 @@ class Output:
 
     def __init__(self, path: Path, recipe: Recipe, *, keep: bool) -> None:
         """The caller holds the file's lock. With `keep`, its weights for other tables stay."""
-        self._path = path
+        self.path = path
         self._recipe = recipe
         self.fits: list[StoredFit] = []
         self.players: list[int] = []
@@ -27,6 +27,8 @@ class Output:
         self._kept = stored if keep else None
 
     def add(self, players: list[int], fit: Fit) -> None:
+        if self._kept and any(each.rules != fit.self_play.rules for each in self._kept.fits):
+            self._kept = None  # one stale fit would put the whole file out of use
         self.fits.append(
             StoredFit(
                 players,
@@ -44,13 +46,13 @@ class Output:
         ]
         fits = sorted(kept + self.fits, key=lambda each: each.players)
         text = WeightsFile(VERSION, self._recipe.game, self.command(), fits).text()
-        write_whole(self._path, text.encode())
+        write_whole(self.path, text.encode())
 
     def command(self) -> str:
         earlier = self._kept.command.split(_THEN) if self._kept else []
         if not any("--start" in each for each in [*earlier, self._recipe.command([])]):
             earlier = [each for each in earlier if not self._supersedes(each)]
-        ours = f"{self._recipe.command(self.players)} --out {shlex.quote(self._path.name)}"
+        ours = f"{self._recipe.command(self.players)} --out {shlex.quote(self.path.name)}"
         return _THEN.join([*earlier, ours])
 
     def _supersedes(self, command: str) -> bool:
@@ -59,12 +61,12 @@ class Output:
 
     def _read(self, keep: bool) -> WeightsFile:
         try:
-            stored = read_weights_file(self._path.read_bytes())
+            stored = read_weights_file(self.path.read_bytes())
         except InvalidArgumentError as error:
-            raise InvalidArgumentError("out", f"{self._path} is {error}; choose another") from None
+            raise InvalidArgumentError("out", f"{self.path} is {error}; choose another") from None
         is_usable = stored.version == VERSION if keep else stored.version <= VERSION
         if stored.game != self._recipe.game or not is_usable:
-            cause = f"{self._path} holds version {stored.version} weights for {stored.game}"
+            cause = f"{self.path} holds version {stored.version} weights for {stored.game}"
             advice = ", or add --no-keep" * (stored.version < VERSION)
             raise InvalidArgumentError("out", f"{cause}; choose another{advice}")
         return stored

@@ -9,7 +9,7 @@ from typing import Any
 
 from blindhand.cards.belief.history import UNKNOWN, History
 from blindhand.cards.belief.witness import UnfitError, find_witness
-from blindhand.cards.ruleset import Setup
+from blindhand.cards.ruleset import Ruleset, Setup
 from blindhand.cards.runtime.table import Table
 from blindhand.cards.runtime.world import NONE, TURN, Act
 from blindhand.cards.seat_belief import CardBelief, Knowledge
@@ -226,6 +226,11 @@ class View(CardPosition):
             raise InvalidArgumentError("seat", f"this view is {self._whose}, and not seat {seat}'s")
         spectators: View = self.imagined(self.history.witness_game(), "").view(None)
         return spectators
+
+    def under(self, rules: Ruleset) -> "View":
+        """Gives the same view under a copy of the rules, which may have other weights."""
+        setup = rules.setup(self.players, self.setup.options, self.setup.start_seat)
+        return View(setup, self.observer, self.entries, self._turn, self._work)
 
     def imagined(
         self, game: Iterable[tuple[int | None, list[int]]], chance_seed: str

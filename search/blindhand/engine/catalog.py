@@ -15,6 +15,7 @@ from blindhand.engine.loading import (
     load,
     openspiel_game,
     read_source,
+    with_weights_of,
 )
 from blindhand.games.game import Game, Position
 from blindhand.games.registry import GAMES
@@ -33,12 +34,13 @@ class Catalog:
         games = () if games is None else games
         is_one = isinstance(games, str | GameFile) or not isinstance(games, Iterable)
         listed = cast(Iterable[Source], [games] if is_one else games)
-        self.sources = tuple(dict.fromkeys(map(read_source, listed)))
+        loaded = {source: load(source) for source in dict.fromkeys(map(read_source, listed))}
+        self.sources = tuple(with_weights_of(*each) for each in loaded.items())
         """What makes the same catalog in another process."""
 
         compiled = [game() for game in GAMES]
         self._by_field = {game.field: game for game in compiled}
-        given = [game for source in self.sources for game in load(source)]
+        given = [game for each in loaded.values() for game in each]
         taken = [fold(game.id) for game in compiled]
         for game in given:
             if fold(game.id) in taken:

@@ -18,7 +18,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, cast
 
-from blindhand.cards.ai.fitted import WEIGHTS_SUFFIX, weights_of
+from blindhand.cards.ai.fitted import WEIGHTS_SUFFIX, weights_name, weights_of
 from blindhand.cards.card_game import CardGame
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.cards.library.served import library
@@ -62,12 +62,11 @@ def read_source(source: Source) -> Source:
         name, class_name = str(source), ""
     if isinstance(source, str) and not name.endswith(".py") and "/" not in name:
         return source
-    path = Path(name).expanduser()
+    path = Path(name).expanduser().resolve()
     try:
         text, files = path.read_bytes(), sorted(path.parent.glob(f"*{WEIGHTS_SUFFIX}"))
-        named = [it for it in files if it.name.removesuffix(WEIGHTS_SUFFIX).encode() in text]
-        weights = tuple((it.name, it.read_bytes()) for it in named)
-        return GameFile(path.resolve(), text, class_name, weights)
+        weights = tuple((it.name, it.read_bytes()) for it in files)
+        return GameFile(path, text, class_name, weights)
     except OSError as error:
         raise InvalidArgumentError(name, f"cannot be read: {error.strerror}") from None
 
@@ -87,6 +86,14 @@ def load(source: Source) -> list[WrittenGame]:
             return [_adapt(each) for each in _classes(_import(module), class_name)]
     with _reporting(getattr(source, "__name__", type(source).__name__)):
         return [_adapt(source)]
+
+
+def with_weights_of(source: Source, games: Iterable[WrittenGame]) -> Source:
+    """Leaves out the weights of the folder's other games, which workers need not be sent."""
+    if not isinstance(source, GameFile):
+        return source
+    names = {weights_name(game.id) for game in games}
+    return source._replace(weights=tuple(it for it in source.weights if it[0] in names))
 
 
 def openspiel_game(name: str, field: str) -> AdaptedGame:

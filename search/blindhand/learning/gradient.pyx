@@ -164,6 +164,20 @@ cdef class Gradient:
             self.backward()
         return squares
 
+    def add_sparse_example(self, features, const float[::1] slopes):
+        """Adds one example as a card game's fit does, given the loss's slopes by the outputs."""
+        cdef float sums[MAX_WIDTH]
+        cdef float first_slopes[MAX_WIDTH]
+        if features.shape != (self.network.inputs,) or len(slopes) != self.network.outputs:
+            raise ValueError("the example does not fit the network")
+        listed = [(index, value) for index, value in enumerate(features) if value]
+        cdef const unsigned char[::1] packed = np.array([*listed, (0, 0)], "i4,f4").tobytes()
+        cdef const Input* inputs = <const Input*>&packed[0]
+        self.network.start(sums)
+        self.network.add_inputs(sums, inputs, len(listed))
+        self.add_sparse(sums, &slopes[0], first_slopes)
+        self.add_first_layer(inputs, len(listed), first_slopes, True)
+
     def total(self):
         """Laid out as the network's parameters."""
         self.forward()

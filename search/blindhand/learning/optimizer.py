@@ -1,6 +1,8 @@
 """Adam (Kingma and Ba, 2015)."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,15 @@ class Adam:
         self._mean = np.zeros_like(network.parameters)
         self._square = np.zeros_like(network.parameters)
         self._fast_decay = self._slow_decay = 1.0
+
+    def state(self) -> list[Any]:
+        decays = np.array([self._fast_decay, self._slow_decay])
+        return [self.network.parameters, self._mean, self._square, decays]
+
+    def restore(self, state: Sequence[Any]) -> None:
+        parameters, self._mean, self._square, decays = state
+        self.network = Network(self.network.architecture, parameters)
+        self._fast_decay, self._slow_decay = decays.tolist()
 
     def step(self, gradient: Floats, rate: float) -> None:
         self._fast_decay *= _FAST

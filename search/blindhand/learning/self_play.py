@@ -1,13 +1,14 @@
 """The self-play loop, and what a game supplies to it."""
 
 import functools
+import json
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -135,6 +136,31 @@ class Fit:
             point = {figure: round(fmean(values), 4) for figure, values in self._figures.items()}
             self.curve[self.rounds_done] = point
             self._figures.clear()
+
+    def state(self) -> dict[str, Any]:
+        """Gives all that changes from round to round, as arrays and text for `numpy.savez`."""
+        course = self.rounds_done, self._rng.bit_generator.state, self.curve, self._figures
+        state: dict[str, Any] = {"course": json.dumps(course)}
+        for name, optimizer in self._optimizers.items():
+            replay = [array for examples in self._replay[name] for array in examples]
+            for kind, arrays in (("optimizer", optimizer.state()), ("replay", replay)):
+                state |= {f"{name}/{kind}/{index}": each for index, each in enumerate(arrays)}
+        return state
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Goes on exactly as the fit that gave the state would have, if it was made alike."""
+
+        def arrays(prefix: str) -> list[Any]:
+            return [array for key, array in state.items() if key.startswith(prefix)]
+
+        course = json.loads(str(state["course"]))
+        self.rounds_done, self._rng.bit_generator.state, curve, figures = course
+        self.curve = {int(rounds): point for rounds, point in curve.items()}
+        self._figures = defaultdict(list, figures)
+        for name, optimizer in self._optimizers.items():
+            optimizer.restore(arrays(f"{name}/optimizer/"))
+            replay = arrays(f"{name}/replay/")
+            self._replay[name].extend(map(Examples, replay[::2], replay[1::2]))
 
     def _progress(self) -> float:
         return self.rounds_done / max(self.rounds - 1, 1)

@@ -106,13 +106,13 @@ def arena(
                 ladder=ladder,
                 mixed=mixed,
                 games=games or (),
-                options=dict(_split(each, "--option", "PATH=VALUE") for each in option or ()),
+                options=read_options(option),
                 components=_read_components(game, load or (), games or ()),
                 move_cap=move_cap,
                 out=out,
                 workers=workers,
                 scheduler=scheduler,
-                _on_progress=lambda standings: show(*_describe_progress(standings)),
+                _on_progress=lambda standings: show(*describe_progress(standings)),
             )
     except KeyboardInterrupt:
         advice = "the same command resumes" if out else "with --out, a run can be resumed"
@@ -121,7 +121,7 @@ def arena(
     presenter.present(summary)
 
 
-def _describe_progress(standings: "Sequence[Standing]") -> tuple[int, int, str]:
+def describe_progress(standings: "Sequence[Standing]") -> tuple[int, int, str]:
     done = sum(len(standing.deals) for standing in standings)
     words = f"{done:,} deals"
     if done and len(standings) == 1:
@@ -129,6 +129,10 @@ def _describe_progress(standings: "Sequence[Standing]") -> tuple[int, int, str]:
         words += ", {:.1%} ({:.1%} to {:.1%})".format(*shares.interval())
         words += f", LLR {shares.log_likelihood_ratio(*sprt):+.2f}" if sprt else ""
     return done, sum(standing.expected_deals() for standing in standings), words
+
+
+def read_options(given: Sequence[str] | None) -> dict[str, str]:
+    return dict(_split(each, "--option", "NAME=VALUE") for each in given or ())
 
 
 def _split(text: str, flag: str, form: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import functools
 import json
 import sys
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, TextIO, cast
 
@@ -46,8 +47,8 @@ def print_json(result: object) -> None:
     print(json.dumps(to_tree(result) if isinstance(result, Message) else result, indent=2))
 
 
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+def warn(texts: Iterable[str]) -> None:
+    for warning in texts:
         print(f"warning: {plain(warning)}", file=sys.stderr)
 
 
@@ -67,7 +68,10 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
     @functools.wraps(command)
     def reporting(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            with contextlib.redirect_stdout(cast(TextIO, _Stdout(sys.stdout))):
+            stdout = cast(TextIO, _Stdout(sys.stdout))
+            with contextlib.redirect_stdout(stdout), warnings.catch_warnings():
+                once = functools.cache(lambda text: warn([text]))
+                warnings.showwarning = lambda message, *place, **more: once(str(message))
                 command(*args, **kwargs)
         except BrokenPipeError:
             raise  # Typer ends quietly, as `| head` expects

@@ -17,6 +17,10 @@ from blindhand.learning.weights_file import read_weights_file, unpack
 WEIGHTS_SUFFIX = ".weights.json"
 
 
+class UnusedWeightsWarning(UserWarning):
+    """A game has a weights file, but plays without it."""
+
+
 class Scale(NamedTuple):
     """The value's outputs are in these units, which are those of random play."""
 
@@ -90,5 +94,6 @@ def weights_of(rules: Ruleset) -> Weights | None:
         return None if content is None else Weights(rules, content)
     except (InvalidArgumentError, OSError, TypeError, IndexError) as error:
         cause = f"{weights_name(rules.id)} is not used: {error}"
-        warnings.warn(f"{cause}. `blindhand tune` fits the game again", stacklevel=2)
+        advice = "`blindhand tune` fits the game again"
+        warnings.warn(f"{cause}. {advice}", UnusedWeightsWarning, stacklevel=2)
         return None
