@@ -1,4 +1,4 @@
-"""A browser, and a server that also knows two custom games and a deck with awkward names."""
+"""A browser, and a server that also knows a custom game, a designer's card game and a deck with awkward names."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from tests.frontends.visitor import Visitor, open_browser
 @pytest.fixture(scope="session")
 def server():
     deck = Path(__file__).with_name("awkward-deck.yaml")
-    games = ["--game", "hearts", "--game", "crazy-eights"]
+    games = ["--game", "crazy-eights", "--game", str(Path(__file__).with_name("orchard.py"))]
     with ServerProcess("--load", f"quartetnary={deck}", *games) as process:
         yield process
 

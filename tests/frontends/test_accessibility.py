@@ -32,15 +32,15 @@ _FAULTS = """async (withAxe) => {
 }"""
 
 
-def check(visitor):
+def check(visitor, phone=PHONE):
     """Colours and markup are the same at both widths, so axe-core runs at one."""
     page = visitor.page
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
 
-    for size in (DESKTOP, PHONE):
+    for size in (DESKTOP, phone):
         page.set_viewport_size(size)
-        assert page.evaluate(_FAULTS, size is PHONE)[:5] == [], size
+        assert page.evaluate(_FAULTS, size is phone)[:5] == [], size
 
 
 def check_dialog(visitor, opener):
@@ -60,7 +60,8 @@ def test_the_lobby(visitor):
         ("QUARTETnary", {"players": 8}),
         ("QUARTETnary", {"cards": "awkward"}),
         ("Go Fish", {"players": 6, "rules": {"Ask for any rank": True}}),
-        ("Hearts", {"players": 4}),
+        ("Crazy Eights", {"players": 4}),
+        ("Oh Hell", {"players": 7}),
     ],
 )
 def test_a_table_with_a_hint(visitor, title, options):

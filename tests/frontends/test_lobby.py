@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def test_every_house_rule_is_on_offer(visitor, referee):
     games = {game.name: game for game in referee.list_games().games if game.house_rules}
     games["Companion for real cards"] = games["QUARTETnary"]
-    assert len(games) == 4
+    assert len(games) == 12
     for title, game in games.items():
         names = (
             visitor.open_form(title)

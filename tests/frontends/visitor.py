@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE_MS = 30_000
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
+LARGER_PHONE = {"width": 390, "height": 844}
 
 # Every redraw clears the mark, even one of the prompt alone.
 _MARK_STALE = "document.querySelector('.prompt').dataset.stale = true"
@@ -53,16 +54,42 @@ _UNTIL_A_CHOICE = f"""async () => {{
 }}"""
 
 
+# The first card or pile that a finger can reach, counting from a random one, or else a button.
+_TOUCH = f"""(share) => {{
+    const isBegun = document.querySelector(".prompt [data-key=back]");
+    const [cards, buttons] = [".card-table .choice:not([aria-pressed])", ".prompt .choice"].map(
+        (what) => [...document.querySelectorAll(what)]);
+    const joining = cards.filter((it) => it.matches(".joins"));
+    const among = [isBegun ? joining : cards, buttons].find((it) => it.length > 0);
+    const chosen = among[Math.floor(share * among.length)];
+    chosen.scrollIntoView({{ block: "center" }});
+    const {{ left, top, height }} = chosen.getBoundingClientRect();
+    const under = document.elementFromPoint(left + 10, top + height / 2);
+    if (!chosen.contains(under)) throw new Error(`covered: ${{chosen.outerHTML}}`);
+    {_MARK_STALE};
+    chosen.click();
+    return among !== buttons;
+}}"""
+# Hints and reviews are the expert's, which a test has no time for.
+_THINK_BRIEFLY = """(() => {
+    const stringify = JSON.stringify;
+    const isAdvice = (it) => it?.seatNames && it.seed !== undefined && (it.state || it.record);
+    JSON.stringify = (value, ...rest) =>
+        stringify(isAdvice(value) ? { ...value, limits: { playouts: 40 } } : value, ...rest);
+})()"""
+
+
 @contextlib.contextmanager
 def open_browser():
-    """The Chromium that CHROMIUM names, or else the one on the PATH."""
+    """The Chromium that CHROMIUM names, or else the one on the PATH, which can start a Firefox."""
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     assert path, "install Chromium, or set CHROMIUM to its path"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-software-rasterizer"]
-        )
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        browser.playwright = playwright
+        yield browser
 
 
 class Visitor:
@@ -71,7 +98,8 @@ class Visitor:
         usual = {"viewport": DESKTOP, "reduced_motion": "reduce", "service_workers": "block"}
         self.context = browser.new_context(**usual | context)
         self.context.set_default_timeout(PATIENCE_MS)
-        self.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        if browser.browser_type.name == "chromium":
+            self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = self.context.new_page()
         self.rng = random.Random(0)
         self.errors = []
@@ -131,6 +159,19 @@ class Visitor:
             in_prompt, in_all = counts  # the prompt's come first
             among = in_prompt if in_prompt and self.rng.random() < 0.5 else in_all
             self.page.evaluate(_CLICK, self.rng.randrange(among))
+
+    def touch_at_random(self, most_touches):
+        """Plays by touching cards wherever it can, and returns how many it touched."""
+        cards = 0
+        for _ in range(most_touches):
+            if not self.has_a_choice():
+                break
+            cards += self.page.evaluate(_TOUCH, self.rng.random())
+        return cards
+
+    def think_briefly(self):
+        """Until the page is loaded again."""
+        self.page.evaluate(_THINK_BRIEFLY)
 
     def click_until(self, wanted):
         """Plays on until the person is offered that."""

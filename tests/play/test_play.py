@@ -43,7 +43,26 @@ def test_a_game_is_hinted_and_played_to_the_referees_result(game, tmp_path):
         table = client.apply_move(state=state, move={"notation": notation})
         state = table.state
     assert table.over
-    assert f"Final scores: You {table.scores[0]}, Seat 1 {table.scores[1]}" in shown
+    tally = next(it for it in client.list_games().games if it.id == game).custom.card_table.tally
+    written = {"penalties": lambda it: -it, "gains": lambda it: max(it, 0)}.get(tally, int)
+    mine, theirs, *_ = map(written, table.scores)
+    assert f"Final scores: You {mine}, Seat 1 {theirs}" in shown
+
+
+def test_a_card_game_shows_cards_tricks_and_points_in_words():
+    shown = play("hearts", "--option", "passing=left", typed=["1"] * 6 + ["h"])
+    cards = r"(?:(?:10|[2-9JQKA])[♣♦♥♠] ?)"
+    assert re.search(rf"Your hand: {cards}{{13}}\(new: {cards}{{3}}\)", shown)
+    assert re.search(rf"Seat 1, points 0\n  Hand: 1[23] cards, among them {cards}", shown)
+    assert re.search(rf"Trick: Seat \d {cards}", shown)
+    assert re.search(r"(You|Seat \d) took the trick\.", shown)
+    assert re.search(r"ends on about \d+\.\d", shown)
+
+
+def test_a_move_that_names_two_things_is_chosen_in_two_steps():
+    shown = play("courtiers", "--players", 3, typed=["guard seat 2", "king"] * 2 + ["1"] * 30)
+    assert "Play a Guard on seat 2, naming the …" in shown
+    assert "You played a Guard on seat 2, naming the King." in shown
 
 
 def test_events_are_numbered_as_the_review_numbers_them(tmp_path):

@@ -173,6 +173,7 @@ class CustomInfo(_message.Message):
 
     OPTIONS_FIELD_NUMBER: _builtins.int
     PLAYER_COUNTS_FIELD_NUMBER: _builtins.int
+    CARD_TABLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def options(self) -> _struct_pb2.Struct:
         """Each option's default, which also shows its type."""
@@ -181,16 +182,363 @@ class CustomInfo(_message.Message):
     def player_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every number of seats that it takes."""
 
+    @_builtins.property
+    def card_table(self) -> Global___CardTable:
+        """Set for a card game."""
+
     def __init__(
         self,
         *,
         options: _struct_pb2.Struct | None = ...,
         player_counts: _abc.Iterable[_builtins.int] | None = ...,
+        card_table: Global___CardTable | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_table", b"card_table", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "player_counts", b"player_counts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_table", b"card_table", "options", b"options", "player_counts", b"player_counts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CustomInfo: _TypeAlias = CustomInfo  # noqa: Y015
+
+@_typing.final
+class CardTable(_message.Message):
+    """What a card game declares, which is enough to draw its table. Its options are in `house_rules`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    STYLE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    ATTRIBUTES_FIELD_NUMBER: _builtins.int
+    ZONES_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    VERBS_FIELD_NUMBER: _builtins.int
+    TEAMS_FIELD_NUMBER: _builtins.int
+    USUAL_PLAYERS_FIELD_NUMBER: _builtins.int
+    MATCH_TO_FIELD_NUMBER: _builtins.int
+    TALLY_FIELD_NUMBER: _builtins.int
+    rules: _builtins.str
+    """How to play, in English, with a blank line between paragraphs."""
+    style: _builtins.str
+    """"french" or "italian" for a deck that people know. Empty for the game's own."""
+    usual_players: _builtins.int
+    """How many seats NewGame deals by default."""
+    match_to: _builtins.int
+    """If set, hands are usually added up until a total is this far from 0."""
+    tally: _builtins.str
+    """How players write a score down: "scores" as it is, "penalties" with the sign reversed, so
+    that the lowest wins, or "gains", where a score below 0 counts as 0.
+    """
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardKind]:
+        """One entry for each kind of card, in the deck's order."""
+
+    @_builtins.property
+    def attributes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the cards' attributes, in the deck's order."""
+
+    @_builtins.property
+    def zones(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardZone]:
+        """The keys of a view's `zones`. The cards start in the first."""
+
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardNumber]:
+        """The keys of a view's `numbers`."""
+
+    @_builtins.property
+    def verbs(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardVerb]:
+        """The kinds of move."""
+
+    @_builtins.property
+    def teams(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardTeam]:
+        """The seats that score alike, at a table which has just those seats."""
+
+    def __init__(
+        self,
+        *,
+        rules: _builtins.str = ...,
+        style: _builtins.str = ...,
+        cards: _abc.Iterable[Global___CardKind] | None = ...,
+        attributes: _abc.Iterable[_builtins.str] | None = ...,
+        zones: _abc.Iterable[Global___CardZone] | None = ...,
+        numbers: _abc.Iterable[Global___CardNumber] | None = ...,
+        verbs: _abc.Iterable[Global___CardVerb] | None = ...,
+        teams: _abc.Iterable[Global___CardTeam] | None = ...,
+        usual_players: _builtins.int = ...,
+        match_to: _builtins.int = ...,
+        tally: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "cards", b"cards", "match_to", b"match_to", "numbers", b"numbers", "rules", b"rules", "style", b"style", "tally", b"tally", "teams", b"teams", "usual_players", b"usual_players", "verbs", b"verbs", "zones", b"zones"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardTable: _TypeAlias = CardTable  # noqa: Y015
+
+@_typing.final
+class CardKind(_message.Message):
+    """One kind of card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    COPIES_FIELD_NUMBER: _builtins.int
+    ATTRIBUTES_FIELD_NUMBER: _builtins.int
+    CAPTION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """What views and moves call it."""
+    name: _builtins.str
+    """Its display name."""
+    copies: _builtins.int
+    """How many the deck has."""
+    caption: _builtins.str
+    """A few words on what it does."""
+    @_builtins.property
+    def attributes(self) -> _struct_pb2.Struct:
+        """Its attributes, each a word or a whole number."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        copies: _builtins.int = ...,
+        attributes: _struct_pb2.Struct | None = ...,
+        caption: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "caption", b"caption", "copies", b"copies", "id", b"id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardKind: _TypeAlias = CardKind  # noqa: Y015
+
+@_typing.final
+class CardZone(_message.Message):
+    """A place for cards. A view gives a list of ids for it, with null for an unseen card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    SEEN_BY_FIELD_NUMBER: _builtins.int
+    EACH_SEAT_FIELD_NUMBER: _builtins.int
+    EACH_FIELD_NUMBER: _builtins.int
+    ORDERED_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its key in a view."""
+    label: _builtins.str
+    """What people call it."""
+    seen_by: _builtins.str
+    """Who sees its cards: "all", "owner", "others", "nobody" or "top_only"."""
+    each_seat: _builtins.bool
+    """Whether a view lists one pile for each seat."""
+    ordered: _builtins.bool
+    """Whether its cards have an order, in which the top card is the last."""
+    look: _builtins.str
+    """How to lay it out: "spread", "stack", or "centre" for the cards of a trick."""
+    by: _builtins.str
+    """If set, it is spread in one column for each value of this attribute."""
+    @_builtins.property
+    def each(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If there are any, a view has one pile under each of these words."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        label: _builtins.str = ...,
+        seen_by: _builtins.str = ...,
+        each_seat: _builtins.bool = ...,
+        each: _abc.Iterable[_builtins.str] | None = ...,
+        ordered: _builtins.bool = ...,
+        look: _builtins.str = ...,
+        by: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "each", b"each", "each_seat", b"each_seat", "label", b"label", "look", b"look", "name", b"name", "ordered", b"ordered", "seen_by", b"seen_by"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardZone: _TypeAlias = CardZone  # noqa: Y015
+
+@_typing.final
+class CardNumber(_message.Message):
+    """A number on the table. A view gives null for one that is unset or unseen."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    SEEN_BY_FIELD_NUMBER: _builtins.int
+    EACH_SEAT_FIELD_NUMBER: _builtins.int
+    EACH_FIELD_NUMBER: _builtins.int
+    HOLDS_FIELD_NUMBER: _builtins.int
+    SHOWN_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its key in a view."""
+    label: _builtins.str
+    """What people call it."""
+    seen_by: _builtins.str
+    """Who sees it, as for a zone."""
+    each_seat: _builtins.bool
+    """Whether a view lists one value for each seat."""
+    holds: _builtins.str
+    """What it holds: "int", "bool", "seat", "word" or "card"."""
+    shown: _builtins.bool
+    """Whether it is for players, and not only the rules' bookkeeping."""
+    @_builtins.property
+    def each(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If there are any, a view has one value under each of these words."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        label: _builtins.str = ...,
+        seen_by: _builtins.str = ...,
+        each_seat: _builtins.bool = ...,
+        each: _abc.Iterable[_builtins.str] | None = ...,
+        holds: _builtins.str = ...,
+        shown: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["each", b"each", "each_seat", b"each_seat", "holds", b"holds", "label", b"label", "name", b"name", "seen_by", b"seen_by", "shown", b"shown"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardNumber: _TypeAlias = CardNumber  # noqa: Y015
+
+@_typing.final
+class CardVerb(_message.Message):
+    """One kind of move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORD_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
+    ZONE_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    """The verb, such as "play"."""
+    label: _builtins.str
+    """A move's label, with each parameter's name in braces."""
+    secret: _builtins.bool
+    """Whether other seats learn only the verb."""
+    zone: _builtins.str
+    """If set, the move can be made by touching this zone, or the pile of it that the move names."""
+    @_builtins.property
+    def parameters(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardParameter]:
+        """What a move names, in order."""
+
+    def __init__(
+        self,
+        *,
+        word: _builtins.str = ...,
+        label: _builtins.str = ...,
+        secret: _builtins.bool = ...,
+        parameters: _abc.Iterable[Global___CardParameter] | None = ...,
+        zone: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "parameters", b"parameters", "secret", b"secret", "word", b"word", "zone", b"zone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardVerb: _TypeAlias = CardVerb  # noqa: Y015
+
+@_typing.final
+class CardParameter(_message.Message):
+    """One thing that a move names."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    HOLDS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its key in a move's `arguments`."""
+    holds: _builtins.str
+    """What it holds: "int", "seat", "word", "card" or "cards"."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        holds: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["holds", b"holds", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardParameter: _TypeAlias = CardParameter  # noqa: Y015
+
+@_typing.final
+class CardTeam(_message.Message):
+    """Seats that score alike."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats."""
+
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardTeam: _TypeAlias = CardTeam  # noqa: Y015
+
+@_typing.final
+class CardMove(_message.Message):
+    """The parts of a card game's move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERB_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    ARGUMENTS_FIELD_NUMBER: _builtins.int
+    verb: _builtins.str
+    """The `word` of its verb."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the cards that a player picks up to make it: the one that the verb is named
+        after, or else the first that it names, and any set of cards.
+        """
+
+    @_builtins.property
+    def arguments(self) -> _struct_pb2.Struct:
+        """All that it names, by parameter: numbers, seats, words, card ids and lists of those."""
+
+    def __init__(
+        self,
+        *,
+        verb: _builtins.str = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        arguments: _struct_pb2.Struct | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arguments", b"arguments"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arguments", b"arguments", "cards", b"cards", "verb", b"verb"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardMove: _TypeAlias = CardMove  # noqa: Y015

@@ -28,7 +28,7 @@ from blindhand.v1 import go_fish_pb2 as blindhand_dot_v1_dot_go__fish__pb2
 from blindhand.v1 import quartets_pb2 as blindhand_dot_v1_dot_quartets__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62lindhand/v1/game.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x19\x62lindhand/v1/custom.proto\x1a\x1a\x62lindhand/v1/go_fish.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\xd8\x01\n\tGameState\x12/\n\x08quartets\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsStateH\x00\x12\x37\n\rbooks_of_time\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeStateH\x00\x12,\n\x07go_fish\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.GoFishStateH\x00\x12+\n\x06\x63ustom\x18\x04 \x01(\x0b\x32\x19.blindhand.v1.CustomStateH\x00\x42\x06\n\x04game\"\xec\x01\n\x04Move\x12\x10\n\x08notation\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsMoveH\x00\x12\x36\n\rbooks_of_time\x18\x04 \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeMoveH\x00\x12+\n\x07go_fish\x18\x05 \x01(\x0b\x32\x18.blindhand.v1.GoFishMoveH\x00\x12&\n\x07preview\x18\x0f \x01(\x0b\x32\x15.blindhand.v1.PreviewB\x06\n\x04game\"\xdd\x03\n\x07Preview\x12-\n\x04\x63ost\x18\x01 \x03(\x0b\x32\x1f.blindhand.v1.Preview.CostEntry\x12-\n\x04gain\x18\x02 \x03(\x0b\x32\x1f.blindhand.v1.Preview.GainEntry\x12/\n\x05opens\x18\x03 \x03(\x0b\x32 .blindhand.v1.Preview.OpensEntry\x12\x19\n\x0cscore_change\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\x12$\n\x08\x63\x61utions\x18\x06 \x03(\x0b\x32\x12.blindhand.v1.Note\x12\x14\n\x07reveals\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x16\n\tends_turn\x18\x08 \x01(\x08H\x02\x88\x01\x01\x12\x13\n\x0b\x62onus_pages\x18\t \x03(\t\x1a+\n\tCostEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a+\n\tGainEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a,\n\nOpensEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0f\n\r_score_changeB\n\n\x08_revealsB\x0c\n\n_ends_turn\"\"\n\x04Note\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\xed\x02\n\x05\x45vent\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12+\n\x04\x61rgs\x18\x04 \x03(\x0b\x32\x1d.blindhand.v1.Event.ArgsEntry\x12+\n\x04\x63ost\x18\x05 \x03(\x0b\x32\x1d.blindhand.v1.Event.CostEntry\x12+\n\x04gain\x18\x06 \x03(\x0b\x32\x1d.blindhand.v1.Event.GainEntry\x12\x13\n\x06number\x18\x07 \x01(\rH\x01\x88\x01\x01\x1a+\n\tArgsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a+\n\tCostEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a+\n\tGainEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x07\n\x05_seatB\t\n\x07_number\"\xc4\x01\n\x04Plan\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x16\n\tends_turn\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x0c\n\x04then\x18\x03 \x03(\t\x12(\n\x03net\x18\x04 \x03(\x0b\x32\x1b.blindhand.v1.Plan.NetEntry\x12\x0f\n\x07summary\x18\x05 \x01(\t\x1a*\n\x08NetEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0c\n\n_ends_turn\"\xc0\x01\n\nGameRecord\x12\x14\n\x07version\x18\x01 \x01(\rH\x00\x88\x01\x01\x12&\n\x05start\x18\x02 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12!\n\x05moves\x18\x03 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12)\n\tdecisions\x18\x05 \x03(\x0b\x32\x16.blindhand.v1.DecisionB\n\n\x08_versionB\x07\n\x05_seat\"S\n\x08\x44\x65\x63ision\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Moveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62lindhand/v1/game.proto\x12\x0c\x62lindhand.v1\x1a blindhand/v1/books_of_time.proto\x1a\x19\x62lindhand/v1/custom.proto\x1a\x1a\x62lindhand/v1/go_fish.proto\x1a\x1b\x62lindhand/v1/quartets.proto\"\xd8\x01\n\tGameState\x12/\n\x08quartets\x18\x01 \x01(\x0b\x32\x1b.blindhand.v1.QuartetsStateH\x00\x12\x37\n\rbooks_of_time\x18\x02 \x01(\x0b\x32\x1e.blindhand.v1.BooksOfTimeStateH\x00\x12,\n\x07go_fish\x18\x03 \x01(\x0b\x32\x19.blindhand.v1.GoFishStateH\x00\x12+\n\x06\x63ustom\x18\x04 \x01(\x0b\x32\x19.blindhand.v1.CustomStateH\x00\x42\x06\n\x04game\"\x97\x02\n\x04Move\x12\x10\n\x08notation\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\x08quartets\x18\x03 \x01(\x0b\x32\x1a.blindhand.v1.QuartetsMoveH\x00\x12\x36\n\rbooks_of_time\x18\x04 \x01(\x0b\x32\x1d.blindhand.v1.BooksOfTimeMoveH\x00\x12+\n\x07go_fish\x18\x05 \x01(\x0b\x32\x18.blindhand.v1.GoFishMoveH\x00\x12)\n\tcard_move\x18\x06 \x01(\x0b\x32\x16.blindhand.v1.CardMove\x12&\n\x07preview\x18\x0f \x01(\x0b\x32\x15.blindhand.v1.PreviewB\x06\n\x04game\"\xdd\x03\n\x07Preview\x12-\n\x04\x63ost\x18\x01 \x03(\x0b\x32\x1f.blindhand.v1.Preview.CostEntry\x12-\n\x04gain\x18\x02 \x03(\x0b\x32\x1f.blindhand.v1.Preview.GainEntry\x12/\n\x05opens\x18\x03 \x03(\x0b\x32 .blindhand.v1.Preview.OpensEntry\x12\x19\n\x0cscore_change\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\x12$\n\x08\x63\x61utions\x18\x06 \x03(\x0b\x32\x12.blindhand.v1.Note\x12\x14\n\x07reveals\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x16\n\tends_turn\x18\x08 \x01(\x08H\x02\x88\x01\x01\x12\x13\n\x0b\x62onus_pages\x18\t \x03(\t\x1a+\n\tCostEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a+\n\tGainEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a,\n\nOpensEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0f\n\r_score_changeB\n\n\x08_revealsB\x0c\n\n_ends_turn\"\"\n\x04Note\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\"\xed\x02\n\x05\x45vent\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12+\n\x04\x61rgs\x18\x04 \x03(\x0b\x32\x1d.blindhand.v1.Event.ArgsEntry\x12+\n\x04\x63ost\x18\x05 \x03(\x0b\x32\x1d.blindhand.v1.Event.CostEntry\x12+\n\x04gain\x18\x06 \x03(\x0b\x32\x1d.blindhand.v1.Event.GainEntry\x12\x13\n\x06number\x18\x07 \x01(\rH\x01\x88\x01\x01\x1a+\n\tArgsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a+\n\tCostEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a+\n\tGainEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x07\n\x05_seatB\t\n\x07_number\"\xc4\x01\n\x04Plan\x12!\n\x05moves\x18\x01 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x16\n\tends_turn\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x0c\n\x04then\x18\x03 \x03(\t\x12(\n\x03net\x18\x04 \x03(\x0b\x32\x1b.blindhand.v1.Plan.NetEntry\x12\x0f\n\x07summary\x18\x05 \x01(\t\x1a*\n\x08NetEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x0c\n\n_ends_turn\"\xc0\x01\n\nGameRecord\x12\x14\n\x07version\x18\x01 \x01(\rH\x00\x88\x01\x01\x12&\n\x05start\x18\x02 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12!\n\x05moves\x18\x03 \x03(\x0b\x32\x12.blindhand.v1.Move\x12\x11\n\x04seat\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12)\n\tdecisions\x18\x05 \x03(\x0b\x32\x16.blindhand.v1.DecisionB\n\n\x08_versionB\x07\n\x05_seat\"S\n\x08\x44\x65\x63ision\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.blindhand.v1.GameState\x12 \n\x04move\x18\x02 \x01(\x0b\x32\x12.blindhand.v1.Moveb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,31 +52,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GAMESTATE']._serialized_start=160
   _globals['_GAMESTATE']._serialized_end=376
   _globals['_MOVE']._serialized_start=379
-  _globals['_MOVE']._serialized_end=615
-  _globals['_PREVIEW']._serialized_start=618
-  _globals['_PREVIEW']._serialized_end=1095
-  _globals['_PREVIEW_COSTENTRY']._serialized_start=918
-  _globals['_PREVIEW_COSTENTRY']._serialized_end=961
-  _globals['_PREVIEW_GAINENTRY']._serialized_start=963
-  _globals['_PREVIEW_GAINENTRY']._serialized_end=1006
-  _globals['_PREVIEW_OPENSENTRY']._serialized_start=1008
-  _globals['_PREVIEW_OPENSENTRY']._serialized_end=1052
-  _globals['_NOTE']._serialized_start=1097
-  _globals['_NOTE']._serialized_end=1131
-  _globals['_EVENT']._serialized_start=1134
-  _globals['_EVENT']._serialized_end=1499
-  _globals['_EVENT_ARGSENTRY']._serialized_start=1346
-  _globals['_EVENT_ARGSENTRY']._serialized_end=1389
-  _globals['_EVENT_COSTENTRY']._serialized_start=918
-  _globals['_EVENT_COSTENTRY']._serialized_end=961
-  _globals['_EVENT_GAINENTRY']._serialized_start=963
-  _globals['_EVENT_GAINENTRY']._serialized_end=1006
-  _globals['_PLAN']._serialized_start=1502
-  _globals['_PLAN']._serialized_end=1698
-  _globals['_PLAN_NETENTRY']._serialized_start=1642
-  _globals['_PLAN_NETENTRY']._serialized_end=1684
-  _globals['_GAMERECORD']._serialized_start=1701
-  _globals['_GAMERECORD']._serialized_end=1893
-  _globals['_DECISION']._serialized_start=1895
-  _globals['_DECISION']._serialized_end=1978
+  _globals['_MOVE']._serialized_end=658
+  _globals['_PREVIEW']._serialized_start=661
+  _globals['_PREVIEW']._serialized_end=1138
+  _globals['_PREVIEW_COSTENTRY']._serialized_start=961
+  _globals['_PREVIEW_COSTENTRY']._serialized_end=1004
+  _globals['_PREVIEW_GAINENTRY']._serialized_start=1006
+  _globals['_PREVIEW_GAINENTRY']._serialized_end=1049
+  _globals['_PREVIEW_OPENSENTRY']._serialized_start=1051
+  _globals['_PREVIEW_OPENSENTRY']._serialized_end=1095
+  _globals['_NOTE']._serialized_start=1140
+  _globals['_NOTE']._serialized_end=1174
+  _globals['_EVENT']._serialized_start=1177
+  _globals['_EVENT']._serialized_end=1542
+  _globals['_EVENT_ARGSENTRY']._serialized_start=1389
+  _globals['_EVENT_ARGSENTRY']._serialized_end=1432
+  _globals['_EVENT_COSTENTRY']._serialized_start=961
+  _globals['_EVENT_COSTENTRY']._serialized_end=1004
+  _globals['_EVENT_GAINENTRY']._serialized_start=1006
+  _globals['_EVENT_GAINENTRY']._serialized_end=1049
+  _globals['_PLAN']._serialized_start=1545
+  _globals['_PLAN']._serialized_end=1741
+  _globals['_PLAN_NETENTRY']._serialized_start=1685
+  _globals['_PLAN_NETENTRY']._serialized_end=1727
+  _globals['_GAMERECORD']._serialized_start=1744
+  _globals['_GAMERECORD']._serialized_end=1936
+  _globals['_DECISION']._serialized_start=1938
+  _globals['_DECISION']._serialized_end=2021
 # @@protoc_insertion_point(module_scope)

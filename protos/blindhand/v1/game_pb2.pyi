@@ -97,6 +97,7 @@ class Move(_message.Message):
     QUARTETS_FIELD_NUMBER: _builtins.int
     BOOKS_OF_TIME_FIELD_NUMBER: _builtins.int
     GO_FISH_FIELD_NUMBER: _builtins.int
+    CARD_MOVE_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     notation: _builtins.str
     """Short, stable text, such as "ask 1 hadean/4"."""
@@ -115,6 +116,10 @@ class Move(_message.Message):
         """The structured form in Go Fish."""
 
     @_builtins.property
+    def card_move(self) -> _custom_pb2.CardMove:
+        """Its parts, in a card game. Ignored in input, which needs the notation."""
+
+    @_builtins.property
     def preview(self) -> Global___Preview:
         """Set by ListMoves with `explain`. Ignored in input."""
 
@@ -126,11 +131,12 @@ class Move(_message.Message):
         quartets: _quartets_pb2.QuartetsMove | None = ...,
         books_of_time: _books_of_time_pb2.BooksOfTimeMove | None = ...,
         go_fish: _go_fish_pb2.GoFishMove | None = ...,
+        card_move: _custom_pb2.CardMove | None = ...,
         preview: Global___Preview | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "card_move", b"card_move", "game", b"game", "go_fish", b"go_fish", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "game", b"game", "go_fish", b"go_fish", "label", b"label", "notation", b"notation", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["books_of_time", b"books_of_time", "card_move", b"card_move", "game", b"game", "go_fish", b"go_fish", "label", b"label", "notation", b"notation", "preview", b"preview", "quartets", b"quartets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["quartets", "books_of_time", "go_fish"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015

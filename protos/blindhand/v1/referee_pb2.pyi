@@ -95,7 +95,9 @@ class GameInfo(_message.Message):
 
     @_builtins.property
     def house_rules(self) -> _containers.RepeatedCompositeFieldContainer[_house_rules_pb2.HouseRule]:
-        """The fields of `rules`, in its states and in NewGame's set-up, in an order fit for a form."""
+        """The fields of `rules`, in its states and in NewGame's set-up, in an order fit for a form.
+        For a card game: its `options`.
+        """
 
     @_builtins.property
     def custom(self) -> _custom_pb2.CustomInfo:

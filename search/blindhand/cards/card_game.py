@@ -1,7 +1,7 @@
 """What the author of a card game writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from blindhand.cards.deck import Deck
@@ -36,6 +36,12 @@ class CardGame(ABC):
 
     match_to: int = 0
     """If not 0, the table adds up hands until a total is this far from 0."""
+
+    tally: str = "scores"
+    """A table shows "penalties" with the sign reversed, and for "gains" only what is above 0."""
+
+    captions: Mapping[str, str] = {}
+    """By a card's id, these are a few words that a table prints on it."""
 
     move_cap: int = 2000
     """A game or a playout that lasts this many moves is stopped."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -61,6 +61,13 @@ class Zone(Declared):
     ordered: bool = False
     """An ordered zone is a stack or a row. Any other deals its cards at random."""
 
+    look: Literal["", "spread", "stack", "centre"] = ""
+    """A table lays it out so. By default a "trick" lies in the centre, a shared zone that is hidden
+    or ordered is a stack, and any other is spread."""
+
+    by: str = ""
+    """A table spreads it in one column for each value of this attribute, such as "colour"."""
+
 
 @dataclass(eq=False, kw_only=True)
 class Number(Declared):
@@ -93,6 +100,7 @@ class Verb:
     label: str
     secret: bool
     bare: bool
+    at: Zone | None
 
 
 @overload
@@ -101,22 +109,24 @@ def move(method: Function, /) -> Function: ...
 
 @overload
 def move(
-    label: str = "", /, *, secret: bool = False, bare: bool = False
+    label: str = "", /, *, secret: bool = False, bare: bool = False, at: Zone | None = None
 ) -> Callable[[Function], Function]: ...
 
 
-def move(label: Any = "", /, *, secret: bool = False, bare: bool = False) -> Any:
+def move(
+    label: Any = "", /, *, secret: bool = False, bare: bool = False, at: Zone | None = None
+) -> Any:
     """Marks a method as a kind of move. Its name is the verb, and it carries the move out.
 
     Each parameter is annotated as Card, Cards, Seat, int or str. `label` words the move for
     people, as in "Ask {target} for {rank}". Other seats learn only the verb of a `secret` move.
-    The notation of a `bare` move leaves the verb out.
+    The notation of a `bare` move leaves the verb out. At a table, touching the zone `at` makes it.
     """
     if callable(label):
         return move()(label)
 
     def mark(method: Any) -> Any:
-        method.verb = Verb(label, secret, bare)
+        method.verb = Verb(label, secret, bare, at)
         return method
 
     return mark

@@ -15,6 +15,7 @@ from blindhand.cards.card_game import CardGame
 from blindhand.cards.position import FullPosition, View
 from blindhand.cards.ruleset import Ruleset, Setup
 from blindhand.cards.runtime.world import NONE, Act
+from blindhand.cards.wire.description import describe_option, describe_table
 from blindhand.cards.wire.history import read_entries
 from blindhand.cards.wire.snapshot import check_snapshot, snapshot
 from blindhand.core.errors import InvalidArgumentError, quote, within
@@ -53,6 +54,13 @@ class AdaptedCardGame(WrittenGame, FittedGame):
         defaults = {name: option.default for name, option in self.rules.layout.options.items()}
         super().__init__(game, defaults, _EXPERTS_PLAYOUTS)
         self.usual_players = game.usual_players or self.player_counts[0]
+        self._table = describe_table(self.rules.layout)
+
+    def describe(self) -> referee_pb2.GameInfo:
+        info, layout = super().describe(), self.rules.layout
+        info.house_rules.extend(map(describe_option, layout.options.values()))
+        info.custom.card_table.CopyFrom(self._table)
+        return info
 
     @property
     def weights_path(self) -> Path:

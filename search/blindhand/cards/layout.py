@@ -37,6 +37,10 @@ _ATTRIBUTES = {
 } | {
     "cards": ("a Deck, such as french_deck()", lambda it: isinstance(it, Deck)),
     "for_points": ("True or False", lambda it: isinstance(it, bool)),
+    "tally": (
+        '"scores", "penalties" or "gains"',
+        lambda it: it in ("scores", "penalties", "gains"),
+    ),
     "match_to": ("a whole number", lambda it: type(it) is int and 0 <= it <= LARGEST_NUMBER),
 }
 

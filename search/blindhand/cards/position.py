@@ -14,6 +14,7 @@ from blindhand.cards.runtime.table import Table
 from blindhand.cards.runtime.world import NONE, TURN, Act
 from blindhand.cards.seat_belief import CardBelief, Knowledge
 from blindhand.cards.steps import Entry, Step, take_step
+from blindhand.cards.wire.description import describe_move
 from blindhand.cards.wire.events import events_of
 from blindhand.cards.wire.history import unfit_entry, write_entry
 from blindhand.cards.wire.snapshot import REFEREE, snapshot
@@ -83,7 +84,11 @@ class CardPosition(Position):
 
     def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         notation, action = self.setup.rules.notation, self.actions[move]
-        return game_pb2.Move(notation=notation.write(action), label=notation.label(action, seats))
+        return game_pb2.Move(
+            notation=notation.write(action),
+            label=notation.label(action, seats),
+            card_move=describe_move(self.setup.layout, action),
+        )
 
     def read_move(self, move: game_pb2.Move) -> int:
         if (other := move.WhichOneof("game")) is not None:

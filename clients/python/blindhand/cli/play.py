@@ -13,12 +13,10 @@ from blindhand.cli.output import say
 def play(
     game: Annotated[
         str,
-        typer.Argument(
-            metavar="GAME", help="quartetnary, books-of-time, go-fish or a custom game."
-        ),
+        typer.Argument(metavar="GAME", help="A game's id, such as hearts, or a custom game's."),
     ],
     players: Annotated[
-        int | None, typer.Option(help="Seats, yours included. Default: the fewest.")
+        int | None, typer.Option(help="Seats, yours included. Default: the usual table.")
     ] = None,
     level: Annotated[
         str, typer.Option(help="The bots': beginner, easy, medium, hard or expert.")
@@ -38,8 +36,8 @@ def play(
 ) -> None:
     """Play against bots in the terminal, with hints."""
     from blindhand.arena.planning import read_options
-    from blindhand.cli.boards.board import YOU, Board
-    from blindhand.cli.boards.registry import BOARDS
+    from blindhand.cli.boards.board import YOU
+    from blindhand.cli.boards.registry import board_for
     from blindhand.cli.saved_game import SavedGame, check_flags
     from blindhand.cli.terminal_game import TerminalGame
     from blindhand.core.files import sole_writer
@@ -63,7 +61,7 @@ def play(
         dealing = {"game": info.id, "players": players, "seed": seed}
         request.MergeFrom(from_tree(dealing, type(request)))
         request.viewer = YOU
-        board = BOARDS.get(info.id, Board)(info.components)
+        board = board_for(info)
         if save:
             stack.enter_context(sole_writer(save))
         saved = SavedGame(save) if save else None

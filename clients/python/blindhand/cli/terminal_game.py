@@ -1,6 +1,6 @@
 """One game in the terminal, through the public API alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from blindhand.cli.boards.board import YOU, Board, name_of
@@ -82,18 +82,22 @@ class TerminalGame:
         hint = self._client.hint(state=view, seed=seed, following=self._plan)
         different = (each for each in hint.candidates if not is_reordering(each))
         for candidate in islice(different, _HINTS_SHOWN):
-            chances = f"wins {'about ' * candidate.rough}{percent(candidate.win_chance)}"
-            if not candidate.HasField("win_chance"):
-                score = f"scores about {candidate.expected_score:.1f}"
-                chances = score if candidate.playouts else "not tried"
-            if candidate.HasField("success_chance"):
-                chances += f", succeeds {percent(candidate.success_chance)}"
-            say_wrapped(f"{candidate.move.label}: {chances}", "* ")
+            figures = ", ".join(self._figures(candidate)) or "not tried"
+            say_wrapped(f"{candidate.move.label}: {figures}", "* ")
             for later in later_steps(candidate.plan):
                 say_wrapped(later, "    ")
             say_wrapped(candidate.reason, "    ")
         self._plan = list(hint.candidates[0].plan.moves)
         return hint.candidates[0].move
+
+    def _figures(self, candidate: bot_pb2.Candidate) -> Iterator[str]:
+        if candidate.HasField("win_chance"):
+            yield f"wins {'about ' * candidate.rough}{percent(candidate.win_chance)}"
+        if candidate.HasField("success_chance"):
+            yield f"succeeds {percent(candidate.success_chance)}"
+        if candidate.HasField("expected_score"):
+            points = self._board.points(candidate.expected_score, is_expected=True)
+            yield f"ends on about {points:z.1f}"
 
     def _say_farewell(self) -> None:
         say()
@@ -103,7 +107,9 @@ class TerminalGame:
                 print_grid(
                     {"Points": True, **seats}, ([part, *map(str, row)] for part, row in sheet)
                 )
-            scores = enumerate(self._table.exact_scores or self._table.scores)
+            scores = enumerate(
+                map(self._board.points, self._table.exact_scores or self._table.scores)
+            )
             say(
                 f"Final scores: {', '.join(f'{name_of(seat)} {score:g}' for seat, score in scores)}"
             )

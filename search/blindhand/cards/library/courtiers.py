@@ -3,6 +3,17 @@ from blindhand.cards import NOBODY, OWNER, Card, CardGame, Deck, Number, Option,
 COPIES = {"guard": 5, "priest": 2, "baron": 2, "handmaid": 2, "prince": 2}
 NAMES = (*COPIES, "king", "countess", "princess")
 
+CAPTIONS = {
+    "guard": "Guess a rival's card.",
+    "priest": "Look at a hand.",
+    "baron": "Compare hands. The lower is out.",
+    "handmaid": "Be safe for a round.",
+    "prince": "Have anyone discard and draw.",
+    "king": "Swap hands.",
+    "countess": "Play her if you hold a prince or the king.",
+    "princess": "Discard her, and you are out.",
+}
+
 
 class Courtiers(CardGame):
     """Be the last one in, or hold the highest card when the deck runs out.
@@ -15,7 +26,7 @@ class Courtiers(CardGame):
     """
 
     id, player_counts = "courtiers", range(2, 5)
-    match_to = 4
+    match_to, captions = 4, CAPTIONS
     cards = Deck(
         {"id": name, "name": name.title(), "rank": rank, "copies": COPIES.get(name, 1)}
         for rank, name in enumerate(NAMES, 1)
@@ -24,8 +35,8 @@ class Courtiers(CardGame):
     discards_break_ties = Option(True, "Of equal hands, the one with the higher discards wins.")
 
     deck = Zone(seen_by=NOBODY)
-    aside = Zone(seen_by=NOBODY, label="set aside")
-    face_up = Zone()
+    aside = Zone(seen_by=NOBODY, label="reserve")
+    face_up = Zone(label="open cards")
     hand = Zone(each_seat=True, seen_by=OWNER)
     discards = Zone(each_seat=True, ordered=True)
     safe = Number(of=bool, each_seat=True)

@@ -14,17 +14,17 @@ class Euchre(CardGame):
 
     id, player_counts = "euchre", (4,)
     teams = ((0, 2), (1, 3))
-    for_points, match_to = True, 10
+    for_points, match_to, tally = True, 10, "gains"
     cards = french_deck(range(9, 15))
 
     stick_the_dealer = Option(True, "If all pass twice, the dealer must name trumps.")
 
     deck = Zone(seen_by=NOBODY, label="kitty")
-    turned = Zone(label="turned up")
+    turned = Zone(label="upcard")
     hand = Zone(each_seat=True, seen_by=OWNER)
-    buried = Zone(each_seat=True, seen_by=OWNER)
+    buried = Zone(each_seat=True, seen_by=OWNER, label="discard")
     trick = Zone(each_seat=True)
-    won = Zone(each_seat=True)
+    won = Zone(each_seat=True, label="cards won", look="stack")
     phase = Number(of=("bidding", "discarding", "choosing", "playing"), shown=False)
     dealer = Number(of=Seat)
     maker = Number(of=Seat)

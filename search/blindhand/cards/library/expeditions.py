@@ -26,7 +26,7 @@ class Expeditions(CardGame):
     deck = Zone(seen_by=NOBODY)
     pile = Zone(each=COLOURS, ordered=True, label="discards")
     hand = Zone(each_seat=True, seen_by=OWNER)
-    laid = Zone(each_seat=True, label="expeditions")
+    laid = Zone(each_seat=True, label="expeditions", by="colour")
     is_drawing = Number(of=bool, shown=False)
     just_discarded = Number(of=COLOURS, shown=False)
     points = Number(each_seat=True)
@@ -63,12 +63,12 @@ class Expeditions(CardGame):
         self.hand[self.turn].give(card, self.pile[card.colour])
         self.is_drawing, self.just_discarded = True, card.colour
 
-    @move("Draw from the deck")
+    @move("Draw from the deck", at=deck)
     def draw_deck(self) -> None:
         self.deck.deal(1, self.hand[self.turn])
         self.finish_turn()
 
-    @move("Take the {colour} discard")
+    @move("Take the {colour} discard", at=pile)
     def draw(self, colour: str) -> None:
         self.pile[colour].deal(1, self.hand[self.turn])
         self.finish_turn()

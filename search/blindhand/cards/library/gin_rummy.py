@@ -38,7 +38,7 @@ class GinRummy(CardGame):
     """
 
     id, player_counts = "gin-rummy", (2,)
-    for_points, match_to = True, 100
+    for_points, match_to, tally = True, 100, "gains"
     cards = DECK
 
     knock_card = Option(10, "The most deadwood with which one may knock.", range(11))
@@ -49,8 +49,8 @@ class GinRummy(CardGame):
     stock = Zone(seen_by=NOBODY)
     pile = Zone(seen_by=TOP_ONLY, ordered=True, label="discard pile")
     hand = Zone(each_seat=True, seen_by=OWNER)
-    melded = Zone(each_seat=True, ordered=True)
-    laid_off = Zone()
+    melded = Zone(each_seat=True, ordered=True, label="melds")
+    laid_off = Zone(label="cards laid off")
     phase = Number(of=PHASES, shown=False)
     limit = Number(label="knock at")
     knocker = Number(of=Seat)
@@ -117,7 +117,7 @@ class GinRummy(CardGame):
             first += size
         return cards
 
-    @move("Take the upcard")
+    @move("Take the upcard", at=pile)
     def take_upcard(self) -> None:
         self.takes += self.phase == "drawing"
         if self.takes == 50:  # neither player is making progress
@@ -126,7 +126,7 @@ class GinRummy(CardGame):
         self.taken, self.phase = self.pile.top, "discarding"
         self.pile.deal(1, self.hand[self.turn])
 
-    @move("Draw from the stock")
+    @move("Draw from the stock", at=stock)
     def draw_stock(self) -> None:
         self.taken, self.phase = None, "discarding"
         self.stock.deal(1, self.hand[self.turn])

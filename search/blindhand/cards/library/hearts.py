@@ -12,7 +12,7 @@ class Hearts(CardGame):
     """
 
     id, player_counts = "hearts", (4,)
-    for_points, match_to = True, 100
+    for_points, match_to, tally = True, 100, "penalties"
     cards = french_deck()
 
     passing = Option("any", "Where three cards are passed; any is by chance.", ["any", *DIRECTIONS])
@@ -23,9 +23,9 @@ class Hearts(CardGame):
 
     deck = Zone(seen_by=NOBODY)
     hand = Zone(each_seat=True, seen_by=OWNER)
-    passed = Zone(each_seat=True, seen_by=OWNER)
+    passed = Zone(each_seat=True, seen_by=OWNER, label="cards passed")
     trick = Zone(each_seat=True)
-    won = Zone(each_seat=True)
+    won = Zone(each_seat=True, label="cards won", look="stack")
     direction = Number(of=DIRECTIONS, label="passing")
     is_passing = Number(of=bool, shown=False)
     led = Number(of=cards.suit, shown=False)

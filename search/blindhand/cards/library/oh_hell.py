@@ -24,10 +24,10 @@ class OhHell(CardGame):
     )
 
     deck = Zone(seen_by=NOBODY)
-    turned = Zone(label="turned up")
+    turned = Zone(label="upcard")
     hand = Zone(each_seat=True, seen_by=OWNER)
     trick = Zone(each_seat=True)
-    won = Zone(each_seat=True)
+    won = Zone(each_seat=True, label="cards won", look="stack")
     dealer = Number(of=Seat)
     trump = Number(of=cards.suit, label="trumps")
     led = Number(of=cards.suit, shown=False)

@@ -24,7 +24,7 @@ class Scopa(CardGame):
     deck = Zone(seen_by=NOBODY)
     table = Zone()
     hand = Zone(each_seat=True, seen_by=OWNER)
-    won = Zone(each_seat=True)
+    won = Zone(each_seat=True, label="cards won", look="stack")
     last_taker = Number(of=Seat, shown=False)
     sweeps = Number(each_seat=True)
 
@@ -62,7 +62,7 @@ class Scopa(CardGame):
         self.hand[self.turn].give(card, self.table)
         self.finish_turn()
 
-    @move("Capture {cards} with the {card}")
+    @move("Capture the {cards} with the {card}")
     def take(self, card: Card, cards: Cards) -> None:
         self.hand[self.turn].give(card, self.won[self.turn])
         self.table.give(cards, self.won[self.turn])

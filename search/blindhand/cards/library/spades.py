@@ -24,7 +24,7 @@ class Spades(CardGame):
     deck = Zone(seen_by=NOBODY)
     hand = Zone(each_seat=True, seen_by=OWNER)
     trick = Zone(each_seat=True)
-    won = Zone(each_seat=True)
+    won = Zone(each_seat=True, label="cards won", look="stack")
     trump = Number(of=cards.suit, shown=False)
     led = Number(of=cards.suit, shown=False)
     broken = Number(of=bool, label="spades broken")

@@ -27,6 +27,10 @@ def listing(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])) or "no cards"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 class Notation:
     def __init__(self, layout: Layout) -> None:
         self._layout, deck = layout, layout.deck

@@ -40,6 +40,10 @@ class Board:
         """The parts of the final score, each for every seat, if it has parts."""
         yield from ()
 
+    def points(self, score: float, *, is_expected: bool = False) -> float:
+        """A score as players write it down, which may not be as the referee counts."""
+        return score
+
     def topic(self, view: game_pb2.GameState, move: game_pb2.Move) -> str:
         """The move's entry in the menu. Moves that share an entry get a second menu."""
         return move.label

@@ -117,7 +117,12 @@ export class Advice {
     return h(
       "li",
       {},
-      h("header", {}, h("h3", {}, plan?.summary || move.label), h("button", button, verb)),
+      h(
+        "header",
+        {},
+        h("h3", {}, plan?.summary || (this.game.mention?.(move.label) ?? move.label)),
+        h("button", button, verb),
+      ),
       h(
         "p.figures",
         {},

@@ -24,6 +24,14 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** An element of a picture. */
+export function svg(/** @type {string} */ tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
 const namesThatHold = (flags) => Object.keys(flags).filter((name) => flags[name]);
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 

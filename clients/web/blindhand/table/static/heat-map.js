@@ -15,20 +15,22 @@ let reading = "byPlay";
  * @param {() => void} onChange
  */
 export function heatMap(game, scene, onChange) {
-  const beliefs = new Map((scene.hint?.belief ?? []).map((each) => [each.card, each]));
+  if (!scene.hint?.belief) return null;
+  const places = game.heatPlaces?.(scene) ?? handsAndDeck(scene);
+  const isInOne = ({ byRules = {} }) => places.some(({ chanceIn }) => chanceIn(byRules));
+  const beliefs = new Map(scene.hint.belief.filter(isInOne).map((each) => [each.card, each]));
   const groups = (game.heatGroups?.(scene) ?? [])
     .map((group) => ({ ...group, cards: group.cards.filter(({ id }) => beliefs.has(id)) }))
     .filter(({ cards }) => cards.length > 0);
   if (groups.length === 0) return null;
 
-  const places = scene.names
-    .map((name, seat) => ({ name, chanceIn: (where) => where.hands?.[seat] ?? 0 }))
-    .filter((_, seat) => seat !== YOU);
-  if (scene.view.deckSize > 0) places.push({ name: "Deck", chanceIn: (where) => where.deck ?? 0 });
+  const readsPlay = scene.hint.belief.some(
+    ({ byPlay, byRules }) => JSON.stringify(byPlay) !== JSON.stringify(byRules),
+  );
 
   const row = ({ id, name }) => {
     const where = beliefs.get(id)[reading] ?? beliefs.get(id).byRules;
-    const cells = places.map(({ chanceIn }) => cell(chanceIn(where)));
+    const cells = places.map(({ chanceIn }) => cell(chanceIn(where) ?? 0));
     return h("tr", {}, h("th", { scope: "row" }, name), cells);
   };
   const table = ({ name, cards, style }) =>
@@ -52,16 +54,32 @@ export function heatMap(game, scene, onChange) {
     {
       "aria-label": "Who holds what",
       "--places": places.length,
+      "--place": `${widthOf(places, 2.7, 3.6)}rem`,
+      "--label": `${widthOf(
+        groups.flatMap((group) => [group, ...group.cards]),
+        4,
+        8,
+      )}rem`,
       class: { crowded: places.length > 5 },
     },
     h(
       "header",
       {},
       h("h2", {}, "Who holds what"),
-      select("Going by", READINGS, reading, { key: "reading", onchange }),
+      readsPlay && select("Going by", READINGS, reading, { key: "reading", onchange }),
     ),
     h(".groups", {}, groups.map(table)),
   );
+}
+
+/** In rem, about what the longest of some names needs. */
+const widthOf = (named, least, most) =>
+  Math.min(Math.max(least, ...named.map(({ name }) => 0.5 * name.length + 0.2)), most);
+
+function handsAndDeck(/** @type {import("./types.js").Scene} */ { names, view }) {
+  const hands = names.map((name, seat) => ({ name, chanceIn: (where) => where.hands?.[seat] }));
+  const deck = { name: "Deck", chanceIn: (where) => where.deck };
+  return [...hands.filter((_, seat) => seat !== YOU), ...(view.deckSize > 0 ? [deck] : [])];
 }
 
 /** Shades in steps, each of which has a text colour that can be read on it. */

@@ -11,7 +11,7 @@ import { spaced } from "./words.js";
  * @returns {Rule[]}
  */
 function rulesOf(/** @type {GameInfo} */ { houseRules = [], custom }) {
-  if (!custom) return houseRules;
+  if (!custom || custom.cardTable) return houseRules;
   return Object.entries(custom.options ?? {})
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([name, defaultValue]) => ({ name, label: spaced(name), defaultValue }));

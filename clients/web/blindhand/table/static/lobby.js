@@ -1,9 +1,10 @@
 // The first screen: a form for each game, and a way back into saved ones.
 
-import { download, field, h, redraw, select } from "./dom.js";
+import { checkbox, download, field, h, redraw, select } from "./dom.js";
 import { gameFor, inLobbyOrder } from "./games/index.js";
 import { ruleFields, rulesIn } from "./house-rules.js";
 import { deal, recordOf, termsOf } from "./match.js";
+import { seriesOf } from "./series.js";
 import { forget, isStored, load, namesStored, save } from "./storage.js";
 import { capitalized, LEVELS } from "./words.js";
 
@@ -68,14 +69,15 @@ function matchForm(screen, game, whole) {
   const start = (choices) => {
     const players = Number(choices.get("players"));
     const [level, cards] = [choices.get("level"), choices.get("cards")];
-    const terms = { level, players, cards, rules: rulesIn(choices, info, players) };
+    const rules = rulesIn(choices, info, players);
+    const terms = { level, players, cards, rules, isMatch: choices.has("match") };
     return deal(screen.api, game, terms, choices.get("seed") || undefined);
   };
   const range = Array.from({ length: info.maxPlayers + 1 }, (_, count) => count);
   const counts = (info.custom?.playerCounts ?? range.slice(info.minPlayers)).map((n) => [n, n]);
   const seed = h("input", { name: "seed", placeholder: "random", autocomplete: "off" });
   return form(
-    { screen, name, saved, title: info.name, verb: "Deal", start },
+    { screen, name, saved, game, title: info.name, verb: "Deal", start },
     h(".emblem", { "aria-hidden": true }, game.emblem(info)),
     h("h2", {}, info.name),
     h("p", {}, info.description),
@@ -85,7 +87,16 @@ function matchForm(screen, game, whole) {
       select("Players", counts, last.players, { name: "players" }),
       select("Bots", LEVELS, last.level, { name: "level" }),
     ),
-    options(info, last, field("Seed, to repeat a deal", seed)),
+    options(
+      info,
+      last,
+      game.matchTo &&
+        checkbox(`Play a match to ${game.matchTo}`, {
+          name: "match",
+          checked: last.isMatch ?? true,
+        }),
+      field("Seed, to repeat a deal", seed),
+    ),
   );
 }
 
@@ -94,7 +105,7 @@ function companionForm(screen, game, info) {
   const name = `companion/${info.id}`;
   const saved = load(name);
   return form(
-    { screen, name, saved, title, verb: "Begin", start: (choices) => begin(choices, info) },
+    { screen, name, saved, game, title, verb: "Begin", start: (choices) => begin(choices, info) },
     h("h2", {}, title),
     h("p", {}, description),
     fields(saved),
@@ -116,19 +127,19 @@ function options(info, /** @type {{cards?: string, rules?: object}} */ { cards, 
 }
 
 /** `start` turns the choices into a game, which is saved under `name` and opened. */
-function form({ screen, name, saved, title, verb, start }, ...children) {
+function form({ screen, name, saved, game, title, verb, start }, ...children) {
   const refusal = h("p.caution", { role: "alert" });
   const onsubmit = async (event) => {
     event.preventDefault();
     try {
-      const game = await start(new FormData(event.target));
-      if (mayReplace(name) && save(name, game)) screen.open(name);
+      const begun = await start(new FormData(event.target));
+      if (mayReplace(game, name) && save(name, begun)) screen.open(name);
     } catch (error) {
       const cause = error.message.replace(/\b[a-z]+(_[a-z]+)+\b/g, (it) => it.replaceAll("_", " "));
       refusal.textContent = `The game cannot start. ${capitalized(cause.replace(/\.$/, ""))}.`;
     }
   };
-  const isUnfinished = saved && !saved.over;
+  const isUnfinished = saved && !isFinished(game, saved);
   const resume = { href: `#${name}`, class: { primary: isUnfinished } };
   return h(
     "form.offer",
@@ -144,8 +155,11 @@ function form({ screen, name, saved, title, verb, start }, ...children) {
   );
 }
 
+const isFinished = (game, saved) => saved.over && seriesOf(game, saved)?.isOver !== false;
+
 /** Looks now, since another tab may have begun a game after this lobby was drawn. */
-function mayReplace(name) {
-  if (!isStored(name) || load(name)?.over) return true;
+function mayReplace(game, name) {
+  const saved = load(name);
+  if (!isStored(name) || (saved && isFinished(game, saved))) return true;
   return confirm("Give up the unfinished game and start a new one?");
 }

@@ -9,6 +9,7 @@ import { deal, inner, Match, recordOf } from "./match.js";
 import { requestButton } from "./request.js";
 import { outcome, resultList, tallied } from "./result.js";
 import { Review } from "./review.js";
+import { scoreSheet, seriesOf } from "./series.js";
 import { prefer, preferences } from "./storage.js";
 import { componentsNamed, Table } from "./table.js";
 import { showError } from "./trouble.js";
@@ -29,6 +30,9 @@ export async function showMatch(screen, game, info, saved) {
   const components = componentsNamed(info, terms.cards);
   const houseRules = inForce(info, terms.rules, terms.players);
   const level = { text: `${new Map(LEVELS).get(terms.level)} bots` };
+  const hand = terms.isMatch && {
+    text: `Hand ${match.saved.earlierHands.length + 1} of a match to ${game.matchTo}`,
+  };
   const table = new Table(screen, game, draw);
   const advice = new Advice(screen, game, draw);
   let review = new Review(screen, match, SEED, draw);
@@ -57,7 +61,9 @@ export async function showMatch(screen, game, info, saved) {
       undo: match.saved.undo.length > 0 && undoButton(),
     };
     const shown = { ...scene, lines: game.story(scene) };
-    table.draw(shown, prompt(scene), match.isOver ? review.panel() : advice.panel(shown));
+    const series = seriesOf(game, match.saved);
+    const sheet = series?.hands.length > 0 && scoreSheet(series, names);
+    table.draw(shown, prompt(scene), [match.isOver ? review.panel() : advice.panel(shown), sheet]);
     endButton.hidden = match.saved.over;
     const open = advice.isWanted && { at: position(), following: advice.request.following };
     if (hasOpened) sessionStorage.setItem(OPEN_HINT, JSON.stringify(open));
@@ -92,9 +98,10 @@ export async function showMatch(screen, game, info, saved) {
     const { scores, winners, played, isEndedEarly } = match.saved;
     const saveRecord = () => download(`${game.id}-record.json`, recordOf(match.saved));
     const record = h("button", { key: "record", onclick: saveRecord }, "Save the record");
-    const dealing = (label) => {
+    const series = seriesOf(game, match.saved);
+    const dealing = (label, hands = []) => {
       const again = async () => {
-        screen.save(await deal(screen.api, game, terms));
+        screen.save(await deal(screen.api, game, terms, undefined, hands));
         screen.open(`play/${game.id}`);
       };
       return h("button.primary", { key: "again", onclick: () => again().catch(showError) }, label);
@@ -105,12 +112,20 @@ export async function showMatch(screen, game, info, saved) {
         review = new Review(screen, match, SEED, draw);
       };
       const back = h("button", { key: "on", onclick: () => act(playOn) }, "Play on");
-      return { text: "You ended the game early.", actions: [dealing("Play again"), back, record] };
+      return {
+        text: "You ended the game early.",
+        actions: [dealing(series ? "Deal again" : "Play again", series?.hands), back, record],
+      };
     }
     const cause = played.at(-1)?.events?.find(({ code }) => code === "stopped")?.text;
     const points = scores.map((score) => tallied(game, score));
-    const actions = [resultList(scores, winners, names, points), dealing("Play again"), record];
-    return { text: [cause && `${cause} `, outcome(winners, names)], actions };
+    const next =
+      series?.isOver === false ? dealing("Next hand", series.hands) : dealing("Play again");
+    const text = series?.isOver
+      ? outcome(series.leaders, names, "the match", game.teams)
+      : outcome(winners, names, series ? "the hand" : "", game.teams);
+    const actions = [resultList(scores, winners, names, points), next, record];
+    return { text: [cause && `${cause} `, text], actions };
   }
 
   async function play(move, isHinted) {
@@ -130,7 +145,8 @@ export async function showMatch(screen, game, info, saved) {
     try {
       show(await deed());
       while (match.botIsToMove && !isEnding) {
-        const pace = pause(PACE_MS[preferences().pace], screen.signal);
+        const share = game.paceAfter?.(match.saved.played.at(-1)) ?? 1;
+        const pace = pause(PACE_MS[preferences().pace] * share, screen.signal);
         await match.play((await Promise.all([match.botsMove(), pace]))[0]);
         while (game.beforeNextTurn && match.botIsToMove && !match.saved.played.at(-1).endsTurn) {
           await match.play(await match.botsMove());
@@ -166,7 +182,7 @@ export async function showMatch(screen, game, info, saved) {
   const keys = [["H", "ask for a hint"], ...(game.keys ?? [])];
   redraw(
     screen.tools,
-    titleWith(info.name, [level, ...houseRules]),
+    titleWith(info.name, [level, ...(hand ? [hand] : []), ...houseRules]),
     select("Pace", paces, preferences().pace, { onchange }),
     helpButton(
       `How to play ${info.name}`,

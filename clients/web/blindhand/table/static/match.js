@@ -28,19 +28,29 @@ const namesFor = (players) =>
  * @param {import("./types.js").Terms} terms
  * @returns {Promise<SavedMatch>}
  */
-export async function deal(api, game, terms, seed = undefined) {
+export async function deal(api, game, terms, seed = undefined, earlierHands = []) {
   const { players, cards, rules } = terms;
   const reader = { seatNames: namesFor(players), viewer: YOU };
   const dealt = await api.newGame({
     game: game.id,
     players,
     seed,
+    startSeat: terms.isMatch ? earlierHands.length % players : undefined,
     ...game.setup(cards, rules),
     ...reader,
   });
   const { state: start, events: opening = [] } = dealt;
   const { state: view } = await api.view({ state: start, seat: YOU });
-  return { game: game.id, terms, start, opening, view, played: [], ...standingIn(dealt) };
+  return {
+    game: game.id,
+    terms,
+    earlierHands,
+    start,
+    opening,
+    view,
+    played: [],
+    ...standingIn(dealt),
+  };
 }
 
 /** @returns {import("./types.js").Terms} Version 1 kept only the level, beside the first state. */

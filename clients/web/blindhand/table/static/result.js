@@ -3,11 +3,19 @@
 import { h } from "./dom.js";
 import { listed, YOU } from "./words.js";
 
-export function outcome(/** @type {number[]} */ winners, /** @type {string[]} */ names) {
+export function outcome(
+  /** @type {number[]} */ winners,
+  /** @type {string[]} */ names,
+  prize = "",
+  teams = [],
+) {
   if (winners.length === 0) return "Nobody wins.";
   const who = listed(winners.map((seat) => names[seat]));
-  if (winners.length > 1) return `${who} share the win.`;
-  return winners[0] === YOU ? "You win!" : `${who} wins.`;
+  const isTeam =
+    teams.flat().length === names.length && teams.some((team) => `${team}` === `${winners}`);
+  if (winners.length > 1 && !isTeam) return `${who} share ${prize || "the win"}.`;
+  const verb = winners.length > 1 || winners[0] === YOU ? "win" : "wins";
+  return `${who} ${verb}${prize && ` ${prize}`}${winners.includes(YOU) ? "!" : "."}`;
 }
 
 /** A score as players count it, which for some games is not as the referee does. */

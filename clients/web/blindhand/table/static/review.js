@@ -167,14 +167,16 @@ export class Review {
       points >= 0.05 && `about ${tenths(points, this.match.game.unit)}`,
       loss >= 0.005 && `${percent(loss)} of a win`,
     ].filter(Boolean);
+    const mention = (text) => this.match.game.mention?.(text) ?? text;
     const isError = ERRORS.includes(word);
     return h(
       "li",
       { class: { shown: this.#isShown(verdict) } },
       h(`span.tag.grade.${word}`, {}, word),
       word !== "best" && costs.length > 0 && ` cost ${costs.join(" and ")}`,
-      h("button.link", open, `${name}: ${played}`),
-      better && h("p", {}, h("b", {}, isError ? "Better: " : "The bot's choice: "), better),
+      h("button.link", open, `${name}: `, mention(played)),
+      better &&
+        h("p", {}, h("b", {}, isError ? "Better: " : "The bot's choice: "), mention(better)),
       inLines([reason ?? ""]),
       plan && this.#isShown(verdict) && planSteps(plan),
     );

@@ -67,7 +67,7 @@ export class Table {
   /**
    * @param {any} position A Scene, less what this table remembers.
    * @param {import("./types.js").Prompt | false} prompt In place of the game's own.
-   * @param {Node} side
+   * @param {any} side
    */
   draw(position, prompt, side) {
     if (this.isFresh && position.moves.length > 0) this.watched = YOU;

@@ -42,6 +42,8 @@ export interface Terms {
   players: number;
   cards?: string;
   rules?: Record<string, any>;
+  /** Hands are added up. */
+  isMatch?: boolean;
 }
 
 /** Stored as "blindhand.play/<game>". Version 1 has `level`, and none of the other optional fields. */
@@ -49,6 +51,8 @@ export interface SavedMatch {
   game: string;
   level?: wire.LevelJson;
   terms?: Terms;
+  /** The scores of a match's earlier hands. */
+  earlierHands?: number[][];
   start: GameState;
   /** What happened in the deal. */
   opening?: wire.EventJson[];
@@ -177,6 +181,13 @@ export interface Game {
   unit?: string;
   /** How players count a score: as it is, as "penalties" where it is negative, or only "gains". */
   tally?: string;
+  /** If set, hands can be added up until a total is this far from 0. */
+  matchTo?: number;
+  teams?: number[][];
+  /** A sentence, with the cards that it names in their colours. */
+  mention?(text: string): Content;
+  /** The share of the usual wait that comes before a bot's move, after this one. */
+  paceAfter?(step?: SavedMatch["played"][0]): number;
   /** House rules that do nothing in a game against bots. */
   idleRules?: string[];
   howToPlay(info: GameInfo, rules: Record<string, any>): Content[];
@@ -200,6 +211,8 @@ export interface Game {
   heatGroups?(
     scene: Scene,
   ): { name: string; style?: object; cards: { id: string; name: string }[] }[];
+  /** Its columns. Default: the rivals' hands and the deck. */
+  heatPlaces?(scene: Scene): { name: string; chanceIn(where: wire.WhereaboutsJson): unknown }[];
   companion?: Companion;
 }
 

@@ -1,6 +1,6 @@
 // Our own icons for tokens and symbols, each a few paths on a grid of 24.
 
-import { h } from "../../dom.js";
+import { h, svg } from "../../dom.js";
 
 const INK = "#24211b";
 
@@ -46,15 +46,6 @@ const ICONS = {
   ],
 };
 
-const SVG = "http://www.w3.org/2000/svg";
-
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
 /** Only a picture: whatever holds it must say what it means. */
 export function icon(/** @type {string} */ name, /** @type {string} */ colour = undefined) {
   const [outline, fill, lines] = ICONS[name];
@@ -64,7 +55,7 @@ export function icon(/** @type {string} */ name, /** @type {string} */ colour = 
     "stroke-linejoin": "round",
     "stroke-linecap": "round",
   };
-  const body = shape("path", { d: outline });
+  const body = svg("path", { d: outline });
   body.style.fill = fill;
   const attributes = {
     class: "icon",
@@ -73,7 +64,7 @@ export function icon(/** @type {string} */ name, /** @type {string} */ colour = 
     "data-colour": colour ?? "any",
     ...pen,
   };
-  return shape("svg", attributes, body, shape("path", { d: lines, fill: "none" }));
+  return svg("svg", attributes, body, svg("path", { d: lines, fill: "none" }));
 }
 
 /** A symbol that we have no picture for, as an owner's own set may have, shows its name. */

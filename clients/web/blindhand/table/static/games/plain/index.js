@@ -3,6 +3,7 @@
 import { h } from "../../dom.js";
 import { eventLines } from "../../table.js";
 import { spaced } from "../../words.js";
+import { suitedFace } from "../cards/suits.js";
 
 /** @returns {import("../../types.js").Game} */
 export function plainGame(/** @type {import("../../types.js").GameInfo} */ info) {
@@ -55,7 +56,7 @@ const A_SEAT = /^(to move|current player|dealer|leader|declarer|maker|winner|own
 const FOR_EACH_SEAT =
   /^(players|seats|hands|hand (size|count)s|scores|points|bids|tricks( won| taken)?|coins|chips|lives|.* (by|per) (seat|player))$/i;
 const A_FRENCH_CARD = /^([2-9TJQKA]|10)([CDHS])$/;
-const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 
 const isFlat = (value) => value === null || typeof value !== "object";
 
@@ -93,9 +94,16 @@ function datum(/** @type {import("../../types.js").Scene} */ scene, value, name,
     return h("span.datum", {}, (isSeat && names[value]) || String(value));
   }
   const [, rank, suit] = value.match(A_FRENCH_CARD) ?? [];
-  const text = suit ? rank.replace("T", "10") + SUITS[suit] : value;
-  const look = { class: { card: suit, red: suit === "D" || suit === "H" } };
+  const face = suit ? cardFace(value, rank, suit) : h("span.datum.text", {}, value);
   const move = listName === "Hand" && moves.find(({ notation }) => notation === value);
-  if (!move) return h("span.datum.text", look, text);
-  return h("button.datum.text", { ...look, onclick: () => play(move) }, text);
+  return move ? h("button.slot.joins", { onclick: () => play(move) }, face) : face;
+}
+
+function cardFace(name, rank, suit) {
+  const attributes = { suit: SUITS[suit], rank: Number(rank) || 10 + "TJQKA".indexOf(rank) };
+  return h(
+    "span.card.small",
+    { role: "img", "aria-label": name },
+    suitedFace("french", attributes, true),
+  );
 }
