@@ -45,7 +45,7 @@ PROCESSES ?= 2
 fuzz: build .venv/has-fuzz
 	$(WITH_TOOLS) sh tests/fuzz/fuzz.sh $(RUNS) $(PROCESSES) "$(TARGETS)" $(ARGS)
 
-# These two also need Node (see clients/js/package.json) and Chromium.
+# These two also need Node (see clients/js/package.json) and Chromium, and the tests Firefox.
 test-frontends: build .venv/has-test .venv/has-frontends clients/js/node_modules/.package-lock.json
 	cd clients/js && npm run build && npm run build --workspaces --if-present && npm run lint
 	$(BIN)/pytest tests/frontends $(ARGS)

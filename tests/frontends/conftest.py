@@ -1,4 +1,4 @@
-"""A browser, and a server that also knows a custom game, a designer's card game and a deck with awkward names."""
+"""A browser, and a server that also knows two games of a user's and a deck with awkward names."""
 
 from pathlib import Path
 

@@ -1,9 +1,7 @@
 """Card games in the browser, all at the one table that is drawn from their declarations."""
 
 import json
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,7 @@ from playwright.sync_api import expect
 
 from blindhand.client import Client
 from tests.frontends.test_accessibility import check, check_dialog
-from tests.frontends.visitor import DESKTOP, LARGER_PHONE, Visitor
+from tests.frontends.visitor import DESKTOP, LARGER_PHONE
 
 LIBRARY = {it.name: it for it in Client().list_games().games if it.custom.HasField("card_table")}
 PAGE = Path(__file__).parents[2] / "clients/web/blindhand/table/static"
@@ -72,23 +70,6 @@ def test_a_library_game_is_hinted_played_by_touch_and_reviewed(visitor, referee,
     play_to_the_review(visitor, referee, LIBRARY[title].custom.card_table.tally)
 
 
-def test_a_hand_is_played_in_firefox(browser, server, referee):
-    path = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
-    assert path, "install Firefox, or set FIREFOX to its path"
-    firefox = browser.playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    try:
-        visitor = Visitor(firefox, server.http)
-        deal(visitor, "Euchre")
-        visitor.take_hint()
-        assert visitor.touch_at_random(100) > 0
-        visitor.button("Review my moves").click()
-        expect(visitor.page.get_by_text("Pick one to see the table")).to_be_visible()
-        assert not visitor.overflows_sideways()
-        assert visitor.errors == []
-    finally:
-        firefox.close()
-
-
 def test_the_page_names_no_card_game():
     code = "".join(file.read_text() for file in PAGE.rglob("*.js") if file.name != "suits.js")
     assert len(LIBRARY) == 8
@@ -130,10 +111,11 @@ def test_passed_cards_are_marked_and_a_trick_stays_with_the_name_of_its_taker(vi
     known = names_in(visitor.page.get_by_role("region", name="Wren"))
     assert set(dealt[:3]) == {*known} | ({*names_in(trick)} & {*dealt[:3]})
 
-    # From here on the bots wait, and the last to play to this trick sets the longest wait.
+    # The long wait after a trick is made endless, and the short ones before it are cut.
     visitor.page.evaluate("""() => {
         const wait = setTimeout;
-        window.setTimeout = (then, ms) => (ms > 2000 && ms < 3000 ? 0 : wait(then, ms < 1500 ? 0 : ms));
+        const isAfterATrick = (ms) => ms > 2000 && ms < 3000;
+        window.setTimeout = (then, ms) => isAfterATrick(ms) || wait(then, ms < 1500 ? 0 : ms);
     }""")
     visitor.page.get_by_label("Pace").select_option("steady")
     visitor.touch_at_random(1)
@@ -241,7 +223,8 @@ def test_hands_add_up_to_a_match_and_the_first_seat_goes_round(visitor):
         if len(firsts) == 1:
             visitor.page.get_by_role("link", name="blindhand").click()
             visitor.page.get_by_role("link", name="Resume").click()
-        touch(visitor, visitor.button("Next hand"))
+        visitor.button("Next hand").dispatch_event("click")
+        expect(visitor.page.locator(".terms")).to_contain_text(f"Hand {len(firsts) + 1} of")
     assert firsts == [hand % 2 for hand in range(len(firsts))]
     expect(visitor.prompt).to_contain_text(
         "You win the match!" if totals[0] > totals[1] else "Wren wins the match."

@@ -42,7 +42,7 @@ _CLICK = f"""place => {{
     {_MARK_STALE};
     document.querySelectorAll(".felt .choice")[place].click();
 }}"""
-_UNTIL_A_CHOICE = f"""async () => {{
+UNTIL_A_CHOICE = f"""async () => {{
     const isStale = () => document.querySelector(".prompt[data-stale]");
     const count = (what) => (isStale() ? 0 : document.querySelectorAll(`.table ${{what}}`).length);
     const deadline = Date.now() + {PATIENCE_MS};
@@ -54,14 +54,16 @@ _UNTIL_A_CHOICE = f"""async () => {{
 }}"""
 
 
-# The first card or pile that a finger can reach, counting from a random one, or else a button.
-_TOUCH = f"""(share) => {{
+# Touches a card or a pile, which nothing may cover, or else presses a button.
+TOUCH = f"""(share) => {{
     const isBegun = document.querySelector(".prompt [data-key=back]");
     const [cards, buttons] = [".card-table .choice:not([aria-pressed])", ".prompt .choice"].map(
         (what) => [...document.querySelectorAll(what)]);
     const joining = cards.filter((it) => it.matches(".joins"));
     const among = [isBegun ? joining : cards, buttons].find((it) => it.length > 0);
-    const chosen = among[Math.floor(share * among.length)];
+    // Drawing from the first pile brings the end nearer.
+    const isPile = among[0].dataset.key.startsWith("pile ");
+    const chosen = among[isPile ? 0 : Math.floor(share * among.length)];
     chosen.scrollIntoView({{ block: "center" }});
     const {{ left, top, height }} = chosen.getBoundingClientRect();
     const under = document.elementFromPoint(left + 10, top + height / 2);
@@ -71,7 +73,7 @@ _TOUCH = f"""(share) => {{
     return among !== buttons;
 }}"""
 # Hints and reviews are the expert's, which a test has no time for.
-_THINK_BRIEFLY = """(() => {
+THINK_BRIEFLY = """(() => {
     const stringify = JSON.stringify;
     const isAdvice = (it) => it?.seatNames && it.seed !== undefined && (it.state || it.record);
     JSON.stringify = (value, ...rest) =>
@@ -81,15 +83,14 @@ _THINK_BRIEFLY = """(() => {
 
 @contextlib.contextmanager
 def open_browser():
-    """The Chromium that CHROMIUM names, or else the one on the PATH, which can start a Firefox."""
+    """The Chromium that CHROMIUM names, or else the one on the PATH."""
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     assert path, "install Chromium, or set CHROMIUM to its path"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-software-rasterizer"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
-        browser.playwright = playwright
-        yield browser
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
 
 
 class Visitor:
@@ -98,8 +99,7 @@ class Visitor:
         usual = {"viewport": DESKTOP, "reduced_motion": "reduce", "service_workers": "block"}
         self.context = browser.new_context(**usual | context)
         self.context.set_default_timeout(PATIENCE_MS)
-        if browser.browser_type.name == "chromium":
-            self.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = self.context.new_page()
         self.rng = random.Random(0)
         self.errors = []
@@ -143,7 +143,7 @@ class Visitor:
 
     def has_a_choice(self):
         """Waits for the person's turn or the end, and tells which."""
-        return self.page.evaluate(_UNTIL_A_CHOICE) is not None
+        return self.page.evaluate(UNTIL_A_CHOICE) is not None
 
     def act(self, deed):
         """Does something that redraws the table. `has_a_choice` then waits for the new one."""
@@ -154,7 +154,7 @@ class Visitor:
     def click_at_random(self, most_clicks):
         """Half the time it takes the prompt's own choices, so that begun moves get finished."""
         for _ in range(most_clicks):
-            if (counts := self.page.evaluate(_UNTIL_A_CHOICE)) is None:
+            if (counts := self.page.evaluate(UNTIL_A_CHOICE)) is None:
                 return
             in_prompt, in_all = counts  # the prompt's come first
             among = in_prompt if in_prompt and self.rng.random() < 0.5 else in_all
@@ -166,12 +166,12 @@ class Visitor:
         for _ in range(most_touches):
             if not self.has_a_choice():
                 break
-            cards += self.page.evaluate(_TOUCH, self.rng.random())
+            cards += self.page.evaluate(TOUCH, self.rng.random())
         return cards
 
     def think_briefly(self):
         """Until the page is loaded again."""
-        self.page.evaluate(_THINK_BRIEFLY)
+        self.page.evaluate(THINK_BRIEFLY)
 
     def click_until(self, wanted):
         """Plays on until the person is offered that."""

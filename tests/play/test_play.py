@@ -60,7 +60,12 @@ def test_a_card_game_shows_cards_tricks_and_points_in_words():
 
 
 def test_a_move_that_names_two_things_is_chosen_in_two_steps():
-    shown = play("courtiers", "--players", 3, typed=["guard seat 2", "king"] * 2 + ["1"] * 30)
+    def has_a_guard(seed):
+        state = Client().new_game(game="courtiers", players=3, seed=seed).state
+        return any(it.card_move.verb == "guard" for it in Client().list_moves(state=state).moves)
+
+    seed = next(filter(has_a_guard, "abcdefghij"))
+    shown = play("courtiers", "--players", 3, "--seed", seed, typed=["guard seat 2", "king"])
     assert "Play a Guard on seat 2, naming the …" in shown
     assert "You played a Guard on seat 2, naming the King." in shown
 
