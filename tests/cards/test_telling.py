@@ -56,7 +56,9 @@ def test_the_description_fits_views_and_moves_and_events_name_no_unseen_card(gam
         for event in table.events:
             assert re.fullmatch(r"[^a-z][^{}_\[\]]*\.", event.text), event
             assert set(json.loads(event.args.get("cards", "[]"))) <= seen, event
-            assert {card for card, name in names.items() if name in event.text} <= seen, event
+            assert {
+                card for card, name in names.items() if re.search(rf"{name}(?!\w)", event.text)
+            } <= seen, event
 
 
 def test_a_trick_is_told_with_who_played_each_card_and_who_took_it():

@@ -1,35 +1,24 @@
 from blindhand.cards import NOBODY, OWNER, Card, CardGame, Deck, Number, Option, Seat, Zone, move
 
 COPIES = {"guard": 5, "priest": 2, "baron": 2, "handmaid": 2, "prince": 2}
-NAMES = (*COPIES, "king", "countess", "princess")
-
-CAPTIONS = {
-    "guard": "Guess a rival's card.",
-    "priest": "Look at a hand.",
-    "baron": "Compare hands. The lower is out.",
-    "handmaid": "Be safe for a round.",
-    "prince": "Have anyone discard and draw.",
-    "king": "Swap hands.",
-    "countess": "Play her if you hold a prince or the king.",
-    "princess": "Discard her, and you are out.",
-}
+EFFECTS = {
+    "guard": "Name a rival's card. If right, they are out.", "priest": "Look at a hand.",
+    "baron": "Compare hands. The lower is out.", "handmaid": "Be safe for a round.",
+    "prince": "Have anyone discard and draw.", "king": "Swap hands.",
+    "countess": "Must be played beside a prince or king.", "princess": "Discard her, and lose.",
+}  # fmt: skip
 
 
 class Courtiers(CardGame):
     """Be the last one in, or hold the highest card when the deck runs out.
 
-    Draw a card, and play one of your two. A guard (1) names a rival's card, and puts them out if it
-    is right. A priest (2) looks at a hand. A baron (3) compares hands, and the lower is out. A
-    handmaid (4) keeps you safe for a round. A prince (5) has anyone discard and draw. A king (6)
-    swaps hands. The countess (7) must be played beside a prince or the king. Whoever discards the
-    princess (8) is out.
+    Draw a card, and play one of your two, which does what it says.
     """
 
-    id, player_counts = "courtiers", range(2, 5)
-    match_to, captions = 4, CAPTIONS
+    id, player_counts, match_to, captions = "courtiers", range(2, 5), 4, EFFECTS
     cards = Deck(
         {"id": name, "name": name.title(), "rank": rank, "copies": COPIES.get(name, 1)}
-        for rank, name in enumerate(NAMES, 1)
+        for rank, name in enumerate(EFFECTS, 1)
     )
 
     discards_break_ties = Option(True, "Of equal hands, the one with the higher discards wins.")

@@ -22,6 +22,12 @@ export function cardGame(/** @type {import("../../types.js").GameInfo} */ info) 
     teams: (table.teams ?? []).map(({ seats }) => seats),
     howToPlay: () => [
       ...(table.rules?.split("\n\n") ?? []),
+      ...deck.cards
+        .filter(({ caption }) => caption)
+        .map(({ id, copies, caption }) => [
+          deck.face(id, { isSmall: true }),
+          ` ×${copies}. ${caption}`,
+        ]),
       "Touch a card to play it. Where a move takes several cards or a choice, touch each in " +
         "turn. Press the count under a pile to look through it. A rival's card lies face up if " +
         "you know that it is there.",
