@@ -6,7 +6,6 @@ import sys
 from google.protobuf.json_format import MessageToDict
 
 from blindhand.bench.server_process import ServerProcess
-from blindhand.client import Client
 from tests.frontends.visitor import Visitor, open_browser
 
 READER = {"seat_names": ["You", "Wren", "Heron"], "viewer": 0}
@@ -32,11 +31,21 @@ def saved_game(client, level, until_round=math.inf):
 
 
 def take_picture(visitor, path):
-    visitor.page.set_viewport_size({"width": 1366, "height": 800})
-    visitor.store({"blindhand.play/books-of-time": saved_game(Client(), "hard", until_round=7)})
-    visitor.page.goto(f"{visitor.url}/#play/books-of-time")
-    visitor.take_hint()
-    visitor.page.screenshot(path=path, full_page=True)
+    """Hearts, a few tricks in, at a choice that is worth a hint."""
+    visitor.page.set_viewport_size({"width": 1366, "height": 900})
+    visitor.deal("Hearts", players=4, level="Hard", seed="picture", rules={"Passing": "Left"})
+    trick, open_cards = visitor.page.locator(".trick .slot"), visitor.hand.locator(".choice")
+    while True:
+        best, *_, worst = 2 * visitor.take_hint()["candidates"]
+        is_under_way = visitor.page.locator(".last-trick .card").count() and trick.count() >= 2
+        if (
+            is_under_way
+            and open_cards.count() > 2
+            and best["expectedScore"] > worst["expectedScore"] + 1
+        ):
+            break
+        visitor.act(lambda: visitor.page.keyboard.press("p"))
+    visitor.page.screenshot(path=path)
 
 
 if __name__ == "__main__":

@@ -106,8 +106,8 @@ def test_the_companion_and_its_dialogs(visitor, referee):
     companion = Companion(visitor, referee)
     for step in real_game(Client(), 3, seed=1)[:5]:
         companion.enter(step)
-    companion.tap("More…", "Any other ask", "Right", *companion.path_to("hadean/1"), "You")
-    companion.give_turn_to(1)
+    held = visitor.state()["quartets"]["players"][0]["hand"][0]
+    companion.tap("More…", "I drew a card", *companion.path_to(held))
     expect(visitor.page.locator(".advice .caution")).to_be_visible()
     check(visitor)
     check_dialog(visitor, visitor.page.locator(".story .entry").nth(1))

@@ -173,10 +173,10 @@ export function show(screen, game, info, saved) {
 /** Our own warnings and the server's, each with its entry and a key that edits do not move. */
 function warningsOf(tracker, /** @type {import("../../../types.js").Hint} */ hint) {
   const { steps, log } = tracker;
-  const hasGap = log.some(({ gap }) => gap);
+  const followsAGap = (event) => log.slice(0, event).some(({ gap }) => gap);
   const slips = steps.map(({ slip }, at) => ({ text: slip, at, about: [slip] }));
   const faults = (hint?.logWarnings ?? [])
-    .filter(({ code }) => !(hasGap && AFTER_A_GAP.includes(code)))
+    .filter(({ code, event }) => !(followsAGap(event) && AFTER_A_GAP.includes(code)))
     .map(({ code, event, text, args }) => ({
       text,
       at: log[event] && steps.findIndex(({ events }) => events.includes(log[event])),
