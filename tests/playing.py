@@ -9,7 +9,7 @@ from blindhand.v1 import bot_pb2, referee_pb2
 ENGINE = Engine()
 # The library's games share all their code but their rules, so slower tests let two stand for them.
 ONE_OF_EACH_KIND = [
-    game for game in ENGINE.catalog if game.field != "custom" or game.id in ("hearts", "scopa")
+    game for game in ENGINE.catalog if game.field != "custom" or game.id in ("hearts", "euchre")
 ]
 
 

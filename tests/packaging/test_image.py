@@ -21,6 +21,7 @@ import yaml
 from docker.utils.build import exclude_paths
 from dockerfile_parse import DockerfileParser
 
+from blindhand.cards.library.served import library
 from blindhand.client import Client
 from tests.arena.helpers import wait_until
 from tests.packaging.try_install import ask_as_the_readme_does
@@ -140,6 +141,9 @@ def container(image, environment):
 def test_it_serves_as_no_root_and_fails_its_health_check_while_it_drains(image):
     assert int(image.user.split(":")[0]) > 0
     assert image.env["BLINDHAND_HOST"] == "0.0.0.0"
+    compiled = list(Path(image.env["BLINDHAND_CACHE"]).iterdir())
+    assert len(compiled) == len(library())
+    subprocess.run(["cat", *compiled], stdout=subprocess.DEVNULL, check=True, **as_user(image.user))
     with container(image, {"BLINDHAND_DRAIN_DELAY": "3"}) as server:
         ask_as_the_readme_does(f"http://127.0.0.1:{server.ports['8080']}")
         server.process.terminate()

@@ -53,8 +53,10 @@ def test_the_source_distribution_holds_all_that_the_wheel_is_built_from():
 def test_it_installs_with_no_compiler_and_serves_the_readmes_request(wheel, python, tmp_path):
     subprocess.run([python, "-m", "venv", tmp_path / "venv"], check=True)
     tools = tmp_path / "venv/bin"
-    bare = {"env": {**os.environ, "PATH": str(tools)}, "cwd": tmp_path, "check": True}
+    env = {**os.environ, "PATH": str(tools), "BLINDHAND_CACHE": str(tmp_path / "cache")}
+    bare = {"env": env, "cwd": tmp_path, "check": True}
     assert not any(shutil.which(name, path=tools) for name in ("cc", "gcc", "clang"))
     install = ["install", "--quiet", "--no-compile", "--only-binary", ":all:", wheel]
     subprocess.run([tools / "pip", *install], **bare)
     subprocess.run([tools / "python", Path(__file__).with_name("try_install.py")], **bare)
+    assert list(tmp_path.glob("cache/*.rules")), "the card games were not compiled here"

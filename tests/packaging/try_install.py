@@ -37,10 +37,11 @@ def main():
         for game in bot.list_games().games:
             state = bot.new_game(game=game.id).state
             print(game.id, bot.hint(state=state, limits={"playouts": 50}).candidates[0].move.label)
-    figures = play(
-        "go-fish", lambda request: request.legal_moves[0], "easy", deals=1, workers=2
-    ).as_json()
-    assert (figures["games"], figures["forfeits"]) == (2, 0)
+    for game_id in ("go-fish", "gin-rummy"):
+        figures = play(
+            game_id, lambda request: request.legal_moves[0], "easy", deals=1, workers=2
+        ).as_json()
+        assert (figures["games"], figures["forfeits"]) == (2, 0)
 
 
 if __name__ == "__main__":

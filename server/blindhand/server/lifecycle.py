@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 import uvloop
 
+from blindhand.cards.library.served import compile_library, library
 from blindhand.core.names import suggest
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
@@ -31,12 +32,13 @@ from blindhand.server.http_transport import HttpTransport
 from blindhand.server.leak_check import refuse_leaky_games
 from blindhand.server.logs import Log
 from blindhand.server.service import Service
-from blindhand.server.settings import Settings, StartupError
+from blindhand.server.settings import Settings, StartupError, usable_cores
 from blindhand.server.supervisor import Supervisor
 from blindhand.v1 import bot_pb2, referee_pb2
 
 # After the grace: for stopped searches to answer, for what was sent to be read, and to hang up.
 _LAST_ANSWERS_SECONDS, _LAST_READS_SECONDS, _HANG_UP_SECONDS = 0.45, 0.1, 0.05
+_MOST_COMPILERS = 4  # each is a process of about 150 MB
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
@@ -97,9 +99,10 @@ def _prepare_process() -> None:
 
 def _warm_up() -> None:
     """Loads what a game's first call would, once for all workers. A user's code is not run here."""
+    compile_library(min(usable_cores(), _MOST_COMPILERS))
     engine = Engine()  # with no deck loaded, a new game need not name one
     for game in engine.catalog:
-        if type(game) in GAMES:
+        if type(game) in GAMES or game in library().values():
             state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state
             engine.hint(bot_pb2.HintRequest(state=state, limits=bot_pb2.Limits(playouts=1)))
 

@@ -1,6 +1,7 @@
 """The library as every engine serves it."""
 
 import functools
+from concurrent.futures import ThreadPoolExecutor
 
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.cards.library.courtiers import Courtiers
@@ -19,3 +20,9 @@ def library() -> dict[str, AdaptedCardGame]:
     """A game is compiled, or loaded from the cache, when it is first played."""
     others = map(AdaptedCardGame, (Spades, OhHell, Euchre, GinRummy, Scopa, Expeditions, Courtiers))
     return {game.id: game for game in (AdaptedCardGame(Hearts, upgrade), *others)}
+
+
+def compile_library(cores: int = 1) -> None:
+    """Compiles each game that the cache lacks, so that no call has to wait for it."""
+    with ThreadPoolExecutor(cores) as compilers:
+        list(compilers.map(lambda game: game.rules.entry_point, library().values()))
