@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from blindhand.arena import play
-from tests.arena import bots, guessing
+from tests.arena import bots, guessing, planted
 from tests.arena.helpers import deals_in, run_json, untimed, wait_until
 
 QUIET = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -76,6 +76,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster,
         return untimed(play("guessing", "hard", "easy", games=file, **settings, **where).as_json())
 
     assert custom_game(scheduler=cluster.address) == custom_game(workers=1)  # with no file to read
+
+    def sweep(**where):
+        settings = {"games": planted.__file__, "sweep": "bonus=0,6", "seed": 0, "deals": 30}
+        return untimed(play("raffle", "random", **settings, **where).as_json())
+
+    assert sweep(scheduler=cluster.address) == sweep(workers=1)
+
+    def card_fit(*where):
+        out = tmp_path / "raffle.json"
+        brief = "--effort", 0.001, "--match-seconds", 0.1, "--out", out
+        assert run_json("tune", "raffle", "--game", planted.__file__, *brief, *where)["match"]
+        return out.read_text()
+
+    assert card_fit("--scheduler", cluster.address) == card_fit("--workers", 1)
 
     fit = "tune", "go-fish", "--players", 2, "--effort", 0.001, "--out", tmp_path / "weights.json"
     run_json(*fit, "--scheduler", cluster.address)

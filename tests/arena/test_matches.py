@@ -244,7 +244,11 @@ def test_the_command_plays_a_loaded_deck_and_house_rules_until_within_the_points
     ("words", "complaint"),
     [
         ("chess random random", "unknown game 'chess'"),
-        ("quartetnary random", "give a hero and a field"),
+        ("quartetnary random --sweep hand_size", "as in hand_size=5,7"),
+        ("quartetnary random --sweep hand_size=3,3", "given twice"),
+        ("quartetnary random --sweep hand_size=3,x", "hand_size"),
+        ("quartetnary random --sweep hand_size=3,4 --option hand_size=5", "also given"),
+        ("quartetnary random easy hard --sweep hand_size=3,4", "repeats one match"),
         ("quartetnary expret random", "did you mean 'expert'?"),
         ("quartetnary expert:2000 random", "as in expert:playouts=2000"),
         ("quartetnary expert:playout=5 random", "did you mean 'playouts'?"),

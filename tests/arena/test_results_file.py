@@ -110,7 +110,7 @@ def test_a_later_version_goes_on_with_a_run_unless_our_own_bots_play_in_it(out):
         out.unlink(missing_ok=True)
         play_into(out, *sides, deals=1)
         text = re.sub(
-            r'"version":2,"engine_version":"[^"]*"',
+            r'"version":3,"engine_version":"[^"]*"',
             '"version":1,"engine_version":"0"',
             out.read_text(),
         )
@@ -173,7 +173,7 @@ def test_two_runs_cannot_write_to_one_file(out):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        (b'"version":1', b'"version":3', "line 1: results of version 3 need a newer blindhand"),
+        (b'"version":1', b'"version":4', "line 1: results of version 4 need a newer blindhand"),
         (b'"pairing":0', b'"pairing":7', "line 3: this deal does not fit"),
         (b'"length":', b'"length":-', "line 3: Expected `int` >= 0"),
         (b'"games":[', b'"games":', "line 3: "),

@@ -59,7 +59,7 @@ def test_a_game_plays_without_weights_and_far_better_with_those_that_it_finds():
     assert run_json(*arena("expert:playouts=50", "--deals", 40))["low"] > 0.5
     fit = run_json(*TUNE, "--effort", 0.005, "--match-seconds", 0.3)
     assert Path(fit["out"]).samefile(WEIGHTS)
-    assert fit["match"]["low"] < fit["match"]["win_share"] < fit["match"]["high"]
+    assert fit["match"]["low"] < fit["match"]["gain"] < fit["match"]["high"]
     assert run_json(*arena())["low"] > 0.65
     assert run_json(*arena("policy:weights=none"))["win_share"] == before["win_share"]
 
@@ -77,7 +77,7 @@ def test_the_files_command_makes_it_again_on_other_workers(monkeypatch):
 def test_a_library_games_weights_come_here_and_serve_a_copy_of_its_rules():
     said = run("tune", "courtiers", *BRIEF, "--match-seconds", 0.01).stdout
     assert courtiers.__file__ in said
-    assert "the fitted expert won" in said
+    assert "The fitted expert won" in said
     shutil.copy(courtiers.__file__, "copy.py")
     bots = "policy", "policy:weights=courtiers.weights.json"
     found = run_json(

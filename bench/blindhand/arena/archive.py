@@ -41,7 +41,8 @@ def read_record(
 
 def _replay(game: Game, deal: Deal, seat: int) -> game_pb2.GameRecord:
     """Plays the moves again, so that the record has them in all their forms, and is checked."""
-    outcome = next((game for game in deal.games if game.seating[seat] == HERO), None)
+    found = (game for game in deal.games if game.seating[seat] == HERO or len(deal.games) == 1)
+    outcome = next(found, None)
     if deal.start is None or outcome is None or outcome.moves is None:
         raise InvalidArgumentError("", "its cards or its moves are missing")
     record = game_pb2.GameRecord(

@@ -13,7 +13,7 @@ from blindhand.arena.statistics import margin_of_error, paired_interval
 from blindhand.arena.summary import Match, Summary, mean_scores
 from blindhand.core.errors import FailedPreconditionError, quote
 
-_SAME_DEALS = ("game", "players", "seed", "options", "components", "teams")
+_SAME_DEALS = ("game", "players", "seed", "options", "components", "teams", "sweep")
 
 
 class Run(Struct):

@@ -1,5 +1,6 @@
 """Playing deals: the part of a run that is sent to workers."""
 
+import functools
 import hashlib
 import os
 import pickle
@@ -15,7 +16,9 @@ from blindhand.arena.entrants import Entry
 from blindhand.arena.planning import game_of, new_game_request
 from blindhand.arena.python_bot import PythonBot
 from blindhand.arena.results import HERO, Clock, Deal, Forfeit, Outcome, Plan
+from blindhand.arena.tallies import Tally, cards_dealt
 from blindhand.cards.ai.fitted import UnusedWeightsWarning
+from blindhand.cards.position import FullPosition
 from blindhand.core.messages import to_tree
 from blindhand.custom.watchdog import exit_when_stuck
 from blindhand.engine.referee import deal
@@ -50,24 +53,28 @@ class MatchRunner:
             self._game = game_of(assignment.plan, pickle.loads(assignment.games))
         if os.getpid() != assignment.parent:
             exit_when_stuck()
-        self._request = new_game_request(assignment.plan)
+        self._requests = functools.cache(functools.partial(new_game_request, assignment.plan))
         self._bots: dict[tuple[int, int], Bot] = {}
 
     def play_deal(self, pairing: int, number: int) -> Deal:
-        """The same cards, once with the hero on each side."""
-        self._request.seed = f"{self._plan.seed}/{number}"
-        start = deal(self._game, self._request)
+        """Plays the same cards once with the hero on each side, or in self-play just once."""
+        plan, request = self._plan, self._requests(pairing)
+        request.seed = f"{plan.seed}/{number}"
+        start = deal(self._game, request)
         # A seat's luck is the same whoever sits there, so games differ only where the bots do.
-        seeds = [_hash(f"{self._request.seed}/{seat}") for seat in range(start.players)]
-        bots = self._plan.pairings[pairing]
+        seeds = [_hash(f"{request.seed}/{seat}") for seat in range(start.players)]
+        bots, first_seat = plan.pairings[pairing], start.to_move or 0
+        if plan.is_self_play:
+            heros = next(side for side in plan.sides if first_seat in side)
+            tables = [[int(seat not in heros) for seat in range(plan.players)]]
+        else:
+            tables = list(seatings(plan.sides, len(bots), request.seed))
         return Deal(
             pairing=pairing,
             number=number,
-            first_seat=start.to_move or 0,
-            games=[
-                self._play_game(start, bots, seating, seeds)
-                for seating in seatings(self._plan.sides, len(bots), self._request.seed)
-            ],
+            first_seat=first_seat,
+            games=[self._play_game(start, bots, seating, seeds) for seating in tables],
+            dealt=cards_dealt(start) if plan.asks_about_the_game else [],
             start=to_tree(start.encode()) if self._assignment.keeps_moves else None,
         )
 
@@ -89,14 +96,16 @@ class MatchRunner:
             bot.get_ready()
         clocks = [Clock() for _ in bots]
         notations: list[str] | None = [] if self._assignment.keeps_moves else None
-        length, forfeit = 0, None
+        length, forfeit, tally = 0, None, Tally()
         while (seat := position.to_move) is not None and length < self._plan.move_cap:
             seed = (seeds[seat] + length * _GOLDEN_RATIO) % 2**32
             try:
-                move = _next_move(position, seat, bots[seat], seed, clocks[seat])
+                moves, move = _next_move(position, seat, bots[seat], seed, clocks[seat])
             except ForfeitError as error:
                 forfeit = Forfeit(seat, error.fault, _plain(error.detail))
                 break
+            if self._plan.asks_about_the_game:
+                tally.add(position, moves, move)
             if notations is not None:
                 notations.append(position.write_move(move).notation)
             position = position.after(move)
@@ -105,6 +114,8 @@ class MatchRunner:
         scores = position.scores()
         if forfeit:
             winners = [seat for seat, role in enumerate(seating) if role != seating[forfeit.seat]]
+        elif self._plan.aim != "contest":
+            winners = position.winners() if self._plan.aim == "success" else []
         else:
             leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
             winners = position.winners() or leaders
@@ -119,6 +130,8 @@ class MatchRunner:
             capped=position.to_move is not None and not forfeit,
             forfeit=forfeit,
             moves=notations,
+            choices=tally.choices,
+            kinds=tally.kinds,
         )
 
 
@@ -146,11 +159,17 @@ def _make_bot(entry: Entry, game: Game) -> Bot:
     return RemoteBot(spec)
 
 
-def _next_move(position: Position, seat: int, bot: Bot, seed: int, clock: Clock) -> int:
-    view = position.view(seat)
-    moves = view.legal_moves()
+def _next_move(
+    position: Position, seat: int, bot: Bot, seed: int, clock: Clock
+) -> tuple[list[int], int]:
+    """Gives the legal moves, and the one to play."""
+    # To list its moves, a card game's view must first find a world that fits it. That is part of a
+    # bot's belief, and the rules cannot offer moves by what the seat does not see.
+    source = position if isinstance(position, FullPosition) else position.view(seat)
+    moves = source.legal_moves()
     if len(moves) == 1:
-        return moves[0]
+        return moves, moves[0]
+    view = position.view(seat) if source is position else source
     began = time.perf_counter()
     answer = bot.answer(view, seat, moves, seed)
     ms = 1000 * (time.perf_counter() - began)
@@ -161,7 +180,7 @@ def _next_move(position: Position, seat: int, bot: Bot, seed: int, clock: Clock)
     clock.longest_ms = max(clock.longest_ms, ms)
     clock.playouts += answer.playouts
     clock.depth += round(answer.depth * answer.playouts)
-    return answer.move
+    return moves, answer.move
 
 
 def _hash(text: str) -> int:

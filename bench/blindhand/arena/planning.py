@@ -3,12 +3,13 @@
 import itertools
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.json_format import MessageToDict
 
+from blindhand.arena.aims import aim_of
 from blindhand.arena.entrants import Entry
-from blindhand.arena.results import Goal, Plan
+from blindhand.arena.results import Aim, Goal, Plan, Sweep
 from blindhand.arena.sources import digest_of_object, digest_of_weights
 from blindhand.arena.specs import WEIGHTS
 from blindhand.cards.ai.fitted import Weights, weights_name
@@ -34,25 +35,40 @@ def make_plan(
     players: int | None,
     seed: str,
     ladder: str | None,
+    sweep: str | None,
     mixed: bool,
     options: Mapping[str, object],
     components: bytes | None,
     move_cap: int | None,
 ) -> tuple[Plan, list[Entry]]:
     """Also gives an entry for each of the plan's bots, of which a ladder makes more."""
-    if len(entries) < 2:
-        raise InvalidArgumentError("bots", "give a hero and a field, or more for a round robin")
+    if not entries:
+        raise InvalidArgumentError("bots", "give one bot, a hero and a field, or more")
     if move_cap is not None and move_cap < 1:
         raise InvalidArgumentError("move_cap", f"must be at least 1, not {move_cap}")
     if players is None:
-        fitting = (count for count in game.player_counts if count >= (len(entries) if mixed else 2))
-        players = next(fitting, game.player_counts[-1])
+        fewest = len(entries) if mixed else min(len(entries), 2)
+        counts = game.usual_players, *game.player_counts
+        players = next((count for count in counts if count >= fewest), game.player_counts[-1])
     check_players(game, players)
-    teams = [sorted(team) for team in game.teams(players)]
-    if len(teams) < (needed := len(entries) if mixed else 2):
-        raise InvalidArgumentError(
-            "players", f"{needed} bots need {needed} sides, not {len(teams)}"
-        )
+
+    def set_up(given: Mapping[str, object]) -> _SetUp:
+        return _set_up(game, players, seed, given, components)
+
+    if sweep is None:
+        swept, (fields, loaded, aim) = None, set_up(options)
+    else:
+        option, values = _read_sweep(sweep, options)
+        each = [set_up({**options, option: value}) for value in values]
+        if len({it.aim for it in each}) > 1:
+            cause = "the game is co-operative with only some of these values; run them apart"
+            raise InvalidArgumentError("sweep", cause)
+        swept, (_, loaded, aim) = Sweep(option, values, [it.fields for it in each]), each[0]
+        fields = MessageToDict(read_options(game, options), preserving_proto_field_name=True)
+    teams = list(map(sorted, game.teams(players))) if aim == "contest" else [list(range(players))]
+    if mixed and len(teams) < len(entries):
+        cause = f"{len(entries)} bots need {len(entries)} sides, not {len(teams)}"
+        raise InvalidArgumentError("players", cause)
 
     field_size = len(entries) - 1
     if ladder is not None:
@@ -63,24 +79,27 @@ def make_plan(
         entries = [*heroes, *entries[1:]]
     bots = range(len(entries))
     pairings: list[tuple[int, ...]]
-    if ladder or mixed:
+    if aim != "contest":
+        pairings = [(bot,) for bot in bots]
+    elif not field_size:
+        pairings = [(bot, bot) for bot in bots]
+    elif ladder or mixed:
         pairings = [(hero, *bots[-field_size:]) for hero in bots[:-field_size]]
     elif len(teams) == 2 or len(bots) == 2:
         pairings = list(itertools.combinations(bots, 2))
     else:  # one A among Bs is another match than one B among As
         pairings = list(itertools.permutations(bots, 2))
+    if swept:
+        if len(pairings) > 1 or ladder:
+            cause = "repeats one match, so it takes no round robin, ladder or comparison of bots"
+            raise InvalidArgumentError("sweep", cause)
+        pairings *= len(swept.values)
     specs = [entry.spec for entry in entries]
     labels = [spec.label for spec in specs]
     names = [spec.label or str(spec) for spec in specs]
     if twice := [label for label in labels if label and names.count(label) > 1]:
         raise InvalidArgumentError("bots", f"two are called {quote(twice[0])}")
 
-    request, loaded = read_options(game, options), None
-    if components is not None:
-        loaded = _load_and_choose(game, components, request)
-    extra_fields = MessageToDict(request, preserving_proto_field_name=True)
-    request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
-    deal(game, request)  # finds what is wrong with the options before any worker starts
     sources = {entry.spec.target: entry.digest for entry in entries}
     if isinstance(game, WrittenGame):
         sources[game.id] = digest_of_object(game.author_class)
@@ -90,7 +109,7 @@ def make_plan(
         game=game.id,
         players=players,
         seed=seed,
-        options=extra_fields,
+        options=fields,
         components=loaded,
         move_cap=move_cap or game.move_cap,
         bots=[str(spec) for spec in specs],
@@ -99,8 +118,41 @@ def make_plan(
         labels=labels if any(labels) else [],
         teams=teams if len(teams) < players else None,
         sources={name: digest for name, digest in sources.items() if digest},
+        aim=aim,
+        sweep=swept,
     )
     return plan, entries
+
+
+class _SetUp(NamedTuple):
+    fields: dict[str, Any]
+    components: dict[str, Any] | None
+    aim: Aim
+
+
+def _set_up(
+    game: Game, players: int, seed: str, options: Mapping[str, object], components: bytes | None
+) -> _SetUp:
+    request = read_options(game, options)
+    loaded = None if components is None else _load_and_choose(game, components, request)
+    fields = MessageToDict(request, preserving_proto_field_name=True)
+    request.MergeFrom(from_tree({"players": players, "seed": seed}, type(request)))
+    deal(game, request)  # finds what is wrong with the options before any worker starts
+    return _SetUp(fields, loaded, aim_of(game, request))
+
+
+def _read_sweep(sweep: str, options: Mapping[str, object]) -> tuple[str, list[str]]:
+    option, _, listed = (part.strip() for part in sweep.partition("="))
+    values = [value.strip() for value in listed.split(",")]
+    if not (option and all(values)):
+        cause = f"expected an option and its values, as in hand_size=5,7, not {quote(sweep)}"
+    elif len(set(values)) < len(values):
+        cause = "a value is given twice"
+    elif option in options:
+        cause = f"{quote(option)} is also given as an option"
+    else:
+        return option, values
+    raise InvalidArgumentError("sweep", cause)
 
 
 def _weights_digests(game: Game, entries: list[Entry]) -> dict[str, str]:
@@ -142,8 +194,9 @@ def game_of(plan: Plan, games: Games) -> Game:
     return game
 
 
-def new_game_request(plan: Plan) -> referee_pb2.NewGameRequest:
-    return from_tree({**plan.options, "players": plan.players}, referee_pb2.NewGameRequest)
+def new_game_request(plan: Plan, pairing: int) -> referee_pb2.NewGameRequest:
+    options = plan.sweep.options[pairing] if plan.sweep else plan.options
+    return from_tree({**options, "players": plan.players}, referee_pb2.NewGameRequest)
 
 
 def _read_ladder(ladder: str, hero: Entry) -> tuple[str, list[Entry]]:

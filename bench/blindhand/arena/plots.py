@@ -1,38 +1,42 @@
-"""The plots of a run. Only this module and report.py need the `report` extra."""
+"""The plots of a run. They and the report need the `report` extra."""
 
 import re
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from blindhand.arena import design_plots
+from blindhand.arena.charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Plot,
+    bin_edges,
+    draw_with,
+    label,
+    means,
+    percent,
+    reaches,
+    rows,
+)
 from blindhand.arena.comparison import Comparison
 from blindhand.arena.results import HERO
 from blindhand.arena.statistics import LLR_BOUND, Interval, Shares
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary
 
-T = TypeVar("T")
-
-_BLUE, _ORANGE, _GREY = "#1f5fa8", "#d9822b", "#6b7280"
 _POINTS_A_CURVE = 300
-_LONGEST_LABEL = 40
 _BUDGETS = {"playouts": "playouts a move", "time_ms": "milliseconds a move"}
-
-
-class Plot(NamedTuple):
-    title: str
-    figure: Figure
 
 
 def draw(figures: Summary | Comparison) -> Iterator[Plot]:
     """The one that says most comes first."""
     if isinstance(figures, Comparison):
         return iter([draw_with(_differences, figures)])
+    if figures.plan.asks_about_the_game:
+        return design_plots.draw(figures)
     return (draw_with(painter, figures) for painter in _painters(figures))
 
 
@@ -51,56 +55,42 @@ def _painters(summary: Summary) -> list[Callable[[Axes, Summary], str]]:
     return [*painters, _seats]
 
 
-def draw_with(painter: Callable[[Axes, T], str], figures: T) -> Plot:
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
-    axes = figure.add_subplot()
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color="#e5e7eb")
-    axes.set_axisbelow(True)
-    title = painter(axes, figures)
-    # Matplotlib's own wrapping reads dollar signs as mathematics, whatever parse_math says.
-    figure.suptitle(textwrap.fill(title, 75), fontsize=11, parse_math=False)
-    return Plot(title, figure)
-
-
 def _ladder(axes: Axes, summary: Summary) -> str:
     plan, matches = summary.plan, summary.matches
     heroes = [plan.pairings[match.pairing][HERO] for match in matches]
     option = re.compile(rf"[:,]{re.escape(plan.ladder or '')}=(\d+)")
     budgets = [int(option.findall(plan.bots[hero])[0]) for hero in heroes]
     shares = [standing.shares.interval() for standing in summary.standings]
-    axes.errorbar(budgets, _means(shares), _reaches(shares), fmt="o-", color=_BLUE, capsize=4)
+    axes.errorbar(budgets, means(shares), reaches(shares), fmt="o-", color=BLUE, capsize=4)
     axes.set_xscale("log" if plan.ladder in _BUDGETS else "linear")
     axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel(_BUDGETS.get(plan.ladder or "", plan.ladder or ""), parse_math=False)
     mark_fair_share(axes, summary.plan.fair_share)
-    hero = _label(option.sub("", matches[0].hero))
-    return f"{hero} against {_label(matches[0].field)}: {plan.game}, {plan.players} players"
+    hero = label(option.sub("", matches[0].hero))
+    return f"{hero} against {label(matches[0].field)}: {plan.game}, {plan.players} players"
 
 
 def _course(axes: Axes, summary: Summary) -> str:
     tallies = _running(summary.standings[0])
     counts = [tally.count for tally in tallies]
-    means, lows, highs = np.array([tally.interval() for tally in tallies]).T
-    axes.fill_between(counts, lows, highs, color=_BLUE, alpha=0.15, linewidth=0)
-    axes.plot(counts, means, color=_BLUE, marker="o", markevery=[-1])
+    middles, lows, highs = np.array([tally.interval() for tally in tallies]).T
+    axes.fill_between(counts, lows, highs, color=BLUE, alpha=0.15, linewidth=0)
+    axes.plot(counts, middles, color=BLUE, marker="o", markevery=[-1])
     mark_fair_share(axes, summary.plan.fair_share)
     _deals_axis(axes)
     settled, fair = len(counts) // 20, summary.plan.fair_share  # the first few are off the scale
     low, high = min(fair, *lows[settled:]), max(fair, *highs[settled:])
     axes.set_ylim(max(0, low - 0.02), min(1.005, high + 0.02))
     match, plan = summary.matches[0], summary.plan
-    return (
-        f"{_label(match.hero)} against {_label(match.field)}: {plan.game}, {plan.players} players"
-    )
+    return f"{label(match.hero)} against {label(match.field)}: {plan.game}, {plan.players} players"
 
 
 def _evidence(axes: Axes, summary: Summary) -> str:
     assert summary.goal.sprt is not None
     tallies = _running(summary.standings[0])
     evidence = [tally.log_likelihood_ratio(*summary.goal.sprt) for tally in tallies]
-    axes.plot([tally.count for tally in tallies], evidence, color=_BLUE)
+    axes.plot([tally.count for tally in tallies], evidence, color=BLUE)
     for bound, share in zip((-LLR_BOUND, LLR_BOUND), summary.goal.sprt, strict=True):
         _rule(axes, bound, f"settled for {100 * share:.4g}%")
     axes.set_ylabel("log-likelihood ratio")
@@ -110,7 +100,7 @@ def _evidence(axes: Axes, summary: Summary) -> str:
 
 
 def _shares(axes: Axes, summary: Summary) -> str:
-    labels = [f"{_label(match.hero)} against {_label(match.field)}" for match in summary.matches]
+    labels = [f"{label(match.hero)} against {label(match.field)}" for match in summary.matches]
     _share_rows(axes, summary, labels, [each.shares.interval() for each in summary.standings])
     return f"Every pairing: {summary.plan.game}, {summary.plan.players} players"
 
@@ -118,33 +108,33 @@ def _shares(axes: Axes, summary: Summary) -> str:
 def _mixed_table(axes: Axes, summary: Summary) -> str:
     table = summary.matches[0].table
     shares = [Interval(place.win_share, place.low, place.high) for place in table]
-    _share_rows(axes, summary, [_label(place.bot) for place in table], shares)
+    _share_rows(axes, summary, [label(place.bot) for place in table], shares)
     return f"A mixed table: {summary.plan.game}, {summary.plan.players} players"
 
 
 def _share_rows(axes: Axes, summary: Summary, labels: list[str], shares: list[Interval]) -> None:
-    _rows(axes, labels, shares)
-    axes.axvline(summary.plan.fair_share, color=_GREY, linestyle="--", linewidth=1)
-    axes.xaxis.set_major_formatter(_percent)
+    rows(axes, labels, shares)
+    axes.axvline(summary.plan.fair_share, color=GREY, linestyle="--", linewidth=1)
+    axes.xaxis.set_major_formatter(percent)
     axes.set_xlabel("win share, with its 95% interval")
 
 
 def _differences(axes: Axes, comparison: Comparison) -> str:
     found = comparison.differences
     labels = [
-        f"{_label(d.second.hero)} less {_label(d.first.hero)},\nagainst {_label(d.second.field)}"
+        f"{label(d.second.hero)} less {label(d.first.hero)},\nagainst {label(d.second.field)}"
         for d in found
     ]
-    _rows(axes, labels, [Interval(d.difference, d.low, d.high) for d in found])
-    axes.axvline(0, color=_GREY, linestyle="--", linewidth=1)
-    axes.xaxis.set_major_formatter(_percent)
+    rows(axes, labels, [Interval(d.difference, d.low, d.high) for d in found])
+    axes.axvline(0, color=GREY, linestyle="--", linewidth=1)
+    axes.xaxis.set_major_formatter(percent)
     axes.set_xlabel("difference in win share, with its 95% interval")
     return f"Paired by deal: {comparison.plan.game}, {comparison.plan.players} players"
 
 
 def _ratings(axes: Axes, summary: Summary) -> str:
     ratings = summary.ratings
-    _rows(axes, [_label(r.bot) for r in ratings], [Interval(r.elo, r.low, r.high) for r in ratings])
+    rows(axes, [label(r.bot) for r in ratings], [Interval(r.elo, r.low, r.high) for r in ratings])
     axes.set_xlabel("Elo, with its 95% interval")
     return "Ratings"
 
@@ -156,16 +146,13 @@ def _scores(axes: Axes, summary: Summary) -> str:
         for role, score in () if game.forfeit else zip(game.seating, game.scores, strict=True):
             (heros if role == HERO else fields).append(score)
     if heros:
-        low, high = min(heros + fields), max(heros + fields)
-        is_whole = all(score == int(score) for score in heros + fields)
-        step = 1 + (high - low) // 30
-        edges = (np.arange(low, high + step + 1, step) - 0.5).tolist() if is_whole else 30
+        edges = bin_edges(heros + fields)
         weights = [np.full(len(scores), 1 / len(scores)) for scores in (heros, fields)]
-        colours = [_BLUE, _ORANGE]
+        colours = [BLUE, ORANGE]
         axes.hist([heros, fields], edges, weights=weights, color=colours, label=["hero", "field"])
         axes.legend(frameon=False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(_percent)
+    axes.yaxis.set_major_formatter(percent)
     axes.set(xlabel="final score", ylabel="share of games")
     return "Scores"
 
@@ -173,26 +160,15 @@ def _scores(axes: Axes, summary: Summary) -> str:
 def _seats(axes: Axes, summary: Summary) -> str:
     turns = range(1, summary.plan.players + 1)
     shares = [Interval(seat.win_share, seat.low, seat.high) for seat in summary.seats]
-    axes.errorbar(turns, _means(shares), _reaches(shares), fmt="o", color=_BLUE, capsize=4)
+    axes.errorbar(turns, means(shares), reaches(shares), fmt="o", color=BLUE, capsize=4)
     axes.set(xticks=turns, xlim=(0.5, len(turns) + 0.5), xlabel="place in the turn order")
     mark_fair_share(axes, 1 / summary.plan.players)
     return "Seat advantage"
 
 
-def _rows(axes: Axes, labels: list[str], intervals: list[Interval]) -> None:
-    places = range(len(labels))
-    axes.errorbar(
-        _means(intervals), places, xerr=_reaches(intervals), fmt="o", color=_BLUE, capsize=4
-    )
-    axes.set_yticks(places, labels, parse_math=False)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    if figure := axes.get_figure(root=True):
-        figure.set_figheight(1.3 + 0.3 * len(labels))
-
-
 def mark_fair_share(axes: Axes, fair: float) -> None:
     _rule(axes, fair, "fair share")
-    axes.yaxis.set_major_formatter(_percent)
+    axes.yaxis.set_major_formatter(percent)
     axes.set_ylabel("win share, with its 95% interval")
 
 
@@ -203,10 +179,10 @@ def _deals_axis(axes: Axes) -> None:
 
 
 def _rule(axes: Axes, height: float, words: str) -> None:
-    axes.axhline(height, color=_GREY, linestyle="--", linewidth=1)
+    axes.axhline(height, color=GREY, linestyle="--", linewidth=1)
     where = axes.get_yaxis_transform()
     axes.annotate(
-        words, (1, height), (4, 0), where, "offset points", color=_GREY, fontsize=9, va="center"
+        words, (1, height), (4, 0), where, "offset points", color=GREY, fontsize=9, va="center"
     )
 
 
@@ -218,23 +194,3 @@ def _running(standing: Standing) -> list[Shares]:
         if (last - tally.count) % (1 + last // _POINTS_A_CURVE) == 0:
             tallies.append(Shares(tally.count, tally.total, tally.squares))
     return tallies
-
-
-def _means(intervals: Sequence[Interval]) -> list[float]:
-    return [each.mean for each in intervals]
-
-
-def _reaches(intervals: Sequence[Interval]) -> list[list[float]]:
-    return [
-        [max(0, each.mean - each.low) for each in intervals],
-        [max(0, each.high - each.mean) for each in intervals],
-    ]
-
-
-def _percent(share: float, _place: float) -> str:
-    return f"{100 * share:z.4g}%"
-
-
-def _label(bot: str) -> str:
-    bot = "".join(c if c.isprintable() else " " for c in bot)  # SVG allows no control characters
-    return bot if len(bot) <= _LONGEST_LABEL else "..." + bot[3 - _LONGEST_LABEL :]

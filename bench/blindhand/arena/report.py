@@ -10,7 +10,7 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from blindhand.arena.plots import Plot
+from blindhand.arena.charts import Plot
 from blindhand.arena.results import Plan
 from blindhand.arena.summary_text import Text
 

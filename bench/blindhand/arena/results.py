@@ -4,11 +4,22 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-RESULTS_VERSION = 2
+RESULTS_VERSION = 3
 HERO = 0  # its role; the bots of the field have the roles from 1 up
 
 Fault = Literal["illegal", "crash", "timeout"]
 Count = Annotated[int, Meta(ge=0)]
+Aim = Literal["contest", "success", "score"]
+"""Sides play to beat each other, or all seats play together: for a win, or just for a score."""
+
+
+class Sweep(Struct, frozen=True):
+    """A Sweep gives each pairing its own value of one of the game's options."""
+
+    option: str
+    values: list[str]
+    options: list[dict[str, Any]]
+    """For each value, these take the place of the plan's."""
 
 
 class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
@@ -17,7 +28,7 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
     version: int = RESULTS_VERSION
     engine_version: str
     game: str
-    players: Annotated[int, Meta(ge=2)]
+    players: Annotated[int, Meta(ge=1)]
     seed: str
     options: dict[str, Any]
     """More fields of the NewGameRequest, as JSON."""
@@ -27,8 +38,12 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
 
     move_cap: int
     bots: list[str]
-    pairings: Annotated[list[Annotated[tuple[Count, ...], Meta(min_length=2)]], Meta(min_length=1)]
-    """A hero and its field, by role, as indexes of `bots`. A mixed table's field is several."""
+    pairings: Annotated[list[Annotated[tuple[Count, ...], Meta(min_length=1)]], Meta(min_length=1)]
+    """A hero and its field, by role, as indexes of `bots`. A mixed table's field is several.
+
+    In self-play one bot has both roles, and the hero is the side that moves first. Seats that all
+    play together have no field.
+    """
 
     ladder: str | None
     """In a ladder, the option that the heroes differ in."""
@@ -42,6 +57,22 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
     sources: dict[str, str] = {}
     """Digests of the user's own code, by the game's id or the bot's text. Old files have none."""
 
+    aim: Aim = "contest"
+    sweep: Sweep | None = None
+
+    @property
+    def is_self_play(self) -> bool:
+        """One bot has every seat, so each deal is played once."""
+        return len(set(self.pairings[0])) == 1
+
+    @property
+    def asks_about_the_game(self) -> bool:
+        return self.is_self_play or self.sweep is not None
+
+    @property
+    def table(self) -> str:
+        return f"{self.players} player{'s' * (self.players > 1)}"
+
     @property
     def sides(self) -> list[list[int]]:
         """What one bot takes in a game: a team, or a lone seat."""
@@ -53,6 +84,13 @@ class Plan(Struct, frozen=True, kw_only=True, tag="plan"):
 
     def name(self, bot: int) -> str:
         return (self.labels and self.labels[bot]) or self.bots[bot]
+
+    def title(self, pairing: int) -> str:
+        """Says what sets a pairing apart from the others."""
+        if self.sweep:
+            return f"{self.sweep.option}={self.sweep.values[pairing]}"
+        hero, *field = map(self.name, self.pairings[pairing])
+        return hero if self.is_self_play else f"{hero} against {' + '.join(field)}"
 
 
 class Goal(Struct, frozen=True, kw_only=True, tag="goal"):
@@ -87,15 +125,20 @@ class Outcome(Struct, kw_only=True, omit_defaults=True):
     """The role of the bot in each seat."""
 
     scores: list[int | float]
-    winners: Annotated[list[Count], Meta(min_length=1)]
+    winners: list[Count]
     length: Count
     clocks: list[Clock]
     capped: bool = False
     forfeit: Forfeit | None = None
     moves: list[str] | None = None
+    choices: dict[Count, Count] = {}
+    """This counts the turns by their number of legal moves."""
+
+    kinds: dict[str, tuple[Annotated[int, Meta(ge=1)], Count]] = {}
+    """Of the turns with a choice, so many offered each kind of move, and so many chose it."""
 
     def share(self, seat: int) -> float:
-        return (seat in self.winners) / len(self.winners)
+        return 1 / len(self.winners) if seat in self.winners else 0
 
     def seats_of(self, role: int) -> list[int]:
         return [seat for seat, each in enumerate(self.seating) if each == role]
@@ -106,7 +149,7 @@ class Outcome(Struct, kw_only=True, omit_defaults=True):
 
 
 class Deal(Struct, kw_only=True, tag="deal"):
-    """One shuffle, as one pairing played it. The hero took side `i` in `games[i]`."""
+    """One pairing played this shuffle. Outside self-play, the hero had side `i` in `games[i]`."""
 
     pairing: Count
     number: Count
@@ -114,6 +157,9 @@ class Deal(Struct, kw_only=True, tag="deal"):
     games: list[Outcome]
     start: dict[str, Any] | None = None
     """The referee's GameState, as JSON."""
+
+    dealt: list[list[str]] = []
+    """Each seat began a card game with these cards."""
 
     def __post_init__(self) -> None:
         for heros, game in enumerate(self.games):  # version 1 had no other seating

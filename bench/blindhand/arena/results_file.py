@@ -94,7 +94,11 @@ class Reader:
             raise self._mistake("a pairing names a bot that is not listed")
         if len(plan.labels) not in (0, len(plan.bots)):
             raise self._mistake("the labels do not match the bots")
-        if len(plan.sides) < 2 or sorted(chain(*plan.sides)) != list(range(plan.players)):
+        if plan.sweep and {len(plan.sweep.values), len(plan.sweep.options)} != {len(plan.pairings)}:
+            raise self._mistake("the sweep does not match the pairings")
+        if {len(each) > 1 for each in (plan.sides, *plan.pairings)} != {plan.aim == "contest"}:
+            raise self._mistake("the teams or the pairings do not match the game's aim")
+        if sorted(chain(*plan.sides)) != list(range(plan.players)):
             raise self._mistake("the teams do not match the seats")
         return plan
 
@@ -116,12 +120,13 @@ def _fits(deal: Deal, plan: Plan) -> bool:
         return (
             len(game.scores) == len(game.clocks) == len(game.seating) == plan.players
             and set(game.seating) == set(range(len(plan.pairings[deal.pairing])))
-            and max(seats) < plan.players
+            and max(seats, default=0) < plan.players
         )
 
     return (
         deal.pairing < len(plan.pairings)
-        and len(deal.games) == len(plan.sides)
+        and len(deal.games) == (1 if plan.is_self_play else len(plan.sides))
+        and len(deal.dealt) in (0, plan.players)
         and all(map(fits, deal.games))
     )
 

@@ -7,12 +7,15 @@ whole deal: the mean over its games.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 ERROR_RATE = 0.05  # of the sequential test, each way
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
+FALSE_FLAGS = 0.01  # the share of runs in which chance alone makes a card, or a seat, stand out
 
 _Z = 1.959964  # 95%
 _ELO = 400 / math.log(10)
@@ -55,9 +58,9 @@ class Shares:
     def mean(self) -> float:
         return self.total / self.count
 
-    def interval(self) -> Interval:
-        """Wilson's 95% interval, for as many coin tosses as the deals are worth."""
-        mean, pull = self.mean, _Z**2 * self._dispersion(_PSEUDO_DEALS) / self.count
+    def interval(self, z: float = _Z) -> Interval:
+        """Wilson's interval, 95% by default, for as many coin tosses as the deals are worth."""
+        mean, pull = self.mean, z**2 * self._dispersion(_PSEUDO_DEALS) / self.count
         centre = (mean + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
         return Interval(mean, min(mean, max(0, centre - reach)), max(mean, min(1, centre + reach)))
@@ -96,6 +99,30 @@ def paired_interval(differences: Sequence[float], games_a_deal: int) -> Interval
     error = float(np.std(padded, ddof=1)) / math.sqrt(len(differences))
     reach = _students_quantile(len(differences) - 1) * error if len(differences) > 1 else math.inf
     return Interval(mean, max(-1, mean - reach), min(1, mean + reach))
+
+
+def z_for_flags(count: int) -> float:
+    """Gives the normal quantile at which so many intervals hold all together, by Bonferroni."""
+    return NormalDist().inv_cdf(1 - FALSE_FLAGS / 2 / count)
+
+
+def effects(held: NDArray[np.bool_], results: NDArray[np.float64]) -> list[Interval]:
+    """Estimates how much better a seat does with each card than the same seat does without it.
+
+    `held` is by card, deal and seat, and `results` by deal and seat. The variance is the larger of
+    that seen between deals and that which a shuffle of the results would give, since the first
+    is too small for a rare card that had a run of like results.
+    """
+    surprises, z = results - results.mean(0), z_for_flags(len(held))
+    found = []
+    for card in held:
+        luck = card - card.mean(0)
+        by_deal, weight = (luck * surprises).sum(1), (luck**2).sum()
+        shuffled = ((luck.T @ luck) * (surprises.T @ surprises)).sum() / (len(results) - 1)
+        mean = float(by_deal.sum() / weight)
+        reach = z * math.sqrt(max(shuffled, (by_deal**2).sum())) / float(weight)
+        found.append(Interval(mean, mean - reach, mean + reach))
+    return found
 
 
 def _students_quantile(freedom: int) -> float:

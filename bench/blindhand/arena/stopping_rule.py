@@ -54,8 +54,9 @@ class Standing:
         """Whether its shares are those of forfeits alone, and not of one bot losing to another."""
         if None in self._endings or not (self.stop or len(self.deals) >= _DEALS_TO_FAIL):
             return False
-        is_mixed = max(self.deals[0].games[0].seating) > 1
-        return len(self._endings) > 1 or is_mixed
+        first, *others = self.deals[0].games
+        is_mixed, is_self_play = max(first.seating) > 1, not others
+        return len(self._endings) > 1 or is_mixed or is_self_play
 
     def expected_deals(self) -> int:
         """A guess at where it will stop, for the progress bar."""

@@ -1,13 +1,15 @@
 """The figures of a run. They are what `--json` prints, so their names are a promise."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
+from blindhand.arena.design import Design, Estimate, design_of, tie_share
 from blindhand.arena.results import HERO, Clock, Deal, Fault, Goal, Plan
 from blindhand.arena.statistics import (
     Interval,
@@ -54,6 +56,19 @@ class Place(Struct, kw_only=True):
     side: Side
 
 
+class Change(Struct, kw_only=True):
+    """A Change is one match's figures less the first's, on the deals that both played."""
+
+    deals: int
+    win_share: Estimate | None
+    seats: list[Estimate]
+    ties: Estimate | None
+    mean_score: float | None
+    mean_score_margin: float | None
+    moves_per_game: float
+    moves_margin: float | None
+
+
 class Match(Struct, kw_only=True):
     pairing: int
     hero: str
@@ -63,7 +78,7 @@ class Match(Struct, kw_only=True):
     high: float
     games: int
     deals: int
-    elo: float
+    elo: float | None
     elo_low: float | None
     elo_high: float | None
     """None after a clean sweep, which sets no bound on that side."""
@@ -86,6 +101,10 @@ class Match(Struct, kw_only=True):
     gain_margin: float | None = None
     table: list[Place] = []
     """Where the field is mixed: the hero, and then the others."""
+
+    design: Design | None = None
+    difference: Change | None = None
+    """These two are for self-play and sweeps."""
 
 
 class Rating(Struct):
@@ -113,18 +132,25 @@ class Summary(Struct):
 
     def as_json(self) -> dict[str, Any]:
         """A lone match's figures stand at the top too."""
-        plan = self.plan
+        plan, matches = self.plan, to_builtins(self.matches)
+        for match in matches if plan.aim == "score" else ():
+            match.update(win_share=None, low=None, high=None)
+        runs = [
+            {"option": plan.sweep.option, "value": plan.sweep.values[match["pairing"]], **match}
+            for match in matches
+            if plan.sweep
+        ]
         return {
             "game": plan.game,
             "players": plan.players,
             "seed": plan.seed,
-            "fair_share": plan.fair_share,
+            "aim": plan.aim,
+            "fair_share": plan.fair_share if plan.aim == "contest" else None,
             "games": sum(match.games for match in self.matches),
-            **(
-                to_builtins(self.matches[0]) if len(plan.pairings) == len(self.matches) == 1 else {}
-            ),
+            **(matches[0] if len(plan.pairings) == len(matches) == 1 else {}),
             "seats": to_builtins(self.seats),
-            "matches": to_builtins(self.matches),
+            "matches": matches,
+            **({"sweep": runs} if plan.sweep else {}),
             "ratings": to_builtins(self.ratings),
             "bots": [{"name": plan.name(index), "bot": bot} for index, bot in enumerate(plan.bots)],
         }
@@ -133,7 +159,8 @@ class Summary(Struct):
 def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
     begun = [standing for standing in standings if standing.deals]
     ratings = []
-    if len(plan.pairings) > 1 and not plan.ladder and len(begun) == len(standings):
+    is_round_robin = len(plan.pairings) > 1 and not (plan.ladder or plan.asks_about_the_game)
+    if is_round_robin and len(begun) == len(standings):
         shares = [[deal.share() for deal in standing.deals] for standing in standings]
         fitted = fit_ratings(plan.pairings, shares, len(plan.sides))
         ratings = [Rating(plan.name(bot), *rating) for bot, rating in enumerate(fitted)]
@@ -144,7 +171,10 @@ def summarize(plan: Plan, goal: Goal, standings: Sequence[Standing]) -> Summary:
             both = zip(below.deals, above.deals, strict=False)
             gains = [upper.share() - lower.share() for lower, upper in both]
             match.gain, match.gain_margin = fmean(gains), margin_of_error(gains)
-    seats = _seat_shares([deal for standing in begun for deal in standing.deals], plan.players)
+    if plan.asks_about_the_game:
+        for match, standing in zip(matches[1:], begun[1:], strict=True):
+            match.difference = _change(plan, begun[0].deals, standing.deals)
+    seats = _seat_shares([deal for standing in begun for deal in standing.deals], plan)
     failures = (_failure(m) for m, each in zip(matches, begun, strict=True) if each.is_void())
     forfeits = sum(match.forfeits for match in matches)
     warnings = [f"{forfeits:,} of the games were forfeited"] if forfeits else []
@@ -176,6 +206,9 @@ def _match(plan: Plan, standing: Standing) -> Match:
     half_a_game = 0.5 / len(games)  # a clean sweep is rated as this much short of one
     scores = list(filter(None, map(mean_scores, deals)))
     heros, leads = [ours for ours, _ in scores], [ours - theirs for ours, theirs in scores]
+    is_contest = plan.aim == "contest"
+    leads = leads if is_contest else []
+    rated = min(max(share.mean, half_a_game), 1 - half_a_game)
     return Match(
         pairing=deals[0].pairing,
         hero=names[HERO],
@@ -185,14 +218,14 @@ def _match(plan: Plan, standing: Standing) -> Match:
         high=share.high,
         games=len(games),
         deals=len(deals),
-        elo=elo(min(max(share.mean, half_a_game), 1 - half_a_game), sides),
-        elo_low=elo(share.low, sides) if share.mean > 0 else None,
-        elo_high=elo(share.high, sides) if share.mean < 1 else None,
+        elo=elo(rated, sides) if is_contest else None,
+        elo_low=elo(share.low, sides) if is_contest and share.mean > 0 else None,
+        elo_high=elo(share.high, sides) if is_contest and share.mean < 1 else None,
         mean_score=_mean(heros),
         mean_score_margin=margin_of_error(heros),
         score_lead=_mean(leads),
         score_lead_margin=margin_of_error(leads),
-        seats=_seat_shares(deals, plan.players),
+        seats=_seat_shares(deals, plan),
         moves_per_game=fmean(game.length for game in games),
         capped=sum(game.capped for game in games),
         forfeits=sum(game.forfeit is not None for game in games),
@@ -201,6 +234,33 @@ def _match(plan: Plan, standing: Standing) -> Match:
         stopped_by=standing.stop,
         llr=standing.shares.log_likelihood_ratio(*sprt) if sprt else None,
         table=[_place(plan, deals, *each) for each in enumerate(names)] if len(field) > 1 else [],
+        design=design_of(plan, deals) if plan.asks_about_the_game else None,
+    )
+
+
+def _change(plan: Plan, first: list[Deal], second: list[Deal]) -> Change:
+    both = list(zip(first, second, strict=False))
+
+    def in_share(of: Callable[[Deal], float]) -> Estimate:
+        gains = [of(after) - of(before) for before, after in both]
+        return Estimate(*paired_interval(gains, len(first[0].games)))
+
+    def length(deal: Deal) -> float:
+        return fmean(game.length for game in deal.games)
+
+    means = [(mean_scores(before), mean_scores(after)) for before, after in both]
+    scores = [new[0] - old[0] for old, new in means if old and new]
+    lengths = [length(after) - length(before) for before, after in both]
+    places = range(plan.players) if plan.aim == "contest" else ()
+    return Change(
+        deals=len(both),
+        win_share=None if plan.aim == "score" else in_share(Deal.share),
+        seats=[in_share(partial(_share_of_place, place)) for place in places],
+        ties=in_share(partial(tie_share, plan)) if places else None,
+        mean_score=_mean(scores),
+        mean_score_margin=margin_of_error(scores),
+        moves_per_game=fmean(lengths),
+        moves_margin=margin_of_error(lengths),
     )
 
 
@@ -234,16 +294,19 @@ def mean_scores(deal: Deal, roles: Collection[int] = (HERO,)) -> tuple[float, fl
     for game in deal.games:
         for role, score in () if game.forfeit else zip(game.seating, game.scores, strict=True):
             scores[role in roles].append(score)
-    return (fmean(scores[True]), fmean(scores[False])) if scores[True] else None
+    return (fmean(scores[True]), fmean(scores[False] or [0])) if scores[True] else None
 
 
-def _seat_shares(deals: list[Deal], players: int) -> list[SeatShare]:
+def _share_of_place(place: int, deal: Deal) -> float:
+    return fmean(game.share((deal.first_seat + place) % len(game.scores)) for game in deal.games)
+
+
+def _seat_shares(deals: list[Deal], plan: Plan) -> list[SeatShare]:
     """What each place in the turn order wins, whoever sits there."""
     by_number: dict[int, list[list[float]]] = {}  # pairings share their deals
-    for deal in deals:
-        order = [(deal.first_seat + turn) % players for turn in range(players)]
-        rows = by_number.setdefault(deal.number, [])
-        rows += ([game.share(seat) for seat in order] for game in deal.games)
+    for deal in deals if plan.aim == "contest" else ():
+        row = [_share_of_place(place, deal) for place in range(plan.players)]
+        by_number.setdefault(deal.number, []).append(row)
     means = [list(map(fmean, zip(*rows, strict=True))) for rows in by_number.values()]
     return [SeatShare(*Shares.of(place).interval()) for place in zip(*means, strict=True)]
 
@@ -265,7 +328,7 @@ def _side(deals: list[Deal], roles: Collection[int]) -> Side:
     return Side(
         mean_score=_mean(scores),
         ms_per_move=sum(clock.ms for clock in clocks) / moves,
-        longest_ms=max(clock.longest_ms for clock in clocks),
+        longest_ms=max((clock.longest_ms for clock in clocks), default=0),
         playouts_per_move=playouts / moves,
         mean_depth=sum(clock.depth for clock in clocks) / (playouts or 1),
         forfeits=dict(faults),

@@ -3,18 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from blindhand.arena import design_text
+from blindhand.arena.cells import Grid, figure, points, share
 from blindhand.arena.comparison import Comparison, Difference
 from blindhand.arena.results import Goal, Plan
 from blindhand.arena.statistics import ERROR_RATE
-from blindhand.arena.summary import Match, Place, SeatShare, Side, Summary, sides_by_name
-
-
-class Grid(NamedTuple):
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
-    labels: int = 1
-    """How many columns at the left hold words; the rest hold figures."""
+from blindhand.arena.summary import Match, Side, Summary, sides_by_name
 
 
 class Text(NamedTuple):
@@ -33,25 +27,36 @@ def _describe_comparison(comparison: Comparison) -> Text:
     grids = []
     for each in comparison.differences:
         runs = each.first, each.second
-        lead = _figure(each.score_lead, each.score_lead_margin, "+z")
+        lead = figure(each.score_lead, each.score_lead_margin, "+z")
         rows = [
             ["hero", *(run.hero for run in runs), ""],
             ["field", *(run.field for run in runs), ""],
             [
                 "win share",
                 *(f"{run.win_share:.1%}" for run in runs),
-                _points(each.difference, each.low, each.high),
+                points(each.difference, each.low, each.high),
             ],
             ["lead in score", "", "", lead],
             ["ms a move", *(f"{run.ms_per_move:,.2f}" for run in runs), ""],
             ["deals (that differ)", "", "", f"{each.deals:,} ({each.deals_that_differ:,})"],
         ]
-        grids.append(Grid(_finding(each), ["", "first", "second", "second less first"], rows, 3))
+        if comparison.plan.aim == "score":
+            del rows[2]
+        grids.append(
+            Grid(
+                _finding(each, comparison.plan),
+                ["", "first", "second", "second less first"],
+                rows,
+                3,
+            )
+        )
     remark = "A difference in win share is in points. Intervals are 95%, paired by deal."
     return Text(_headline(comparison.plan), grids, [remark])
 
 
-def _finding(each: Difference) -> str:
+def _finding(each: Difference, plan: Plan) -> str:
+    if plan.aim == "score":
+        return "The difference in score"
     if not each.is_significant:
         return "No significant difference"
     return f"The second run's hero wins {'more' if each.difference > 0 else 'less'}"
@@ -59,11 +64,13 @@ def _finding(each: Difference) -> str:
 
 def _headline(plan: Plan) -> str:
     options = (f"{path}={value!s:.40}" for path, value in _leaves(plan.options))
-    return ", ".join([plan.game, f"{plan.players} players", f"seed {plan.seed}", *options])
+    return ", ".join([plan.game, plan.table, f"seed {plan.seed}", *options])
 
 
 def _grids(summary: Summary) -> list[Grid]:
     matches = summary.matches
+    if summary.plan.asks_about_the_game:
+        return list(design_text.grids(summary))
     if len(matches) == 1:
         found = [_mixed_table(matches[0]) if matches[0].table else _sides(matches[0], summary.plan)]
     else:
@@ -77,15 +84,20 @@ def _grids(summary: Summary) -> list[Grid]:
     if plan_labels := summary.plan.labels:
         labelled = zip(plan_labels, summary.plan.bots, strict=True)
         found.append(Grid("Bots", ["label", "bot"], [list(row) for row in labelled if row[0]], 2))
-    rows = [[str(place), _share(seat)] for place, seat in enumerate(summary.seats, 1)]
+    rows = [[str(place), share(seat)] for place, seat in enumerate(summary.seats, 1)]
     return [*found, Grid("Seat advantage", ["place in the turn order", "win share"], rows)]
 
 
 def _remarks(summary: Summary) -> Iterator[str]:
     """What the grids leave out: why each match stopped, and what went wrong in it."""
-    yield f"A fair share is {summary.plan.fair_share:.1%}. Intervals are 95%, clustered by deal."
+    plan = summary.plan
+    fair = f"A fair share is {plan.fair_share:.1%}. " if plan.aim == "contest" else ""
+    yield f"{fair}Intervals are 95%, clustered by deal."
+    yield from design_text.remarks(summary)
+    if len(plan.bots) == 2 and len(set(plan.bots)) == 1 and plan.aim == "contest":
+        yield "To learn about the game, give the bot once: then no game is played twice."
     for match in summary.matches:
-        who = f"{match.hero} against {match.field}: " if len(summary.matches) > 1 else ""
+        who = f"{plan.title(match.pairing)}: " if len(summary.matches) > 1 else ""
         if verdict := _verdict(match, summary.goal):
             yield who + verdict
         for bot, side in sides_by_name(match):
@@ -98,7 +110,7 @@ def _verdict(match: Match, goal: Goal) -> str:
     if match.stopped_by is None:
         return f"Unfinished, after {match.deals:,} deals."
     if goal.sprt:
-        lower, upper = (f"{100 * share:.4g}%" for share in goal.sprt)
+        lower, upper = (f"{100 * bound:.4g}%" for bound in goal.sprt)
         if match.stopped_by == "deals":
             return f"Not settled between {lower} and {upper} in {match.deals:,} deals."
         chosen, other = (upper, lower) if match.stopped_by == "sprt_upper" else (lower, upper)
@@ -114,9 +126,9 @@ def _mixed_table(match: Match) -> Grid:
         [
             place.bot,
             str(place.seats),
-            _share(place),
-            _points(place.gap, place.gap_low, place.gap_high) if role else "",
-            _figure(place.side.mean_score),
+            share(place),
+            points(place.gap, place.gap_low, place.gap_high) if role else "",
+            figure(place.side.mean_score),
             f"{place.side.ms_per_move:,.2f}",
         ]
         for role, place in enumerate(match.table)
@@ -133,14 +145,14 @@ def _sides(match: Match, plan: Plan) -> Grid:
 
     rivals = len(plan.sides) - 1
     rows = [
-        ["win share", _share(match), f"{(1 - match.win_share) / rivals:.1%}"],
+        ["win share", share(match), f"{(1 - match.win_share) / rivals:.1%}"],
         ["Elo", _elo(match), ""],
-        ["mean score", _score(match), _figure(match.field_side.mean_score)],
-        ["lead in score", _figure(match.score_lead, match.score_lead_margin, "+z"), ""],
+        ["mean score", _score(match), figure(match.field_side.mean_score)],
+        ["lead in score", figure(match.score_lead, match.score_lead_margin, "+z"), ""],
         both("ms a move", lambda side: f"{side.ms_per_move:,.2f}"),
         both("longest move, ms", lambda side: f"{side.longest_ms:,.1f}"),
         both("playouts a move", lambda side: f"{side.playouts_per_move:,.0f}"),
-        both("depth in the tree", lambda side: _figure(side.mean_depth or None)),
+        both("depth in the tree", lambda side: figure(side.mean_depth or None)),
         both("forfeits", lambda side: f"{sum(side.forfeits.values()):,}"),
         ["games (deals)", f"{match.games:,} ({match.deals:,})", ""],
         ["moves a game", f"{match.moves_per_game:,.1f}", ""],
@@ -149,22 +161,14 @@ def _sides(match: Match, plan: Plan) -> Grid:
     return Grid(f"{match.hero} against {match.field}", ["", "hero", "field"], rows)
 
 
-def _points(mean: float, low: float, high: float) -> str:
-    return f"{100 * mean:+z.1f} ({100 * low:+z.1f} to {100 * high:+z.1f})"
-
-
-def _share(share: Match | SeatShare | Place) -> str:
-    return f"{share.win_share:.1%} ({share.low:.1%} to {share.high:.1%})"
-
-
 def _elo(match: Match) -> str:
     low = "-inf" if match.elo_low is None else f"{match.elo_low:+z.0f}"
     high = "+inf" if match.elo_high is None else f"{match.elo_high:+z.0f}"
-    return f"{match.elo:+z.0f} ({low} to {high})"
+    return f"{match.elo or 0:+z.0f} ({low} to {high})"
 
 
 def _score(match: Match) -> str:
-    return _figure(match.mean_score, match.mean_score_margin)
+    return figure(match.mean_score, match.mean_score_margin)
 
 
 def _gain(match: Match) -> str:
@@ -172,15 +176,9 @@ def _gain(match: Match) -> str:
     return "" if match.gain is None else f"{100 * match.gain:+z.1f}{margin}"
 
 
-def _figure(mean: float | None, margin: float | None = None, sign: str = "") -> str:
-    if mean is None:
-        return "-"
-    return f"{mean:{sign}.2f}" + ("" if margin is None else f" ± {margin:.2f}")
-
-
 _STRENGTH: dict[str, Callable[[Match], str]] = {
-    "win share": _share,
-    "Elo": lambda match: f"{match.elo:+z.0f}",
+    "win share": share,
+    "Elo": lambda match: f"{match.elo or 0:+z.0f}",
     "games": lambda match: f"{match.games:,}",
 }
 _PLAY: dict[str, Callable[[Match], str]] = {

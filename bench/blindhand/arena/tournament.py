@@ -23,7 +23,7 @@ from blindhand.arena.results_file import open_journal, stored_seed
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.summary import Summary, summarize
 from blindhand.arena.workers import open_pool
-from blindhand.core.errors import FailedPreconditionError
+from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.engine.catalog import Catalog, Games
 
 _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enough to lose
@@ -32,12 +32,13 @@ _SECONDS_A_JOB = 0.25  # long enough to hide the cost of sending it, short enoug
 def play(
     game: str,
     *bots: AnyBot | Entrant,
-    players: int | None = 2,
+    players: int | None = None,
     deals: int | None = None,
     seed: int | str | None = None,
     within: float | None = None,
     sprt: tuple[float, float] | None = None,
     ladder: str | None = None,
+    sweep: str | None = None,
     mixed: bool = False,
     games: Games = (),
     options: Mapping[str, object] | None = None,
@@ -49,12 +50,12 @@ def play(
     _seconds: float = math.inf,
     _on_progress: Callable[[Sequence[Standing]], None] = lambda standings: None,
 ) -> Summary:
-    """Plays a match between two bots, a round robin or a mixed table of more, or a ladder.
+    """Plays one bot in every seat, a match of two, or a round robin or mixed table of more.
 
     A bot is written as on the command line, or is a function from a ChooseMoveRequest to a move,
     or a class whose instances are. The keywords are the flags of `blindhand arena`, except that
     `within` and `sprt` are fractions and `components` is the contents of a deck or component file.
-    `players=None` takes the smallest table that the game and the bots allow. `games` adds
+    `players=None` takes the game's usual table, or the smallest that the bots allow. `games` adds
     custom games: classes, or what `--game` takes. With no `seed`, a run takes that of `out`, or
     else a fresh one, since a bot that can guess the seed can work out every hand.
     """
@@ -67,12 +68,16 @@ def play(
         players=players,
         seed=str(seed),
         ladder=ladder,
+        sweep=sweep,
         mixed=mixed,
         options=options or {},
         components=components,
         move_cap=move_cap,
     )
     goal = make_goal(deals, within, sprt)
+    if plan.aim == "score" and (within or sprt):
+        cause = f"{plan.game} defines no win, so it has no share to stop by; give a number of deals"
+        raise InvalidArgumentError("within" if within else "sprt", cause)
     sources = cloudpickle.dumps(catalog.sources)
     assignment = Assignment(uuid.uuid4().hex, plan, entries, sources, keeps_moves=out is not None)
     with ExitStack() as stack:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from blindhand.arena.cells import figure, points
 from blindhand.arena.entrants import Entrant
 from blindhand.arena.stopping_rule import Standing
 from blindhand.arena.tournament import play
@@ -19,22 +20,24 @@ class Gain(NamedTuple):
     players: int
     games: int
     time_ms: int
-    win_share: float
-    low: float
-    high: float
-    fair_share: float
-    score_lead: float | None
-    score_lead_margin: float | None
+    win_share: float | None
+    """The shares are None in a solo or co-operative game that defines no win."""
+
+    gain: float | None
+    """This is the win share above the unfitted expert's, and `low` and `high` bound it."""
+
+    low: float | None
+    high: float | None
+    score_gain: float | None
+    score_gain_margin: float | None
 
     def words(self) -> str:
-        text = (
-            f"With {self.players} players and {self.time_ms} ms a move, the fitted expert won "
-            f"{self.win_share:.1%} ({self.low:.1%} to {self.high:.1%}) of {self.games:,} games. "
-            f"Without weights it wins {self.fair_share:.1%}."
-        )
-        if self.score_lead is not None and self.score_lead_margin is not None:
-            text += f" It led in score by {self.score_lead:+z.2f} ± {self.score_lead_margin:.2f}."
-        return text
+        text = f"The closing match had {self.games:,} games, at {self.time_ms} ms a move."
+        if self.win_share is not None and self.gain is not None:
+            gain = points(self.gain, self.low or 0, self.high or 0)
+            text += f" The fitted expert won {self.win_share:.1%}: {gain} points"
+            text += " on the unfitted one."
+        return f"{text} In score it gained {figure(self.score_gain, self.score_gain_margin, '+z')}."
 
 
 def closing_match(
@@ -46,12 +49,10 @@ def closing_match(
     workers: int | None,
     scheduler: str | None,
     on_progress: Callable[[Sequence[Standing]], None],
-) -> Gain | None:
+) -> Gain:
     """Plays at the usual table if that is among `tables`, until about `seconds` have passed."""
     game = fitter.game
     players = game.usual_players if game.usual_players in tables else tables[0]
-    if len(game.teams(players)) < 2:
-        return None
     summary = play(
         game.id,
         Entrant("expert", "fitted", {"time_ms": _MS_A_MOVE, "weights": weights.resolve()}),
@@ -65,8 +66,16 @@ def closing_match(
         _seconds=seconds,
         _on_progress=on_progress,
     )
-    [match] = summary.matches
-    shares = match.win_share, match.low, match.high, summary.plan.fair_share
-    return Gain(
-        players, match.games, _MS_A_MOVE, *shares, match.score_lead, match.score_lead_margin
-    )
+    plan, fitted = summary.plan, summary.matches[0]
+    table = players, sum(match.games for match in summary.matches), _MS_A_MOVE
+    if plan.aim == "contest":
+        gains = (each - plan.fair_share for each in (fitted.win_share, fitted.low, fitted.high))
+        gain, low, high = gains
+        lead = fitted.score_lead, fitted.score_lead_margin
+        return Gain(*table, fitted.win_share, gain, low, high, *lead)
+    loss = summary.matches[1].difference  # the unfitted expert's figures less the fitted one's
+    assert loss is not None
+    lead = loss.mean_score and -loss.mean_score, loss.mean_score_margin
+    if (lost := loss.win_share) is None:
+        return Gain(*table, None, None, None, None, *lead)
+    return Gain(*table, fitted.win_share, -lost.mean, -lost.high, -lost.low, *lead)

@@ -22,7 +22,8 @@ Scheduler = Annotated[
 ]
 
 _BOTS = (
-    "HERO takes each seat in turn against a table of FIELD. With more bots, a round robin. "
+    "One bot plays every seat, to measure the game. Of two, the first takes each seat in turn "
+    "against a table of the second. More play a round robin. "
     "A bot is a level, random, counter, textbook, policy, py:MODULE:NAME or py:FILE.py:NAME (a "
     "function or a class), or a grpc, grpcs, http or https URL. It may have a label and options, "
     "as in new=expert:playouts=2000."
@@ -31,9 +32,9 @@ _BOTS = (
 
 def arena(
     game: Game,
-    bots: Annotated[list[str], typer.Argument(metavar="HERO FIELD [MORE]...", help=_BOTS)],
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=_BOTS)],
     players: Annotated[
-        int | None, typer.Option(help="Seats at the table. Default: the fewest, as a rule 2.")
+        int | None, typer.Option(help="Seats at the table. Default: the game's usual number.")
     ] = None,
     mixed: Annotated[
         bool, typer.Option("--mixed", help="Seat all the bots at one table, in every rotation.")
@@ -61,7 +62,13 @@ def arena(
     ] = None,
     ladder: Annotated[
         str | None,
-        typer.Option(metavar="OPTION=N,N", help="Try HERO at each value: playouts=100,1000."),
+        typer.Option(metavar="OPTION=N,N", help="Try the first bot at each: playouts=100,1000."),
+    ] = None,
+    sweep: Annotated[
+        str | None,
+        typer.Option(
+            metavar="OPTION=A,B", help="Repeat the run for each value of a game's option."
+        ),
     ] = None,
     option: Annotated[
         list[str] | None,
@@ -86,7 +93,7 @@ def arena(
     scheduler: Scheduler = None,
     as_json: shared.Json = False,
 ) -> None:
-    """Measure bots against each other. Plays a match, a round robin or a ladder of budgets."""
+    """Measure bots against each other, or measure a game: its fairness, length and cards."""
     from blindhand.arena import play
     from blindhand.cli.progress import progress_bar
     from blindhand.custom.watchdog import exit_when_stuck
@@ -104,6 +111,7 @@ def arena(
                 within=None if within is None else within / 100,
                 sprt=None if sprt is None else _read_shares(sprt),
                 ladder=ladder,
+                sweep=sweep,
                 mixed=mixed,
                 games=games or (),
                 options=read_options(option),
