@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 from playwright.sync_api import expect
 
 from blindhand.client import Client
 from tests.frontends.real_table import Companion, real_game
-from tests.frontends.screenshot import saved_game
 from tests.frontends.test_saved_games import open_saved
 from tests.frontends.visitor import DESKTOP, PATIENCE_MS, PHONE
 
@@ -47,6 +47,27 @@ def check_dialog(visitor, opener):
     opener.dispatch_event("click")
     check(visitor)
     visitor.page.keyboard.press("Escape")
+
+
+def saved_game(client, level):
+    """Books of Time at its end, as the page would have saved it."""
+    start = table = client.new_game(game="books-of-time", players=3, seed="picture", start_seat=0)
+    played = []
+    while not table.over:
+        seat, move = table.to_move, client.choose_move(state=table.state, level=level, seed=1).move
+        table = client.apply_move(
+            state=table.state, move=move, seat_names=["You", "Wren", "Heron"], viewer=0
+        )
+        told = MessageToDict(table)
+        played.append({"seat": seat} | {key: told[key] for key in ("move", "events", "endsTurn")})
+    saved = {key: told.get(key) for key in ("state", "toMove", "over", "scores", "winners")}
+    terms = {"level": f"LEVEL_{level.upper()}", "players": 3}
+    return saved | {
+        "version": 2,
+        "terms": terms,
+        "start": MessageToDict(start.state),
+        "played": played,
+    }
 
 
 def test_the_lobby(visitor):

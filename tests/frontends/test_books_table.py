@@ -320,3 +320,15 @@ def test_on_a_phone_the_page_stays_put_and_titles_can_be_read(visitor, positions
         region.locator("h3 button").last.dispatch_event("click")
         expect(visitor.page.get_by_role("dialog")).to_contain_text(ability or "No")
         visitor.page.keyboard.press("Escape")
+
+
+def test_long_names_of_symbols_leave_titles_their_room(visitor, positions):
+    def lengthen(route):
+        text = re.sub(r'"symbol": ?"', '"symbol":"natural philosophy of ', route.fetch().text())
+        route.fulfill(body=text, content_type="application/json")
+
+    visitor.page.route("**/ListGames", lengthen)
+    open_position(visitor, positions[20][0])
+    titles = visitor.page.locator(".title:has(.named) > span:first-child")
+    widths = titles.evaluate_all("all => all.map(it => it.offsetWidth)")
+    assert min(widths) > 60

@@ -145,8 +145,9 @@ export class Advice {
 /** @param {Candidate} candidate */
 function winMeter({ winChance, rough }) {
   if (winChance == null || rough) return null;
+  const chance = Math.min(Math.max(+winChance, 0.001), 0.999); // playouts prove nothing
   const meter = h("span.meter", { "--share": winChance });
-  return h("span", {}, meter, h("b", {}, percent(+winChance)), " to win");
+  return h("span", {}, meter, h("b", {}, percent(chance)), " to win");
 }
 
 function gapIn(/** @type {import("./types.js").wire.ComparisonJson} */ { points }) {

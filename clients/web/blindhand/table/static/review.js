@@ -17,6 +17,9 @@ const GRADES = {
 };
 const ERRORS = ["inaccuracy", "mistake", "blunder"];
 
+/** So many moves that are no errors are listed too, if they cost at least so many points. */
+const [MOST_CLOSE, LEAST_COST] = [3, 0.5];
+
 export class Review {
   /** @type {(Verdict & {view: import("./types.js").GameState}) | null} It is on the table. */
   shown = null;
@@ -109,9 +112,12 @@ export class Review {
     const worstFirst = this.verdicts
       .filter(({ word }) => ERRORS.includes(word))
       .sort((a, b) => (b.points ?? b.loss) - (a.points ?? a.loss));
-    const picked = this.verdicts.filter(
-      (each) => this.#isShown(each) && !worstFirst.includes(each),
-    );
+    // In a hand that is as good as lost or won, only the points tell the moves apart.
+    const costly = this.verdicts
+      .filter(({ word, better, points }) => word === "close" && better && points >= LEAST_COST)
+      .sort((a, b) => b.points - a.points);
+    const listed = [...worstFirst, ...costly.slice(0, MOST_CLOSE)];
+    const picked = this.verdicts.filter((each) => this.#isShown(each) && !listed.includes(each));
     return panel(
       "Review",
       { "aria-busy": progress !== null },
@@ -131,7 +137,7 @@ export class Review {
       h(
         "ol.verdicts",
         { key: "verdicts" },
-        [...picked, ...worstFirst].map((each) => this.#entry(each)),
+        [...picked, ...listed].map((each) => this.#entry(each)),
       ),
     );
   }

@@ -27,10 +27,11 @@ def differences(policy: Policy, one: State, other: State, points: float) -> list
         ("pages", pages, _board(one, other, pages)),
     ]
     found = [(source, worth, text) for source, worth, text in found if text]
+    estimates = sorted((it for it in found if it[0] != "points"), key=lambda it: -abs(it[1]))
     found = _scaled(found, points)
     if abs(rest := points - sum(worth for _, worth, _ in found)) > _NEGLIGIBLE:
-        text = f"{'better' if rest > 0 else 'worse'} openings in the turns to come"
-        found.append(("outlook", rest, text))
+        cause = estimates[0][2] if estimates else "this turn"
+        found.append(("outlook", rest, f"what later turns make of {cause}"))
     found.sort(key=lambda each: -abs(each[1]))
     return [Difference(source=source, points=worth, text=text) for source, worth, text in found]
 
