@@ -6,25 +6,25 @@ from blindhand.bench.server_process import ServerProcess
 from tests.frontends.visitor import Visitor, open_browser
 
 
-def take_picture(visitor, path, seed):
-    """Hearts, a few tricks in, at a choice that is worth a hint."""
-    visitor.page.set_viewport_size({"width": 1366, "height": 980})
+def find_a_choice(visitor, seed):
+    """Follows the hints in Hearts, and says whether it came to a choice that is worth a picture."""
+    visitor.store({})
     visitor.deal("Hearts", players=4, level="Hard", seed=seed, rules={"Passing": "Left"})
-    trick, open_cards = visitor.page.locator(".trick .slot"), visitor.hand.locator(".choice")
-    while True:
-        best, *_, worst = 2 * visitor.take_hint()["candidates"]
-        is_under_way = visitor.page.locator(".last-trick .card").count() and trick.count() >= 2
-        if (
-            is_under_way
-            and best["winChance"] > 0.2
-            and open_cards.count() > 2
-            and best["expectedScore"] > worst["expectedScore"] + 1
-        ):
-            break
-        visitor.act(lambda: visitor.page.keyboard.press("p"))
-    visitor.page.screenshot(path=path)
+    page, hand = visitor.page, visitor.hand
+    while visitor.has_a_choice() and hand.locator(".fan .card").count() > 6:
+        best, *others = visitor.take_hint()["candidates"]
+        is_under_way = (
+            page.locator(".last-trick .card").count() and page.locator(".trick .slot").count() > 1
+        )
+        matters = len(others) > 1 and best["expectedScore"] > others[0]["expectedScore"] + 0.5
+        if is_under_way and matters and best["winChance"] > 0.2:
+            return True
+        visitor.act(lambda: page.keyboard.press("p"))
+    return False
 
 
 if __name__ == "__main__":
     with ServerProcess() as server, open_browser() as browser:
-        take_picture(Visitor(browser, server.http), sys.argv[1], seed="a picture")
+        visitor = Visitor(browser, server.http, viewport={"width": 1366, "height": 980})
+        assert any(find_a_choice(visitor, f"picture {number}") for number in range(30))
+        visitor.page.screenshot(path=sys.argv[1])

@@ -128,7 +128,7 @@ class _Narrator:
     def _act(self, run: Sequence[Happening]) -> game_pb2.Event:
         source, target = self._ends(run)
         if run[0].act == Act.SHUFFLED:
-            text = f"{capital(self._place(source))} was shuffled."
+            text = f"{self._subject(source)} was shuffled."
             return event("shuffled", text, zone=source.name)
         cards = self._seen(run)
         unseen = "a card" if len(run) == 1 else f"{len(run)} cards"
@@ -210,7 +210,7 @@ class _Narrator:
     def _number(self, member: Member, number: int) -> game_pb2.Event:
         kind, value = member.family.kind, self._setup.layout.unpack(member.family.kind, number)
         seat = member.key if isinstance(member.key, int) else None
-        title = capital(self._place(member).removeprefix("the "))
+        title = self._subject(member, article="")
         if kind == Kind.BOOL and seat is not None:
             state = f"{'' if value else 'no longer '}{member.family.declared.label}"
             text = f"{self._seats.title(seat)} {self._was(seat)} {state}."
@@ -226,6 +226,12 @@ class _Narrator:
 
     def _was(self, seat: int) -> str:
         return "were" if seat == self._seats.you else "was"
+
+    def _subject(self, member: Member, article: str = "the ") -> str:
+        """Words a place for the start of a sentence. A player's name stays as it was typed."""
+        if isinstance(member.key, int) and member.key != self._seats.you:
+            return f"{self._seats.title(member.key)}'s {member.family.declared.label}"
+        return capital(re.sub("^the ", article, self._place(member)))
 
     def _place(self, member: Member) -> str:
         label, key = member.family.declared.label, member.key

@@ -133,7 +133,7 @@ export class Advice {
         place > 0 && (reason || plan) && h("button.link", why, "Why?"),
       ),
       isOpen && [
-        reason && inLines(facts?.map(({ text }) => text) ?? [reason]),
+        reason && inLines(this.game, facts?.map(({ text }) => text) ?? [reason]),
         cited(candidate, lines),
         plan && planSteps(plan),
         place === 0 && sourcesOf(candidate),
@@ -166,9 +166,15 @@ function scoreIn(
 }
 
 /** A reason with a line for each sentence, and for each part of a sum. */
-export function inLines(/** @type {string[]} */ sentences) {
+export function inLines(
+  /** @type {import("./types.js").Game} */ game,
+  /** @type {string[]} */ sentences,
+) {
   const parts = (text) => text.split(/(?<=[:,]) (?=(?:against )?[-+]\d+\.\d for )/);
-  const line = (text, place) => [h("span", { class: { term: place > 0 } }, text), " "];
+  const line = (text, place) => [
+    h("span", { class: { term: place > 0 } }, game.mention?.(text) ?? text),
+    " ",
+  ];
   return h(
     "p.reason",
     {},

@@ -183,7 +183,7 @@ export class Review {
       h("button.link", open, `${name}: `, mention(played)),
       better &&
         h("p", {}, h("b", {}, isError ? "Better: " : "The bot's choice: "), mention(better)),
-      inLines([reason ?? ""]),
+      inLines(this.match.game, [reason ?? ""]),
       plan && this.#isShown(verdict) && planSteps(plan),
     );
   }
