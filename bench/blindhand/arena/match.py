@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from blindhand.arena.bots import Bot, ForfeitError, OwnBot, RandomBot
 from blindhand.arena.entrants import Entry
@@ -75,7 +76,7 @@ class MatchRunner:
             first_seat=first_seat,
             games=[self._play_game(start, bots, seating, seeds) for seating in tables],
             dealt=cards_dealt(start) if plan.asks_about_the_game else [],
-            start=to_tree(start.encode()) if self._assignment.keeps_moves else None,
+            start=_written(start) if self._assignment.keeps_moves else None,
         )
 
     def close(self) -> None:
@@ -107,7 +108,7 @@ class MatchRunner:
             if self._plan.asks_about_the_game:
                 tally.add(position, moves, move)
             if notations is not None:
-                notations.append(position.write_move(move).notation)
+                notations.append(_notation(position, move))
             position = position.after(move)
             length += 1
 
@@ -181,6 +182,20 @@ def _next_move(
     clock.playouts += answer.playouts
     clock.depth += round(answer.depth * answer.playouts)
     return moves, answer.move
+
+
+def _written(start: Position) -> dict[str, Any]:
+    """A short card game takes less time to play than to pass through protobuf."""
+    if not isinstance(start, FullPosition):
+        return to_tree(start.encode())
+    table = {"game": start.setup.rules.id, "players": start.players}
+    return {"custom": {**table, "state": start.written_state(), "chanceSeed": start.chance_seed}}
+
+
+def _notation(position: Position, move: int) -> str:
+    if isinstance(position, FullPosition):
+        return position.setup.rules.notation.write(position.actions[move])
+    return position.write_move(move).notation
 
 
 def _hash(text: str) -> int:

@@ -4,6 +4,7 @@ import re
 
 from blindhand.arena.results import Count
 from blindhand.cards.position import FullPosition
+from blindhand.cards.runtime.world import EXACT
 from blindhand.games.game import Position
 
 _VERB = re.compile(r"[a-z][a-z_-]*(?!\w)")
@@ -39,9 +40,8 @@ def cards_dealt(start: Position) -> list[list[str]]:
     if not isinstance(start, FullPosition):
         return []
     dealt: list[list[str]] = [[] for _ in range(start.players)]
+    cards = start.setup.layout.deck.by_number
     for number, pile in enumerate(start.setup.piles):
-        if pile.family.declared.each_seat and pile.key < start.players:
-            bits = start.table.bits(number)
-            deck = enumerate(start.setup.layout.deck)
-            dealt[pile.key] += [card.id for place, card in deck if bits >> place & 1]
+        if pile.family.declared.each_seat and pile.key < len(dealt):
+            dealt[pile.key] += [cards[it & ~EXACT].id for it in start.table.listed(number)]
     return dealt

@@ -121,7 +121,7 @@ class CardPosition(Position):
 
     def _message(self, field: str, data: dict[str, Any]) -> game_pb2.GameState:
         custom = custom_pb2.CustomState(game=self.setup.rules.id, players=self.players)
-        write_value(getattr(custom, field), snapshot(self.setup, self.table, self.observer) | data)
+        write_value(getattr(custom, field), data)
         return game_pb2.GameState(custom=custom)
 
     @property
@@ -162,12 +162,15 @@ class FullPosition(CardPosition):
     def believe(self, level: Level = Level.EXPERT, *, lenient_log: bool = False) -> Belief:
         raise InvalidArgumentError("seat", "is required: only a seat's view can be believed")
 
-    def encode(self) -> game_pb2.GameState:
+    def written_state(self) -> dict[str, Any]:
         deck, write = self.setup.layout.deck, self.setup.rules.notation.write
         moves = [write(step.action) for step in self.steps if step.action is not None]
         outcomes = [each for step in self.steps for each in step.outcomes]
         chance = [it.card if it.act == Act.ROLLED else deck[it.card].id for it in outcomes]
-        state = self._message("state", {"moves": moves, "chance": chance})
+        return snapshot(self.setup, self.table, REFEREE) | {"moves": moves, "chance": chance}
+
+    def encode(self) -> game_pb2.GameState:
+        state = self._message("state", self.written_state())
         state.custom.chance_seed = self.chance_seed
         return state
 
@@ -250,7 +253,8 @@ class View(CardPosition):
         return FullPosition(tuple(steps), chance_seed)
 
     def encode(self) -> game_pb2.GameState:
-        state = self._message("view", {"history": self.written_history()})
+        seen = snapshot(self.setup, self.table, self.observer)
+        state = self._message("view", seen | {"history": self.written_history()})
         if self.observer != self.players:
             state.custom.seat = self.observer
         return state
