@@ -201,7 +201,7 @@ cdef void cross(History history, Script* script, const Cards* lacked, Rng* rng) 
         return
     cdef int pivot = history.pivots[random_below(rng, history.pivot_count)]
     cdef const Event* event = &history.events[pivot]
-    cdef int card, count = 0, start = pivot - event.detail, at = start  # a shuffle is one act
+    cdef int card, count = 0, start = pivot - event.detail, at = start  # of a shuffle or a swap
     locate(history, script, start, place)
     for card in range(history.machine.deck.size):
         others[count] = card

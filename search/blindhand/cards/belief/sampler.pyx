@@ -15,7 +15,7 @@ from blindhand.cards.belief.proposals cimport cross, nudge, redraw, reshuffle, r
 from blindhand.cards.runtime.table cimport copy_of
 from blindhand.cards.runtime.world cimport Cards, World, first_card, pile_of, without
 from blindhand.search.memory cimport allocate
-from blindhand.search.rng cimport Rng, random_fraction, random_word, seeded
+from blindhand.search.rng cimport Rng, random_below, random_fraction, random_word, seeded
 from blindhand.search.sampler cimport Sampler
 
 import numpy as np
@@ -105,12 +105,14 @@ cdef class CardSampler(Sampler):
     cdef bint leap(self, Chain* chain, World* world, Rng* rng, int crossings) except -1 nogil:
         """Proposes a wholly new world. Its parts come in either order, so it can be undone."""
         cdef Script* trial = &chain.trial
-        cdef int part, variable
+        cdef int part, variable, _
         cdef bint is_backward = random_word(rng) & 1
         self.history.copy_script(trial, &chain.script)
         for part in range(3):
             if part == 1:
-                for _ in range(min(crossings, 2 * self.history.pivot_count)):
+                # Two crossings may undo each other, so their number must not always be even.
+                crossings = min(crossings, 2 * self.history.pivot_count) - random_below(rng, 2)
+                for _ in range(crossings):
                     cross(self.history, trial, chain.lacked, rng)
             elif (part == 0) == is_backward:
                 reshuffle(self.history, trial, chain.lacked, rng)
@@ -122,10 +124,16 @@ cdef class CardSampler(Sampler):
         return self.settle(chain, world, rng)
 
     cdef int step(self, Chain* chain, World* world, Rng* rng, bint is_guided) except -1 nogil:
+        cdef int variable
         self.history.copy_script(&chain.trial, &chain.script)
         nudge(self.history, &chain.trial, chain.lacked if is_guided else NULL, rng)
         if self.settle(chain, world, rng) and not is_guided:
             retract(self.history, &chain.script, chain.lacked, self.history.event_count)
+            for variable in range(self.history.variable_count):  # one may only have seemed fixed
+                chain.is_tight |= not (
+                    chain.is_loose[variable]
+                    or self.history.have_same_value(&chain.script, &chain.trial, variable)
+                )
 
     cdef bint settle(self, Chain* chain, World* world, Rng* rng) except -1 nogil:
         """Accepts or refuses the trial. Gives whether it fitted, even if its weight lost."""

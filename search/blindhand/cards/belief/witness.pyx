@@ -54,6 +54,7 @@ cdef struct Attempt:  # at the newest entry
     Cards wished  # cards that would better be among the next
     Cards read  # the hidden cards that the rules looked at
     Cards hidden
+    Cards unseen  # the cards among `outcomes` that the seat did not see
 
 
 cdef inline int random_card(Cards cards, Rng* rng) noexcept nogil:
@@ -199,7 +200,7 @@ cdef class Finder:
             if event.act == ROLLED:
                 history.variables[history.variable_count], has_dice = i, True
                 history.variable_count += 1
-            elif is_hidden and event.act != TAKEN and (event.act == SHUFFLED or not event.detail):
+            elif is_hidden and event.act != TAKEN:
                 if history.fitted > 1 or self.needs_crossing:
                     history.pivots[history.pivot_count] = i
                     history.pivot_count += 1
@@ -261,7 +262,7 @@ cdef class Finder:
         cdef int16_t outcomes[MOST_EVENTS]
         cdef Action action
         cdef int i, slot, wrong
-        made.misses, made.shown_count, made.wished = 0, 0, no_cards()
+        made.misses, made.shown_count, made.wished, made.unseen = 0, 0, no_cards(), no_cards()
         enter(world)
         self.forget_reads(made)
         if history.fitted and not self.find_move(made, &action, is_explained):
@@ -292,8 +293,12 @@ cdef class Finder:
                 )
             return self.miss(made, ILLEGAL_MISSES, -1, 0)
 
-        made.outcome_count = 0
+        made.outcome_count, made.unseen = 0, no_cards()
         for i in range(entry.first_event, entry.last_event):
+            if history.events[i].seen_by & history.me:
+                remove(&made.unseen, made.script.cards[i])
+            elif history.events[i].act in (DEALT, SHUFFLED):
+                put(&made.unseen, made.script.cards[i])
             if history.events[i].act in (DEALT, SHUFFLED, ROLLED):
                 slot = made.script.cards[i]
                 made.outcomes[made.outcome_count] = (
@@ -571,11 +576,27 @@ cdef class Finder:
             trial.read.words[other >> 6] ^= 1ULL << (other & 63)
         return True
 
+    cdef void redeal_unseen(self) noexcept:
+        """Shuffles the cards that the newest entry dealt out of the seat's sight."""
+        cdef Attempt* trial = self.trial
+        cdef Cards left = self.best.unseen, faces = left
+        cdef uint8_t face[MAX_CARDS]
+        cdef int i, card = pop_card(&left)
+        while card >= 0:
+            face[card] = random_card(faces, &self.rng)
+            remove(&faces, face[card])
+            card = pop_card(&left)
+        for i in range(trial.outcome_count):
+            if trial.outcomes[i] >= 0 and holds(&self.best.unseen, trial.outcomes[i]):
+                trial.outcomes[i] = face[trial.outcomes[i]]
+
     cdef void perturb(self) noexcept:
         cdef History history = self.history
         cdef Attempt* trial = self.trial
         cdef const Cards* lacked = history.lacked if random_below(&self.rng, 16) else NULL
         cdef int i, choice = random_below(&self.rng, 8)
+        if self.best.flaw in (WRONG_TURN, WRONG_COUNT) and random_word(&self.rng) & 1:
+            choice = 3  # neither says which of the hidden cards is amiss
         if choice < 2 and trial.outcome_count:
             i = random_below(&self.rng, trial.outcome_count)
             if trial.outcomes[i] < 0:
@@ -585,6 +606,7 @@ cdef class Finder:
         elif choice == 2 and self.entry.secret >= 0:
             trial.script.secrets[self.entry.secret].is_redrawn = True
         elif choice == 3:
+            self.redeal_unseen()
             reshuffle(history, &trial.script, lacked, &self.rng)
             for _ in range(min(history.pivot_count, 8)):
                 cross(history, &trial.script, lacked, &self.rng)

@@ -323,7 +323,7 @@ cdef int64_t swap(World* world, Pile* one, Pile* other) noexcept nogil:
         lay(world, other, held[i], False)
     if world.tape != NULL and world.tape.is_recording:  # the two piles' cards never met
         for i in range(first + 1, world.tape.at):
-            world.tape.events[i].detail = 1
+            world.tape.events[i].detail = i - first
     return turn_up(world, other)
 
 

@@ -111,7 +111,7 @@ cdef struct Event:  # one card's part in an act; a show has the same source and 
     uint8_t argument  # which argument of a secret move named the card, from 1
     Seats seen_by
     Seats news  # those of them that could not have told which card it would be
-    uint16_t detail  # not 0 inside a shuffle or a swap; for LACKS, the number of its set
+    uint16_t detail  # its place in a shuffle or a swap; for LACKS, the number of its set
 
 
 cdef struct Tape:  # the events of a game, being recorded or replayed

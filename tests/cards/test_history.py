@@ -1,0 +1,103 @@
+"""A host's history: what is read, and how an impossible one is refused."""
+
+import copy
+import re
+
+import pytest
+
+from blindhand.client import Client, InvalidArgumentError
+from blindhand.custom import read_data
+from tests.playing import ENGINE, random_game, spread_over
+
+CLIENT = Client(ENGINE)
+OH_HELL = [
+    {"seen": {"hand": ["AS", "KS", "4D"], "turned": ["7S"]}},
+    *({"seat": seat, "move": f"bid {bid}"} for seat, bid in enumerate([1, 1, 2])),
+    *({"seat": seat, "move": card} for seat, card in enumerate(["2D", "3C", "4D"])),
+    *({"seat": seat, "move": card} for seat, card in [(2, "AS"), (0, "2S"), (1, "5C")]),
+]
+
+
+def oh_hell(history):
+    table = {"game": "oh-hell", "players": 3, "seat": 2, "options": {"tricks": 3}}
+    return {"custom": table | {"history": history}}
+
+
+def changed(index, **fields):
+    history = copy.deepcopy(OH_HELL)
+    history[index] |= fields
+    return history
+
+
+def test_a_seat_that_did_not_follow_suit_is_believed_to_lack_it():
+    belief = CLIENT.hint(state=oh_hell(OH_HELL), limits={"playouts": 4}).belief
+    held = {row.card[1] for row in belief if row.by_rules.hands[1]}
+    assert held == {"C", "H"}
+
+
+def test_cards_and_moves_may_be_written_as_people_do():
+    loose = changed(0, seen={"hand": ["a♠", " ks", "4d"], "turned": "7♠"})
+    loose[1]["move"] = " BID  1"
+    views = [CLIENT.view(state=oh_hell(it), seat=2).state for it in (loose, OH_HELL)]
+    assert read_data(views[0])["zones"] == read_data(views[1])["zones"]
+
+
+@pytest.mark.parametrize(
+    ("history", "field", "cause"),
+    [
+        (changed(4, move="AS"), "history[4]", "seat 0 cannot play 'AS'"),  # it is ours
+        (changed(4, move="7S"), "history[4]", "seat 0 cannot play '7S'"),  # it is turned up
+        (changed(5, move="2D"), "history[5]", "seat 1 cannot play '2D'"),  # it has been played
+        (changed(6, move="KS"), "history[6]", "seat 2 cannot play 'KS'"),  # we can follow suit
+        (changed(3, move="bid 1"), "history[3]", "cannot play 'bid 1'"),  # the bids would add up
+        (changed(5, seat=2), "history[5]", "seat 2 cannot move"),
+        (
+            [*OH_HELL, *({"seat": s, "move": c} for s, c in [(2, "KS"), (0, "3S"), (1, "9D")])],
+            "history[12]",
+            "seat 1 cannot play '9D'",  # it had no diamond before
+        ),
+        (changed(0, seen={"hand": ["AS", "KS", "4D"]}), "history[0]", "in turned, which `seen`"),
+        (changed(0, seen={"hand": ["AS", "AS", "4D"], "turned": ["7S"]}), "history[0]", "AS"),
+        (changed(2, seen={"hand": ["9H"]}), "history[2]", "cannot have brought 9H"),
+        (changed(2, seen={"hands": []}), "history[2].seen.hands", "did you mean 'hand'"),
+        (changed(0, seen={"hand": ["ZZ"]}), "history[0].seen.hand", "unknown card"),
+        (changed(4, move="fold"), "history[4].move", "moves are written as 'bid TRICKS', 'CARD'"),
+        (changed(4, seat=3), "history[4].seat", "no seat 3"),
+        (OH_HELL[1:], "history[0]", "the first entry is the deal"),
+    ],
+)
+def test_an_impossible_history_names_its_first_wrong_entry(history, field, cause):
+    with pytest.raises(InvalidArgumentError, match=re.escape(cause)) as refusal:
+        CLIENT.choose_move(state=oh_hell(history))
+    assert refusal.value.field == f"state.custom.{field}"
+
+
+def test_a_rivals_secret_is_refused_and_our_own_is_needed():
+    deal = {"seen": {"hand": [f"{rank}H" for rank in "23456789TJQKA"]}}
+    table = {"game": "hearts", "options": {"passing": "left"}}
+    for seat, move, cause in [(1, "2C", "give only 'pass'"), (0, "pass", "given in full")]:
+        history = [deal, {"seat": 0, "move": f"pass {move}" if seat else move}]
+        with pytest.raises(InvalidArgumentError, match=cause):
+            CLIENT.hint(state={"custom": table | {"seat": seat, "history": history}})
+
+
+@pytest.mark.parametrize(
+    "game", [game for game in ENGINE.catalog if game.field == "custom"], ids=lambda game: game.id
+)
+def test_a_librarys_game_has_one_belief_from_its_state_its_view_and_its_history(game):
+    for position in spread_over(random_game(game, game.usual_players, seed=1), 3):
+        view = position.view(position.to_move).encode()
+        table = {"game": game.id, "players": position.players, "seat": position.to_move}
+        history = {"custom": table | {"history": read_data(view)["history"]}}
+        hints = [
+            CLIENT.hint(state=state, seed=1, limits={"playouts": 2})
+            for state in (position.encode(), view, history)
+        ]
+        assert hints[0].belief == hints[1].belief == hints[2].belief
+
+
+def test_a_table_that_was_edited_is_refused():
+    state = CLIENT.new_game(game="oh-hell", seed="1").state
+    state.custom.state.struct_value["numbers"]["bids_made"] = 2
+    with pytest.raises(InvalidArgumentError, match=r"numbers\.bids_made: is 2, but the moves lead"):
+        CLIENT.list_moves(state=state)
