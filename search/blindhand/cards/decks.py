@@ -17,6 +17,8 @@ _FRENCH_SUITS = {"clubs": "C♣", "diamonds": "D♦", "hearts": "H♥", "spades"
 _ITALIAN_SUITS = {"coins": "D", "cups": "C", "swords": "S", "batons": "B"}  # denari, coppe, ...
 _ITALIAN_RANKS = {1: "ace", 8: "knave", 9: "knight", 10: "king"}
 
+_NO_CARD = re.compile(r"(grand |sub ?)?totals?:?|sum|`+")  # as the name in the last row
+_LIKE_A_NUMBER = re.compile(r"[-+]?[$€£¥]? ?[\d.,]+ ?[$€£¥%]?")
 _HEADINGS = {"card": "name", "title": "name", "card_name": "name"} | dict.fromkeys(
     ("count", "quantity", "qty", "number_of_copies"), "copies"
 )
@@ -74,10 +76,13 @@ def _kinds(content: bytes) -> list[dict[str, Value]]:
             )
         cells = {row.line: row.cells[index] for row in rows[top + 1 :]}
         columns[heading] = _column(heading, cells)
-    return [
+    kinds: list[dict[str, Value]] = [
         {heading: value for heading, value in zip(columns, row, strict=True) if value is not None}
         for row in zip(*columns.values(), strict=True)
     ]
+    if kinds and _NO_CARD.fullmatch(last := fold(str(kinds[-1].get("name")))):
+        raise ValueError(f"line {rows[-1].line}: {quote(last)} seems to be no card; delete the row")
+    return kinds
 
 
 def _heading(cell: str) -> str:
@@ -88,13 +93,13 @@ def _heading(cell: str) -> str:
 def _column(heading: str, cells: dict[int, str]) -> list[Value]:
     """A column holds numbers if any cell does, so that one slip cannot turn them into words."""
     cells = {line: " ".join(cell.split()) for line, cell in cells.items()}
-    numeric = heading == "copies" or any(re.fullmatch(r"[-+]?[\d.,]+", it) for it in cells.values())
+    numeric = heading == "copies" or any(map(_LIKE_A_NUMBER.fullmatch, cells.values()))
     if heading in ("name", "id") or not numeric:
         spellings: dict[str, str] = {}  # "Red" and "red" are one word, spelt as it is first
         return [spellings.setdefault(fold(cell), cell) or None for cell in cells.values()]
     numbers: list[Value] = []
     for line, cell in cells.items():
-        whole = re.fullmatch(r"([-+]?\d+)([.,]00?)?", cell)
+        whole = re.fullmatch(r"([-+]?\d+)([.,]00?)?", cell.replace("\N{MINUS SIGN}", "-"))
         if cell and not whole:
             raise ValueError(f"line {line}: {heading} must be a whole number, not {quote(cell)}")
         numbers.append(int(whole[1]) if whole else None)

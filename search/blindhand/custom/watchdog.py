@@ -32,9 +32,12 @@ class _Watchdog:
         self._thread = threading.Thread()
 
     def add(self, game: CustomGame) -> None:
-        for method in (name for name in METHODS if has_own(game, name)):
+        self.watch(game.id, game, [name for name in METHODS if has_own(game, name)])
+
+    def watch(self, game_id: str, game: object, methods: list[str]) -> None:
+        for method in methods:
             if code := getattr(inspect.unwrap(getattr(game, method)), "__code__", None):
-                self.names[code] = f"{game.id}.{method}"
+                self.names[code] = f"{game_id}.{method}"
 
     def start(self) -> None:
         """Called for every position, since a thread does not survive a fork."""

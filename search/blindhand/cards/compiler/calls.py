@@ -1,6 +1,7 @@
 """Translates calls: of the author's functions, of the built-in ones, and of the acts."""
 
 import ast
+import functools
 import inspect
 import math
 from collections.abc import Callable
@@ -34,6 +35,8 @@ class Calls(Expressions):
 
     def call(self, node: ast.Call) -> str:
         inherited, arguments = self._inherited(node.func), list(node.args)
+        if any(isinstance(each, ast.Starred) for each in arguments):
+            raise self.refuse(node, "name each item instead of using *")
         target = inherited or self.known(node.func)
         if isinstance(node.func, ast.Attribute):
             owner, name = node.func.value, node.func.attr
@@ -170,7 +173,7 @@ class Calls(Expressions):
         }  # fmt: skip
         if target in (max, min) and len(arguments) > 1:
             if not keywords:
-                return f"{target.__name__}({', '.join(map(self.value, arguments))})"
+                return self._best_argument(">" if target is max else "<", node)
             arguments = [ast.copy_location(ast.Tuple(arguments), node)]
         if target is Cards and not arguments:
             return "_as_cards(_nothing())"
@@ -217,6 +220,13 @@ class Calls(Expressions):
 
     def _min(self, items: ast.expr, *, key: Any = None, default: Any = None) -> str:
         return self._best("<", items, key, default)
+
+    def _best_argument(self, beats: str, node: ast.Call) -> str:
+        """Numba's own max and min take only numbers, and not cards or tuples."""
+        name = self.unit.fresh("better")
+        lines = f"def {name}(one, other):", f"    return other if other {beats} one else one"
+        self.unit.add((line, self.place(node)) for line in lines)
+        return functools.reduce(f"{name}({{}}, {{}})".format, map(self.value, node.args))
 
     def _best(self, beats: str, items: ast.expr, key: Any, default: Any) -> str:
         keyed, others = self._key(key)

@@ -91,6 +91,8 @@ class List(Ours, types.IterableType):
 
     @property
     def iterator_type(self) -> Any:
+        if self.item is types.undefined:  # Numba asks again once an `append` has told it more
+            raise mistake("this list is always empty")
         return Iterator(self.item, is_of_bits=False)
 
     def unify(self, context: Any, other: Any) -> Any:
@@ -318,7 +320,6 @@ def _iterate(
     items, counter = builder.extract_value(state, 0), builder.extract_value(state, 1)
     index = w.load(counter, I64(0), I64)
     result.set_valid(is_valid := builder.icmp_signed("<", index, w.size(items)))
-    if kind.yield_type is not types.undefined:
-        with builder.if_then(is_valid):
-            result.yield_(w.item_in(items, kind.yield_type, index))
-            w.store(counter, I64(0), builder.add(index, I64(1)))
+    with builder.if_then(is_valid):
+        result.yield_(w.item_in(items, kind.yield_type, index))
+        w.store(counter, I64(0), builder.add(index, I64(1)))

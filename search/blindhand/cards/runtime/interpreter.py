@@ -12,6 +12,7 @@ from blindhand.cards.runtime import machine
 from blindhand.cards.runtime.table import ActError, Table, read_cards, write_result
 from blindhand.cards.runtime.world import EXACT, MAX_MOVES, NONE, READ_ALL, READ_TOP, Fault
 from blindhand.custom.faults import fault, raised
+from blindhand.custom.watchdog import WATCHDOG, HungError
 
 _METHODS = {
     machine.LIST_MOVES: "moves",
@@ -40,17 +41,21 @@ class Interpreter:
 
     def __init__(self, layout: Layout, loops: Sequence[str]) -> None:
         self._layout, self._loops = layout, loops
+        game = layout.game
+        WATCHDOG.watch(game.id, game, [*_METHODS.values(), *(verb.name for verb in layout.verbs)])
 
     def fails(self, world: int, code: int, data: int) -> bool:
         try:
             self._run(world, code, data)
+        except HungError as error:
+            raise raised(self._layout.game.id, self._method(code), error) from error
         except Exception:
             return True
         return False
 
     def explain(self, world: int, code: int, data: int, kind: int, loop: int) -> NoReturn:
         """Raises the error for a call that failed."""
-        game, method = self._layout.game.id, _METHODS.get(code) or self._layout.verb_of(code).name
+        game, method = self._layout.game.id, self._method(code)
         if kind == Fault.ENDLESS:
             raise fault(game, method, f"did not return ({self._loops[loop]})")
         try:
@@ -63,7 +68,11 @@ class Interpreter:
         problem = "offers other moves in two states that the seat to move cannot tell apart"
         raise fault(self._layout.game.id, "moves", problem)
 
+    def _method(self, code: int) -> str:
+        return _METHODS.get(code) or self._layout.verb_of(code).name
+
     def _run(self, world: int, code: int, data: int) -> None:
+        WATCHDOG.start()  # Python has no fuel to run out of
         layout = self._layout
         game: CardGame = object.__new__(layout.game)
         table = _Bound(layout, Table(self.machine, world))
