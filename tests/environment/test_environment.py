@@ -12,7 +12,7 @@ from blindhand.client import InvalidArgumentError
 from blindhand.pettingzoo import PolicyBot, env
 from blindhand.pettingzoo.observations import observation
 from blindhand.v1 import bot_pb2
-from tests.playing import ENGINE, random_game, spread_over
+from tests.playing import ENGINE, random_game, seats_for, spread_over
 
 TABLES = {
     "quartetnary": {"game": "quartetnary", "players": 3},
@@ -29,6 +29,9 @@ TABLES = {
         "rules": {"book_size": 2, "ends_when": "deck_empty"},
     },
     "last spread": {"game": "books-of-time", "players": 3, "rules": {"play_last_spread": True}},
+    "hearts": {"game": "hearts", "options": {"passing": "left"}},
+    "scopa": {"game": "scopa", "players": 3, "opponents": {2: "easy"}},
+    "courtiers": {"game": "courtiers", "players": 4},
     "opponents": {"game": "go-fish", "players": 4, "opponents": {1: "easy", 3: "counter"}},
 }
 tables = pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
@@ -58,17 +61,19 @@ def test_pettingzoos_own_tests_pass(table):
     seed_test(lambda: env(**table), num_cycles=30)
 
 
-@pytest.mark.parametrize("game", ["quartetnary", "go-fish", "books-of-time"])
+@pytest.mark.parametrize(
+    "game", ["quartetnary", "go-fish", "books-of-time", "gin-rummy", "oh-hell"]
+)
 def test_observations_do_not_change_with_hidden_cards(game):
-    others = 0
-    for truth in spread_over(random_game(ENGINE.catalog.find(game), 3, "hidden")[:200], 8):
+    game, others = ENGINE.catalog.find(game), 0
+    for truth in spread_over(random_game(game, seats_for(game, 3), "hidden")[:200], 8):
         seat = truth.to_move
-        seen = observation(truth.observer(), seat)
+        seen = observation(truth.start_observer(), seat)
         assert len(np.unique(seen["observation"], axis=0)) > 1
         for seed in range(3):
             imagined = truth.view(seat).believe().imagine(seed)
             others += imagined.encode() != truth.encode()
-            assert_equal(observation(imagined.observer(), seat), seen)
+            assert_equal(observation(imagined.start_observer(), seat), seen)
     assert others > 12
 
 
@@ -86,7 +91,7 @@ def test_a_policy_sees_the_same_in_the_arena_and_its_action_means_the_same(table
                 action
             )
             assert_equal(shown[-1], seen)
-    end, players = environment._caught_up(), table.get("players", 2)
+    end, players = environment._caught_up(), environment._caught_up().players
     assert end.to_move is None
     for agent, reward in environment.rewards.items():
         has_won = int(agent.removeprefix("player_")) in end.winners()

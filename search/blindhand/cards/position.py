@@ -9,6 +9,7 @@ from typing import Any
 
 from blindhand.cards.belief.history import UNKNOWN, History
 from blindhand.cards.belief.witness import UnfitError, find_witness
+from blindhand.cards.observer import CardObserver
 from blindhand.cards.ruleset import Ruleset, Setup
 from blindhand.cards.runtime.table import Table
 from blindhand.cards.runtime.world import NONE, TURN, Act
@@ -22,7 +23,8 @@ from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import fold, suggest
 from blindhand.custom.faults import fault
 from blindhand.custom.json_data import write_value
-from blindhand.games.game import Belief, Level, Narration, Position
+from blindhand.games.game import Belief, Level, Narration
+from blindhand.games.parts.fitting import ObservablePosition
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.v1 import custom_pb2, game_pb2
 
@@ -31,7 +33,7 @@ _MOVES_IN_AN_ERROR = 12
 _WORK_ON_A_HOSTS, _WORK_ON_OUR_OWN = 5_000_000, 100_000_000
 
 
-class CardPosition(Position):
+class CardPosition(ObservablePosition):
     """This is what a full state and a view share. A view's table is that of one world that fits."""
 
     setup: Setup
@@ -81,6 +83,9 @@ class CardPosition(Position):
 
     def legal_moves(self) -> list[int]:
         return list(self.actions)
+
+    def start_observer(self) -> CardObserver:
+        return CardObserver(self)
 
     def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:
         notation, action = self.setup.rules.notation, self.actions[move]

@@ -1,4 +1,4 @@
-"""The three games as a PettingZoo environment. Needs the `pettingzoo` extra."""
+"""The built-in and library games as a PettingZoo environment. Needs the `pettingzoo` extra."""
 
 try:
     from blindhand.pettingzoo.environment import BlindhandEnv

@@ -45,7 +45,7 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
     def __init__(
         self,
         game: str,
-        players: int = 2,
+        players: int | None = None,
         *,
         opponents: str | Mapping[int, str] | None = None,
         playouts: int | None = None,
@@ -60,6 +60,8 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi"):
             raise InvalidArgumentError("render_mode", "the only one is 'ansi'")
         self.render_mode = render_mode
+        if players is None:
+            players = self._game.usual_players or self._game.player_counts[0]
         tree = {"players": players, "start_seat": start_seat, self._game.field: setup}
         self._request = from_tree(tree, referee_pb2.NewGameRequest)
         self._limits = from_tree({"playouts": playouts}, bot_pb2.Limits)
@@ -204,7 +206,7 @@ class BlindhandEnv(AECEnv):  # type: ignore[misc]
         scores, leaders = self._observer.scores(), self._observer.leaders()
         stops = self.terminations if self._observer.to_move is None else self.truncations
         for agent, seat in self._seats.items():
-            self.rewards[agent] = (seat in leaders) / len(leaders) - 1 / len(scores)
+            self.rewards[agent] = (seat in leaders) / max(1, len(leaders)) - 1 / len(scores)
             self.infos[agent] = {"scores": scores}
             stops[agent] = True
         self._accumulate_rewards()

@@ -95,7 +95,7 @@ class AskingPosition(LogPosition, ObservablePosition):
     def after(self, move: int) -> Self:
         return type(self)(referee.after(self.state, move))
 
-    def observer(self) -> Observer:
+    def start_observer(self) -> Observer:
         return AskingObserver(read_log(self.state))
 
     def write_move(self, move: int, seats: SeatNames = UNNAMED) -> game_pb2.Move:

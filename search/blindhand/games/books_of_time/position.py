@@ -143,7 +143,7 @@ class BooksOfTimePosition(ObservablePosition, PreviewPosition, RealTablePosition
             raise ValueError("only a seat's view has a belief")
         return BooksOfTimeBelief(self.state, self.seat, level, self.with_state)
 
-    def observer(self) -> Observer:
+    def start_observer(self) -> Observer:
         return BooksOfTimeObserver(self.state, value_of(self.components))
 
     def preview(self, move: int) -> game_pb2.Preview:

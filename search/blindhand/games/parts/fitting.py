@@ -28,7 +28,7 @@ class FittedGame(Game):
 
 class ObservablePosition(Position):
     @abstractmethod
-    def observer(self) -> Observer:
+    def start_observer(self) -> Observer:
         """Starts an Observer here. This is a full position, or the view of the seat to move."""
 
 
@@ -36,4 +36,4 @@ def observer_of(position: Position) -> Observer:
     """Raises, as for bad input, if the position's game lacks this part."""
     if not isinstance(position, ObservablePosition):
         raise InvalidArgumentError("game", "this game has no features to learn from")
-    return position.observer()
+    return position.start_observer()
