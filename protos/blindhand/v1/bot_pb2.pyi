@@ -762,7 +762,7 @@ Global___Difference: _TypeAlias = Difference  # noqa: Y015
 @_typing.final
 class Fact(_message.Message):
     """One statement about a position. It rests on the rules, never on a guess, except that a
-    comparison of turns quotes the bot's estimates.
+    comparison of turns or of moves quotes the bot's estimates.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -925,7 +925,7 @@ Global___CardBelief: _TypeAlias = CardBelief  # noqa: Y015
 @_typing.final
 class Whereabouts(_message.Message):
     """The chance that each place holds the card, or at least one card of the rank. It is 0 or 1
-    only where the rules prove it.
+    only where the rules prove it, but in a card game it is a count over some hundreds of deals.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

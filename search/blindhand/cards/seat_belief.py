@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from blindhand.cards.advice import CardAdviser
+from blindhand.cards.hints.adviser import CardAdviser
 from blindhand.cards.ai.evaluator import FittedEvaluator, ReadingSampler
 from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.belief.history import History
@@ -82,6 +82,13 @@ class CardBelief(AdvisingBelief):
         logits = self._player.logits(self._knowledge.witness, moves)
         return moves[logits.index(max(logits))]
 
+    def _whole_games(self) -> Model:
+        if not self._player:
+            return self.model
+        endless, seat = self._setup.rules.game.move_cap, self._sampler.seat
+        evaluator = FittedEvaluator(self._player, seat, endless, PLAYOUT_TEMPERATURE)
+        return self.model._replace(evaluator=evaluator)
+
     @functools.cached_property
     def _read_worlds(self) -> Sampler:
         if not self._player or WORLDS_COMPARED < 2:
@@ -99,4 +106,4 @@ class CardBelief(AdvisingBelief):
         return self._knowledge.play_out(Walk(self._sampler, seed % 2**64).game(), str(seed))
 
     def adviser(self, options: AdviceOptions) -> Adviser:
-        return CardAdviser(self._setup, self._sampler, self._knowledge.witness, options)
+        return CardAdviser(self._setup, self._knowledge.witness, self._sampler, self._read_worlds, self._whole_games, options)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blindhand.engine.analysis import Analysis
 from blindhand.engine.comparisons import compare, comparison_fact
 from blindhand.engine.move_ranking import RankedMove
-from blindhand.games.parts.advice import fact
+from blindhand.games.parts.advice import Contrast, fact
 from blindhand.games.parts.turns import Turn
 from blindhand.search.search import GuidedSearch
 from blindhand.v1 import bot_pb2
@@ -39,13 +39,13 @@ def write_candidates(
     first = next(ahead)
     others = (each for each in ahead if not each.same_as)
     runner_up = next(others, None) if first.turn else None
-    compared = 0
+    compared, contrasts = 0, _contrasts(analysis, ranking, most)
     for place, each in zip(range(most), weighed, strict=False):
         candidate = response.candidates.add()
         if place and is_late():
             _write_figures(candidate, analysis, each.ranked)
             continue
-        rival, verdicts = first if place else runner_up, []
+        rival, verdicts = first if place else runner_up, contrasts[place] if place < len(contrasts) else []
         if each.same_as:
             verdicts = [fact("same_turn", f"It ends the same as: {each.same_as.plan.summary}.")]
         elif each.turn and rival and rival.turn and compared < _COMPARED:
@@ -58,6 +58,18 @@ def write_candidates(
             )
             verdicts = [comparison_fact(candidate.comparison, other, is_first=not place)]
         write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)
+
+
+def _contrasts(analysis: Analysis, ranking: Sequence[RankedMove], most: int) -> list[list[bot_pb2.Fact]]:
+    """The first candidate is set against the next best, and the two after it against the first."""
+    if len(ranking) < 2:
+        return []
+    first, second = ranking[:2]
+    pairs = [(first, second), *((each, first) for each in ranking[1 : min(most, _COMPARED)])]
+    return analysis.adviser.contrasts([
+        Contrast(one.move, other.move, one is first, 0 if None in (one.score, other.score) else (one.score or 0) - (other.score or 0))
+        for one, other in pairs
+    ])
 
 
 def _weigh(

@@ -25,6 +25,7 @@ from blindhand.engine.records import Played, read_script
 from blindhand.engine.seat_context import SeatContext
 from blindhand.engine.stats import check_capped, count_in, new_stats
 from blindhand.engine.turn_review import Graded, review_turn
+from blindhand.games.parts.advice import Contrast
 from blindhand.games.game import Level, Position
 from blindhand.games.parts.logs import LogBelief
 from blindhand.games.parts.turns import TurnPosition
@@ -130,7 +131,8 @@ class _Reviewer:
             verdict.grade = loss.grade()
             ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:
-                better, verdicts = verdict.better, []
+                better, contrast = verdict.better, Contrast(best, move, True, points.mean)
+                verdicts = analysis.adviser.contrasts([contrast])[0]
                 if turn and best_turn:
                     compare(better.comparison, best_turn, turn, points.mean)
                     verdicts = [

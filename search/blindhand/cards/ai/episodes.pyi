@@ -18,7 +18,7 @@ class Episodes:
         self,
         networks: Mapping[str, Network],
         seed: int,
-        entropy_bonus: float,
+        pull: float,
         cost_of_a_move: float,
         trust_in_the_critic: float,
     ) -> None: ...

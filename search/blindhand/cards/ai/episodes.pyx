@@ -2,6 +2,9 @@
 
 The policy follows the advantage of each choice, by the critic's generalized estimate (Schulman and
 others, 2016). Now and then a seat plays carelessly, so that the others learn to meet such players.
+
+A slight pull towards even chances (a log barrier: Agarwal and others, 2021) keeps every move in
+play. An entropy bonus would not, since it fades as a move's chance does.
 """
 
 cimport cython
@@ -64,7 +67,7 @@ cdef class Episodes:
     cdef Rng rng
     cdef Desk* desk
     cdef World* world
-    cdef float entropy_bonus, cost_of_a_move, trust_in_the_critic
+    cdef float pull, cost_of_a_move, trust_in_the_critic
 
     cdef Input* inputs
     cdef Row* rows
@@ -76,14 +79,14 @@ cdef class Episodes:
     cdef readonly double score, entropy, value_error, reading_gain
 
     def __init__(
-        self, networks, uint64_t seed, float entropy_bonus, float cost_of_a_move,
+        self, networks, uint64_t seed, float pull, float cost_of_a_move,
         float trust_in_the_critic
     ):
         if networks["policy"].width != WIDTH or networks["value"].width != WIDTH:
             raise ValueError("these are not a card game's networks")
         self.policy, self.value = Gradient(networks["policy"]), Gradient(networks["value"])
         self.whereabouts = Gradient(networks["whereabouts"])
-        self.rng, self.entropy_bonus = seeded(seed), entropy_bonus
+        self.rng, self.pull = seeded(seed), pull
         self.cost_of_a_move, self.trust_in_the_critic = cost_of_a_move, trust_in_the_critic
         self.desk, self.world = <Desk*>allocate(sizeof(Desk)), <World*>allocate(LARGEST_WORLD)
 
@@ -221,10 +224,8 @@ cdef class Episodes:
         memset(shared, 0, sizeof(shared))
         for i in range(decision.moves):
             row, chance = context + 1 + i, exp_of(context[1 + i].log_chance)
-            if chance < 1e-3 and i != decision.chosen:  # its slope is next to nothing
-                continue
             slope = advantage * (chance - (i == decision.chosen))
-            slope += self.entropy_bonus * chance * (row.log_chance + entropy)
+            slope += self.pull * (chance - <float>1 / decision.moves)
             self.policy.add_sparse(row.sums, &slope, slopes)
             self.policy.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, False)
             for unit in range(<int>WIDTH):

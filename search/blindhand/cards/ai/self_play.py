@@ -16,7 +16,7 @@ from blindhand.learning.network import Network
 from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPlay
 
 _ROWS_A_JOB = 8000  # one for each legal move of each decision, so that a job's time is about fixed
-_ENTROPY_BONUS = 0.025, 0.008  # at the start and at the end
+_PULL = 0.01, 0.003  # towards even chances, at the start and at the end
 _TRUST_IN_THE_CRITIC = 0.2  # one less lambda
 # In the first half of a fit, moves cost a little and points count before wins. Otherwise a young
 # policy may dither, or find that doing nothing is safe, and never learn what it is missing.
@@ -28,7 +28,7 @@ _FIRST_BIAS = 0.1
 
 
 class CardSelfPlay(SelfPlay):
-    schedule = Schedule(rounds=8000, jobs=2, rates=(0.001, 0.00005))
+    schedule = Schedule(rounds=8000, jobs=2, rates=(0.002, 0.00005))
 
     def __init__(
         self, find_rules: Callable[[], Ruleset], players: Sequence[int], options: Mapping[str, Any]
@@ -59,10 +59,10 @@ class CardSelfPlay(SelfPlay):
 
     def play(self, networks: Networks, progress: float, seed: int) -> Experience:
         rules, rng = self._find_rules(), random.Random(seed)
-        first, last = _ENTROPY_BONUS
+        first, last = _PULL
         youth = max(0.0, 1 - 2 * progress)
-        bonus, cost = first + (last - first) * progress, youth * _COST_OF_A_MOVE
-        episodes = Episodes(networks, seed, bonus, cost, _TRUST_IN_THE_CRITIC)
+        pull, cost = first + (last - first) * progress, youth * _COST_OF_A_MOVE
+        episodes = Episodes(networks, seed, pull, cost, _TRUST_IN_THE_CRITIC)
         player = functools.cache(lambda setup: player_at(setup, networks, self._scale, 1 - youth))
         setups: list[Setup] = [rules.setup(*table) for table in self._tables]
         while episodes.work < _ROWS_A_JOB:

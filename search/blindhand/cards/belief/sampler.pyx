@@ -149,17 +149,18 @@ cdef class CardSampler(Sampler):
 cdef class Walk:
     """A Walk draws a sampler's worlds for Python."""
 
-    cdef CardSampler sampler
+    cdef Sampler sampler
     cdef History history
     cdef Chain* chain
     cdef World* world
     cdef Rng rng
 
-    def __init__(self, CardSampler sampler not None, uint64_t seed):
-        self.sampler, self.history, self.rng = sampler, sampler.history, seeded(seed)
-        self.chain = <Chain*>allocate(sampler.chain_size)
+    def __init__(self, CardSampler sampler not None, uint64_t seed, Sampler through=None):
+        """`through` is a sampler that draws on the first, and chooses among its worlds."""
+        self.sampler, self.history, self.rng = through or sampler, sampler.history, seeded(seed)
+        self.chain = <Chain*>allocate(self.sampler.chain_size)
         self.world = <World*>allocate(self.history.machine.world_size)
-        sampler.start(self.chain, &self.rng)
+        self.sampler.start(self.chain, &self.rng)
 
     def __dealloc__(self):
         free(self.chain)
@@ -170,6 +171,8 @@ cdef class Walk:
         return copy_of(self.history.machine, self.world)
 
     def game(self):
+        if not isinstance(self.sampler, CardSampler):
+            raise TypeError("only the history's own sampler keeps a world's script")
         self.sampler.sample(self.chain, self.world, &self.rng)
         return self.history.game_of(&self.chain.script)
 

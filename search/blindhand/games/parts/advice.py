@@ -22,6 +22,16 @@ class AdviceOptions(NamedTuple):
     """This says whether the call's time is up, or it has been stopped."""
 
 
+class Contrast(NamedTuple):
+    """A Contrast asks what one legal move changes against another."""
+
+    move: int
+    other: int
+    is_better: bool
+    points: float
+    """The search expects the move to score this much more than the other."""
+
+
 class Adviser:
     """An Adviser explains one seat's view. It is made from that alone, so it tells no secret.
 
@@ -35,6 +45,10 @@ class Adviser:
     def facts(self, move: int) -> list[bot_pb2.Fact]:
         """Lists what bears on a legal move, weightiest first. Each is true whatever is hidden."""
         return []
+
+    def contrasts(self, pairs: Sequence[Contrast]) -> list[list[bot_pb2.Fact]]:
+        """Gives each pair's reasons. Unlike `facts`, these are estimates, as from playouts."""
+        return [[] for _ in pairs]
 
     def success_chance(self, move: int) -> float | None:
         """Returns the chance that a legal move works, or None if it cannot fail."""
