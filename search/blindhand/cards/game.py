@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from blindhand.cards.ai.fitted import weights_name
+from blindhand.cards.ai.fitted import weights_name, weights_of
 from blindhand.cards.ai.self_play import CardSelfPlay
 from blindhand.cards.belief.history import UNKNOWN
 from blindhand.cards.card_game import CardGame
@@ -20,15 +20,15 @@ from blindhand.cards.wire.history import read_entries
 from blindhand.cards.wire.snapshot import check_snapshot, snapshot
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import fold, suggest
-from blindhand.custom.game import START_SEAT, WrittenGame
+from blindhand.custom.game import START_SEAT, WrittenGame, playouts_by_level
 from blindhand.custom.json_data import brief, read_struct, read_value, step_to
 from blindhand.custom.position import new_chance_seed
-from blindhand.games.game import Position
+from blindhand.games.game import Level, Position
 from blindhand.games.parts.fitting import FittedGame
 from blindhand.games.state_fields import check_seat
 from blindhand.v1 import custom_pb2, game_pb2, referee_pb2
 
-_EXPERTS_PLAYOUTS = 4000
+_FITTED_PLAYOUTS, _UNFITTED_PLAYOUTS = 400, 4000  # an expert's, which take about the same time
 _SHARED_FIELDS = ("options", START_SEAT, "turn", "zones", "numbers")
 _FIELDS = {"state": (*_SHARED_FIELDS, "moves", "chance"), "view": (*_SHARED_FIELDS, "history")}
 
@@ -52,9 +52,13 @@ class AdaptedCardGame(WrittenGame, FittedGame):
         """This can be pickled, for a fit's workers."""
 
         defaults = {name: option.default for name, option in self.rules.layout.options.items()}
-        super().__init__(game, defaults, _EXPERTS_PLAYOUTS)
+        super().__init__(game, defaults)
         self.usual_players = game.usual_players or self.player_counts[0]
         self._table = describe_table(self.rules.layout)
+
+    @functools.cached_property
+    def playouts(self) -> Mapping[Level, int]:  # type: ignore[override]
+        return playouts_by_level(_FITTED_PLAYOUTS if weights_of(self.rules) else _UNFITTED_PLAYOUTS)
 
     def describe(self) -> referee_pb2.GameInfo:
         info, layout = super().describe(), self.rules.layout

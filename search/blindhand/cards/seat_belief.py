@@ -6,11 +6,11 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from blindhand.cards.hints.adviser import CardAdviser
 from blindhand.cards.ai.evaluator import FittedEvaluator, ReadingSampler
 from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.belief.history import History
 from blindhand.cards.belief.sampler import CardSampler, Walk
+from blindhand.cards.hints.adviser import CardAdviser
 from blindhand.cards.ruleset import Setup
 from blindhand.cards.runtime.table import Table
 from blindhand.games.game import Level, Position
@@ -106,4 +106,11 @@ class CardBelief(AdvisingBelief):
         return self._knowledge.play_out(Walk(self._sampler, seed % 2**64).game(), str(seed))
 
     def adviser(self, options: AdviceOptions) -> Adviser:
-        return CardAdviser(self._setup, self._knowledge.witness, self._sampler, self._read_worlds, self._whole_games, options)
+        return CardAdviser(
+            self._setup,
+            self._knowledge.witness,
+            self._sampler,
+            self._read_worlds,
+            self._whole_games,
+            options,
+        )

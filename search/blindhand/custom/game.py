@@ -21,19 +21,22 @@ _STEP_BETWEEN_LEVELS = 4
 START_SEAT: Final = "start_seat"
 
 
+def playouts_by_level(experts: int) -> dict[Level, int]:
+    return {
+        level: max(1, round(experts / _STEP_BETWEEN_LEVELS ** (Level.EXPERT - level)))
+        for level in Level
+    }
+
+
 class WrittenGame(Game):
     """This is what a CustomGame and a CardGame share: options, and `custom` states on the wire."""
 
     field = "custom"
 
-    def __init__(self, declared: Any, defaults: Mapping[str, Any], playouts: int) -> None:
-        """`declared` is the author's class or instance, and `playouts` is the expert's budget."""
+    def __init__(self, declared: Any, defaults: Mapping[str, Any]) -> None:
+        """`declared` is the author's class or instance."""
         self.declared, self.id, self.move_cap = declared, declared.id, declared.move_cap
         self.player_counts = sorted(set(declared.player_counts))
-        self.playouts = {
-            level: max(1, round(playouts / _STEP_BETWEEN_LEVELS ** (Level.EXPERT - level)))
-            for level in Level
-        }
         self._defaults = as_json(dict(defaults), "the options' defaults")
 
     @property
@@ -90,7 +93,8 @@ class AdaptedGame(WrittenGame):
     def __init__(self, game: CustomGame) -> None:
         self.rules = Rulebook(game)
         options = {name: it for name, it in self.rules.options.items() if name != START_SEAT}
-        super().__init__(game, options, game.playouts)
+        super().__init__(game, options)
+        self.playouts = playouts_by_level(game.playouts)
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
         given = read_struct(request.custom.options, "options")

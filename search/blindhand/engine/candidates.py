@@ -45,7 +45,10 @@ def write_candidates(
         if place and is_late():
             _write_figures(candidate, analysis, each.ranked)
             continue
-        rival, verdicts = first if place else runner_up, contrasts[place] if place < len(contrasts) else []
+        rival, verdicts = (
+            first if place else runner_up,
+            contrasts[place] if place < len(contrasts) else [],
+        )
         if each.same_as:
             verdicts = [fact("same_turn", f"It ends the same as: {each.same_as.plan.summary}.")]
         elif each.turn and rival and rival.turn and compared < _COMPARED:
@@ -60,16 +63,25 @@ def write_candidates(
         write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)
 
 
-def _contrasts(analysis: Analysis, ranking: Sequence[RankedMove], most: int) -> list[list[bot_pb2.Fact]]:
+def _contrasts(
+    analysis: Analysis, ranking: Sequence[RankedMove], most: int
+) -> list[list[bot_pb2.Fact]]:
     """The first candidate is set against the next best, and the two after it against the first."""
     if len(ranking) < 2:
         return []
     first, second = ranking[:2]
     pairs = [(first, second), *((each, first) for each in ranking[1 : min(most, _COMPARED)])]
-    return analysis.adviser.contrasts([
-        Contrast(one.move, other.move, one is first, 0 if None in (one.score, other.score) else (one.score or 0) - (other.score or 0))
-        for one, other in pairs
-    ])
+    return analysis.adviser.contrasts(
+        [
+            Contrast(
+                one.move,
+                other.move,
+                one is first,
+                0 if None in (one.score, other.score) else (one.score or 0) - (other.score or 0),
+            )
+            for one, other in pairs
+        ]
+    )
 
 
 def _weigh(

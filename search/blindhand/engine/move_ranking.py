@@ -143,6 +143,8 @@ def rank_moves(
         if is_thin:
             chance, low = min(chance, ceiling), min(low, ceiling)
         score = top.score.mean + merits[move].trust * trial.score_gap
+        if min(top.score.mean, trial.score.mean) >= 0:  # as far as is known, no score is negative
+            score = max(score, 0)
         ranking.append(
             RankedMove(
                 move=move,
@@ -150,7 +152,7 @@ def rank_moves(
                 win_chance=chance if trial.win.playouts and top.win.playouts else None,
                 low=low,
                 high=high,
-                score=max(score, min(0.0, trial.score.mean)) if top.score.playouts else None,
+                score=score if top.score.playouts else None,
                 playouts=trial.score.playouts,
                 is_rough=is_thin or chance > ceiling,
             )

@@ -25,8 +25,8 @@ from blindhand.engine.records import Played, read_script
 from blindhand.engine.seat_context import SeatContext
 from blindhand.engine.stats import check_capped, count_in, new_stats
 from blindhand.engine.turn_review import Graded, review_turn
-from blindhand.games.parts.advice import Contrast
 from blindhand.games.game import Level, Position
+from blindhand.games.parts.advice import Contrast
 from blindhand.games.parts.logs import LogBelief
 from blindhand.games.parts.turns import TurnPosition
 from blindhand.games.seat_names import SeatNames, read_seat_names

@@ -72,7 +72,9 @@ class CardAdviser(Adviser):
         while outlook.playouts < playouts and not options.is_late():
             more = outlook.playouts + _ROUNDS_BETWEEN_LOOKS * len(moves)
             outlook.run(more, float("inf"), False, StopFlag())
-        reasons = Reasons(self.setup, seat, options.seats, self.witness.counts(), outlook, len(moves))
+        reasons = Reasons(
+            self.setup, seat, options.seats, self.witness.counts(), outlook, len(moves)
+        )
         actions, notation, told = self.witness.actions() or {}, self.setup.rules.notation, []
         for move, other, is_better, points in pairs:
             label = notation.label(actions[other], options.seats)
@@ -86,5 +88,6 @@ def _verdict(label: str, is_better: bool, points: float) -> bot_pb2.Fact:
     """This is said where no one difference stands out."""
     if round(points if is_better else -points, 1) <= 0:
         return fact("close", f"The playouts show little difference from the choice to {label}.")
-    text = f"You score {abs(points):.1f} {'more' if is_better else 'less'} on average than if you {label}."
+    gap = f"{abs(points):.1f} {'more' if is_better else 'less'}"
+    text = f"You score {gap} on average than if you {label}."
     return fact("score_gap", text, points=round(points, 3))

@@ -8,6 +8,7 @@ from blindhand.search.worker import Worker
 
 class Outlook(Worker):
     rewards: NDArray[np.float32]
+    scores: NDArray[np.float32]
     soon: NDArray[np.int32]
     at_the_end: NDArray[np.int32]
     places: NDArray[np.uint8]

@@ -19,11 +19,11 @@ cdef class Outlook(Worker):
 
     cdef Machine machine
     cdef Rng round_rng
-    cdef readonly object rewards
+    cdef readonly object rewards, scores
     cdef readonly object soon  # the numbers when the seat is next to move
     cdef readonly object at_the_end  # and at the end
     cdef readonly object places  # the pile in which each card ends
-    cdef float[::1] _rewards
+    cdef float[::1] _rewards, _scores
     cdef int32_t[:, ::1] _soon, _at_the_end
     cdef uint8_t[:, ::1] _places
 
@@ -31,6 +31,7 @@ cdef class Outlook(Worker):
         super().__init__(model, moves, seed, 0)
         self.machine = model.rules
         self._rewards = self.rewards = np.zeros(most_playouts, np.float32)
+        self._scores = self.scores = np.zeros_like(self.rewards)
         self._soon = self.soon = np.zeros((most_playouts, self.machine.numbers), np.int32)
         self._at_the_end = self.at_the_end = np.zeros_like(self.soon)
         self._places = self.places = np.zeros((most_playouts, self.machine.deck.size), np.uint8)
@@ -54,7 +55,7 @@ cdef class Outlook(Worker):
         memcpy(&self._soon[row, 0], numbers_of(world), size)
         self.evaluator.evaluate(self.scratch, world, &outcome, &rng)
         memcpy(&self._at_the_end[row, 0], numbers_of(world), size)
-        self._rewards[row] = outcome.rewards[seat]
+        self._rewards[row], self._scores[row] = outcome.rewards[seat], outcome.scores[seat]
         for pile in range(self.machine.piles):
             left = pile_of(world, pile).cards
             card = pop_card(&left)

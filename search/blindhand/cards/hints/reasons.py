@@ -23,7 +23,11 @@ _MOST_REASONS = 2
 _FEWEST_ROUNDS = 16
 _STANDARD_ERRORS = 3  # since of so many possible reasons some differ by chance
 _LEAST_GAP = 0.08
-_SAME_STORY = 0.7  # the correlation at which a second reason only repeats the first
+_MOST_THAT_MATTER = 8
+_DOUBT_OF_THE_RARE = 2  # in playouts, so that one freak game makes nothing matter
+_FIGURE = "\0"  # where a clause has its average
+
+Floats = NDArray[np.float64]
 
 
 class Measure(NamedTuple):
@@ -33,54 +37,52 @@ class Measure(NamedTuple):
     clause: str
     values: NDArray[Any]
     about: str
-    is_chance: bool = True
+
+    @property
+    def is_chance(self) -> bool:
+        return _FIGURE not in self.clause
 
 
 class Reasons:
     def __init__(
-        self, setup: Setup, seat: int, seats: SeatNames, now: Sequence[int], outlook: Outlook, moves: int
+        self,
+        setup: Setup,
+        seat: int,
+        seats: SeatNames,
+        now: Sequence[int],
+        outlook: Outlook,
+        moves: int,
     ) -> None:
         """`now` has the numbers as they stand, and `outlook` has played `moves` moves in turn."""
         self._setup, self._seat, self._seats, self._now = setup, seat, seats, now
-        self._moves, self._outlook = moves, outlook
-        self._rounds = outlook.playouts // moves
-        self._measures = [*self._of_numbers(), *self._of_cards()]
+        self._outlook, rounds = outlook, outlook.playouts // moves
+        self._measures = (
+            [*self._of_cards(), *self._of_numbers()] if rounds >= _FEWEST_ROUNDS else []
+        )
+
+        def by_round(values: NDArray[Any]) -> Floats:
+            return values[: rounds * moves].reshape(rounds, moves).astype(np.float64)
+
+        self._values = np.array([by_round(it.values) for it in self._measures])
+        self._worths = np.zeros(len(self._measures))
+        # A number is often only a tally of cards, and would leave them nothing to explain.
+        for code in {it.code.split("_")[0] for it in self._measures}:
+            alike = [it.code.startswith(code) for it in self._measures]
+            self._worths[alike] = _worths(self._values[alike], by_round(outlook.rewards))
 
     def facts(self, ours: int, theirs: int, label: str, *, is_better: bool) -> list[bot_pb2.Fact]:
         """Contrasts two of the moves, given by their places. `label` words the second."""
-        if self._rounds < _FEWEST_ROUNDS or not self._measures:
+        if not self._measures:
             return []
-        rounds, shape = self._rounds, (-1, self._rounds, self._moves)
-        table = np.array([it.values[: rounds * self._moves] for it in self._measures], np.float64)
-        table = table.reshape(shape)
-        rewards = self._outlook.rewards[: rounds * self._moves].reshape(shape)[0]
-        gaps, reward_gaps = table[..., ours] - table[..., theirs], rewards[:, ours] - rewards[:, theirs]
-        means, spreads = gaps.mean(1), gaps.std(1)
-        is_clear = np.abs(means) > np.maximum(_STANDARD_ERRORS * spreads / rounds**0.5, _LEAST_GAP)
-
-        # What a unit of each is worth shows in how it varies with the reward, whatever the move.
-        deviations = (table - table.mean(1, keepdims=True)).reshape(len(table), -1)
-        paired = gaps - means[:, None]
-        worth = paired @ (reward_gaps - reward_gaps.mean()) + deviations @ (rewards - rewards.mean(0)).ravel() / 4
-        worth /= (paired**2).sum(1) + (deviations**2).sum(1) / 4 + 1
-        merits = np.where(is_clear, means * worth * (1 if is_better else -1), 0)
-
-        told: list[int] = []
-        for index in np.argsort(-merits, kind="stable")[: np.count_nonzero(merits > 0)]:
-            if len(told) < _MOST_REASONS and all(_likeness(deviations[index], deviations[it]) < _SAME_STORY for it in told):
-                told.append(int(index))
+        values = self._values[..., ours], self._values[..., theirs]
+        gaps = values[0] - values[1]
+        doubts = _STANDARD_ERRORS * gaps.std(1) / gaps.shape[1] ** 0.5
+        is_clear = np.abs(gaps.mean(1)) > np.maximum(doubts, _LEAST_GAP)
+        merits = is_clear * gaps.mean(1) * self._worths * (1 if is_better else -1)
+        told = [it for it in np.argsort(-merits, kind="stable")[:_MOST_REASONS] if merits[it] > 0]
         return [
-            self._fact(self._measures[it], table[it, :, ours].mean(), table[it, :, theirs].mean(), label)
-            for it in told
+            _fact(self._measures[it], values[0][it], values[1][it], label) for it in sorted(told)
         ]
-
-    def _fact(self, measure: Measure, ours: float, theirs: float, label: str) -> bot_pb2.Fact:
-        figures = f"in {ours:.0%} of deals, against {theirs:.0%}"
-        if not measure.is_chance:
-            figures = f"at {ours:.1f} on average, against {theirs:.1f}"
-        text = f"{measure.clause[0].upper()}{measure.clause[1:]} {figures} if you {label}."
-        values = {"value": round(ours, 3), "other": round(theirs, 3), "playouts": self._rounds}
-        return fact(measure.code, text, about=measure.about, **values)
 
     def _of_numbers(self) -> Iterator[Measure]:
         outlook, own_counts = self._outlook, []
@@ -88,19 +90,34 @@ class Reasons:
             declared, kind = member.family.declared, member.family.kind
             if not isinstance(declared, Number) or not declared.shown or not self._is_used(member):
                 continue
-            name, soon, last = self._name(member), outlook.soon[:, slot], outlook.at_the_end[:, slot]
+            name, soon, last = (
+                self._name(member),
+                outlook.soon[:, slot],
+                outlook.at_the_end[:, slot],
+            )
             if kind == Kind.INT:
-                yield Measure("number_ends", f"the game ends with {name}", last, member.name, False)
-                yield Measure("number_rises", f"your next turn finds {name} higher", soon > self._now[slot], member.name)
+                yield Measure(
+                    "number_ends", f"the game ends with {name} at {_FIGURE}", last, member.name
+                )
+                yield Measure(
+                    "number_rises",
+                    f"your next turn finds {name} higher",
+                    soon > self._now[slot],
+                    member.name,
+                )
                 own_counts += [(member, last)] if member.key == self._seat else []
             elif kind == Kind.BOOL and isinstance(member.key, int):
                 is_us = member.key == self._seat
                 who = "you are" if is_us else f"{self._seats.name(member.key)} is"
-                yield Measure("flag_soon", f"by your next turn {who} {declared.label}", soon != 0, member.name)
-                yield Measure("flag_ends", f"by the end {who} {declared.label}", last != 0, member.name)
+                yield Measure(
+                    "flag_soon", f"by your next turn {who} {declared.label}", soon != 0, member.name
+                )
+                yield Measure(
+                    "flag_ends", f"by the end {who} {declared.label}", last != 0, member.name
+                )
         for (one, first), (other, second) in itertools.combinations(own_counts, 2):
             clause = f"you end with {self._name(other)} equal to {self._name(one)}"
-            yield Measure("numbers_match", clause, first == second, f"{one.name} {other.name}")
+            yield Measure("number_matches", clause, first == second, f"{one.name} {other.name}")
 
     def _of_cards(self) -> Iterator[Measure]:
         deck, places = self._setup.layout.deck, self._outlook.places
@@ -109,13 +126,21 @@ class Reasons:
             if not isinstance(pile.key, int) or not self._is_used(pile):
                 continue
             held = np.logical_or.reduceat(places == number, firsts, axis=1)
+            if not held.any():
+                continue
             who = "you end" if pile.key == self._seat else f"{self._seats.name(pile.key)} ends"
             is_open = pile.family.declared.seen_by == Audience.ALL
+            up = "up with" if is_open else "up still holding"
+            for suit in filter(None, self._setup.layout.suits):
+                count = (places[:, [card._number for card in deck.of(suit)]] == number).sum(1)
+                clause = f"{who} {up} {_FIGURE} {suit if suit.endswith('s') else f'{suit} cards'}"
+                yield Measure("card_count", clause, count, f"{pile.name} {suit}")
             for index in np.flatnonzero(held.any(0) & ~held.all(0)):
                 card = deck.kinds[index]
                 name = f"{'a' if deck.of(card).top._number > card._kind else 'the'} {card.name}"
-                clause = f"{who} up with {name}" if is_open else f"{who} up still holding {name}"
-                yield Measure("card_ends", clause, held[:, index], f"{pile.name} {card.id}")
+                yield Measure(
+                    "card_ends", f"{who} {up} {name}", held[:, index], f"{pile.name} {card.id}"
+                )
 
     def _is_used(self, member: Member) -> bool:
         return not isinstance(member.key, int) or member.key < self._setup.players
@@ -127,5 +152,33 @@ class Reasons:
         return f"the {label}" if key is None else f"the {key} {label}"
 
 
-def _likeness(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:
-    return float(abs(one @ other) / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9))
+def _worths(values: Floats, rewards: Floats) -> Floats:
+    """Gives the reward that a unit of each measure is worth, or 0 unless it is among a few that
+    clearly matter. This is forward stepwise regression, among playouts of the same move."""
+    rows = (values - values.mean(1, keepdims=True)).reshape(len(values), -1)
+    target = (rewards - rewards.mean(0)).ravel()
+    unused, chosen = rows.copy(), []
+    for _ in range(_MOST_THAT_MATTER):
+        sizes = (unused**2).sum(1)
+        explained = (unused @ target) ** 2 / (sizes + _DOUBT_OF_THE_RARE)
+        best = int(explained.argmax())
+        if explained[best] <= _STANDARD_ERRORS**2 * (target**2).mean():
+            break
+        chosen.append(best)
+        row = unused[best] / sizes[best] ** 0.5
+        target, unused = target - (row @ target) * row, unused - np.outer(unused @ row, row)
+    worths = np.zeros(len(values))
+    worths[chosen] = np.linalg.lstsq(rows[chosen].T, (rewards - rewards.mean(0)).ravel())[0]
+    return worths
+
+
+def _fact(measure: Measure, ours: Floats, theirs: Floats, label: str) -> bot_pb2.Fact:
+    value, other = float(ours.mean()), float(theirs.mean())
+    figures = (
+        (f"{value:.0%}", f"{other:.0%}") if measure.is_chance else (f"{value:.1f}", f"{other:.1f}")
+    )
+    clause = measure.clause.replace(_FIGURE, figures[0])
+    clause += f" in {figures[0]} of deals" if measure.is_chance else " on average"
+    text = f"{clause[0].upper()}{clause[1:]}, against {figures[1]} if you {label}."
+    values = {"value": round(value, 3), "other": round(other, 3), "playouts": len(ours)}
+    return fact(measure.code, text, about=measure.about, **values)
