@@ -10,7 +10,7 @@ from blindhand.cards.runtime.machine cimport (
 )
 from blindhand.cards.runtime.world cimport (
     NONE, TURN, VERB_SHIFT, Habits, Pile, common, count_cards, either, first_card, habits_of,
-    holds, known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
+    known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
 )
 from blindhand.search.bits cimport count_bits
 
@@ -210,7 +210,7 @@ cdef class Features:
             first += 3 * min(self._count(&rivals, &self.above[card]), 3)
             out = add(out, first + min(self._count(&rivals, &self.below[card]) // 2, 2), 1)
             for i in range(4):
-                has[i] = near[i] >= 0 and holds(hand, near[i])
+                has[i] = near[i] >= 0 and self._count(hand, &self.machine.deck.copies[near[i]])
             run = 2 if has[0] & (has[1] | has[2]) | has[1] & has[3] else has[0] | has[1]
             meld = 3 * min(self._count(hand, &self.alike[card]) - 1, 2) + run
             first = self.blocks.melds + place * A_MELD + 2 * meld
@@ -313,7 +313,7 @@ cdef class Features:
             out = add(out, at + 4 * min(higher, 3) + min(lower, 3), 1)
             for k in range(4):
                 if near[k] >= 0:
-                    out = add(out, at + 18 + k, holds(group, near[k]))
+                    out = add(out, at + 18 + k, self._count(group, &world.deck.copies[near[k]]) > 0)
             if higher:
                 out = add(out, at + 22, <float>0.5 * self._worth(common(group, &self.above[card])))
             if lower:

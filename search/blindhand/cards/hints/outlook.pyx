@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from blindhand.cards.runtime.machine cimport Machine
-from blindhand.cards.runtime.world cimport TURN, Cards, World, numbers_of, pile_of, pop_card
+from blindhand.cards.runtime.world cimport Cards, World, numbers_of, pile_of, pop_card
 from blindhand.search.rng cimport Rng, random_word, seeded
 from blindhand.search.rules cimport Outcome
 from blindhand.search.worker cimport Worker

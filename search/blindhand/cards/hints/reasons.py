@@ -24,6 +24,7 @@ _FEWEST_ROUNDS = 16
 _STANDARD_ERRORS = 3  # since of so many possible reasons some differ by chance
 _LEAST_GAP = 0.08
 _MOST_THAT_MATTER = 8
+_SHARE_OF_THE_SCORE = 0.7  # a number that so often is the score explains nothing of it
 _DOUBT_OF_THE_RARE = 2  # in playouts, so that one freak game makes nothing matter
 _FIGURE = "\0"  # where a clause has its average
 
@@ -85,7 +86,8 @@ class Reasons:
         ]
 
     def _of_numbers(self) -> Iterator[Measure]:
-        outlook, own_counts = self._outlook, []
+        outlook, played, own_counts = self._outlook, self._outlook.playouts, []
+        scores = abs(outlook.scores[:played])
         for slot, member in enumerate(self._setup.numbers):
             declared, kind = member.family.declared, member.family.kind
             if not isinstance(declared, Number) or not declared.shown or not self._is_used(member):
@@ -96,9 +98,9 @@ class Reasons:
                 outlook.at_the_end[:, slot],
             )
             if kind == Kind.INT:
-                yield Measure(
-                    "number_ends", f"the game ends with {name} at {_FIGURE}", last, member.name
-                )
+                if np.mean(abs(last[:played]) == scores) < _SHARE_OF_THE_SCORE:
+                    clause = f"the game ends with {name} at {_FIGURE}"
+                    yield Measure("number_ends", clause, last, member.name)
                 yield Measure(
                     "number_rises",
                     f"your next turn finds {name} higher",

@@ -1,0 +1,99 @@
+"""The library's fitted bots, and the reasons that they give."""
+
+import random
+import statistics
+
+import pytest
+
+from blindhand.cards.ai.fitted import weights_of
+from blindhand.cards.library.served import library
+from blindhand.cards.position import FullPosition
+from blindhand.client import Client
+from blindhand.games.seat_names import UNNAMED
+
+CLIENT = Client()
+GAMES = list(library())
+
+
+def decisions(game, seed, players=None):
+    """Yields each position of a game between policies in which there is a choice."""
+    setup = game.setup(players or game.usual_players, {})
+    position, player = FullPosition.dealt(setup, str(seed)), weights_of(game.rules).player(setup)
+    while position.to_move is not None:
+        moves = position.legal_moves()
+        if len(moves) > 1:
+            yield position
+        logits = player.logits(position.table, moves)
+        position = position.after(moves[logits.index(max(logits))])
+
+
+def policy_of(game, position):
+    moves = position.legal_moves()
+    logits = weights_of(game.rules).player(position.setup).logits(position.table, moves)
+    notations = [position.write_move(move, UNNAMED).notation for move in moves]
+    return dict(zip(notations, logits, strict=True))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_policy_rates_moves_alike_however_the_unseen_cards_lie(name):
+    game = library()[name]
+    for position in [it for seed in range(3) for it in decisions(game, seed)][::7]:
+        other = position.view(position.to_move).believe().imagine(1)
+        assert policy_of(game, other) == pytest.approx(policy_of(game, position), abs=1e-3)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_policy_beats_random_play(name):
+    game, leads = library()[name], []
+    setup = game.setup(game.usual_players, {})
+    player, rng = weights_of(game.rules).player(setup), random.Random(0)
+    for seed in range(200 if name == "courtiers" else 40):
+        position = FullPosition.dealt(setup, str(seed))
+        while position.to_move is not None:
+            moves = position.legal_moves()
+            logits = player.logits(position.table, moves)
+            is_ours = position.to_move % 2 == seed % 2
+            position = position.after(
+                moves[logits.index(max(logits))] if is_ours else rng.choice(moves)
+            )
+        scores = position.scores()
+        leads.append(scores[seed % 2] - scores[1 - seed % 2])
+    assert statistics.fmean(leads) > 2 * statistics.stdev(leads) / len(leads) ** 0.5
+
+
+def hint(position, seed=0):
+    return CLIENT.hint(state=position.encode(), seed=seed, limits={"playouts": 50})
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_top_hint_with_an_alternative_has_a_reason(name):
+    for position in list(decisions(library()[name], 1))[::12]:
+        first, second, *_ = hint(position).candidates
+        assert first.reason.endswith(f"{second.move.label[1:]}.")
+
+
+def test_a_reasons_figures_agree_with_games_played_afresh():
+    game, checked = library()["hearts"], 0
+    for position in [it for seed in range(2) for it in list(decisions(game, seed))[28:]]:
+        first, second, *_ = hint(position).candidates
+        for fact in (it for it in first.facts if it.code == "card_ends" and checked < 3):
+            checked += 1
+            for candidate, figure in (first, "value"), (second, "other"):
+                fresh = chance_of_ending(position, candidate.move, *fact.args["about"].split())
+                assert fresh == pytest.approx(float(fact.args[figure]), abs=0.2), fact.text
+    assert checked == 3
+
+
+def chance_of_ending(position, move, pile, card):
+    """Plays through the referee's positions, and so shares no code with the hint's playouts."""
+    game, belief, hits = library()["hearts"], position.view(position.to_move).believe(), 0
+    setup, player = position.setup, weights_of(game.rules).player(position.setup)
+    number = [it.name for it in setup.piles].index(pile)
+    for seed in range(60):
+        world = belief.imagine(seed)
+        world = world.after(world.read_move(move))
+        while world.to_move is not None:
+            logits = player.logits(world.table, moves := world.legal_moves())
+            world = world.after(moves[logits.index(max(logits))])
+        hits += world.table.bits(number) >> setup.layout.deck[card]._number & 1
+    return hits / 60
