@@ -23,10 +23,10 @@ from blindhand.search.sampler import Sampler
 from blindhand.search.search import Budget, Prior
 
 SETTINGS = SearchSettings(
-    root_width=4, root_margin=6, prior_weight=0.3, exploration=0.3, tree_margin=4, max_depth=8
+    root_width=4, root_margin=6, prior_weight=0.5, exploration=0.3, tree_margin=4, max_depth=8
 )
 HORIZON = 40  # choices of all the seats together, after which the value ends a playout
-PLAYOUT_TEMPERATURE = 0.7
+PLAYOUT_TEMPERATURE = 0.5
 WORLDS_COMPARED, TRUST_IN_READING = 6, 1.0
 
 # These levels do not search. Hard searches on a part of the expert's budget.

@@ -207,9 +207,8 @@ cdef class Episodes:
                 targets[seat][i] += self.trust_in_the_critic * errors[i]
             self.value.add_sparse(row.sums, errors, slopes)
             self.value.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, True)
-            self.choices, self.value_error = self.choices + 1, self.value_error + errors[
-                REWARD
-            ] ** 2
+            self.choices += 1
+            self.value_error += errors[REWARD] ** 2
             self.learn_choice(decision, -errors[REWARD])
 
     cdef void learn_choice(self, const Decision* decision, float advantage) noexcept:

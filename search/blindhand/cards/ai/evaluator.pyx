@@ -72,6 +72,7 @@ cdef class FittedEvaluator(Evaluator):
         cdef Scratch* scratch = <Scratch*>memory
         cdef World* game = <World*>world
         cdef float results[RESULTS]
+        cdef float score
         cdef int seat, count
         while self.is_on(game):
             count = self.count_moves(scratch, game)
@@ -80,13 +81,10 @@ cdef class FittedEvaluator(Evaluator):
                 and numbers_of(game)[TURN] == self.seat
             ):
                 self.player.foresee(game, &scratch.desk, results)
+                score = self.player.mean_score + self.player.score_unit * results[SCORE]
                 for seat in range(game.players):  # the search reads only its own seat's
                     outcome.wins[seat] = max(<float>0, min(results[WIN], <float>1))
-                    outcome.scores[
-                        seat
-                    ] = self.player.mean_score + self.player.score_unit * results[
-                        SCORE
-                    ]
+                    outcome.scores[seat] = score
                 outcome.rewards[self.seat] = <float>0.5 + REWARD_SCALE * results[REWARD]
                 return True
             self.move(scratch, game, count, rng)

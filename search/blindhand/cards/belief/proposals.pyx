@@ -185,9 +185,8 @@ cdef bint exchange_before(
     cdef uint8_t place[MAX_CARDS]
     cdef Pair pair
     locate(history, script, event, place)
-    pair.cards[0], pair.cards[1], pair.places[0], pair.places[1] = one, other, place[one], place[
-        other
-    ]
+    pair.cards[0], pair.cards[1] = one, other
+    pair.places[0], pair.places[1] = place[one], place[other]
     if place[one] == place[other] and not pile_of(history.machine.blank, place[one]).order:
         return True
     return go_back(history, script, lacked, &pair, event)
