@@ -226,3 +226,12 @@ def test_what_a_missed_bid_scores(scoring, missed):
 def test_a_game_fits_on_two_screens(name):
     lines = inspect.getsource(inspect.getmodule(library()[name].author_class)).splitlines()
     assert len(lines) <= (200 if name == "gin-rummy" else 120)
+
+
+def test_a_card_taken_in_sight_stays_known_after_another_is_discarded():
+    table = Table("gin-rummy", 2, "")
+    upcard, seat = table["pile"][-1], table.position.to_move
+    table.play("take upcard")
+    table.play(next(it for it in table.moves() if upcard not in it))
+    seen = snapshot(table.position.setup, table.position.table, 1 - seat)
+    assert seen["zones"]["hand"][seat] == [upcard, *[None] * 9]

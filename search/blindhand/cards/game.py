@@ -53,6 +53,7 @@ class AdaptedCardGame(WrittenGame, FittedGame):
 
         defaults = {name: option.default for name, option in self.rules.layout.options.items()}
         super().__init__(game, defaults)
+        self.for_points = game.for_points
         self.usual_players = game.usual_players or self.player_counts[0]
         self._table = describe_table(self.rules.layout)
 

@@ -128,7 +128,8 @@ class _Reviewer:
             self._run(duel, if_late)
             loss = Loss.from_gap(duel.win_gap(best, move))
             points = Loss.from_gap(duel.score_gap(best, move), _POINTS_SPREAD)
-            verdict.grade = loss.grade()
+            at_stake = duel.reward_gap if played.game.for_points else duel.win_gap
+            verdict.grade = Loss.from_gap(at_stake(best, move)).grade()
             ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:
                 better, contrast = verdict.better, Contrast(best, move, True, points.mean)

@@ -48,6 +48,9 @@ class Game(ABC):
     usual_players: int = 0
     """A request that does not say gets this many seats, or with 0 the fewest."""
 
+    for_points = False
+    """Whether it is the points that count, and not who comes first."""
+
     move_cap: int
     """A match that lasts this many moves is stopped and reported."""
 

@@ -155,16 +155,20 @@ cdef inline void note_no_news(World* world, Seats seats) noexcept nogil:
 
 
 cdef inline void track(
-    World* world, Pile* source, const Event* event, int card, bint is_traced
+    World* world, Pile* source, const Event* event, int card, bint is_traced, bint is_shown
 ) noexcept nogil:
-    """`is_traced` says that a seat which knew where this card lay can follow it unseen."""
+    """`is_traced` says that a seat which knew where this card lay can follow it unseen.
+
+    `is_shown` says that it is about to be turned up, so that all will know which card left.
+    """
+    cdef Seats watchers = world.everyone if is_shown else event.seen_by
     cdef Seats lost = 0 if is_traced else world.everyone & ~source.seen_by
     if is_traced:
         note_no_news(world, known_of(world)[card])
     if not source.order:
-        lost &= ~event.seen_by
+        lost &= ~watchers
     if world.deck.has_copies and not is_traced:
-        mistake_for_copy(world, source.cards, card, event.seen_by & ~source.seen_by)
+        mistake_for_copy(world, source.cards, card, watchers & ~source.seen_by)
     if lost & source.known_by:
         forget(world, source.cards, lost)
         source.known_by &= ~lost
@@ -200,14 +204,11 @@ cdef inline int place_of(const World* world, const Pile* pile, int card) noexcep
 
 
 cdef inline void lift(World* world, Pile* source, int card, int place) noexcept nogil:
+    cdef uint8_t* order = order_of(world, source)
     remove(&source.cards, card)
     source.size -= 1
     if source.order and place < source.size:
-        memmove(
-            order_of(
-                world, source
-            ) + place, order_of(world, source) + place + 1, source.size - place
-        )
+        memmove(order + place, order + place + 1, source.size - place)
 
 
 cdef inline void lay(World* world, Pile* target, int card, bint under) noexcept nogil:
@@ -220,10 +221,12 @@ cdef inline void lay(World* world, Pile* target, int card, bint under) noexcept 
     target.size += 1
 
 
-cdef int take(World* world, Pile* source, Pile* target, int card, bint is_whole) noexcept nogil:
+cdef int take(
+    World* world, Pile* source, Pile* target, int card, bint is_whole, bint is_shown
+) noexcept nogil:
     """Lifts a card out on its way to `target`, and gives which. For -1 it is the next to deal."""
     cdef int place = source.size - 1
-    cdef bint is_placed = (
+    cdef bint is_traced, is_placed = (
         source.order and (card < 0 or card & EXACT and holds(&source.cards, card - EXACT))
     )
     cdef Event event = event_of(
@@ -242,15 +245,16 @@ cdef int take(World* world, Pile* source, Pile* target, int card, bint is_whole)
         card = by_name(world, &event, &source.cards, card & ~EXACT)
     if card >= 0:
         if world.is_tracked:
-            track(world, source, &event, card, is_placed or is_whole or source.size == 1)
+            is_traced = is_placed or is_whole or source.size == 1
+            track(world, source, &event, card, is_traced, is_shown)
         lift(world, source, card, place)
     return card
 
 
 cdef inline int64_t move(
-    World* world, Pile* source, Pile* target, int card, bint under, bint is_whole
+    World* world, Pile* source, Pile* target, int card, bint under, bint is_whole, bint is_shown
 ) noexcept nogil:
-    card = take(world, source, target, card, is_whole)
+    card = take(world, source, target, card, is_whole, is_shown)
     if card < 0:
         return -1
     lay(world, target, card, under)
@@ -270,8 +274,8 @@ cdef int64_t give(
     if world.is_read_only or card < 0:
         return fail(world, READ_ONLY if world.is_read_only else NO_SUCH_CARD)
     return (
-        move(world, source, target, card, under, False) or turn_up(world, source)
-        or turn_up(world, target)
+        move(world, source, target, card, under, False, target.shows_top and not under)
+        or turn_up(world, source) or turn_up(world, target)
     )
 
 
@@ -281,6 +285,7 @@ cdef int64_t give_all(
     """`cards` may be the source's own set. A whole ordered pile keeps its order."""
     cdef Cards left = cards[0]
     cdef int i, card, count
+    cdef bint is_whole
     if world.is_read_only:
         return fail(world, READ_ONLY)
     count = count_cards(left)
@@ -288,7 +293,8 @@ cdef int64_t give_all(
         card = pop_card(&left)
         if source.order and cards == &source.cards and source.size:
             card = order_of(world, source)[source.size - 1 if under else 0] + EXACT
-        if move(world, source, target, card, under, source.size == count - i and not target.order):
+        is_whole = source.size == count - i and not target.order
+        if move(world, source, target, card, under, is_whole, False):
             return -1
     return turn_up(world, source) or turn_up(world, target) if count else 0
 
@@ -299,7 +305,7 @@ cdef int64_t deal(
     if world.is_read_only or not 0 <= count <= source.size:
         return fail(world, READ_ONLY if world.is_read_only else TOO_FEW_CARDS)
     for _ in range(count):
-        if move(world, source, target, -1, under, False):
+        if move(world, source, target, -1, under, False, False):
             return -1
     return turn_up(world, source) or turn_up(world, target) if count else 0
 
@@ -313,7 +319,7 @@ cdef int64_t swap(World* world, Pile* one, Pile* other) noexcept nogil:
         return 0
     for i in range(count):
         card = order_of(world, one)[0] + EXACT if one.order else first_card(one.cards)
-        card = take(world, one, other, card, not other.order)
+        card = take(world, one, other, card, not other.order, False)
         if card < 0:
             return -1
         held[i] = card
