@@ -12,8 +12,8 @@ from blindhand.custom.game import AdaptedGame
 from blindhand.custom.json_data import read_value
 from blindhand.engine.referee import deal
 from blindhand.games.game import Game
-from blindhand.search.halving import new_search
 from blindhand.search.search import Budget, root_prior
+from blindhand.search.unfitted.halving import new_search
 from blindhand.v1 import referee_pb2
 
 _SLICES = 8  # each from another deal

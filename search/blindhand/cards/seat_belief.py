@@ -18,9 +18,9 @@ from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
-from blindhand.search.rollouts import learning_model
 from blindhand.search.sampler import Sampler
 from blindhand.search.search import Budget, Prior
+from blindhand.search.unfitted.rollouts import learning_model
 
 SETTINGS = SearchSettings(
     root_width=4, root_margin=6, prior_weight=0.5, exploration=0.3, tree_margin=4, max_depth=8

@@ -9,8 +9,8 @@ from blindhand.check.report import Report
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.core.status import GameError
 from blindhand.games.game import Game, Position
-from blindhand.search.halving import new_search
 from blindhand.search.search import Budget, root_prior
+from blindhand.search.unfitted.halving import new_search
 
 MOST_GAMES = 100  # for each table
 _SEARCHES = 5

@@ -13,7 +13,7 @@ from blindhand.custom.rules import CustomHeuristics, CustomRules, CustomSampler,
 from blindhand.games.game import Position
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief, fact
 from blindhand.search.model import Model
-from blindhand.search.rollouts import learning_model
+from blindhand.search.unfitted.rollouts import learning_model
 from blindhand.v1 import bot_pb2
 
 

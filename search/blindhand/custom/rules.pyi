@@ -3,9 +3,9 @@ from random import Random
 from typing import Any
 
 from blindhand.custom.calls import Calls
-from blindhand.search.rollouts import Heuristics
 from blindhand.search.rules import Rules
 from blindhand.search.sampler import Sampler
+from blindhand.search.unfitted.rollouts import Heuristics
 
 class CustomRules(Rules):
     def __init__(

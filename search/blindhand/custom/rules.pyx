@@ -10,7 +10,7 @@ from blindhand.custom.calls cimport MAX_MOVES
 from blindhand.custom.data cimport hash_data, hash_text
 from blindhand.search.limits cimport now
 from blindhand.search.rng cimport random_below
-from blindhand.search.rollouts cimport Heuristics
+from blindhand.search.unfitted.rollouts cimport Heuristics
 from blindhand.search.rules cimport GAME_OVER
 from blindhand.search.sampler cimport Sampler
 

@@ -9,10 +9,10 @@ from blindhand.engine.seat_context import SeatContext
 from blindhand.games.game import Level
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.games.parts.turns import Turn, TurnBelief
-from blindhand.search.halving import new_search
 from blindhand.search.limits import StopFlag
-from blindhand.search.replicas import ReplicatedSurvey
 from blindhand.search.search import Budget, GuidedSearch, Line, Prior
+from blindhand.search.unfitted.halving import new_search
+from blindhand.search.unfitted.replicas import ReplicatedSurvey
 from blindhand.v1 import bot_pb2
 
 UNOPPOSED_SHARE = 1 / 16

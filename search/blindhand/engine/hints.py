@@ -21,8 +21,8 @@ from blindhand.engine.seat_context import read_context
 from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
 from blindhand.games.parts.logs import LogBelief
 from blindhand.search.limits import Limit, StopFlag
-from blindhand.search.replicas import REPLICAS
 from blindhand.search.search import Budget, GuidedSearch
+from blindhand.search.unfitted.replicas import REPLICAS
 from blindhand.v1 import bot_pb2
 
 _SURVEY_SHARE = 1 / 32  # of the search's playouts

@@ -11,9 +11,9 @@ from blindhand.engine.catalog import Catalog
 from blindhand.engine.seat_context import SeatContext, read_context
 from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
 from blindhand.games.parts.turns import TurnBelief
-from blindhand.search.halving import new_search
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import Budget, GuidedSearch, Search, TextbookSearch
+from blindhand.search.unfitted.halving import new_search
 from blindhand.v1 import bot_pb2
 
 

@@ -12,11 +12,11 @@ from libc.string cimport memset
 
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.functions cimport log_of
-from blindhand.search.move_weights cimport (
+from blindhand.search.unfitted.move_weights cimport (
     SLOTS, Clocks, Offer, Weight, draw_offer, reinforce, restart_clock, slot_of
 )
-from blindhand.search.opponent_model cimport OpponentModel, record_reward, rule_out
-from blindhand.search.reward_scale cimport RewardScale, give_rewards
+from blindhand.search.unfitted.opponent_model cimport OpponentModel, record_reward, rule_out
+from blindhand.search.unfitted.reward_scale cimport RewardScale, give_rewards
 from blindhand.search.rng cimport random_below, random_fraction, random_word, scramble, seeded
 from blindhand.search.rules cimport GAME_OVER, MAX_SEATS, Rules
 from blindhand.search.sampler cimport Sampler

@@ -7,7 +7,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
-from blindhand.search.move_weights cimport Offer
+from blindhand.search.unfitted.move_weights cimport Offer
 
 cdef enum:
     RECORDS = 1 << 14  # a power of two
