@@ -1,6 +1,7 @@
 """The account of its search that every answer carries."""
 
 from blindhand.core.errors import FailedPreconditionError
+from blindhand.custom.game import WrittenGame
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.games.game import Game
 from blindhand.search.search import Search
@@ -36,8 +37,12 @@ def note_untried(response: bot_pb2.ChooseMoveResponse | bot_pb2.HintResponse, un
 
 
 def check_capped(search: Search, game: Game) -> None:
-    """Raises if so many playouts were cut short that the search cannot tell who wins."""
-    if search.capped_playouts > _MOST_CAPPED * search.playouts:
+    """Raises if so many playouts were cut short that the search cannot tell who wins.
+
+    Only a game's author can mend that. Under some house rules a built-in game's playouts go round
+    in circles, and are scored as they stand.
+    """
+    if isinstance(game, WrittenGame) and search.capped_playouts > _MOST_CAPPED * search.playouts:
         raise FailedPreconditionError(
             f"{search.capped_playouts:,} of {search.playouts:,} playouts of {game.id} had not ended"
             f" after its move_cap of {game.move_cap:,} moves: raise move_cap, or add a value method"

@@ -101,8 +101,9 @@ def _warm_up() -> None:
     """Loads what a game's first call would, once for all workers. A user's code is not run here."""
     compile_library(min(usable_cores(), _MOST_COMPILERS))
     engine = Engine()  # with no deck loaded, a new game need not name one
+    compiled = [game for game in library().values() if game.rules.is_compiled]
     for game in engine.catalog:
-        if type(game) in GAMES or game in library().values():
+        if type(game) in GAMES or game in compiled:
             state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state
             engine.hint(bot_pb2.HintRequest(state=state, limits=bot_pb2.Limits(playouts=1)))
 
