@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from blindhand.client import Client, InvalidArgumentError
+from blindhand.cards import NOBODY, OWNER, Card, CardGame, Deck, Zone, move
+from blindhand.client import Client, Engine, InvalidArgumentError
 from blindhand.custom import read_data
 from tests.playing import ENGINE, random_game, spread_over
 
@@ -42,6 +43,37 @@ def test_cards_and_moves_may_be_written_as_people_do():
     assert read_data(views[0])["zones"] == read_data(views[1])["zones"]
 
 
+class Numbered(CardGame):
+    id, player_counts = "numbered", (2,)
+    cards = Deck([{"name": str(number)} for number in range(1, 6)])
+    deck, pile = Zone(seen_by=NOBODY), Zone()
+    hand = Zone(each_seat=True, seen_by=OWNER)
+
+    def start(self):
+        for seat in self.seats:
+            self.deck.deal(2, self.hand[seat])
+        self.deck.deal(1, self.pile)
+
+    def moves(self):
+        self.offer(self.play, self.hand[self.turn])
+
+    @move(bare=True)
+    def play(self, card: Card):
+        self.hand[self.turn].give(card, self.pile)
+        self.pass_turn()
+
+    def score(self, seat):
+        return 0
+
+
+def test_a_card_that_is_called_by_a_number_needs_no_quotes(monkeypatch):
+    monkeypatch.setenv("BLINDHAND_UNCOMPILED", "1")
+    history = [{"seen": {"hand": [1, 4], "pile": 2}}, {"seat": 0, "move": 5}]
+    state = {"custom": {"game": "numbered", "players": 2, "seat": 1, "history": history}}
+    zones = read_data(Client(Engine(Numbered)).view(state=state, seat=1).state)["zones"]
+    assert (zones["hand"][1], zones["pile"]) == (["1", "4"], ["2", "5"])
+
+
 @pytest.mark.parametrize(
     ("history", "field", "cause"),
     [
@@ -75,8 +107,8 @@ def test_an_impossible_history_names_its_first_wrong_entry(history, field, cause
 def test_a_rivals_secret_is_refused_and_our_own_is_needed():
     deal = {"seen": {"hand": [f"{rank}H" for rank in "23456789TJQKA"]}}
     table = {"game": "hearts", "options": {"passing": "left"}}
-    for seat, move, cause in [(1, "2C", "give only 'pass'"), (0, "pass", "given in full")]:
-        history = [deal, {"seat": 0, "move": f"pass {move}" if seat else move}]
+    for seat, text, cause in [(1, "2C", "give only 'pass'"), (0, "pass", "given in full")]:
+        history = [deal, {"seat": 0, "move": f"pass {text}" if seat else text}]
         with pytest.raises(InvalidArgumentError, match=cause):
             CLIENT.hint(state={"custom": table | {"seat": seat, "history": history}})
 

@@ -92,6 +92,7 @@ class _Reader:
         if type(seat) is not int:
             raise InvalidArgumentError("seat", "is required: the seat that moved")
         check_seat(seat, self._setup.players, "seat")
+        text = str(text) if type(text) is int else text
         if not isinstance(text, str) or not text.strip():
             raise InvalidArgumentError("move", "is required: the move's notation")
         actions, verb_of = self._notation.read(text), self._layout.verb_of
@@ -128,7 +129,7 @@ class _Reader:
         return family, [members[fold(found[2])]]
 
     def _cards(self, texts: Any) -> list[int]:
-        texts = [texts] if isinstance(texts, str) else texts
+        texts = [texts] if isinstance(texts, str | int) else texts
         if not isinstance(texts, list) or len(texts) > 4 * MAX_CARDS:
             raise InvalidArgumentError("", f"expected a list of cards, not {brief(texts)}")
         return [self._notation.find_card(text)._kind for text in texts]

@@ -45,6 +45,7 @@ class Notation:
         self.named = functools.lru_cache(maxsize=4096)(self._named)
 
     def find_card(self, text: Any) -> Card:
+        text = str(text) if type(text) is int else text  # as JSON has a card that is called 7
         if isinstance(text, str) and (card := self._cards.get(fold(text))):
             return card
         hint = suggest(text, map(str, self._layout.deck.kinds)) if isinstance(text, str) else ""
