@@ -74,6 +74,7 @@ def test_the_library_is_sound(name):
     report = check_card_game(library()[name], 0)
     assert report.problems == []
     assert report.playouts_per_second > 0
+    assert [note for note in report.notes if "untried" not in note] == []
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,45 @@ def test_an_untried_move_and_a_misspelt_setting_are_noted():
     report = check_card_game(slipping("none"), 0)
     assert report.problems == []
     assert [note.split()[-1] for note in report.notes] == ["wait.", "for_points?"]
+
+
+class Sealed(CardGame):
+    """Choose a card or a number at once. The option says which, and neither is secret."""
+
+    id, player_counts, cards = "sealed", (2,), french_deck(range(2, 4))
+    by_card = Option(True, "Whether cards are bid.")
+    deck = Zone(seen_by=NOBODY)
+    hand, laid = Zone(each_seat=True, seen_by=OWNER), Zone(each_seat=True, seen_by=OWNER)
+    offered = Number(each_seat=True, seen_by=OWNER)
+
+    def start(self) -> None:
+        for seat in self.seats:
+            self.deck.deal(2, self.hand[seat])
+
+    def moves(self) -> None:
+        if self.by_card:
+            self.offer(self.lay, self.hand[self.turn])
+        else:
+            self.offer(self.bid, range(1, 4))
+
+    @move
+    def lay(self, card: Card) -> None:
+        self.hand[self.turn].give(card, self.laid[self.turn])
+        self.turn = None if self.turn else 1
+
+    @move
+    def bid(self, coins: int) -> None:
+        self.offered[self.turn] = coins
+        self.turn = None if self.turn else 1
+
+    def score(self, seat: int) -> int:
+        return len(self.laid.cards)
+
+
+def test_a_sealed_bid_that_all_hear_and_a_game_that_nobody_wins_are_noted():
+    lay, bid, wins = check_card_game(AdaptedCardGame(Sealed, is_compiled=False), 0).notes
+    assert ("of lay" in lay, "of bid" in bid, "secret=True" in bid) == (True, True, True)
+    assert "Define `wins`" in wins
 
 
 def test_the_command_checks_a_card_game():

@@ -10,6 +10,8 @@ from typing import Any, cast
 from blindhand.cards.card_game import CardGame
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.cards.position import FullPosition
+from blindhand.cards.runtime.world import Act
+from blindhand.cards.steps import Step
 from blindhand.cards.wire.snapshot import REFEREE, snapshot
 from blindhand.check.checker import MOST_GAMES, Checker, after
 from blindhand.check.report import Report
@@ -32,6 +34,7 @@ def check_card_game(game: AdaptedCardGame, seconds: float) -> Report:
         with checker.reporting():
             checker.play(players, options, seed)
     checker.conclude_on_moves_and_worlds()
+    checker.note_likely_slips()
     checker.report.notes += misspelt_members(game.rules.game, CardGame)
     checker.conclude("score")
     return checker.report
@@ -52,7 +55,8 @@ class _CardChecker(Checker):
         super().__init__(game)
         self._compiled = game
         self._uncompiled = AdaptedCardGame(game.rules.game, is_compiled=False)
-        self._unplayed = dict.fromkeys(verb.name for verb in game.rules.layout.verbs)
+        self._played: Counter[str] = Counter()
+        self._given_away: Counter[str] = Counter()
         self._looks: Counter[str] = Counter()
 
     def play(self, players: int, options: dict[str, Any], seed: int) -> None:
@@ -76,8 +80,11 @@ class _CardChecker(Checker):
             moves.append(move := rng.choice(position.legal_moves()))
             played.append(position.write_move(move).notation)
             report.where = table + after(played)
-            self._unplayed.pop(position.setup.layout.verb_of(position.actions[move]).name, None)
+            verb = position.setup.layout.verb_of(action := position.actions[move])
             positions.append(position := position.after(move))
+            self._played[verb.name] += 1
+            if not verb.secret and _hides_its_argument(position.steps[-1], action):
+                self._given_away[verb.name] += 1
         self._results.append(position.scores())
         report.games += 1
         report.moves += len(moves)
@@ -103,11 +110,24 @@ class _CardChecker(Checker):
             cause = "the sampler gives one world again and again, though others fit the view"
             advice = "Rules that tell many facts about hidden cards at once can bring this about"
             report.fail("imagine", "worlds", f"{cause}. {advice}", "in most states")
-        if self._unplayed and not report.problems:
-            names = ", ".join(self._unplayed)
-            report.notes.append(
-                f"No random game came to these moves, so they are untried: {names}."
-            )
+
+    def note_likely_slips(self) -> None:
+        if self.report.problems:
+            return
+        game, verbs = self._compiled.rules.game, self._compiled.rules.layout.verbs
+        notes = self.report.notes
+        if untried := ", ".join(verb.name for verb in verbs if not self._played[verb.name]):
+            notes.append(f"No random game came to these moves, so they are untried: {untried}.")
+        for name, count in self._given_away.items():
+            if 2 * count >= self._played[name]:  # the last of some sealed bids is not hidden
+                notes.append(
+                    f"Every seat hears the arguments of {name}, though it then hides them. "
+                    "Is it `@move(secret=True)`?"
+                )
+        endings = {frozenset(scores) for scores in self._results}
+        is_shared = len(endings) > 1 and all(len(scores) == 1 for scores in endings)
+        if is_shared and game.wins is CardGame.wins:
+            notes.append("No seat ever outscored another, so each game is a draw. Define `wins`.")
 
     def _agree(self, compiled: FullPosition, uncompiled: FullPosition) -> bool:
         def facts(position: FullPosition) -> dict[str, Any]:
@@ -141,6 +161,31 @@ class _CardChecker(Checker):
             self._looks.update(open=1, stuck=int(are_alike))
         if seat == position.to_move:
             self.keep_to_search(view)
+
+
+def _hides_its_argument(step: Step, action: int) -> bool:
+    """Tells whether a move put a card or a value that it names where some seat cannot see it."""
+    setup, layout = step.setup, step.setup.layout
+    seats, named = (1 << setup.players) - 1, setup.rules.notation.named(action)
+    if any(
+        each.act == Act.NAMED
+        and each.source != each.target
+        and seats & ~each.seen_by
+        and not setup.piles[each.target].shows_top
+        and layout.deck[each.card] in named
+        for each in step.happened
+    ):
+        return True
+    kinds = [parameter.kind for parameter in layout.verb_of(action).parameters]
+    arguments = list(zip(kinds, layout.arguments(action), strict=True))
+    return any(
+        now != was
+        and seats & ~number.seen_by
+        and (number.family.kind, layout.unpack(number.family.kind, now)) in arguments
+        for number, was, now in zip(
+            setup.numbers, step.before.counts(), step.after.counts(), strict=False
+        )
+    )
 
 
 def _table_of(position: FullPosition) -> dict[str, Any]:
