@@ -202,7 +202,9 @@ class Constructs(Base):
         self.stock.show(self.stock.top, to=1)
         self.stock.show_all()
         self.pile.give_all(self.stock)
-        return before
+        self.stock.deal(1, self.pile["clubs"])
+        self.pile.give_all(to=self.row, under=True)
+        return fold([before, self.row[0].rank])
 
     def moves(self) -> None:
         hand = self.hand[self.turn]

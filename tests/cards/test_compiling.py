@@ -20,7 +20,7 @@ from tests.cards.constructs import Constructs
 from tests.cards.tiny_games import adapted
 
 GAME = """\
-import random
+import itertools, random
 from blindhand.cards import NOBODY, CardGame, Number, Zone, french_deck, move
 
 class Mine(CardGame):
@@ -28,6 +28,7 @@ class Mine(CardGame):
     deck = Zone(seen_by=NOBODY)
     hand = Zone(each_seat=True)
     count = Number()
+    passed = Number(of=bool, each_seat=True)
 
     def start(self): self.deck.deal(3, self.hand[0])
     def moves(self): self.offer(self.go)
@@ -74,6 +75,15 @@ def test_compiled_and_uncompiled_rules_agree_on_every_construct():
         ("self.count = random.randint(1, 6)", "all chance comes from a zone's deal"),
         ("print(self.count)", "set BLINDHAND_UNCOMPILED=1"),
         ("self.count = len(reversed([1]))", "reversed cannot be compiled"),
+        ("pairs = itertools.combinations(self.deck, 2)", "write cards.subsets(count)"),
+        ("pairs = enumerate(self.deck, start=1)", "in order, without their names"),
+        ("self.count = self.gone", "did you mean 'go'? If not, declare it in the class"),
+        ("self.passed = [False, False]", "one at a time, as in self.passed[seat] = ..."),
+        ("self.count[0] = 1", "declare it with each_seat=True"),
+        ("self.deck.deal(1, self.hand)", "say which, as in self.hand[seat]"),
+        ("self.hand.give_all(self.deck, below=True)", "unexpected keyword argument 'below'"),
+        ("self.hand[0].remove('AS')", "cards move by give"),
+        ("return [self.go]", "self.offer(self.go, ...) to offer a move"),
         ("self.total = 1", "self.total is not declared; add `total = Number()`"),
         ("self.count = self.cuont", "did you mean 'count'"),
         ("self.count = 'harts' in self.deck", "did you mean 'hearts'"),
@@ -87,7 +97,8 @@ def test_code_that_cannot_compile_gets_its_file_its_line_and_advice(code, advice
     (file := tmp_path / "mine.py").write_text(GAME.format(textwrap.indent(code, " " * 8)))
     with pytest.raises(InvalidArgumentError, match=re.escape(advice)) as refusal:
         Engine(file)
-    assert f"mine.py, line {LINE}:" in str(refusal.value)
+    assert str(refusal.value).startswith(f"mine.py, line {LINE}:")
+    assert str(refusal.value).isprintable()  # a command would spell out a line break
     assert code.splitlines()[0] in str(refusal.value)
 
 

@@ -71,6 +71,12 @@ class Family(NamedTuple):
     words: Sequence[str] = ()
     """A Number of words may hold these."""
 
+    @property
+    def example(self) -> str:
+        """Rules name one of the members like this."""
+        key = "seat" if self.declared.each_seat else f'"{self.keys[0]}"'
+        return f"self.{self.declared.name}[{key}]"
+
     def members(self, players: int) -> dict[Any, int]:
         """Maps each key that is used at a table to its pile or slot. A single one has None."""
         keys: Any = range(players) if self.keys and self.keys[0] == 0 else self.keys or [None]

@@ -196,4 +196,6 @@ class Setup:
 
 def _worded(error: RulesError) -> InvalidArgumentError:
     place, advice = error.args
-    return InvalidArgumentError(str(place), f"{advice}\n    {place.text}".rstrip())
+    return InvalidArgumentError(
+        str(place), f"{advice} (in `{place.text}`)" if place.text else advice
+    )

@@ -129,6 +129,8 @@ def _reporting(name: str) -> Iterator[None]:
         with contextlib.redirect_stdout(sys.stderr):
             yield
     except InvalidArgumentError as error:
+        if error.field.startswith(f"{name}, line "):
+            raise
         raise InvalidArgumentError(name, str(error)) from None
     except (Exception, SystemExit) as error:
         cause = f"loading it raised {describe(error)}{place_of(error)}"

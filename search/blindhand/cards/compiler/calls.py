@@ -3,7 +3,9 @@
 import ast
 import functools
 import inspect
+import itertools
 import math
+from collections import Counter
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -14,7 +16,7 @@ from blindhand.cards.compiler.program import Constant
 from blindhand.cards.compiler.scope import VARIES
 from blindhand.cards.deck import Cards
 from blindhand.cards.layout import LARGEST_ARGUMENT, Kind
-from blindhand.cards.runtime.interpreter import Pile
+from blindhand.cards.runtime.interpreter import Pile, Piles
 from blindhand.core.names import suggest
 
 _METHODS = ("give", "give_all", "deal", "swap", "shuffle", "show", "show_all", "subsets")
@@ -22,6 +24,20 @@ _AS_THEY_ARE = (range, len, abs, int, float, bool, round, divmod, enumerate, zip
 _MATH = (math.floor, math.ceil, math.sqrt)
 _KNOWN = "len, range, sum, min, max, any, all, next, sorted, list, abs, enumerate and zip"
 _WIDEST_TABLE = 512  # values of a numeric attribute
+_INSTEAD_OF_FUNCTIONS = (
+    ((itertools.combinations,), "write cards.subsets(count)"),
+    ((reversed,), "write sorted(..., reverse=True), or loop over a range that counts down"),
+    ((map, filter, itertools.product, itertools.chain), "write a list comprehension"),
+    ((Counter, itertools.groupby), "count with len, as in len(hand.of(rank=rank))"),
+    ((set, frozenset), "write Cards(...) for a set of cards, or a list"),
+)
+_INSTEAD_OF_METHODS = {
+    "sort": "write items = sorted(items)",
+    **dict.fromkeys(
+        ("add", "clear", "discard", "draw", "extend", "pop", "remove"),
+        "cards move by give, give_all, deal and swap, and a list has only append",
+    ),
+}
 
 
 class Calls(Expressions):
@@ -62,13 +78,18 @@ class Calls(Expressions):
                 return next((each[name] for each in classes[own + 1 :] if name in each), None)
         return None
 
-    def _bind(self, node: ast.Call, function: Any, arguments: list[ast.expr]) -> dict[str, str]:
-        """Maps each parameter to its translated argument, or to "" for the game itself."""
+    def _arguments(
+        self, node: ast.Call, function: Any, arguments: list[ast.expr]
+    ) -> inspect.BoundArguments:
+        keywords = {each.arg or "**": each.value for each in node.keywords}
         try:
-            keywords = {each.arg or "**": each.value for each in node.keywords}
-            bound = inspect.signature(function).bind(*arguments, **keywords)
+            return inspect.signature(function).bind(*arguments, **keywords)
         except TypeError as error:
             raise self.refuse(node, f"{function.__name__}: {error}") from None
+
+    def _bind(self, node: ast.Call, function: Any, arguments: list[ast.expr]) -> dict[str, str]:
+        """Maps each parameter to its translated argument, or to "" for the game itself."""
+        bound = self._arguments(node, function, arguments)
         bound.apply_defaults()
 
         def translated(argument: Any) -> str:
@@ -92,30 +113,37 @@ class Calls(Expressions):
 
     def _method(self, node: ast.Call, owner: ast.expr, name: str) -> str:
         if (family := self.family(owner)) and family.keys:
+            if name not in ("holder", "give_all"):
+                advice = f"say which, as in {family.example}; the whole has holder and give_all"
+                raise self.refuse(node, advice)
             return self._on_all_piles(node, owner, name)
         if name == "of":
             return self._filter(node, owner)
         if name == "get" and isinstance(table := self.known(owner), dict) and node.args:
             default = self.value(node.args[1]) if node.args[1:] else "_nothing()"
             return self.look_up(node, table, node.args[0], default)
+        if name in _INSTEAD_OF_METHODS:
+            raise self.refuse(
+                node, f"rules know of no method {name!r}; {_INSTEAD_OF_METHODS[name]}"
+            )
         if name not in _METHODS:
             known = f"; cards have of, {', '.join(_METHODS)}, and a list has append"
             hint = suggest(name, [*_METHODS, "of"]) or known
             raise self.refuse(node, f"rules know of no method {name!r}{hint}")
+        for each in [*node.args, *(keyword.value for keyword in node.keywords)]:
+            if (family := self.family(each)) and family.keys:
+                raise self.refuse(node, f"say which, as in {family.example}")
         bound = self._bind(node, getattr(Pile, name), [owner, *node.args])
         return f"_{name}(world, {', '.join(bound.values())})"
 
     def _on_all_piles(self, node: ast.Call, owner: ast.expr, name: str) -> str:
-        if name == "holder" and len(node.args) == 1:
-            holders = self.over_members(owner, "key_", node.args[0], test="{1} in {0}[key_]")
+        given = self._arguments(node, getattr(Piles, name), [owner, *node.args]).arguments
+        if name == "holder":
+            holders = self.over_members(owner, "key_", given["card"], test="{1} in {0}[key_]")
             return self._next(holders, self.parse("None", node))
-        if name == "give_all" and len(node.args) == 1:
-            acts = self.over_members(owner, "{0}[key_].give_all({1})", node.args[0])
-            return self.lift(acts, [], [], [])
-        whole = ast.unparse(owner)
-        raise self.refuse(
-            node, f"say whose, as in {whole}[seat]; the whole has holder and give_all"
-        )
+        under = given.get("under") or self.parse("False", node)
+        acts = self.over_members(owner, "{0}[key_].give_all({1}, under={2})", given["to"], under)
+        return self.lift(acts, [], [], [])
 
     def _filter(self, node: ast.Call, owner: ast.expr) -> str:
         if len(node.args) != (not node.keywords):
@@ -277,4 +305,8 @@ def _advice(target: Any, name: str) -> str:
         return f"{name} works only in uncompiled rules; remove it, or set BLINDHAND_UNCOMPILED=1"
     if type(getattr(target, "__self__", None)).__name__ == "Random":
         return "all chance comes from a zone's deal and shuffle, and from self.roll"
-    return f"{name} cannot be compiled; rules may call their own functions, and {_KNOWN}"
+    if target in _AS_THEY_ARE:
+        return f"give {name} its arguments in order, without their names"
+    instead = (advice for functions, advice in _INSTEAD_OF_FUNCTIONS if target in functions)
+    otherwise = f"rules may call their own functions, and {_KNOWN}"
+    return f"{name} cannot be compiled; {next(instead, otherwise)}"

@@ -27,7 +27,10 @@ _ADVICE: dict[type, str] = {
     ast.Dict: "put this dict at the top of the file, as a constant",
     ast.DictComp: "use a list, or a Number with `each`, instead of a dict",
     ast.Set: "write a tuple instead of a set",
-    ast.SetComp: "write Cards(...) for a set of cards, or a list; a set works only inside len()",
+    ast.SetComp: (
+        "write Cards(...) for a set of cards, or loop over an attribute's values, such as "
+        "self.cards.rank; a set works only inside len()"
+    ),
     ast.Slice: "a slice cannot be compiled; write a comprehension over range(...)",
     ast.Lambda: "a lambda works only as the `key` of max, min or sorted; write a method",
     ast.Yield: "call self.offer for each move, or return a list",

@@ -134,8 +134,10 @@ class Scope:
         if name == "players":
             return VARIES if len(set(game.player_counts)) > 1 else self.layout.most_players
         if not hasattr(game, name):
-            hint = suggest(name, dir(game)) or f"; declare it, as in `{name} = Number()`"
-            raise self.refuse(node, f"the game has no {name}{hint}")
+            near = suggest(name, dir(game))
+            hint = f"{near} If not," if near else ";"
+            advice = f"declare it in the class, as in `{name} = Number()`"
+            raise self.refuse(node, f"the game has no {name}{hint} {advice}")
         member = inspect.getattr_static(game, name)
         return VARIES if isinstance(member, Declared | property) else getattr(game, name)
 
@@ -159,6 +161,10 @@ class Scope:
             if inner:  # an empty list takes the kind of its neighbours
                 items = [("list", Constant(min(inner), item.items)) for _, item in items]
             return "list", Constant(items[0][0] if items else "int", tuple(it for _, it in items))
+        if isinstance(value, FunctionType):
+            name = ast.unparse(node)
+            advice = f"write {name}(...) to call it, or self.offer({name}, ...) to offer a move"
+            raise self.refuse(node, f"a function is no value; {advice}")
         wanted = "numbers, words, cards, and lists, tuples or dicts of those"
         raise self.refuse(node, f"rules cannot use a {type(value).__name__}, but only {wanted}")
 

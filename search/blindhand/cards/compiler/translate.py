@@ -265,10 +265,13 @@ class _Function(Calls):
             yield self.set_number(family, key, text)
         elif family and family.kind == Kind.CARDS:
             raise self.refuse(target, "cards move only by give, give_all, deal and swap")
+        elif family and not isinstance(family.declared, Number):
+            raise self.refuse(target, "an Option cannot change; copy it into a Number")
+        elif family and family.keys:
+            raise self.refuse(target, f"set one at a time, as in {family.example} = ...")
         elif family:
-            raise self.refuse(
-                target, f"self.{family.declared.name} cannot be assigned to like this"
-            )
+            name = family.declared.name
+            raise self.refuse(target, f"{name} is one number; declare it with each_seat=True")
         elif isinstance(target, ast.Tuple | ast.List):
             parts = [self.unit.fresh("part") for _ in target.elts]
             yield f"{', '.join(parts)}, = {text}"

@@ -26,7 +26,7 @@ _FAULTS = {
     Fault.BAD_DIE: "a die has from 1 to 255 sides",
     Fault.TOO_MANY_MOVES: f"at most {MAX_MOVES:,} moves may be on offer at once",
     Fault.NO_MOVES: "offered no move, though the game has not ended",
-    Fault.BAD_TURN: "left `turn` as something that is no seat",
+    Fault.BAD_TURN: "left `turn` as something that is no seat; pass_turn() goes round the table",
     Fault.READ_ONLY: "only `start` and the moves may change the game",
     Fault.TOO_MANY_LISTS: "made more lists than one call has room for",
     Fault.TOO_LONG: "moved more cards than one move has room for",
@@ -195,9 +195,9 @@ class Piles(_Members):
                 return key
         return None
 
-    def give_all(self, to: "Pile") -> None:
+    def give_all(self, to: "Pile", *, under: bool = False) -> None:
         for key in self.keys:
-            self[key].give_all(to)
+            self[key].give_all(to, under=under)
 
 
 class _Numbers(_Members):
