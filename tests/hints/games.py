@@ -10,7 +10,6 @@ from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
 from tests.playing import ENGINE, ONE_OF_EACH_KIND, seats_for
 
 GAMES = [game.id for game in ONE_OF_EACH_KIND]
-GAMES_WITH_REASONS = [game.id for game in ONE_OF_EACH_KIND if game.field != "custom"]
 ASKING_GAMES = ["quartetnary", "go-fish"]
 MANUAL = (Path(__file__).parents[2] / "docs/reference/hints.md").read_text()
 

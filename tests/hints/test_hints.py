@@ -14,7 +14,6 @@ from blindhand.v1 import bot_pb2, referee_pb2
 from tests.hints.games import (
     ENGINE,
     GAMES,
-    GAMES_WITH_REASONS,
     endgame,
     hint,
     positions,
@@ -70,7 +69,7 @@ def test_every_legal_move_is_weighed_and_ranked(game):
             assert 0 <= each.win_chance_low <= each.win_chance <= each.win_chance_high <= 1
             assert each.rank
             assert each.playouts
-            assert each.reason or game not in GAMES_WITH_REASONS
+            assert each.reason
             assert each.HasField("expected_score")
 
 
@@ -204,7 +203,7 @@ def test_with_no_time_left_a_hint_says_that_it_knows_little(game):
     for each in answer.candidates:
         assert each.playouts == 0
         assert not any(map(each.HasField, ("win_chance", "win_chance_high", "expected_score")))
-    assert answer.candidates[0].reason or game not in GAMES_WITH_REASONS
+    assert answer.candidates[0].reason
     assert not answer.candidates[1].reason
     assert all(each.rough for each in answer.candidates)
     assert answer.stats.untried_moves > 1

@@ -58,14 +58,18 @@ def test_the_hinted_move_is_the_best_with_the_same_seed_and_no_error_with_anothe
 
 @every_game
 def test_a_label_needs_a_loss_beyond_the_margin_and_names_the_hinted_move(game):
-    answer = review(record=record(game, 70), seat=0, playouts=40)
-    others = [verdict for verdict in answer.moves if verdict.HasField("better")]
+    for_points = ENGINE.catalog.find(game).for_points
+    seats = range(4 if for_points else 1)  # a hand of Euchre has few choices
+    verdicts = [it for seat in seats for it in review(record=record(game, 70), seat=seat).moves]
+    others = [verdict for verdict in verdicts if verdict.HasField("better")]
     assert others
-    for verdict in answer.moves:
-        assert verdict.grade in NO_ERROR or verdict.loss > verdict.loss_margin
+    for verdict in verdicts:
+        lost = verdict.points_lost if for_points else verdict.loss - verdict.loss_margin
+        assert verdict.grade in NO_ERROR or lost > 0
     for verdict in others:
         top = hint(played(game)[0][verdict.index], playouts=40).candidates[0]
-        own = len(top.facts) - top.HasField("comparison")  # the review compares with another move
+        # The review compares with another move, and a card game's reasons are all comparisons.
+        own = 0 if for_points else len(top.facts) - top.HasField("comparison")
         assert (verdict.better.move, verdict.better.facts[:own]) == (top.move, top.facts[:own])
 
 

@@ -15,8 +15,8 @@ from blindhand.search.unfitted.halving import new_search
 from blindhand.search.unfitted.replicas import ReplicatedSurvey
 from blindhand.v1 import bot_pb2
 
-UNOPPOSED_SHARE = 1 / 16
-"""This share of `usual_playouts` goes to the win chance of a move chosen with no search."""
+_UNOPPOSED_SHARE = 1 / 16
+_ENOUGH_FOR_A_CHANCE = 200  # playouts, which give it to within 7 points
 
 # Of the deals behind the odds. They come before the search.
 _PLAYOUTS_A_SAMPLE = 10
@@ -74,6 +74,11 @@ class Analysis:
         weight = self._model.settings.prior_weight
         steps = [min(weight * (a - b), _LONGEST_STEP) for a, b in pairwise(ratings)]
         return dict(zip(self.ratings, accumulate(steps, sub, initial=0.0), strict=True))
+
+    def unopposed(self, usual: int) -> float:
+        """Of the usual playouts, so many go to the win chance of a move that needs no search."""
+        fewest = 0 if self.turns else min(usual / 2, _ENOUGH_FOR_A_CHANCE)
+        return max(usual * _UNOPPOSED_SHARE, fewest)
 
     def turn(self, line: Sequence[int], *, quick: bool = False) -> Turn | None:
         """Completes some moves to a whole turn, if the game's turns are several decisions."""

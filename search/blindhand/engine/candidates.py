@@ -39,16 +39,13 @@ def write_candidates(
     first = next(ahead)
     others = (each for each in ahead if not each.same_as)
     runner_up = next(others, None) if first.turn else None
-    compared, contrasts = 0, _contrasts(analysis, ranking, most)
+    compared = 0
     for place, each in zip(range(most), weighed, strict=False):
         candidate = response.candidates.add()
         if place and is_late():
             _write_figures(candidate, analysis, each.ranked)
             continue
-        rival, verdicts = (
-            first if place else runner_up,
-            contrasts[place] if place < len(contrasts) else [],
-        )
+        rival, verdicts = first if place else runner_up, _contrast(analysis, ranking, place)
         if each.same_as:
             verdicts = [fact("same_turn", f"It ends the same as: {each.same_as.plan.summary}.")]
         elif each.turn and rival and rival.turn and compared < _COMPARED:
@@ -63,25 +60,14 @@ def write_candidates(
         write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)
 
 
-def _contrasts(
-    analysis: Analysis, ranking: Sequence[RankedMove], most: int
-) -> list[list[bot_pb2.Fact]]:
-    """The first candidate is set against the next best, and the two after it against the first."""
+def _contrast(analysis: Analysis, ranking: Sequence[RankedMove], place: int) -> list[bot_pb2.Fact]:
+    """The first candidate is set against the next best, and each of the rest against the first."""
     if len(ranking) < 2:
         return []
-    first, second = ranking[:2]
-    pairs = [(first, second), *((each, first) for each in ranking[1 : min(most, _COMPARED)])]
-    return analysis.adviser.contrasts(
-        [
-            Contrast(
-                one.move,
-                other.move,
-                one is first,
-                0 if None in (one.score, other.score) else (one.score or 0) - (other.score or 0),
-            )
-            for one, other in pairs
-        ]
-    )
+    one, other = ranking[place], ranking[0 if place else 1]
+    points = None if one.score is None or other.score is None else one.score - other.score
+    contrast = Contrast(one.move, other.move, not place, points, is_close_look=place < 2)
+    return analysis.adviser.contrast(contrast)
 
 
 def _weigh(

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.engine.analysis import (
-    UNOPPOSED_SHARE,
     Analysis,
     advise,
     lateness,
@@ -131,8 +130,8 @@ class _Survey:
         analysis, search, best = self._analysis, self._search, self._search.best_move()
         trials = {move: Trial.read(search, move, best) for move in search.candidates}
         has_fast = analysis.turns is not None
-        if search.playouts < earned * UNOPPOSED_SHARE and not self._is_late():
-            rounds = int(earned * UNOPPOSED_SHARE * (_FAST_FOR_ONE if has_fast else 1))
+        if search.playouts < analysis.unopposed(earned) and not self._is_late():
+            rounds = int(analysis.unopposed(earned) * (_FAST_FOR_ONE if has_fast else 1))
             trials[best] = Trial.read(self._run([best], rounds), best, best)
 
         def tried(move: int) -> int:

@@ -9,7 +9,6 @@ from itertools import chain, pairwise
 from typing import TypeAlias
 
 from blindhand.engine.analysis import (
-    UNOPPOSED_SHARE,
     Analysis,
     advise,
     lateness,
@@ -101,7 +100,7 @@ class _Reviewer:
         if not search.has_choice:  # its chances are still wanted
             hinted = search.line(search.best_move())
             playouts = usual_playouts(analysis.context, self._request.limits)
-            brief = replace(budget, playouts=math.ceil(playouts * UNOPPOSED_SHARE))
+            brief = replace(budget, playouts=math.ceil(analysis.unopposed(playouts)))
             search = analysis.search(brief.with_share_of_time(_SEARCH_TIME))
         self._run(search, if_late)
         check_capped(search, played.game)
@@ -133,7 +132,7 @@ class _Reviewer:
             ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:
                 better, contrast = verdict.better, Contrast(best, move, True, points.mean)
-                verdicts = analysis.adviser.contrasts([contrast])[0]
+                verdicts = analysis.adviser.contrast(contrast)
                 if turn and best_turn:
                     compare(better.comparison, best_turn, turn, points.mean)
                     verdicts = [

@@ -1,7 +1,8 @@
 """One seat's adviser, made from its belief's samplers and so from its view alone."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from blindhand.cards.belief.sampler import CardSampler, Walk
 from blindhand.cards.hints.outlook import Outlook
@@ -30,6 +31,7 @@ class CardAdviser(Adviser):
     """This gives a model whose playouts run to the end."""
 
     options: AdviceOptions
+    _reasons: dict[tuple[int, int], Reasons] = field(default_factory=dict)
 
     def belief(self) -> list[bot_pb2.CardBelief]:
         """`hands` is the first hidden zone that each seat has, and `deck` the first of all."""
@@ -64,30 +66,33 @@ class CardAdviser(Adviser):
             for card in sorted(set(unseen))
         ]
 
-    def contrasts(self, pairs: Sequence[Contrast]) -> list[list[bot_pb2.Fact]]:
-        options, seat = self.options, self.by_rules.seat
-        moves = list(dict.fromkeys(move for pair in pairs for move in pair[:2]))
-        playouts = options.samples // _SAMPLES_A_ROUND * len(moves)
+    def contrast(self, pair: Contrast) -> list[bot_pb2.Fact]:
+        action = (self.witness.actions() or {})[pair.other]
+        label = self.setup.rules.notation.label(action, self.options.seats)
+        label, facts = label[0].lower() + label[1:], []
+        if pair.is_close_look:
+            moves = min(pair[:2]), max(pair[:2])
+            if moves not in self._reasons:
+                self._reasons[moves] = self._play_out(moves)
+            ours = moves.index(pair.move)
+            facts = self._reasons[moves].facts(ours, label, is_better=pair.is_better)
+        return facts or [_verdict(label, pair)]
+
+    def _play_out(self, moves: tuple[int, int]) -> Reasons:
+        options, playouts = self.options, self.options.samples // _SAMPLES_A_ROUND * 2
         outlook = Outlook(self.whole_games(), moves, options.seed % 2**64, playouts)
         while outlook.playouts < playouts and not options.is_late():
-            more = outlook.playouts + _ROUNDS_BETWEEN_LOOKS * len(moves)
-            outlook.run(more, float("inf"), False, StopFlag())
-        reasons = Reasons(
-            self.setup, seat, options.seats, self.witness.counts(), outlook, len(moves)
-        )
-        actions, notation, told = self.witness.actions() or {}, self.setup.rules.notation, []
-        for move, other, is_better, points in pairs:
-            label = notation.label(actions[other], options.seats)
-            label = label[0].lower() + label[1:]
-            facts = reasons.facts(moves.index(move), moves.index(other), label, is_better=is_better)
-            told.append(facts or [_verdict(label, is_better, points)])
-        return told
+            outlook.run(outlook.playouts + 2 * _ROUNDS_BETWEEN_LOOKS, math.inf, False, StopFlag())
+        now = self.witness.counts()
+        return Reasons(self.setup, self.by_rules.seat, options.seats, now, outlook)
 
 
-def _verdict(label: str, is_better: bool, points: float) -> bot_pb2.Fact:
+def _verdict(label: str, pair: Contrast) -> bot_pb2.Fact:
     """This is said where no one difference stands out."""
-    if round(points if is_better else -points, 1) <= 0:
+    if pair.points is None:
+        return fact("untried", f"There was no time to weigh it against the choice to {label}.")
+    if round(pair.points if pair.is_better else -pair.points, 1) <= 0:
         return fact("close", f"The playouts show little difference from the choice to {label}.")
-    gap = f"{abs(points):.1f} {'more' if is_better else 'less'}"
+    gap = f"{abs(pair.points):.1f} {'more' if pair.is_better else 'less'}"
     text = f"You score {gap} on average than if you {label}."
-    return fact("score_gap", text, points=round(points, 3))
+    return fact("score_gap", text, points=round(pair.points, 3))

@@ -52,17 +52,16 @@ class Reasons:
         seats: SeatNames,
         now: Sequence[int],
         outlook: Outlook,
-        moves: int,
     ) -> None:
-        """`now` has the numbers as they stand, and `outlook` has played `moves` moves in turn."""
+        """`now` has the numbers as they stand, and `outlook` has played two moves in turn."""
         self._setup, self._seat, self._seats, self._now = setup, seat, seats, now
-        self._outlook, rounds = outlook, outlook.playouts // moves
+        self._outlook, rounds = outlook, outlook.playouts // 2
         self._measures = (
             [*self._of_cards(), *self._of_numbers()] if rounds >= _FEWEST_ROUNDS else []
         )
 
         def by_round(values: NDArray[Any]) -> Floats:
-            return values[: rounds * moves].reshape(rounds, moves).astype(np.float64)
+            return values[: rounds * 2].reshape(rounds, 2).astype(np.float64)
 
         self._values = np.array([by_round(it.values) for it in self._measures])
         self._worths = np.zeros(len(self._measures))
@@ -71,11 +70,11 @@ class Reasons:
             alike = [it.code.startswith(code) for it in self._measures]
             self._worths[alike] = _worths(self._values[alike], by_round(outlook.rewards))
 
-    def facts(self, ours: int, theirs: int, label: str, *, is_better: bool) -> list[bot_pb2.Fact]:
-        """Contrasts two of the moves, given by their places. `label` words the second."""
+    def facts(self, ours: int, label: str, *, is_better: bool) -> list[bot_pb2.Fact]:
+        """Contrasts the move in place `ours` with the other, which `label` words."""
         if not self._measures:
             return []
-        values = self._values[..., ours], self._values[..., theirs]
+        values = self._values[..., ours], self._values[..., 1 - ours]
         gaps = values[0] - values[1]
         doubts = _STANDARD_ERRORS * gaps.std(1) / gaps.shape[1] ** 0.5
         is_clear = np.abs(gaps.mean(1)) > np.maximum(doubts, _LEAST_GAP)

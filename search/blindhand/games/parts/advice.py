@@ -28,8 +28,11 @@ class Contrast(NamedTuple):
     move: int
     other: int
     is_better: bool
-    points: float
-    """The search expects the move to score this much more than the other."""
+    points: float | None
+    """The search expects the move to score this much more than the other, if it tried both."""
+
+    is_close_look: bool = True
+    """Whether the answer is worth playouts of its own."""
 
 
 class Adviser:
@@ -46,9 +49,9 @@ class Adviser:
         """Lists what bears on a legal move, weightiest first. Each is true whatever is hidden."""
         return []
 
-    def contrasts(self, pairs: Sequence[Contrast]) -> list[list[bot_pb2.Fact]]:
-        """Gives each pair's reasons. Unlike `facts`, these are estimates, as from playouts."""
-        return [[] for _ in pairs]
+    def contrast(self, pair: Contrast) -> list[bot_pb2.Fact]:
+        """Gives reasons that, unlike `facts`, are estimates, as from playouts."""
+        return []
 
     def success_chance(self, move: int) -> float | None:
         """Returns the chance that a legal move works, or None if it cannot fail."""
