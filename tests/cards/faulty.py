@@ -40,7 +40,7 @@ class Faulty(CardGame):
         if self.slip == "divides":
             self.count = 1 // (self.count - 2)  # divides
         while self.slip == "loops":  # loops
-            self.count = 1
+            self.count = 1  # its body
         if self.slip == "recurses":
             self.count = self.deeper(1)
 

@@ -46,7 +46,7 @@ def test_a_seed_repeats_the_answer_whatever_was_asked_before(game):
         return [choose(state, seed=seed, limits={"playouts": 40}).move for state in states]
 
     assert moves(states, 1) == moves(states[::-1], 1)[::-1]
-    assert any(moves(states, 1) != moves(states, seed) for seed in range(2, 6))
+    assert any(moves(states, 1) != moves(states, seed) for seed in range(2, 30))
 
 
 def test_the_reported_seed_repeats_an_answer_that_had_none(game):

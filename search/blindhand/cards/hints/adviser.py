@@ -66,6 +66,10 @@ class CardAdviser(Adviser):
             for card in sorted(set(unseen))
         ]
 
+    def facts(self, move: int) -> list[bot_pb2.Fact]:
+        is_forced = len(self.witness.actions() or ()) == 1
+        return [fact("only_move", "The rules allow no other move.")] if is_forced else []
+
     def contrast(self, pair: Contrast) -> list[bot_pb2.Fact]:
         action = (self.witness.actions() or {})[pair.other]
         label = self.setup.rules.notation.label(action, self.options.seats)
