@@ -29,8 +29,8 @@ HORIZON = 40  # choices of all the seats together, after which the value ends a 
 PLAYOUT_TEMPERATURE = 0.5
 WORLDS_COMPARED, TRUST_IN_READING = 6, 1.0
 
-# These levels do not search. Hard searches on a part of the expert's budget.
-_TEMPERATURES = {Level.BEGINNER: 5.0, Level.EASY: 2.5, Level.MEDIUM: 1.3}
+# Only the expert searches.
+_TEMPERATURES = {Level.BEGINNER: 5.5, Level.EASY: 3.0, Level.MEDIUM: 1.6, Level.HARD: 0.4}
 
 
 class Knowledge(NamedTuple):
