@@ -16,7 +16,7 @@ def find_a_choice(visitor, seed):
         is_under_way = (
             page.locator(".last-trick .card").count() and page.locator(".trick .slot").count() > 1
         )
-        matters = len(others) > 1 and best["expectedScore"] > others[0]["expectedScore"] + 0.5
+        matters = len(others) > 1 and "Q♠ in" in best["reason"]
         if is_under_way and matters and best["winChance"] > 0.2:
             return True
         visitor.act(lambda: page.keyboard.press("p"))

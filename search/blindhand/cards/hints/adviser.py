@@ -97,6 +97,6 @@ def _verdict(label: str, pair: Contrast) -> bot_pb2.Fact:
         return fact("untried", f"There was no time to weigh it against the choice to {label}.")
     if round(pair.points if pair.is_better else -pair.points, 1) <= 0:
         return fact("close", f"The playouts show little difference from the choice to {label}.")
-    gap = f"{abs(pair.points):.1f} {'more' if pair.is_better else 'less'}"
-    text = f"You score {gap} on average than if you {label}."
+    gap = f"{abs(pair.points):.1f} points {'better' if pair.is_better else 'worse'}"
+    text = f"You do {gap} on average than if you {label}."
     return fact("score_gap", text, points=round(pair.points, 3))
