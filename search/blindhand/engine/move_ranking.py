@@ -136,6 +136,8 @@ def rank_moves(
     )
     ranks = _ranks([merits[move] for move in order])
     ranking, ceiling = list[RankedMove](), 1.0
+    spread = math.sqrt(squared_deviations(top.score) / max(top.score.playouts, 1))
+    points_a_reward = spread / _USUAL_SPREAD
     for move, rank, chance in zip(order, ranks, chances, strict=True):
         trial = trials[move]
         low, high = interval(trial.win)
@@ -143,6 +145,7 @@ def rank_moves(
         if is_thin:
             chance, low = min(chance, ceiling), min(low, ceiling)
         score = top.score.mean + merits[move].trust * trial.score_gap
+        score += min(merits[move].presumed, 0) * points_a_reward
         if min(top.score.mean, trial.score.mean) >= 0:  # as far as is known, no score is negative
             score = max(score, 0)
         ranking.append(

@@ -22,7 +22,7 @@ from blindhand.v1 import bot_pb2
 _MOST_REASONS = 2
 _FEWEST_ROUNDS = 16
 _STANDARD_ERRORS = 3  # since of so many possible reasons some differ by chance
-_LEAST_GAP = 0.08
+_LEAST_CHANCE, _LEAST_AMOUNT = 0.08, 0.3  # of a gap that is worth telling
 _MOST_THAT_MATTER = 8
 _SHARE_OF_THE_SCORE = 0.7  # a number that so often is the score explains nothing of it
 _DOUBT_OF_THE_RARE = 2  # in playouts, so that one freak game makes nothing matter
@@ -77,7 +77,8 @@ class Reasons:
         values = self._values[..., ours], self._values[..., 1 - ours]
         gaps = values[0] - values[1]
         doubts = _STANDARD_ERRORS * gaps.std(1) / gaps.shape[1] ** 0.5
-        is_clear = np.abs(gaps.mean(1)) > np.maximum(doubts, _LEAST_GAP)
+        least = [_LEAST_CHANCE if it.is_chance else _LEAST_AMOUNT for it in self._measures]
+        is_clear = np.abs(gaps.mean(1)) > np.maximum(doubts, least)
         merits = is_clear * gaps.mean(1) * self._worths * (1 if is_better else -1)
         told = [it for it in np.argsort(-merits, kind="stable")[:_MOST_REASONS] if merits[it] > 0]
         return [
