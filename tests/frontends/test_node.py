@@ -72,7 +72,8 @@ def test_the_boardgame_io_example_finishes_a_game_by_the_librarys_rules(start_se
 
 
 @pytest.mark.parametrize("game", ["quartetnary", "books-of-time", "go-fish"])
-def test_the_plain_grpc_example_finishes_a_game(server, game):
+def test_the_plain_grpc_example_finishes_a_game(start_server, game):
+    server = start_server("--workers", 1)  # the usual one has two decks, and would want one named
     *moves, last = run("node", "examples/grpc-js/play.js", server.grpc, game).stdout.splitlines()
     result = json.loads(last)
     assert len(moves) > 13
