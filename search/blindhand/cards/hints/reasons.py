@@ -64,11 +64,8 @@ class Reasons:
             return values[: rounds * 2].reshape(rounds, 2).astype(np.float64)
 
         self._values = np.array([by_round(it.values) for it in self._measures])
-        self._worths = np.zeros(len(self._measures))
-        # A number is often only a tally of cards, and would leave them nothing to explain.
-        for code in {it.code.split("_")[0] for it in self._measures}:
-            alike = [it.code.startswith(code) for it in self._measures]
-            self._worths[alike] = _worths(self._values[alike], by_round(outlook.rewards))
+        if self._measures:
+            self._worths = _worths(self._values, by_round(outlook.rewards))
 
     def facts(self, ours: int, label: str, *, is_better: bool) -> list[bot_pb2.Fact]:
         """Contrasts the move in place `ours` with the other, which `label` words."""
