@@ -1,5 +1,6 @@
 """The library's fitted bots, and the reasons that they give."""
 
+import math
 import random
 import statistics
 
@@ -8,6 +9,7 @@ import pytest
 from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.library.served import library
 from blindhand.cards.position import FullPosition
+from blindhand.cards.seat_belief import PLAYOUT_TEMPERATURE
 from blindhand.client import Client
 from blindhand.games.seat_names import UNNAMED
 
@@ -72,7 +74,9 @@ def test_a_top_hint_with_an_alternative_has_a_reason(name):
         assert first.reason.endswith(f"{second.move.label[1:]}.")
 
 
-def test_a_reasons_figures_agree_with_games_played_afresh():
+def test_a_reasons_figures_agree_with_games_played_afresh(monkeypatch):
+    # `imagine` goes by the rules alone, so the hint must not read the players either.
+    monkeypatch.setattr("blindhand.cards.seat_belief.WORLDS_COMPARED", 1)
     game, checked = library()["hearts"], 0
     for position in [it for seed in range(2) for it in list(decisions(game, seed))[28:]]:
         first, second, *_ = hint(position).candidates
@@ -80,7 +84,7 @@ def test_a_reasons_figures_agree_with_games_played_afresh():
             checked += 1
             for candidate, figure in (first, "value"), (second, "other"):
                 fresh = chance_of_ending(position, candidate.move, *fact.args["about"].split())
-                assert fresh == pytest.approx(float(fact.args[figure]), abs=0.2), fact.text
+                assert fresh == pytest.approx(float(fact.args[figure]), abs=0.15), fact.text
     assert checked == 3
 
 
@@ -89,11 +93,12 @@ def chance_of_ending(position, move, pile, card):
     game, belief, hits = library()["hearts"], position.view(position.to_move).believe(), 0
     setup, player = position.setup, weights_of(game.rules).player(position.setup)
     number = [it.name for it in setup.piles].index(pile)
-    for seed in range(60):
-        world = belief.imagine(seed)
+    for seed in range(150):
+        world, rng = belief.imagine(seed), random.Random(seed)
         world = world.after(world.read_move(move))
         while world.to_move is not None:
             logits = player.logits(world.table, moves := world.legal_moves())
-            world = world.after(moves[logits.index(max(logits))])
+            odds = [math.exp((it - max(logits)) / PLAYOUT_TEMPERATURE) for it in logits]
+            world = world.after(*rng.choices(moves, odds))
         hits += world.table.bits(number) >> setup.layout.deck[card]._number & 1
-    return hits / 60
+    return hits / 150
