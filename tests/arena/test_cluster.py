@@ -14,6 +14,7 @@ import pytest
 from blindhand.arena import play
 from tests.arena import bots, guessing, planted
 from tests.arena.helpers import deals_in, run_json, untimed, wait_until
+from tests.server.helpers import in_background
 
 QUIET = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -44,21 +45,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(cluster,
     sides = "quartetnary", "expert:playouts=10", f"py:{bots.__file__}:at_a_gate"
     settings = {"seed": 0, "deals": 40, "move_cap": 6}
 
-    def kill_a_worker_in_mid_game(standings):
-        if doomed.poll() is None and len(standings[0].deals) >= 2:
-            gate.touch()
-            wait_until(lambda: any(tmp_path.glob("waiting-*")))
+    def kill_a_worker_in_mid_game():
+        try:
+            wait_until(lambda: len(list(tmp_path.glob("waiting-*"))) == 2)
             doomed.kill()
             doomed.wait()
+        finally:
             gate.unlink()
 
-    there = play(
-        *sides,
-        **settings,
-        out=tmp_path / "there.jsonl",
-        scheduler=cluster.address,
-        _on_progress=kill_a_worker_in_mid_game,
-    )
+    gate.touch()
+    killing = in_background(kill_a_worker_in_mid_game)
+    there = play(*sides, **settings, out=tmp_path / "there.jsonl", scheduler=cluster.address)
+    killing.result()
     here = play(*sides, **settings, out=tmp_path / "here.jsonl", workers=1)
     assert doomed.poll() is not None
     assert deals_in(tmp_path / "there.jsonl") == deals_in(tmp_path / "here.jsonl")

@@ -44,9 +44,8 @@ SLOW_SECONDS = 0.25  # of CPU
 
 def message_type(game, data):
     kind = KINDS[data[0] % len(KINDS)]
-    found = (
-        targets.GAMES[game].components_type if kind == "Components" else METHODS[kind].request_type
-    )
+    components = getattr(targets.GAMES[game], "components_type", None)
+    found = components if kind == "Components" else METHODS[kind].request_type
     return (kind, found) if found else ("NewGame", METHODS["NewGame"].request_type)
 
 

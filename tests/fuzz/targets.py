@@ -204,7 +204,11 @@ def _play_on(state, is_trusted):
     excused = (*REFUSALS, GameError) if state.HasField("custom") and not is_trusted else ()
     with contextlib.suppress(*excused):
         move = ENGINE.choose_move(asked).move
-        ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move))
+        try:
+            ENGINE.apply_move(referee_pb2.ApplyMoveRequest(state=state, move=move))
+        except InvalidArgumentError as error:
+            if not error.field.startswith("turned_up"):  # a real table must say what it drew
+                raise
 
 
 def _setup_with(game, components):
