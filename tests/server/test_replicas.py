@@ -14,6 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import grpc
+import psutil
 import pytest
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
@@ -127,6 +128,11 @@ def test_a_hang_up_and_reflection_both_get_through_the_proxy(cluster):
         unsent.put(None)
 
 
+def seconds_worked(replica):
+    workers = psutil.Process(replica.process.pid).children(recursive=True)
+    return sum(worker.cpu_times().user for worker in workers)
+
+
 def test_the_proxy_sends_a_killed_replicas_call_to_the_other(cluster):
     asked = {"state": STATE, "limits": ENDLESS, "timeout": 10 * PATIENCE}
     replicas = (cluster.leaving, cluster.staying)
@@ -136,6 +142,9 @@ def test_the_proxy_sends_a_killed_replicas_call_to_the_other(cluster):
         [second] = [each for each in replicas if each is not first]
         first.process.kill()
         eventually(lambda: metric(second, "blindhand_busy_workers"))
+        # A call that is stopped before it has searched is refused, and not answered with a guess.
+        before = seconds_worked(second)
+        eventually(lambda: seconds_worked(second) > before + 0.5)
         second.process.terminate()
         second.process.send_signal(signal.SIGINT)
         assert call.result(PATIENCE).move.notation

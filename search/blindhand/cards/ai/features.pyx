@@ -412,7 +412,8 @@ cdef class Features:
             out, self.blocks.next_turn + (self.places if turn == NONE else sight.places[turn]), 1
         )
         for slot in range(TURN + 1, self.machine.numbers):
-            change = numbers_of(spare)[slot] - numbers_of(world)[slot]
+            # Unsigned, since a number that is None lies near the least int and would overflow.
+            change = <int>(<unsigned>numbers_of(spare)[slot] - <unsigned>numbers_of(world)[slot])
             if change and self.numbers[slot].kind <= FLAG and self.numbers[slot].first >= 0:
                 if self.machine.number_seen_by[slot] >> sight.seat & 1:
                     out = add_amount(
