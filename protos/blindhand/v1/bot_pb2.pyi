@@ -54,7 +54,7 @@ class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason
     DESCRIPTOR: _descriptor.EnumDescriptor
     STOP_REASON_UNSPECIFIED: _StopReason.ValueType  # 0
     STOP_REASON_PLAYOUTS: _StopReason.ValueType  # 1
-    """The playout limit. Only this, NODES and NO_SEARCH give an answer that a seed repeats."""
+    """The playout limit. Only this, SETTLED, NODES and NO_SEARCH give an answer that a seed repeats."""
     STOP_REASON_TIME: _StopReason.ValueType  # 2
     """The time limit."""
     STOP_REASON_NODES: _StopReason.ValueType  # 3
@@ -67,13 +67,17 @@ class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason
     """There was only one move, or this bot does not search."""
     STOP_REASON_LOAD: _StopReason.ValueType  # 7
     """The server was busy, and cut a time-limited search short."""
+    STOP_REASON_SETTLED: _StopReason.ValueType  # 8
+    """More playouts would hardly improve the move. A search with `playouts` or `time_ms` never
+    stops for this.
+    """
 
 class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper):
     """Why a search ended."""
 
 STOP_REASON_UNSPECIFIED: StopReason.ValueType  # 0
 STOP_REASON_PLAYOUTS: StopReason.ValueType  # 1
-"""The playout limit. Only this, NODES and NO_SEARCH give an answer that a seed repeats."""
+"""The playout limit. Only this, SETTLED, NODES and NO_SEARCH give an answer that a seed repeats."""
 STOP_REASON_TIME: StopReason.ValueType  # 2
 """The time limit."""
 STOP_REASON_NODES: StopReason.ValueType  # 3
@@ -86,6 +90,10 @@ STOP_REASON_NO_SEARCH: StopReason.ValueType  # 6
 """There was only one move, or this bot does not search."""
 STOP_REASON_LOAD: StopReason.ValueType  # 7
 """The server was busy, and cut a time-limited search short."""
+STOP_REASON_SETTLED: StopReason.ValueType  # 8
+"""More playouts would hardly improve the move. A search with `playouts` or `time_ms` never
+stops for this.
+"""
 Global___StopReason: _TypeAlias = StopReason  # noqa: Y015
 
 class _Grade:

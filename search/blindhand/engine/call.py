@@ -50,6 +50,7 @@ class Call:
             nodes=limits.nodes or None,
             threads=limits.threads or 1,
             cores=self.cores,
+            may_settle=not (limits.playouts or limits.time_ms),
         )
 
     def stop_reason(self, limit: Limit, limits: bot_pb2.Limits) -> bot_pb2.StopReason.ValueType:
@@ -80,6 +81,7 @@ _STOP_REASONS = {
     Limit.NONE: bot_pb2.STOP_REASON_UNSPECIFIED,
     Limit.PLAYOUTS: bot_pb2.STOP_REASON_PLAYOUTS,
     Limit.NODES: bot_pb2.STOP_REASON_NODES,
+    Limit.SETTLED: bot_pb2.STOP_REASON_SETTLED,
     Limit.STOP_FLAG: bot_pb2.STOP_REASON_CANCELLED,
 }
 

@@ -91,7 +91,7 @@ def stream_hint(
             if cut_by := search.prior.cut_by:
                 response.stats.stop_reason = call.stop_reason(cut_by, request.limits)
         else:
-            limit = search.run(call.stop, time.monotonic() + pause)
+            limit = search.run_for_figures(call.stop, time.monotonic() + pause)
             check_capped(search, context.game)
             count_in(response.stats, search)
             response.stats.stop_reason = call.stop_reason(limit, request.limits)
@@ -100,7 +100,7 @@ def stream_hint(
 
         # A survey as large as the last one at every pause would slow a long search to a crawl.
         earned = search.playouts - (0 if response.final else reported)
-        if limit == Limit.PLAYOUTS:  # the chances are wanted even if there was little to search
+        if limit in (Limit.PLAYOUTS, Limit.SETTLED):  # chances are wanted however easy the choice
             earned = max(earned, usual_playouts(context, request.limits))
         survey = _Survey(analysis, search, budget.with_share_of_time(to_survey), call.stop)
         ranking = survey.measure(earned, response.final) if analysis.learns else survey.rank(earned)

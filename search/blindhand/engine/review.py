@@ -202,7 +202,7 @@ class _Reviewer:
         return Analysis(context, adviser, budget, self._call.stop)
 
     def _run(self, search: GuidedSearch, if_late: _StopReason) -> None:
-        limit = search.run(self._call.stop)
+        limit = search.run_for_figures(self._call.stop)
         count_in(self._stats, search)
         if limit == Limit.TIME:
             self._stats.stop_reason = if_late

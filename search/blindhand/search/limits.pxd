@@ -9,6 +9,7 @@ cpdef enum Limit:
     TIME
     NODES
     STOP_FLAG
+    SETTLED  # more playouts would not be worth their cost
 
 
 cdef extern from *:

@@ -6,6 +6,7 @@ class Limit(IntEnum):
     TIME = 2
     NODES = 3
     STOP_FLAG = 4
+    SETTLED = 5
 
 class OutOfTimeError(Exception): ...
 

@@ -38,6 +38,11 @@ cdef class Mcts(Worker):
         """From now on the tree makes the moves that have done best."""
         self.settings.exploration = 0
 
+    def reopen(self):
+        """Lets a settled search go on."""
+        self.root.reopen()
+        self.is_finished = False
+
     cdef int playout(self) except -1 nogil:
         cdef Outcome outcome
         cdef Rng rng
@@ -49,6 +54,7 @@ cdef class Mcts(Worker):
         if not self.evaluator.evaluate(self.scratch, self.world, &outcome, &rng):
             self.capped_playouts += 1
         self.back_up(&outcome)
+        self.is_finished = self.root.has_settled()
 
     cdef int determinize(self, Rng* rng) except -1 nogil:
         """In one round, every candidate gets the same world and the same random numbers."""

@@ -22,6 +22,9 @@ class SearchSettings(NamedTuple):
     """What it is also worth in each round of the race. Playouts share the errors of the belief, so
     no number of them should leave the prior with no say."""
 
+    playout_cost: float = 1e-6
+    """A search that may settle makes only the playouts that should gain this much reward each."""
+
     max_depth: int = 64
     """How many decisions after the candidate's get tree nodes. With 0 it is flat Monte Carlo."""
 

@@ -53,6 +53,8 @@ cdef class RootSelection:
     cdef Tallies* gaps
     cdef bint drops_candidates
     cdef double bonus_growth  # the share by which each round adds to the priors' bonuses
+    # In rewards. Unless it is 0, a candidate drops out once its contest with the best is settled.
+    cdef double playout_cost
     cdef int running  # how many candidates are left
     cdef readonly int rounds
     cdef int current  # whose playout is next, or `size` between rounds
@@ -61,11 +63,13 @@ cdef class RootSelection:
     # The candidate whose playout is next, and then the result of that playout.
     cdef const Candidate* next_candidate(self) noexcept nogil
     cdef void record(self, const Result* result) noexcept nogil
+    cpdef bint has_settled(self) noexcept nogil
 
     cdef void pass_turn(self) noexcept nogil
     cdef int running_after(self, int candidate) noexcept nogil
     cdef void finish_round(self) noexcept nogil
     cdef void drop_stragglers(self) noexcept nogil
+    cdef void drop_settled(self) noexcept nogil
     cdef Tally gap_between(self, int candidate, int other, int quantity) noexcept nogil
     cdef double lead(self, int candidate, int other) noexcept nogil
     cpdef int leader(self) noexcept nogil

@@ -6,6 +6,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from blindhand.search.memory cimport allocate, allocate_zeros
+from blindhand.search.settling cimport is_settled
 
 import numpy as np
 
@@ -40,8 +41,8 @@ cdef inline void merge(Tallies* tallies, const Tallies* other) noexcept nogil:
         tallies.of[q].squares += other.of[q].squares
 
 
-cdef inline double error_of_total(Tally tally) noexcept nogil:
-    return sqrt(max(0.0, tally.squares - tally.total * tally.total / tally.count))
+cdef inline double squared_deviations(Tally tally) noexcept nogil:
+    return max(0.0, tally.squares - tally.total * tally.total / tally.count)
 
 
 cdef tuple as_tuple(Tally tally):
@@ -52,7 +53,7 @@ cdef tuple as_tuple(Tally tally):
 cdef class RootSelection:
     def __cinit__(
         self, lines, prior_bonuses, bint drops_candidates, double bonus_growth=0,
-        bint is_paired=True,
+        bint is_paired=True, double playout_cost=0,
     ):
         """Each line must be legal in every world."""
         cdef int i, used = 0
@@ -60,6 +61,7 @@ cdef class RootSelection:
         if not self.size:
             raise ValueError("a search needs a move")
         self.lines, self.drops_candidates, self.bonus_growth = lines, drops_candidates, bonus_growth
+        self.playout_cost = playout_cost
         self.moves = <Move*>allocate(sum(map(len, lines)) * sizeof(Move))
         self.candidates = <Candidate*>allocate_zeros(self.size * sizeof(Candidate))
         if is_paired:
@@ -90,6 +92,9 @@ cdef class RootSelection:
             count_result(&self.candidates[self.current])
         self.pass_turn()
 
+    cpdef bint has_settled(self) noexcept nogil:
+        return self.playout_cost > 0 and self.running == 1
+
     cdef void pass_turn(self) noexcept nogil:
         self.current = self.running_after(self.current)
         if self.is_between_rounds():
@@ -116,7 +121,9 @@ cdef class RootSelection:
                 count_result(&each[i])
             i = self.running_after(i)
         self.rounds += 1
-        if self.drops_candidates and self.rounds > ROUNDS_BETWEEN_DROPS:
+        if self.playout_cost:
+            self.drop_settled()
+        elif self.drops_candidates and self.rounds > ROUNDS_BETWEEN_DROPS:
             if self.rounds % ROUNDS_BETWEEN_DROPS == 0:
                 self.drop_stragglers()
 
@@ -125,8 +132,20 @@ cdef class RootSelection:
         cdef double noise
         for i in range(self.size - 1, -1, -1):
             if self.running > FINALISTS and self.candidates[i].is_running and i != leader:
-                noise = error_of_total(self.gap_between(leader, i, REWARD))
+                noise = sqrt(squared_deviations(self.gap_between(leader, i, REWARD)))
                 if self.lead(leader, i) >= STANDARD_ERRORS_TO_DROP * noise:
+                    self.candidates[i].is_running = False
+                    self.running -= 1
+
+    cdef void drop_settled(self) noexcept nogil:
+        cdef int i, leader = self.leader()
+        cdef Tally gap
+        for i in range(self.size):
+            if self.candidates[i].is_running and i != leader:
+                gap = self.gap_between(leader, i, REWARD)
+                if is_settled(
+                    self.lead(leader, i), squared_deviations(gap), gap.count, self.playout_cost
+                ):
                     self.candidates[i].is_running = False
                     self.running -= 1
 
@@ -165,6 +184,12 @@ cdef class RootSelection:
             self.candidates[candidate].is_running = False
         if not self.is_between_rounds() and not self.candidates[self.current].is_running:
             self.pass_turn()
+
+    def reopen(self):
+        """Lets all the candidates back into a settled race, which then does not settle again."""
+        for i in range(self.size):
+            self.candidates[i].is_running = True
+        self.running, self.playout_cost = self.size, 0
 
     def forget(self):
         """Starts the tallies again, with a new round."""

@@ -42,6 +42,7 @@ class Budget:
     nodes: int | None = None  # without it a full tree stops growing, and the search goes on
     threads: int = 1
     cores: int | None = None  # how many of the threads run at once; the others wait their turn
+    may_settle: bool = False  # whether it also ends once more playouts would gain next to nothing
 
     @property
     def is_timed(self) -> bool:
@@ -237,30 +238,50 @@ class GuidedSearch(Search):
 
         self._bonuses = [settings.prior_weight * prior.lines[line] for line in self._lines]
         growth = settings.prior_floor / settings.prior_weight if settings.prior_weight else 0
-        race = self._lines, self._bonuses, self._is_paired and not survey, growth, self._is_paired
+        is_race = self._is_paired and not survey
+        cost = settings.playout_cost if is_race and budget.may_settle and self.has_choice else 0
+        race = self._lines, self._bonuses, is_race, growth, self._is_paired, cost
         self._workers = self._threads = [
             Mcts(model, self.candidates, *share, RootSelection(*race)) for share in self._shares
         ]
         self._root = self._threads[0].root
         self._numbers = {move: number for number, move in enumerate(self.candidates)}
+        self._settled_on: int | None = None
+
+    def run_for_figures(self, stop: StopFlag | None = None, pause_at: float = math.inf) -> Limit:
+        """Chooses as `run` does, but a settled race then spends the rest of its budget.
+
+        Its estimates are then as close as the budget allows, and do not depend on when it settled.
+        """
+        limit = self.run(stop, pause_at)
+        if limit != Limit.SETTLED or not self._is_paired:
+            return limit
+        self._settled_on = self._root.leader()
+        for thread in self._threads:
+            thread.reopen()
+        return self.run(stop, pause_at)
 
     def _run(self, budget: Budget, stop: StopFlag | None, pause_at: float) -> Limit:
         limit = super()._run(budget, stop, pause_at)
         first, *others = (thread.root for thread in self._threads)
         self._root = first.merged(others) if others else first
-        return limit
+        return Limit.SETTLED if all(it.root.has_settled() for it in self._threads) else limit
+
+    @property
+    def _best(self) -> int:
+        return self._root.leader() if self._settled_on is None else self._settled_on
 
     @property
     def lines(self) -> list[Line]:
         """The raced lines, best first."""
-        best = self._root.leader()
+        best = self._best
         order = sorted(
             range(len(self._lines)), key=lambda i: (i != best, self._root.mean_lead(best, i), i)
         )
         return [self._lines[i] for i in order]
 
     def best_move(self) -> int:
-        return self._lines[self._root.leader()][0]
+        return self._lines[self._best][0]
 
     @property
     def untried_moves(self) -> int:
