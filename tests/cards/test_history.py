@@ -6,6 +6,7 @@ import re
 import pytest
 
 from blindhand.cards import NOBODY, OWNER, Card, CardGame, Deck, Zone, move
+from blindhand.cards.position import View
 from blindhand.client import Client, Engine, InvalidArgumentError
 from blindhand.custom import read_data
 from tests.playing import ENGINE, random_game, spread_over
@@ -126,6 +127,16 @@ def test_a_librarys_game_has_one_belief_from_its_state_its_view_and_its_history(
             for state in (position.encode(), view, history)
         ]
         assert hints[0].belief == hints[1].belief == hints[2].belief
+
+
+@pytest.mark.parametrize(("name", "games"), [("hearts", 150), ("courtiers", 1500)])
+def test_a_true_history_needs_only_part_of_the_work_that_is_allowed(name, games):
+    """Hearts has a die in its deal and secret passes, and Courtiers can lead a search astray."""
+    game = ENGINE.catalog.find(name)
+    for seed in range(games):
+        end = random_game(game, 4, seed)[-1]
+        view = View(end.setup, seed % 4, end.view(seed % 4).entries, work=60_000)
+        assert view.winners() == end.winners()
 
 
 def test_a_table_that_was_edited_is_refused():

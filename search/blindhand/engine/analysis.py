@@ -22,12 +22,15 @@ _ENOUGH_FOR_A_CHANCE = 200  # playouts, which give it to within 7 points
 _PLAYOUTS_A_SAMPLE = 10
 _SAMPLES_A_MILLISECOND = 10
 _FEWEST_SAMPLES, _MOST_SAMPLES = 400, 4000
+_ODDS_TIME = 0.25  # of the time that is left
 
 _LONGEST_STEP = 4  # in total reward
 _SECOND_LOOK = 0x5EC0_0D10 << 20  # changes a seed, so that other worlds are drawn
 
 
-def advise(context: SeatContext, limits: bot_pb2.Limits, is_late: Callable[[], bool]) -> Adviser:
+def advise(
+    context: SeatContext, limits: bot_pb2.Limits, stop: StopFlag, deadline: float
+) -> Adviser:
     if not isinstance(context.belief, AdvisingBelief):
         return Adviser()
     allowances = limits.playouts // _PLAYOUTS_A_SAMPLE, limits.time_ms * _SAMPLES_A_MILLISECOND
@@ -35,7 +38,9 @@ def advise(context: SeatContext, limits: bot_pb2.Limits, is_late: Callable[[], b
     default = context.game.playouts[context.level] // _PLAYOUTS_A_SAMPLE
     samples = min(compress(allowances, is_given), default=default)
     samples = min(max(samples, _FEWEST_SAMPLES), _MOST_SAMPLES)
-    options = AdviceOptions(context.search_seed, samples, context.seats, is_late)
+    now = time.monotonic()
+    clocks = lateness(stop, deadline), lateness(stop, now + _ODDS_TIME * (deadline - now))
+    options = AdviceOptions(context.search_seed, samples, context.seats, *clocks)
     return context.belief.adviser(options)
 
 

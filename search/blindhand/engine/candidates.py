@@ -45,7 +45,7 @@ def write_candidates(
         if place and is_late():
             _write_figures(candidate, analysis, each.ranked)
             continue
-        rival, verdicts = first if place else runner_up, _contrast(analysis, ranking, place)
+        rival = first if place else runner_up
         if each.same_as:
             verdicts = [fact("same_turn", f"It ends the same as: {each.same_as.plan.summary}.")]
         elif each.turn and rival and rival.turn and compared < _COMPARED:
@@ -57,6 +57,8 @@ def write_candidates(
                 else f"the next best (which {rival.turn.contrast(each.turn)})"
             )
             verdicts = [comparison_fact(candidate.comparison, other, is_first=not place)]
+        else:
+            verdicts = _contrast(analysis, ranking, place)
         write_candidate(candidate, analysis, each.ranked, each.turn, verdicts)
 
 

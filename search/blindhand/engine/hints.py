@@ -58,8 +58,9 @@ def stream_hint(
         raise InvalidArgumentError("max_candidates", "must be at least 1")
     context = read_context(catalog, request)
     budget = call.budget(request.limits, context.playouts)
-    is_late = lateness(call.stop, budget.deadline + _GRACE - _FIGURES_A_MOVE * len(context.moves))
-    adviser = advise(context, request.limits, is_late)
+    written_by = budget.deadline + _GRACE - _FIGURES_A_MOVE * len(context.moves)
+    is_late = lateness(call.stop, written_by)
+    adviser = advise(context, request.limits, call.stop, written_by)
     outline = bot_pb2.HintResponse(
         stats=new_stats(context.seed, budget.threads),
         warnings=context.warnings,

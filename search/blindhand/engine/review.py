@@ -131,13 +131,14 @@ class _Reviewer:
             verdict.grade = Loss.from_gap(at_stake(best, move)).grade()
             ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:
-                better, contrast = verdict.better, Contrast(best, move, True, points.mean)
-                verdicts = analysis.adviser.contrast(contrast)
+                better = verdict.better
                 if turn and best_turn:
                     compare(better.comparison, best_turn, turn, points.mean)
                     verdicts = [
                         comparison_fact(better.comparison, "the move played", is_first=True)
                     ]
+                else:
+                    verdicts = adviser.contrast(Contrast(best, move, True, points.mean))
                 write_candidate(better, analysis, _ranked(duel, best), best_turn, verdicts)
         if self._call.stop.is_set():
             return None
@@ -198,7 +199,7 @@ class _Reviewer:
         context = SeatContext(
             played.game, view, seat, Level.EXPERT, belief, moves, self._seed, seats
         )
-        adviser = advise(context, self._request.limits, lateness(self._call.stop, budget.deadline))
+        adviser = advise(context, self._request.limits, self._call.stop, budget.deadline)
         return Analysis(context, adviser, budget, self._call.stop)
 
     def _run(self, search: GuidedSearch, if_late: _StopReason) -> None:

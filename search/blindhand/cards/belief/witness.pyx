@@ -1,7 +1,8 @@
 """Finds a first script that fits a history, one entry at a time.
 
 An entry that does not fit says what it wishes were otherwise: this card here, none of those there.
-The past is changed to suit, or at random, and is replayed until the entry fits.
+The past is changed to suit, or at random, and is replayed until the entry fits. The cards that
+later entries name guide those changes, and a search that is stuck starts afresh.
 """
 
 cimport cython
@@ -36,7 +37,9 @@ cpdef enum Flaw:  # what is wrong with an entry
 cdef int BROKEN = 1 << 30  # in place of a number of misses: the earlier entries no longer fit
 cdef int ILLEGAL_MISSES = 1 << 10
 cdef int TRIES_A_WISH = 8
-cdef int LEAST_WORK = 50  # of one attempt, in events
+# Work is counted in entries replayed. The rest is reckoned in those, by the time that it takes.
+cdef int WORK_OF_AN_ATTEMPT = 6, WORK_OF_A_NEW_DEAL = 30, EVENTS_RECORDED = 2, EVENTS_SCANNED = 64
+cdef double FIRST_PATIENCE = 60, PATIENCE_GROWTH = 1.1  # in attempts at one entry, by start
 
 
 class UnfitError(Exception):
@@ -68,6 +71,12 @@ cdef inline void add_copy(const Deck* deck, Cards* cards, int card) noexcept nog
         put(cards, card)
 
 
+cdef inline void exchange_members(Cards* cards, int one, int other) noexcept nogil:
+    if holds(cards, one) != holds(cards, other):
+        cards.words[one >> 6] ^= 1ULL << (one & 63)
+        cards.words[other >> 6] ^= 1ULL << (other & 63)
+
+
 cdef void* resized(void* block, size_t size) except NULL:
     block = realloc(block, size + 1)
     if block == NULL:
@@ -77,10 +86,13 @@ cdef void* resized(void* block, size_t size) except NULL:
 
 def find_witness(History history not None, int64_t work):
     """Completes the history, and gives the Table of a world that fits. Raises UnfitError if it
-    finds none for some entry within `work` events replayed."""
-    cdef Finder finder = Finder(history)
+    finds none within `work` entries replayed."""
+    cdef Finder finder = Finder(history, work)
+    cdef double patience = FIRST_PATIENCE
     while history.fitted < history.size:
-        finder.fit_next(work)
+        if not finder.fit_next(patience):
+            finder.start_afresh()
+            patience *= PATIENCE_GROWTH
     history.event_room = history.event_count
     history.place_script(&history.witness, allocate(history.script_size()))
     history.copy_script(&history.witness, &finder.best.script)
@@ -103,8 +115,13 @@ cdef class Finder:
     cdef int lessons  # the LACKS events that come before the entry, or -1 until they are known
     cdef bint needs_crossing
     cdef uint8_t* is_listed  # by sight: whether an event has been matched with it
+    cdef Cards movers_later, others_later  # the cards that they name, from the newest entry on
+    cdef int64_t work  # that is left
+    cdef int furthest  # of the entries that have been given up
+    cdef object error  # its UnfitError
 
-    def __init__(self, History history):
+    def __init__(self, History history, int64_t work):
+        self.work = work
         self.history, self.machine, self.rng = history, history.machine, seeded(0)
         self.best = <Attempt*>allocate(sizeof(Attempt))
         self.best.script.secrets = NULL
@@ -127,7 +144,7 @@ cdef class Finder:
         free(self.probe)
         free(self.is_listed)
 
-    cdef int fit_next(self, int64_t work) except -1:
+    cdef bint fit_next(self, double patience) except -1:
         cdef History history = self.history
         cdef int tries = 0
         self.make_room()
@@ -136,19 +153,24 @@ cdef class Finder:
         if self.entry.secret >= 0:
             self.best.script.secrets[self.entry.secret] = Secret(self.entry.action, 1, True)
         self.attempt(self.best)
+        if self.best.misses:
+            self.look_ahead()
         while self.best.misses:
-            work -= history.event_count + self.best.outcome_count + LEAST_WORK
-            if work < 0:
-                return self.give_up()
+            self.work -= history.fitted + 1
+            if self.work < 0 or tries > patience:
+                return False
             self.copy_best()
             tries += 1
             if not ((tries < 3 or random_word(&self.rng) & 1) and self.grant_wishes()):
                 self.perturb()
+            elif tries == 1:
+                self.grant_later_wishes()
             if history.replay(&self.trial.script, self.world, &self.rng):
                 self.attempt(self.trial)
                 if self.trial.misses <= self.best.misses or not random_below(&self.rng, 32):
                     self.best, self.trial = self.trial, self.best
-        return self.keep_entry()
+        self.keep_entry()
+        return True
 
     cdef int make_room(self) except -1:
         cdef History history = self.history
@@ -175,14 +197,30 @@ cdef class Finder:
         memcpy(trial.shown, best.shown, best.shown_count)
         trial.outcome_count, trial.read = best.outcome_count, best.read
 
-    cdef int give_up(self) except -1:
-        """Of many attempts, it blames the one that came nearest."""
+    cdef int start_afresh(self) except -1:
+        """Once the work is spent, it blames the attempt that came nearest."""
+        cdef History history = self.history
         cdef Attempt* best = self.best
-        cdef int flaw = best.flaw, detail = best.detail
-        if flaw < 0:  # the rules themselves failed
-            self.history.replay(&best.script, self.world, &self.rng)
-            self.attempt(best, is_explained=True)
-        raise UnfitError(self.history.fitted, max(flaw, 0), detail)
+        if history.fitted >= self.furthest:
+            self.furthest = history.fitted
+            self.error = UnfitError(history.fitted, max(best.flaw, 0), best.detail)
+            if best.flaw < 0:  # the rules themselves failed
+                history.replay(&best.script, self.world, &self.rng)
+                self.attempt(best, is_explained=True)
+        if self.work < 0:
+            raise self.error
+        history.fitted = history.event_count = history.lacked_count = 0
+        history.pivot_count = history.variable_count = self.needs_crossing = 0
+        memcpy(self.world, self.machine.blank, self.machine.world_size)
+
+    cdef void look_ahead(self) noexcept:
+        cdef const Entry* later
+        cdef Cards* named
+        self.movers_later = self.others_later = no_cards()
+        for i in range(self.history.fitted, self.history.size):
+            later = &self.history.entries[i]
+            named = &self.movers_later if later.seat == self.entry.seat else &self.others_later
+            named[0] = either(named, &later.named)
 
     cdef int keep_entry(self) except -1:
         """The last attempt fitted, so the events past the end are its own."""
@@ -263,6 +301,7 @@ cdef class Finder:
         cdef Action action
         cdef int i, slot, wrong
         made.misses, made.shown_count, made.wished, made.unseen = 0, 0, no_cards(), no_cards()
+        self.work -= WORK_OF_AN_ATTEMPT + made.outcome_count // EVENTS_RECORDED
         enter(world)
         self.forget_reads(made)
         if history.fitted and not self.find_move(made, &action, is_explained):
@@ -420,6 +459,7 @@ cdef class Finder:
 
     cdef bint is_legal_in_probe(self) except -1:
         cdef Action action = self.entry.action
+        self.work -= 1
         return not self.machine.try_listing(self.probe) and self.machine.find(self.probe, &action)
 
     cdef int match_sights(self, Attempt* made) except -1:
@@ -533,10 +573,8 @@ cdef class Finder:
             for _ in range(TRIES_A_WISH if card < 0 else 0):
                 pool = common(&deck.copies[other], &best.hidden)
                 card = random_card(without(&pool, &trial.read), &self.rng)
-                if (
-                    card >= 0
-                    and self.exchange(random_card(without(&trial.read, &placed), &self.rng), card)
-                ):
+                pool = without(&trial.read, &placed)
+                if card >= 0 and self.exchange(self.spare_card(pool, &self.movers_later), card):
                     changes += 1
                     break
             if card >= 0:
@@ -548,11 +586,31 @@ cdef class Finder:
         while card >= 0:
             for _ in range(TRIES_A_WISH):
                 pool = either(&trial.read, &lacked)
-                if self.exchange(card, random_card(without(&best.hidden, &pool), &self.rng)):
+                pool = without(&best.hidden, &pool)
+                if self.exchange(card, self.spare_card(pool, &self.others_later)):
                     changes += 1
                     break
             card = pop_card(&wished)
         return changes > 0
+
+    cdef void grant_later_wishes(self) noexcept:
+        """Hands the mover the cards that it names later, which spares a replay for each."""
+        cdef Attempt* trial = self.trial
+        cdef Cards wished = common(&self.movers_later, &self.best.hidden), spare
+        wished = without(&wished, &trial.read)
+        cdef int card = pop_card(&wished)
+        while card >= 0 and not self.machine.deck.has_copies:
+            for _ in range(TRIES_A_WISH):
+                spare = without(&trial.read, &self.movers_later)
+                if self.exchange(random_card(spare, &self.rng), card):
+                    break
+            card = pop_card(&wished)
+
+    cdef int spare_card(self, Cards cards, const Cards* wanted) noexcept:
+        """Draws one of some cards, and seldom one that is wanted where it is."""
+        cdef Cards spare = without(&cards, wanted)
+        cdef bint is_choosy = first_card(spare) >= 0 and random_below(&self.rng, 8)
+        return random_card(spare if is_choosy else cards, &self.rng)
 
     cdef bint exchange(self, int one, int other) noexcept:
         """Has two cards be in each other's place as the newest entry begins, and all through it."""
@@ -561,6 +619,7 @@ cdef class Finder:
         cdef int i
         if one < 0 or other < 0 or one == other:
             return False
+        self.work -= 1 + history.event_count // EVENTS_SCANNED
         if not exchange_before(
             history, &trial.script, history.lacked, history.event_count, one, other
         ):
@@ -571,10 +630,20 @@ cdef class Finder:
         for i in range(self.best.shown_count):
             if trial.shown[i] == one or trial.shown[i] == other:
                 trial.shown[i] ^= one ^ other
-        if holds(&trial.read, one) != holds(&trial.read, other):
-            trial.read.words[one >> 6] ^= 1ULL << (one & 63)
-            trial.read.words[other >> 6] ^= 1ULL << (other & 63)
+        exchange_members(&trial.read, one, other)
+        if self.entry.secret >= 0:
+            self.exchange_in(&trial.script.secrets[self.entry.secret].action, one, other)
         return True
+
+    cdef void exchange_in(self, Action* action, int one, int other) noexcept:
+        cdef const uint8_t* kind = self.machine.deck.kind
+        cdef const Argument* argument
+        exchange_members(&action.cards, one, other)
+        for place in range(<int>MAX_ARGUMENTS):
+            argument = &self.machine.verbs[action.code >> VERB_SHIFT].arguments[place]
+            if argument.kind == CARD_ARGUMENT:
+                if action.code >> argument.shift & argument.mask in (kind[one], kind[other]):
+                    action.code ^= (kind[one] ^ kind[other]) << argument.shift
 
     cdef void redeal_unseen(self) noexcept:
         """Shuffles the cards that the newest entry dealt out of the seat's sight."""
@@ -597,15 +666,19 @@ cdef class Finder:
         cdef int i, choice = random_below(&self.rng, 8)
         if self.best.flaw in (WRONG_TURN, WRONG_COUNT) and random_word(&self.rng) & 1:
             choice = 3  # neither says which of the hidden cards is amiss
+        for i in range(trial.outcome_count):
+            if trial.outcomes[i] < 0 and random_word(&self.rng) & 1:
+                trial.outcomes[i], choice = -2 * MAX_CARDS, -1  # no die has that face: a new roll
+        if choice < 0:
+            return
         if choice < 2 and trial.outcome_count:
             i = random_below(&self.rng, trial.outcome_count)
-            if trial.outcomes[i] < 0:
-                trial.outcomes[i] = -2 * MAX_CARDS  # no die has that face, so it is rolled again
-            else:
+            if trial.outcomes[i] >= 0:
                 self.exchange(trial.outcomes[i], random_card(self.best.hidden, &self.rng))
         elif choice == 2 and self.entry.secret >= 0:
             trial.script.secrets[self.entry.secret].is_redrawn = True
         elif choice == 3:
+            self.work -= WORK_OF_A_NEW_DEAL
             self.redeal_unseen()
             reshuffle(history, &trial.script, lacked, &self.rng)
             for _ in range(min(history.pivot_count, 8)):

@@ -1,12 +1,13 @@
 """One seat's adviser, made from its belief's samplers and so from its view alone."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from blindhand.cards.belief.sampler import CardSampler, Walk
 from blindhand.cards.hints.outlook import Outlook
-from blindhand.cards.hints.reasons import Reasons
+from blindhand.cards.hints.reasons import Floats, Reasons
 from blindhand.cards.ruleset import Setup
 from blindhand.cards.runtime.table import Table
 from blindhand.cards.runtime.world import EXACT
@@ -17,7 +18,7 @@ from blindhand.search.sampler import Sampler
 from blindhand.v1 import bot_pb2
 
 _SAMPLES_A_ROUND = 4  # a round of playouts costs far more than a world
-_ROUNDS_BETWEEN_LOOKS = 8  # at the clock
+_SAMPLES_BETWEEN_LOOKS, _ROUNDS_BETWEEN_LOOKS = 50, 8  # at the clock
 _SHARE_OF_THE_RULES = 0.1  # in the odds by play, so that those rule out only what the rules do
 
 
@@ -35,16 +36,16 @@ class CardAdviser(Adviser):
 
     def belief(self) -> list[bot_pb2.CardBelief]:
         """`hands` is the first hidden zone that each seat has, and `deck` the first of all."""
-        setup, deck, (seed, samples, *_) = self.setup, self.setup.layout.deck, self.options
+        setup, deck = self.setup, self.setup.layout.deck
         hidden = [
             number
             for number, pile in enumerate(setup.piles)
             if not pile.seen_by >> self.by_rules.seat & 1 and self.witness.size(number)
         ]
         unseen = [deck[card & ~EXACT] for number in hidden for card in self.witness.listed(number)]
-        by_play = by_rules = Walk(self.by_rules, seed % 2**64).holdings(samples) / samples
-        if self.by_play is not self.by_rules and not self.options.is_late():
-            by_play = Walk(self.by_rules, seed % 2**64, self.by_play).holdings(samples) / samples
+        by_play = by_rules = self._holdings(self.by_rules)
+        if self.by_play is not self.by_rules and not self.options.are_odds_late():
+            by_play = self._holdings(self.by_play)
             by_play += _SHARE_OF_THE_RULES * (by_rules - by_play)
 
         def whereabouts(chances: Sequence[float]) -> bot_pb2.Whereabouts:
@@ -66,13 +67,25 @@ class CardAdviser(Adviser):
             for card in sorted(set(unseen))
         ]
 
+    def _holdings(self, sampler: Sampler) -> Floats:
+        """Gives the chance that each pile holds each card, from as many worlds as time allows."""
+        walk, options = Walk(self.by_rules, self.options.seed % 2**64, sampler), self.options
+        counts, samples = walk.holdings(_SAMPLES_BETWEEN_LOOKS), _SAMPLES_BETWEEN_LOOKS
+        while samples < options.samples and not options.are_odds_late():
+            counts += walk.holdings(_SAMPLES_BETWEEN_LOOKS)
+            samples += _SAMPLES_BETWEEN_LOOKS
+        return counts / samples
+
+    @functools.cached_property
+    def _actions(self) -> dict[int, int]:
+        return self.witness.actions() or {}
+
     def facts(self, move: int) -> list[bot_pb2.Fact]:
-        is_forced = len(self.witness.actions() or ()) == 1
+        is_forced = len(self._actions) == 1
         return [fact("only_move", "The rules allow no other move.")] if is_forced else []
 
     def contrast(self, pair: Contrast) -> list[bot_pb2.Fact]:
-        action = (self.witness.actions() or {})[pair.other]
-        label = self.setup.rules.notation.label(action, self.options.seats)
+        label = self.setup.rules.notation.label(self._actions[pair.other], self.options.seats)
         label, facts = label[0].lower() + label[1:], []
         if pair.is_close_look:
             moves = min(pair[:2]), max(pair[:2])

@@ -21,6 +21,9 @@ class AdviceOptions(NamedTuple):
     is_late: Callable[[], bool] = lambda: False
     """This says whether the call's time is up, or it has been stopped."""
 
+    are_odds_late: Callable[[], bool] = lambda: False
+    """This says so of the part of that time which the table of odds may take from the search."""
+
 
 class Contrast(NamedTuple):
     """A Contrast asks what one legal move changes against another."""
