@@ -301,7 +301,8 @@ cdef class Finder:
         cdef Action action
         cdef int i, slot, wrong
         made.misses, made.shown_count, made.wished, made.unseen = 0, 0, no_cards(), no_cards()
-        self.work -= WORK_OF_AN_ATTEMPT + made.outcome_count // EVENTS_RECORDED
+        self.work -= WORK_OF_AN_ATTEMPT + entry.last_count // EVENTS_SCANNED
+        self.work -= (made.outcome_count + entry.last_sight - entry.first_sight) // EVENTS_RECORDED
         enter(world)
         self.forget_reads(made)
         if history.fitted and not self.find_move(made, &action, is_explained):
