@@ -3,9 +3,7 @@
 import random
 
 from blindhand.arena.results import Aim
-from blindhand.cards.card_game import CardGame
-from blindhand.cards.game import AdaptedCardGame
-from blindhand.custom.game import AdaptedGame
+from blindhand.custom.game import WrittenGame
 from blindhand.engine.referee import deal
 from blindhand.games.game import Game
 from blindhand.v1 import referee_pb2
@@ -14,13 +12,9 @@ _TRIAL_GAMES, _TRIAL_MOVES = 40, 10_000
 
 
 def aim_of(game: Game, request: referee_pb2.NewGameRequest) -> Aim:
-    if isinstance(game, AdaptedCardGame):
-        defines_a_win = game.declared.wins is not CardGame.wins
-    elif isinstance(game, AdaptedGame):
-        defines_a_win = "winners" in game.rules.calls
-    else:
+    if not isinstance(game, WrittenGame):
         return "contest"
-    sides = len(game.teams(request.players))
+    sides, defines_a_win = len(game.teams(request.players)), game.defines_a_win
     if sides == 1 or (sides == request.players and _fare_alike(game, request, defines_a_win)):
         return "success" if defines_a_win else "score"
     return "contest"

@@ -21,7 +21,7 @@ from blindhand.cards.wire.snapshot import check_snapshot, snapshot
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import fold, suggest
 from blindhand.custom.game import START_SEAT, WrittenGame, playouts_by_level
-from blindhand.custom.json_data import brief, read_struct, read_value, step_to
+from blindhand.custom.json_data import brief, read_value, step_to
 from blindhand.custom.position import new_chance_seed
 from blindhand.games.game import Level, Position
 from blindhand.games.parts.fitting import FittedGame
@@ -53,7 +53,7 @@ class AdaptedCardGame(WrittenGame, FittedGame):
 
         defaults = {name: option.default for name, option in self.rules.layout.options.items()}
         super().__init__(game, defaults)
-        self.for_points = game.for_points
+        self.for_points, self.defines_a_win = game.for_points, self.rules.defines_a_win
         self.usual_players = game.usual_players or self.player_counts[0]
         self._table = describe_table(self.rules.layout)
 
@@ -89,7 +89,7 @@ class AdaptedCardGame(WrittenGame, FittedGame):
         return self.weights_path.read_bytes() if self.weights_path.exists() else None
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
-        options = read_struct(request.custom.options, "options")
+        options = read_value(request.custom.options, "options")
         if request.HasField(START_SEAT):
             options[START_SEAT] = request.start_seat
         return FullPosition.dealt(self.setup(request.players, options), new_chance_seed(rng))
@@ -127,6 +127,8 @@ class AdaptedCardGame(WrittenGame, FittedGame):
             return self._read_view(setup, data, observer)
 
     def _read_choice(self, name: str, given: Any) -> Any:
+        if name in self._defaults and repr(given) == repr(self._defaults[name]):
+            return given
         value, option = self.read_option(name, given), self.rules.layout.options[name]
         if isinstance(value, str):
             value = next((it for it in option.choices if fold(it) == fold(value)), value)
@@ -154,24 +156,23 @@ class AdaptedCardGame(WrittenGame, FittedGame):
         return self.setup(players, {START_SEAT: data.get(START_SEAT, 0)} | options)
 
     def _read_history(self, message: custom_pb2.CustomState, players: int, observer: int) -> View:
-        entries = enumerate(message.history[: self.move_cap + 2])
-        history = [_entry_as_data(entry, f"history[{index}]") for index, entry in entries]
-        options = read_struct(message.options, "options")
-        first = history[1].get("seat", 0) if history[1:] else observer
-        if START_SEAT not in options and first in range(1, players):
-            options[START_SEAT] = self._start_seat(players, options, first)
+        history = message.history[: self.move_cap + 2]
+        options = read_value(message.options, "options")
+        first = history[1].seat if len(history) > 1 else observer
         setup = self.setup(players, options)
+        if START_SEAT not in options and first in range(1, players):
+            setup = self._started_by(setup, first)
         view = View(setup, observer, read_entries(setup, observer, history))
         _ = view.history  # an impossible one is refused now
         return view
 
-    def _start_seat(self, players: int, options: Mapping[str, Any], first: int) -> int:
+    def _started_by(self, usual: Setup, first: int) -> Setup:
         """A host need not say who was to start, since its first move shows it."""
-        for seat in range(players):
-            setup = self.setup(players, {**options, START_SEAT: seat})
+        for seat in range(usual.players):
+            setup = self.rules.setup(usual.players, usual.options, seat)
             if first in setup.first_movers or len(setup.first_movers) > 1:
-                return seat
-        return 0
+                return setup
+        return usual
 
     def _read_view(self, setup: Setup, data: dict[str, Any], observer: int) -> View:
         turn = NONE if data.get("turn", UNKNOWN) is None else data.get("turn", UNKNOWN)
@@ -238,10 +239,3 @@ class AdaptedCardGame(WrittenGame, FittedGame):
 @functools.lru_cache(maxsize=8)
 def _rules_of(game: type[CardGame]) -> Ruleset:
     return Ruleset(game)
-
-
-def _entry_as_data(entry: custom_pb2.HistoryEntry, path: str) -> dict[str, Any]:
-    return {
-        field.name: read_struct(value, f"{path}.{field.name}") if field.message_type else value
-        for field, value in entry.ListFields()
-    }

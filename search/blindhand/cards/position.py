@@ -20,13 +20,13 @@ from blindhand.cards.wire.events import events_of
 from blindhand.cards.wire.history import unfit_entry, write_entry
 from blindhand.cards.wire.snapshot import REFEREE, snapshot
 from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.messages import fill_free
 from blindhand.core.names import fold, suggest
 from blindhand.custom.faults import fault
-from blindhand.custom.json_data import write_value
 from blindhand.games.game import Belief, Level, Narration
 from blindhand.games.parts.fitting import ObservablePosition
 from blindhand.games.seat_names import UNNAMED, SeatNames
-from blindhand.v1 import custom_pb2, game_pb2
+from blindhand.v1 import game_pb2
 
 _MOVES_IN_AN_ERROR = 12
 # In entries replayed. A history that we wrote ourselves is sure to have a world.
@@ -65,7 +65,8 @@ class CardPosition(ObservablePosition):
     def winners(self) -> list[int]:
         if self.to_move is not None:
             return []
-        return [seat for seat, share in enumerate(self.table.outcome()[1]) if share]
+        winners = [seat for seat, share in enumerate(self.table.outcome()[1]) if share]
+        return winners if len(winners) < self.players or self.setup.has_winner else []
 
     @functools.cached_property
     def actions(self) -> dict[int, int]:
@@ -126,9 +127,10 @@ class CardPosition(ObservablePosition):
         )
 
     def _message(self, field: str, data: dict[str, Any]) -> game_pb2.GameState:
-        custom = custom_pb2.CustomState(game=self.setup.rules.id, players=self.players)
-        write_value(getattr(custom, field), data)
-        return game_pb2.GameState(custom=custom)
+        state = game_pb2.GameState()
+        state.custom.game, state.custom.players = self.setup.rules.id, self.players
+        fill_free(getattr(state.custom, field), data)
+        return state
 
     @property
     def _whose(self) -> str:

@@ -17,7 +17,7 @@ from blindhand.cards.runtime.world import TURN
 from blindhand.cards.wire.notation import Notation
 from blindhand.core.errors import InvalidArgumentError
 
-_TRIAL_DEALS = 8
+_TRIAL_DEALS, _TRIAL_GAMES = 8, 200
 _ARGUMENT_KINDS = {
     Kind.INT: ArgumentKind.NUMBER_ARGUMENT,
     Kind.SEAT: ArgumentKind.SEAT_ARGUMENT,
@@ -75,6 +75,7 @@ class Ruleset:
     ) -> None:
         self.read_weights = read_weights
         self.game, self.id, self.layout = game, game.id, Layout(game)
+        self.defines_a_win = game.wins is not CardGame.wins
         if is_compiled is None:
             is_compiled = os.environ.get("BLINDHAND_UNCOMPILED", "0") in ("", "0")
         self.is_compiled = is_compiled
@@ -145,7 +146,7 @@ class Setup:
                 for verb in layout.verbs
             ],
             game.move_cap,
-            game.wins is not CardGame.wins,
+            self.rules.defines_a_win,
             [suits.index(getattr(card, layout.suit_name)) for card in layout.deck if suits],
             [layout.word_numbers[suit] or -1 for suit in suits],
             layout.roles,
@@ -162,6 +163,12 @@ class Setup:
         """These seats were the first to move in a few trial deals."""
         deals = (Table(self.machine).after(None, seed)[0] for seed in range(_TRIAL_DEALS))
         return {table.number(TURN) for table in deals}
+
+    @functools.cached_property
+    def has_winner(self) -> bool:
+        """Without `wins`, a game has none if its seats always score alike in random games."""
+        ends = (Table(self.machine).random_game(seed)[0] for seed in range(_TRIAL_GAMES))
+        return self.rules.defines_a_win or any(len(set(scores)) > 1 for scores in ends)
 
     @property
     def teams(self) -> Sequence[Sequence[int]]:

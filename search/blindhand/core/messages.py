@@ -3,6 +3,7 @@
 Nothing is dropped silently: a field that the message lacks is an error, which names the nearest.
 """
 
+import copy
 import functools
 import math
 import re
@@ -16,6 +17,7 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
+from blindhand.core import free_data
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import fold, suggest
 
@@ -73,6 +75,16 @@ def from_tree(tree: object, message_type: type[M]) -> M:
 
 def to_tree(message: Message) -> dict[str, Any]:
     """Protobuf's JSON form, but with a custom game's keys in order and whole numbers as int."""
+    state: Any = getattr(message, "state", None)
+    if kind := hasattr(state, "custom") and state.custom.WhichOneof("data"):
+        wire = getattr(state.custom, kind).SerializeToString()
+        data, is_json = free_data.decode(wire, _MAX_FREE_DEPTH)
+        if is_json and isinstance(data, dict | list):  # which MessageToDict is slow to walk
+            rest: Any = copy.deepcopy(message)
+            getattr(rest.state.custom, kind).null_value = struct_pb2.NULL_VALUE
+            tree = to_tree(rest)
+            tree["state"]["custom"][kind] = data
+            return tree
     tree = MessageToDict(message)
     decisions = [decision.get("view", {}) for decision in tree.get("decisions", ())]
     for holder in (tree, tree.get("state"), tree.get("start"), *tree.get("games", ()), *decisions):
@@ -154,7 +166,7 @@ def _fill(message: Message, tree: object, depth: int) -> None:
         return
     descriptor = message.DESCRIPTOR
     if descriptor in _FREE_TYPES:
-        _fill_free(message, tree)
+        fill_free(message, tree)
         return
     if not isinstance(tree, dict | Mapping):
         if isinstance(tree, str | int) and message.DESCRIPTOR.full_name in _SHORTHANDS:
@@ -216,45 +228,39 @@ def _fill_map(entries: Any, field: FieldDescriptor, tree: object, depth: int) ->
                 _fill(entries[_scalar(key_field, key)], value, depth)
 
 
-def _fill_free(message: Message, tree: object) -> None:
+def fill_free(message: Message, tree: object) -> None:
     """Fills a Value, Struct or ListValue: any JSON data, with its keys as they are."""
-    value = struct_pb2.Value()
-    _fill_value(value, tree, _MAX_FREE_DEPTH)
-    kind = _FREE_TYPES[message.DESCRIPTOR]
-    if kind and value.WhichOneof("kind") != kind:
+    wire = free_data.encode(tree, _MAX_FREE_DEPTH, _plain)
+    if not (kind := _FREE_TYPES[message.DESCRIPTOR]):
+        message.ParseFromString(wire)
+        return
+    if (value := struct_pb2.Value.FromString(wire)).WhichOneof("kind") != kind:
         wanted = "a list" if kind == "list_value" else "fields with names"
         raise InvalidArgumentError("", f"expected {wanted}, not {_describe(tree)}")
-    message.CopyFrom(getattr(value, kind) if kind else value)
+    message.CopyFrom(getattr(value, kind))
 
 
-def _fill_value(value: struct_pb2.Value, tree: object, depth: int) -> None:
+def _plain(tree: object) -> object:
+    """Checks one level of free data, and gives it as one of the types that JSON is parsed into."""
     tree = _typed(tree) if type(tree) is Unquoted else _native(tree)
     if isinstance(tree, str):
-        value.string_value = _text(tree)
-    elif isinstance(tree, bool):
-        value.bool_value = tree
-    elif isinstance(tree, int | float):
+        return str.__str__(_text(tree))
+    if tree is None or isinstance(tree, bool):
+        return tree
+    if isinstance(tree, int | float):
         if isinstance(tree, int) and not _is_a_double(tree):
             raise InvalidArgumentError(
                 "", "a whole number past 2**53 loses digits; send it as text"
             )
-        value.number_value = _number(tree)
-    elif tree is None:
-        value.null_value = struct_pb2.NULL_VALUE
-    elif depth == 0:
-        raise InvalidArgumentError("", "nested too deeply")
-    elif isinstance(tree, list | tuple):
-        value.list_value.SetInParent()
-        for item in tree:
-            _fill_value(value.list_value.values.add(), item, depth - 1)
-    elif isinstance(tree, Mapping):
-        value.struct_value.SetInParent()
-        for key, item in tree.items():
-            if not isinstance(key, str):
-                raise InvalidArgumentError("", f"a key must be text, not {_describe(key)}")
-            _fill_value(value.struct_value.fields[_text(key)], item, depth - 1)
-    else:
+        return _number(tree)
+    if isinstance(tree, list | tuple):
+        return list(tree)
+    if not isinstance(tree, Mapping):
         raise InvalidArgumentError("", f"expected JSON data, not a {type(tree).__name__}")
+    for key in tree:
+        if not isinstance(key, str):
+            raise InvalidArgumentError("", f"a key must be text, not {_describe(key)}")
+    return {str.__str__(_text(key)): item for key, item in tree.items()}
 
 
 def _is_a_double(whole: int) -> bool:

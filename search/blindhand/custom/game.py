@@ -10,7 +10,7 @@ from typing import Any, Final
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.core.names import suggest
 from blindhand.custom.custom_game import CustomGame
-from blindhand.custom.json_data import as_json, brief, kind_of, read_struct, read_value, step_to
+from blindhand.custom.json_data import as_json, brief, kind_of, read_value, step_to
 from blindhand.custom.position import CustomPosition, Origin, new_chance_seed
 from blindhand.custom.rulebook import Rulebook
 from blindhand.games.game import Game, Level, Position
@@ -95,9 +95,10 @@ class AdaptedGame(WrittenGame):
         options = {name: it for name, it in self.rules.options.items() if name != START_SEAT}
         super().__init__(game, options)
         self.playouts = playouts_by_level(game.playouts)
+        self.defines_a_win = "winners" in self.rules.calls
 
     def deal(self, request: referee_pb2.NewGameRequest, rng: Random) -> Position:
-        given = read_struct(request.custom.options, "options")
+        given = read_value(request.custom.options, "options")
         options = {name: self.read_option(name, value) for name, value in given.items()}
         if request.HasField(START_SEAT) and START_SEAT in self.rules.options:
             options[START_SEAT] = request.start_seat

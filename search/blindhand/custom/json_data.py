@@ -7,6 +7,7 @@ from typing import Any
 
 from google.protobuf import struct_pb2
 
+from blindhand.core import free_data
 from blindhand.core.errors import InvalidArgumentError, quote
 from blindhand.v1 import game_pb2
 
@@ -68,12 +69,10 @@ def _number(number: Any, path: str) -> float:
     return int(number) if number.is_integer() and abs(number) <= _LARGEST_WHOLE else float(number)
 
 
-def read_value(value: struct_pb2.Value, path: str) -> Any:
-    return as_json(_unwrap(value), path)
-
-
-def read_struct(struct: struct_pb2.Struct, path: str) -> Any:
-    return as_json({key: _unwrap(item) for key, item in struct.fields.items()}, path)
+def read_value(value: struct_pb2.Value | struct_pb2.Struct, path: str) -> Any:
+    is_struct = isinstance(value, struct_pb2.Struct)
+    data, is_json = free_data.decode(value.SerializeToString(), _DEEPEST, is_struct)
+    return data if is_json else as_json(data, path)  # which names the fault
 
 
 def read_data(state: game_pb2.GameState) -> Any:
@@ -82,24 +81,6 @@ def read_data(state: game_pb2.GameState) -> Any:
         if state.custom.HasField(field):
             return read_value(getattr(state.custom, field), f"custom.{field}")
     raise InvalidArgumentError("state", "holds no view or state of a custom game")
-
-
-def _unwrap(value: struct_pb2.Value) -> Any:
-    match value.WhichOneof("kind"):
-        case "struct_value":
-            return {key: _unwrap(item) for key, item in value.struct_value.fields.items()}
-        case "list_value":
-            return [_unwrap(item) for item in value.list_value.values]
-        case None | "null_value":
-            return None
-        case kind:
-            return getattr(value, kind)
-
-
-def write_value(value: struct_pb2.Value, data: Any) -> None:
-    holder = struct_pb2.ListValue()
-    holder.append(data)
-    value.CopyFrom(holder.values[0])
 
 
 def kind_of(data: Any) -> str:

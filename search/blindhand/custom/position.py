@@ -11,13 +11,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from blindhand.core.errors import InvalidArgumentError, quote
+from blindhand.core.messages import fill_free
 from blindhand.core.names import fold, suggest
 from blindhand.custom.belief import CustomBelief, SeatView
 from blindhand.custom.blame import blaming
 from blindhand.custom.data import copy_data
 from blindhand.custom.fast_random import FastRandom
 from blindhand.custom.faults import fault
-from blindhand.custom.json_data import difference, write_value
+from blindhand.custom.json_data import difference
 from blindhand.custom.rulebook import Rulebook
 from blindhand.games.game import Belief, Level, Narration, Position
 from blindhand.games.seat_names import UNNAMED, SeatNames
@@ -100,7 +101,7 @@ class CustomPosition(Position):
         state = game_pb2.GameState(
             custom=custom_pb2.CustomState(game=self.rules.id, seat=self.seat)
         )
-        write_value(state.custom.state if self.is_full else state.custom.view, self.data)
+        fill_free(state.custom.state if self.is_full else state.custom.view, self.data)
         if self.is_full or self.seat is not None or self.known_players:
             state.custom.players = self.players
         state.custom.chance_seed = self.chance_seed

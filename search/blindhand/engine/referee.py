@@ -2,7 +2,6 @@
 
 import random
 import secrets
-from collections.abc import Sequence
 from typing import TypeVar
 
 from google.protobuf.message import Message
@@ -111,7 +110,7 @@ def _apply_move(
     events, response.reveals, response.ends_turn = position.narrate(move, after, seats)
     response.events.extend(events)
     if response.over:
-        response.events.append(_ending(response.winners, seats))
+        response.events.append(_ending(game, after, seats))
     return response
 
 
@@ -142,10 +141,15 @@ def _after(position: Position, move: int, turned_up: Message) -> Position:
     return position.after(move)
 
 
-def _ending(winners: Sequence[int], seats: SeatNames) -> game_pb2.Event:
-    *others, last = [seats.name(seat) for seat in winners] or ["nobody"]
-    won = f"{', '.join(others)} and {last} shared the win" if others else f"{last} won"
-    return event("game_over", f"The game ended, and {won}.", winners=" ".join(map(str, winners)))
+def _ending(game: Game, end: Position, seats: SeatNames) -> game_pb2.Event:
+    if winners := end.winners():
+        *others, last = map(seats.name, winners)
+        how = f"{', '.join(others)} and {last} shared the win" if others else f"{last} won"
+    elif game.defines_a_win:
+        how = "nobody won" if end.players > 1 else f"{seats.name(0)} lost"
+    else:  # the seats play together, for a score
+        how = f"the score was {end.scores()[0]:,.10g}"
+    return event("game_over", f"The game ended, and {how}.", winners=" ".join(map(str, winners)))
 
 
 def _read_seats(

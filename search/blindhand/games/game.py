@@ -51,6 +51,9 @@ class Game(ABC):
     for_points = False
     """Whether it is the points that count, and not who comes first."""
 
+    defines_a_win = False
+    """Whether its rules say who wins. Otherwise it is whoever has the highest score."""
+
     move_cap: int
     """A match that lasts this many moves is stopped and reported."""
 

@@ -151,6 +151,27 @@ cdef class Table:
         """Gives the seats that have seen where a card is."""
         return known_of(self.world)[<uint8_t>card] if card < self.machine.deck.size else 0
 
+    def piles_as_seen(self, int seat, list names not None):
+        """Lists each pile's cards by their names, with None for any that the seat is not sure of.
+
+        Those come last, unless the pile has an order. A seat of -1 sees everything.
+        """
+        cdef int number, card
+        cdef bint is_open
+        if not -1 <= seat <= self.machine.players or len(names) != self.machine.deck.size:
+            raise ValueError("these are not this table's")
+        piles = []
+        for number in range(self.machine.piles):
+            is_open, seen = seat < 0 or pile_of(self.world, number).seen_by >> seat & 1, []
+            for card in self.listed(number):
+                card &= ~EXACT
+                if is_open or known_of(self.world)[card] >> seat & 1:
+                    seen.append(names[card])
+                elif pile_of(self.world, number).order:
+                    seen.append(None)
+            piles.append(seen + [None] * (pile_of(self.world, number).size - len(seen)))
+        return piles
+
     def knowledge(self, int seat):
         return self.machine.knowledge(self.world, seat) if 0 <= seat <= self.machine.players else 0
 

@@ -1,5 +1,6 @@
 """What a frontend needs to draw a card game and its moves, derived from its declarations."""
 
+import functools
 import inspect
 from typing import Any
 
@@ -58,7 +59,9 @@ def describe_option(option: Option) -> house_rules_pb2.HouseRule:
     return ParseDict(described, house_rules_pb2.HouseRule())
 
 
+@functools.lru_cache(maxsize=4096)
 def describe_move(layout: Layout, action: int) -> custom_pb2.CardMove:
+    """The message is shared, so it must be copied and not changed."""
     verb, values = layout.verb_of(action), layout.arguments(action)
     namesakes = [card for card in layout.deck.kinds if fold(card.id) == fold(verb.word)]
     cards = (namesakes + [it for it in values if isinstance(it, Card)])[:1]

@@ -1,5 +1,6 @@
 """A seat's history as JSON data: the deal, and then each move, with what it brought to light."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,10 +14,12 @@ from blindhand.cards.steps import Entry
 from blindhand.cards.wire.snapshot import value_of
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import fold, suggest
-from blindhand.custom.json_data import brief, step_to
+from blindhand.custom.json_data import brief, read_value, step_to
 from blindhand.games.state_fields import check_seat
+from blindhand.v1.custom_pb2 import HistoryEntry
 
 _FIELDS = ("seat", "move", "seen", "counts")
+_MOST_KNOWN, _LONGEST_KNOWN = 600, 300  # entries for one seat, and characters in one
 _PLACE = re.compile(r"(\w+)(?:\[(.+)\])?")
 _ARGUMENTS = (1 << VERB_SHIFT) - 1 | -1 << 32  # the bits of an action but for its verb
 
@@ -41,27 +44,44 @@ def write_entry(setup: Setup, observer: int, entry: Entry, is_deal: bool) -> dic
 
 
 def read_entries(setup: Setup, observer: int, history: Any) -> list[Entry]:
-    """Checks each entry's form. Whether they can have happened is for the rules to say."""
+    """Checks each entry's form. Whether they can have happened is for the rules to say.
+
+    An entry is JSON data or a HistoryEntry.
+    """
     if not isinstance(history, list) or not history:
         raise InvalidArgumentError("history", "must be a list whose first entry is the deal")
     if len(history) > setup.rules.game.move_cap + 1:
         raise InvalidArgumentError("history", f"has more than {setup.rules.game.move_cap:,} moves")
-    reader, entries = _Reader(setup, observer), []
-    for index, data in enumerate(history):
-        try:
-            entries.append(reader.entry(data, is_deal=index == 0))
-        except InvalidArgumentError:
-            with within(f"history[{index}]"):
-                raise
-    return entries
+    return _reader(setup, observer).entries(history)
 
 
 class _Reader:
     def __init__(self, setup: Setup, observer: int) -> None:
         self._setup, self._observer = setup, observer
         self._layout, self._notation = setup.layout, setup.rules.notation
+        self._place = functools.lru_cache(maxsize=256)(self._find_place)
+        self._known: dict[str | bytes, Entry] = {}
+        """These moves were read before, since each call in a game repeats those of the last."""
 
-    def entry(self, data: Any, *, is_deal: bool) -> Entry:
+    def entries(self, history: Sequence[Any]) -> list[Entry]:
+        key_of: Any = HistoryEntry.SerializeToString if type(history[0]) is HistoryEntry else repr
+        keys = list(map(key_of, history))
+        entries: list[Any] = [None, *map(self._known.get, keys[1:])]
+        for index in [index for index, entry in enumerate(entries) if entry is None]:
+            with within(f"history[{index}]"):
+                entries[index] = self._entry(history[index], is_deal=index == 0)
+            if len(self._known) >= _MOST_KNOWN:
+                self._known.clear()
+            if index and len(keys[index]) <= _LONGEST_KNOWN:
+                self._known[keys[index]] = entries[index]
+        return entries
+
+    def _entry(self, data: Any, *, is_deal: bool) -> Entry:
+        if isinstance(data, HistoryEntry):
+            data = {
+                field.name: read_value(value, field.name) if field.message_type else value
+                for field, value in data.ListFields()
+            }
         if not isinstance(data, dict):
             raise InvalidArgumentError("", f"expected an object, not {brief(data)}")
         for name in data.keys() - _FIELDS:
@@ -77,12 +97,15 @@ class _Reader:
             if not isinstance(given := data.get(field, {}), dict):
                 raise InvalidArgumentError(field, f"expected an object, not {brief(given)}")
             for name, value in given.items():
-                with within(step_to(field, name)):
+                try:
                     family, places = self._place(name)
                     if family.kind == Kind.CARDS and field == "seen":
                         sights += [(places[0], places[-1], card) for card in self._cards(value)]
                     else:
                         counts += self._counts(family, places, value)
+                except InvalidArgumentError:
+                    with within(step_to(field, name)):
+                        raise
         sights.sort(key=lambda sight: sight[1] - sight[0])  # those whose pile is sure come first
         return entry._replace(
             sights=tuple(sights), counts=tuple(counts), is_complete="counts" in data
@@ -114,7 +137,7 @@ class _Reader:
         verbs = sum(1 << (verb_of(it).code >> VERB_SHIFT) for it in alike)
         return Entry(seat, actions[0], verbs, False, self._notation.named(actions[0])._bits)
 
-    def _place(self, name: str) -> tuple[Family, Sequence[int]]:
+    def _find_place(self, name: str) -> tuple[Family, Sequence[int]]:
         """Reads "hand[2]", or "hand" for any seat's."""
         found, families = _PLACE.fullmatch(name), self._layout.families
         if not found or found[1] not in families or found[1] in self._layout.options:
@@ -169,6 +192,9 @@ class _Reader:
         except (TypeError, OverflowError) as error:
             cause = str(error) if isinstance(error, TypeError) else f"is beyond {LARGEST_NUMBER:,}"
             raise InvalidArgumentError("", cause[:200]) from None
+
+
+_reader = functools.lru_cache(maxsize=64)(_Reader)
 
 
 def unfit_entry(

@@ -38,6 +38,7 @@ class Notation:
         if deck.style == "french":
             self._cards |= {fold(card.id.replace("T", "10")): card for card in deck.kinds}
         self._cards |= {fold(card.id): card for card in deck.kinds}
+        self._by_id = {card.id: card for card in deck.kinds}
         self._words = {fold(word): number for number, word in enumerate(layout.words) if number}
         self._longest = max(len(text.split()) for text in [*self._cards, *self._words])
         self.write = functools.lru_cache(maxsize=4096)(self._write)
@@ -45,6 +46,8 @@ class Notation:
         self.named = functools.lru_cache(maxsize=4096)(self._named)
 
     def find_card(self, text: Any) -> Card:
+        if type(text) is str and text in self._by_id:
+            return self._by_id[text]
         text = str(text) if type(text) is int else text  # as JSON has a card that is called 7
         if isinstance(text, str) and (card := self._cards.get(fold(text))):
             return card

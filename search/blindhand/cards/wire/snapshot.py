@@ -1,5 +1,6 @@
 """The table as it stands, as JSON data. A card or a number that the observer cannot see is null."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -7,39 +8,52 @@ from blindhand.cards.deck import Card
 from blindhand.cards.layout import Family, Kind
 from blindhand.cards.ruleset import Setup
 from blindhand.cards.runtime.table import Table
-from blindhand.cards.runtime.world import EXACT, NONE, TURN
+from blindhand.cards.runtime.world import NONE, TURN
 from blindhand.core.errors import InvalidArgumentError
 from blindhand.custom.json_data import brief, step_to
 
 REFEREE = -1
 """This observer sees everything."""
 
+Place = int | list[int] | dict[str, int]
+"""This is a single pile or slot, one for each seat, or one for each word."""
+
+Places = Mapping[str, Place]
+
 
 def snapshot(setup: Setup, table: Table, observer: int) -> dict[str, Any]:
-    layout, counts = setup.layout, table.counts()
-
-    def cards_in(number: int) -> list[str | None]:
-        pile, cards = setup.piles[number], [it & ~EXACT for it in table.listed(number)]
-        if observer == REFEREE or pile.seen_by >> observer & 1:
-            return [layout.deck.by_number[card].id for card in cards]
-        known = [layout.deck[it].id if table.sure_of(it) >> observer & 1 else None for it in cards]
-        return known if pile.is_ordered else sorted(known, key=lambda card: card is None)
+    (ids, zones, numbers), counts = _outline(setup), table.counts()
 
     def number_in(slot: int) -> Any:
         member = setup.numbers[slot]
         is_seen = observer == REFEREE or member.seen_by >> observer & 1
         return value_of(setup, member.family, counts[slot]) if is_seen else None
 
-    numbers = {
-        name: it for name, it in layout.numbers.items() if name not in ("turn", *layout.options)
-    }
     return {
         "options": dict(setup.options),
         "start_seat": setup.start_seat,
         "turn": None if counts[TURN] == NONE else counts[TURN],
-        "zones": _by_name(layout.zones, setup.players, cards_in),
-        "numbers": _by_name(numbers, setup.players, number_in),
+        "zones": _by_name(zones, table.piles_as_seen(observer, ids).__getitem__),
+        "numbers": _by_name(numbers, number_in),
     }
+
+
+@functools.lru_cache(maxsize=256)
+def _outline(setup: Setup) -> tuple[list[str], Places, Places]:
+    """Gives the cards' ids, and the places of the zones and the numbers."""
+
+    def places(family: Family) -> Place:
+        members = family.members(setup.players)
+        if family.declared.each_seat:
+            return list(members.values())
+        return members if family.keys else members[None]
+
+    layout, untold = setup.layout, ("turn", *setup.layout.options)
+    return (
+        [card.id for card in layout.deck.by_number],
+        {name: places(it) for name, it in layout.zones.items()},
+        {name: places(it) for name, it in layout.numbers.items() if name not in untold},
+    )
 
 
 def value_of(setup: Setup, family: Family, number: int) -> Any:
@@ -73,18 +87,13 @@ def _compare(given: Any, made: Any, path: str, source: str) -> None:
         raise InvalidArgumentError(path, f"is {brief(given)}, but {source} to {brief(made)}")
 
 
-def _by_name(
-    families: Mapping[str, Family], players: int, read: Callable[[int], Any]
-) -> dict[str, Any]:
-    """What each seat has is a list, and what each word has is an object."""
+def _by_name(families: Places, read: Callable[[int], Any]) -> dict[str, Any]:
     data = {}
-    for name, family in families.items():
-        values = {key: read(place) for key, place in family.members(players).items()}
-        data[name] = (
-            [*values.values()]
-            if family.declared.each_seat
-            else values
-            if family.keys
-            else values[None]
-        )
+    for name, place in families.items():
+        if isinstance(place, int):
+            data[name] = read(place)
+        elif isinstance(place, list):
+            data[name] = list(map(read, place))
+        else:
+            data[name] = {key: read(it) for key, it in place.items()}
     return data

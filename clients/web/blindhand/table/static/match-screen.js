@@ -117,13 +117,15 @@ export async function showMatch(screen, game, info, saved) {
         actions: [dealing(series ? "Deal again" : "Play again", series?.hands), back, record],
       };
     }
-    const cause = played.at(-1)?.events?.find(({ code }) => code === "stopped")?.text;
+    const told = (wanted) => played.at(-1)?.events?.find(({ code }) => code === wanted)?.text;
+    const cause = told("stopped");
     const points = scores.map((score) => tallied(game, score));
     const next =
       series?.isOver === false ? dealing("Next hand", series.hands) : dealing("Play again");
     const text = series?.isOver
       ? outcome(series.leaders, names, "the match", game.teams)
-      : outcome(winners, names, series ? "the hand" : "", game.teams);
+      : (winners.length === 0 && told("game_over")) ||
+        outcome(winners, names, series ? "the hand" : "", game.teams);
     const actions = [resultList(scores, winners, names, points), next, record];
     return { text: [cause && `${cause} `, text], actions };
   }
