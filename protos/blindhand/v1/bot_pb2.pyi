@@ -500,7 +500,9 @@ class HintResponse(_message.Message):
     """The same for the deck."""
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
-        """Best first. The first is what ChooseMove answers for the same seed and playouts."""
+        """Best first. The first is what ChooseMove answers for the same seed and playouts, unless
+        in an unfitted game another move then proves to win more.
+        """
 
     @_builtins.property
     def stats(self) -> Global___SearchStats:
@@ -602,7 +604,8 @@ class Candidate(_message.Message):
     win_chance: _builtins.float
     """The expected share of the win, if everyone plays on as the bot would. With few playouts
     it is drawn toward the chances of the moves ranked around it. Unset, with its interval, for
-    a move that was not tried, and in a game that defines no win.
+    a move that was not tried, in a game that defines no win, and where the playouts give only
+    a floor, as they do early in an unfitted solo or co-operative game.
     """
     win_chance_low: _builtins.float
     """The lower end of its 95% interval, which covers sampling error only."""

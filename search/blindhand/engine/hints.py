@@ -15,7 +15,14 @@ from blindhand.engine.analysis import (
 from blindhand.engine.call import Call
 from blindhand.engine.candidates import write_candidates
 from blindhand.engine.catalog import Catalog
-from blindhand.engine.move_ranking import UNTRIED, RankedMove, Trial, rank_measured, rank_moves
+from blindhand.engine.move_ranking import (
+    UNTRIED,
+    RankedMove,
+    Trial,
+    overruling,
+    rank_measured,
+    rank_moves,
+)
 from blindhand.engine.seat_context import read_context
 from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
 from blindhand.games.parts.logs import LogBelief
@@ -171,8 +178,8 @@ class _Survey:
         survey = self._analysis.survey(measured, budget)
         survey.run(self._stop)
         self.playouts += survey.playouts
-        trials = {move: Trial.read(survey, move, moves[0]) for move in measured}
-        return rank_measured(trials, moves[0], rest)
+        best = overruling({it: Trial.read(survey, it, moves[0]) for it in measured}, moves[0])
+        return rank_measured({it: Trial.read(survey, it, best) for it in measured}, best, rest)
 
     def _run(self, moves: Sequence[int], rounds: int) -> GuidedSearch:
         """Each thread plays whole rounds."""

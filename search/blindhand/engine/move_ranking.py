@@ -95,29 +95,50 @@ def interval(win: Estimate) -> tuple[float, float]:
     return max(0.0, min(centre - margin, win.mean)), min(1.0, max(centre + margin, win.mean))
 
 
+def overruling(trials: dict[int, Trial], chosen: int) -> int:
+    """Gives the search's choice, unless fresh playouts show that a better one surely wins more."""
+    _, most = interval(trials[chosen].win)
+    better = [it for it in trials if interval(trials[it].win)[0] > most]
+    return max([chosen, *better], key=lambda move: trials[move].reward_gap.mean)
+
+
 def rank_measured(
     trials: dict[int, Trial], best: int, rest: Sequence[int] = ()
 ) -> list[RankedMove]:
     """Ranks moves that were all played equally often, by their own figures. The rest come last."""
     merits = {move: _merit(trial, 0) for move, trial in trials.items()}
     order = sorted(trials, key=lambda move: (move != best, -merits[move].mean))
-    ranking = []
+    ranking, chances = [], _in_order({move: trials[move].win for move in order})
     for move, rank in zip(order, _ranks([merits[move] for move in order]), strict=True):
         win, score = trials[move].win, trials[move].score
         ranking.append(
             RankedMove(
                 move,
                 rank,
-                win.mean if win.playouts else None,
+                chances.get(move),
                 *interval(win),
                 score.mean if score.playouts else None,
                 score.playouts,
-                is_rough=win.playouts < _ENOUGH_PLAYOUTS or win.mean > trials[best].win.mean,
+                is_rough=win.playouts < _ENOUGH_PLAYOUTS or chances[move] > chances.get(best, 1),
             )
         )
     return ranking + [
         RankedMove(move, ranking[-1].rank, None, 0, 1, None, 0, True) for move in rest
     ]
+
+
+def _in_order(wins: dict[int, Estimate]) -> dict[int, float]:
+    """Gives the chances that can be stated. They fall with the order, if their intervals allow."""
+    stated = {move: win for move, win in wins.items() if win.playouts}
+    pooled = _never_rising([it.mean for it in stated.values()], [1] * len(stated))
+    spans, chances = [interval(it) for it in stated.values()], {}
+    for place, (move, chance) in enumerate(zip(stated, pooled, strict=True)):
+        floor, ceiling = max(spans[place:])[0], min(high for _, high in spans[: place + 1])
+        if floor <= ceiling:
+            chances[move] = min(max(chance, floor), ceiling)
+        else:  # the moves go by points, and one that scores less wins more
+            chances[move] = stated[move].mean
+    return chances
 
 
 def rank_moves(

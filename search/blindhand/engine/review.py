@@ -127,7 +127,8 @@ class _Reviewer:
             self._run(duel, if_late)
             loss = Loss.from_gap(duel.win_gap(best, move))
             points = Loss.from_gap(duel.score_gap(best, move), _POINTS_SPREAD)
-            at_stake = duel.reward_gap if played.game.for_points else duel.win_gap
+            is_for_points = played.game.for_points or not duel.win_chance(best).playouts
+            at_stake = duel.reward_gap if is_for_points else duel.win_gap
             verdict.grade = Loss.from_gap(at_stake(best, move)).grade()
             ranked = _ranked(duel, move)._replace(rank=2 if loss.mean > loss.margin else 1)
             if loss.mean > 0 or points.mean > points.margin:

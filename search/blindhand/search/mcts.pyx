@@ -25,6 +25,7 @@ cdef class Mcts(Worker):
 
     cdef Settings settings
     cdef readonly RootSelection root
+    cdef readonly bint is_contested  # in some playout, the seats did not all win or lose alike
     cdef Rng round_rng  # the common random numbers of this round
     cdef uint64_t key  # of the node for the world as it stands
 
@@ -143,12 +144,14 @@ cdef class Mcts(Worker):
         return best
 
     cdef void back_up(self, const Outcome* outcome) noexcept nogil:
-        cdef int seat = self.sampler.seat
+        cdef int other, seat = self.sampler.seat
         cdef Result result
         result.of[<int>Quantity.REWARD] = outcome.rewards[seat]
         result.of[<int>Quantity.WIN] = outcome.wins[seat]
         result.of[<int>Quantity.SCORE] = outcome.scores[seat]
         result.of[<int>Quantity.MARGIN] = margin_of(outcome, seat, self.rules.players)
         result.of[<int>Quantity.LENGTH] = outcome.length
+        for other in range(self.rules.players):
+            self.is_contested |= outcome.wins[other] != outcome.wins[seat]
         self.tree.back_up_means(outcome.rewards)
         self.root.record(&result)

@@ -19,6 +19,9 @@ REPLICAS = 6
 _T_FOR_Z = 2.571 / 1.96  # Student's 95% point for that many, as a multiple of the normal one
 _WARM_UP = 1 / 3  # of the budget: these playouts only teach
 _MOST_CAPPED = 0.02  # of the playouts
+_PLAYED_WELL = 6  # moves, which are few enough for a survey to learn
+_NEAR_CERTAIN = 0.95
+_NO_CHANCE = Estimate(0, math.inf, 0)
 
 
 class ReplicatedSurvey(GuidedSearch):
@@ -46,13 +49,22 @@ class ReplicatedSurvey(GuidedSearch):
         """It has no playouts if they do not show who wins.
 
         They may have been cut short. Or the seats may all have tied in every one, as they do in a
-        solo or co-operative game that defines no win.
+        solo or co-operative game that defines no win. Or they may give only a floor.
         """
         counts, totals, squares = self._root.tallies()[:, Quantity.WIN].sum(axis=0)
         all_tied = totals == counts / 2 and squares == counts / 4
         if all_tied or self.capped_playouts > _MOST_CAPPED * self.playouts:
-            return Estimate(0, math.inf, 0)
-        return super().win_chance(move)
+            return _NO_CHANCE
+        chance = super().win_chance(move)
+        return _NO_CHANCE if self._is_a_floor(move, chance) else chance
+
+    def _is_a_floor(self, move: int | Line, chance: Estimate) -> bool:
+        """The bot searches each later move, and so plays far better than a long playout does.
+
+        Where it has rivals, theirs are as weak. Where it has none, nothing makes up for it.
+        """
+        is_alone = not any(replica.is_contested for replica in self._threads)
+        return is_alone and chance.mean < _NEAR_CERTAIN and self.length(move).mean > _PLAYED_WELL
 
     def _thread_count(self, model: Model) -> int:
         return REPLICAS
