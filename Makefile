@@ -8,7 +8,7 @@ RELEASED := $(shell sed -n 's/^Released commit: `\([0-9a-f]*\)`.*/\1/p' DEVELOPE
 RELEASE ?= build/release-$(RELEASED)
 
 .PHONY: serve test fuzz calibrate right-answers agree logs lint format protos build clean
-.PHONY: test-benchmarks test-frontends screenshot release serve-release bench
+.PHONY: test-benchmarks test-frontends screenshot release serve-release bench bench-interfaces
 .PHONY: wheel test-wheel test-image test-languages lint-recipes
 
 serve: build
@@ -38,6 +38,12 @@ serve-release: release
 
 bench: build .venv/has-test release
 	$(BIN)/blindhand bench --release $(RELEASE) $(ARGS)
+
+USERS_GAMES := --game crazy-eights --game tests/frontends/orchard.py
+bench-interfaces: build .venv/has-frontends clients/js/node_modules/.package-lock.json release
+	@cd clients/js && npm run --silent build
+	@$(BIN)/blindhand bench --interfaces --release $(RELEASE) $(USERS_GAMES) $(ARGS)
+	@$(BIN)/python -m tests.frontends.timing
 
 # Needs clang. RUNS inputs are shared out as in tests/fuzz/shares.py; TARGETS picks some of those.
 RUNS ?= 2000000

@@ -12,9 +12,8 @@ import zlib
 from blindhand.bench import traffic
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.client import Client, FailedPreconditionError, InvalidArgumentError
-from blindhand.core.messages import from_tree
 from blindhand.core.status import GameError, to_status
-from blindhand.custom import blame, read_data
+from blindhand.custom import blame
 from blindhand.engine.call import Call
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
@@ -59,7 +58,7 @@ def seeds(game_id, turns=4):
     if hasattr(getattr(view, game.field), "log"):
         samples += _house_rules_and_slips(game, turns)
     if isinstance(game, AdaptedCardGame):
-        samples += _hosts_histories(game, played, turns)
+        samples += _hosts_histories(played, turns)
     if isinstance(game, ComponentGame):
         components = getattr(game.describe().components[0], game.field)
         samples.append(traffic.Sample("Components", components))
@@ -97,15 +96,11 @@ def _house_rules_and_slips(game, tables):
             yield traffic.Sample("ChooseMove", slipped)
 
 
-def _hosts_histories(game, played, turns):
+def _hosts_histories(played, turns):
     """A card game's third form, beside the states and views that every game has."""
     for turn in played[:: len(played) // turns + 1]:
-        view = turn.view().custom
-        data = read_data(turn.view())
-        table = {"game": game.id, "players": view.players, "seat": view.seat}
-        custom = table | {"options": data["options"], "history": data["history"]}
-        asked = {"state": {"custom": custom}, "limits": {"playouts": 2}}
-        yield traffic.Sample("ChooseMove", from_tree(asked, bot_pb2.ChooseMoveRequest))
+        asked = {"state": traffic.as_history(turn.view()), "limits": {"playouts": 2}}
+        yield traffic.Sample("ChooseMove", bot_pb2.ChooseMoveRequest(**asked))
 
 
 def _turns_so_far(game, played):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from blindhand.bench import load, traffic
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
+from blindhand.cards.game import AdaptedCardGame
 from blindhand.client import Client
 from blindhand.games.game import Game
 
@@ -19,13 +20,17 @@ def measure(server: ServerProcess, game: Game, seconds: float) -> Iterator[Row]:
     with Client(server.grpc, retries=0) as remote:
         for players in sorted(tables):
             views = [traffic.late_view(game, players, seed) for seed in deals]
-            move_ms, empty_ms = load.time_one_playout(server, remote, views, seconds)
-            yield Row.beside(
-                game.id,
-                players,
-                "one_playout_call",
-                1000 / move_ms,
-                peer="an empty gRPC call",
-                peer_per_second=1000 / empty_ms,
-                is_cost=True,
-            )
+            forms = {"one_playout_call": views}
+            if isinstance(game, AdaptedCardGame):
+                forms["one_playout_call_from_history"] = [*map(traffic.as_history, views)]
+            for kind, states in forms.items():
+                move_ms, empty_ms = load.time_one_playout(server, remote, states, seconds)
+                yield Row.beside(
+                    game.id,
+                    players,
+                    kind,
+                    1000 / move_ms,
+                    peer="an empty gRPC call",
+                    peer_per_second=1000 / empty_ms,
+                    is_cost=True,
+                )

@@ -22,6 +22,9 @@ class Row(Struct, kw_only=True, omit_defaults=True):
     full_tree_mb: float | None = None
     """How much a process grew while the tree filled to its cap."""
 
+    server_mb: int | None = None
+    """What a server and its workers hold, with the pages that they share counted once."""
+
     @classmethod
     def beside(
         cls,

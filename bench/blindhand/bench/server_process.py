@@ -1,6 +1,7 @@
 """A real `blindhand serve` on free loopback ports, for benchmarks and tests."""
 
 import contextlib
+import functools
 import http.client
 import json
 import os
@@ -14,22 +15,34 @@ from typing import Any, Self
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+_BYTECODE = functools.cache(lambda: tempfile.TemporaryDirectory(prefix="blindhand-"))
+
+
+def _inherited() -> dict[str, str]:
+    return {name: it for name, it in os.environ.items() if not name.startswith("BLINDHAND_")}
+
+
+def with_bytecode() -> dict[str, str]:
+    """Gives an environment in which Python keeps its bytecode, as an installed package has it."""
+    return _inherited() | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE().name}
+
 
 class ServerProcess:
     """`grpc` and `http` are addresses that a Client takes. No BLINDHAND_ setting is inherited."""
 
-    def __init__(self, *flags: object, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, *flags: object, env: Mapping[str, str] | None = None, python: Path | None = None
+    ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="blindhand-")
         self._log = Path(self._folder.name, "log")
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("BLINDHAND_")}
         ports = {"BLINDHAND_GRPC_PORT": "0", "BLINDHAND_HTTP_PORT": "0"}
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "blindhand.cli", "serve", *map(str, flags)],
+                [python or sys.executable, "-m", "blindhand.cli", "serve", *map(str, flags)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env={**inherited, **ports, **(env or {})},
+                env={**_inherited(), **ports, **(env or {})},
                 text=True,
             )
         assert self.process.stdout

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from blindhand.bench import builds, calls, custom_game, environment, speed
+from blindhand.bench import builds, calls, custom_game, environment, footprint, speed
 from blindhand.bench.hints import cost
 from blindhand.bench.rows import Row
 from blindhand.bench.server_process import ServerProcess
 from blindhand.cards.library.served import library
 from blindhand.core.errors import FailedPreconditionError
 from blindhand.core.names import Names
+from blindhand.engine.catalog import Catalog
 from blindhand.games.game import Game
 
 PEERS_GAME = "go-fish"
@@ -34,7 +35,7 @@ class Run:
     """What `--game` was given, for other processes to load too."""
 
     library: Sequence[Game] = ()
-    """These were not asked for, so they are timed only beside OpenSpiel."""
+    """These were not asked for, so they are timed only beside OpenSpiel and in a server."""
 
     def peers_tables(self) -> list[tuple[Game, int]]:
         tables = replace(self, games=[*self.games, *self.library]).tables()
@@ -66,7 +67,7 @@ def _lacks(part: str, run: Run) -> str:
         return "blindhand's `openspiel` extra"
     if part == "environment" and not importlib.util.find_spec("pettingzoo"):
         return "blindhand's `pettingzoo` extra"
-    if part == "release" and not run.release:
+    if part in ("release", "start") and not run.release:
         return "--release"
     return ""
 
@@ -116,8 +117,17 @@ def _hints(run: Run) -> Iterator[Row]:
 
 def _calls(run: Run) -> Iterator[Row]:
     with ServerProcess(*(f"--game={each}" for each in run.loaded)) as server:
-        for game in run.games:
+        for game in (*run.games, *run.library):
             yield from calls.measure(server, game, run.seconds)
+
+
+def _start(run: Run) -> Iterator[Row]:
+    assert run.release
+    yield footprint.start(run.release, Catalog().find(PEERS_GAME), 2, run.seconds)
+
+
+def _memory(run: Run) -> Iterator[Row]:
+    return footprint.memory([*run.games, *run.library], run.loaded, run.seconds)
 
 
 def _release(run: Run) -> Iterator[Row]:
@@ -136,4 +146,6 @@ _PARTS: dict[str, Callable[[Run], Iterable[Row]]] = {
     "call": _calls,
     "hint": _hints,
     "release": _release,
+    "start": _start,
+    "memory": _memory,
 }

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
+from blindhand.core.messages import from_tree
+from blindhand.custom import read_data
 from blindhand.engine.referee import deal
 from blindhand.games.game import Game, Position
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
@@ -58,6 +60,14 @@ def turn_at(turns: list[Turn], share: float) -> Turn:
 
 def late_view(game: Game, players: int, seed: int) -> game_pb2.GameState:
     return turn_at(play(game, players, seed), LATE).view()
+
+
+def as_history(view: game_pb2.GameState) -> game_pb2.GameState:
+    """Gives a card game's view as a host sends it, with only the options and the history."""
+    data, custom = read_data(view), view.custom
+    table = {"game": custom.game, "players": custom.players, "seat": custom.seat}
+    told = {"options": data["options"], "history": data["history"]}
+    return from_tree({"custom": table | told}, game_pb2.GameState)
 
 
 def log_length(state: game_pb2.GameState) -> int:

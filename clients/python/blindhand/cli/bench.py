@@ -44,6 +44,9 @@ def bench(
     service: Annotated[
         bool, typer.Option("--service", help="Time a server's overhead, throughput and overload.")
     ] = False,
+    interfaces: Annotated[
+        bool, typer.Option("--interfaces", help="Time every feature through every interface.")
+    ] = False,
     replace: options.Replace = False,
     as_json: options.Json = False,
 ) -> None:
@@ -55,6 +58,8 @@ def bench(
 
     if service and (only or release or out or compare):
         raise InvalidArgumentError("", "--service prints its own figures alone")
+    if interfaces and (only or out or compare or service or peer):
+        raise InvalidArgumentError("", "--interfaces prints its own figures alone")
     catalog, game = Catalog(loaded or ()), game or (suite.PEERS_GAME if peer else None)
     unasked = [] if game else [it for it in library().values() if it.id not in (loaded or ())]
     games = [catalog.find(game)] if game else [it for it in catalog if it not in unasked]
@@ -69,6 +74,11 @@ def bench(
         for each in games:
             check_players(each, players)
     run = suite.Run(games, players, seconds, release, loaded or (), unasked)
+    if interfaces:
+        from blindhand.cli.bench_interfaces import bench_interfaces
+
+        bench_interfaces(run, as_json)
+        return
     if out:
         check_output(out, "--out", replace=replace)
     stored = _read_stored(compare) if compare else []

@@ -18,7 +18,7 @@ def print_rows(rows: Sequence[Row], stored: Sequence[Row]) -> None:
     ordered = sorted(rows, key=lambda row: (games.index(row.game), row.players))
     for (game, players), group in groupby(ordered, place):
         table = list(group)
-        say(f"{game}, {players} players")
+        say(f"{game}, {players} players" if players else game)
         cells = (
             [*_cells(row), *(_since(row, before.get(row.key)) if stored else ())] for row in table
         )
@@ -56,6 +56,8 @@ def _notes(row: Row, old: Row | None) -> list[str]:
     notes = []
     if row.full_tree_mb is not None:
         notes.append(f"{row.full_tree_mb:.0f} MB with a full tree")
+    if row.server_mb is not None:
+        notes.append(f"the server holds {row.server_mb} MB")
     if row.fingerprint:
         notes.append(f"fingerprint {row.fingerprint}")
         for whose, other in (
