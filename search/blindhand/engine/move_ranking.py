@@ -98,7 +98,8 @@ def interval(win: Estimate) -> tuple[float, float]:
 def overruling(trials: dict[int, Trial], chosen: int) -> int:
     """Gives the search's choice, unless fresh playouts show that a better one surely wins more."""
     _, most = interval(trials[chosen].win)
-    better = [it for it in trials if interval(trials[it].win)[0] > most]
+    weighed = [it for it in trials if trials[it].win.playouts >= _ENOUGH_PLAYOUTS]
+    better = [it for it in weighed if interval(trials[it].win)[0] > most]
     return max([chosen, *better], key=lambda move: trials[move].reward_gap.mean)
 
 
