@@ -139,6 +139,14 @@ def test_a_true_history_needs_only_part_of_the_work_that_is_allowed(name, games)
         assert view.winners() == end.winners()
 
 
+def test_entries_that_do_not_fit_earn_no_work():
+    """Or a long list of them would hold a worker for seconds."""
+    end = random_game(ENGINE.catalog.find("hearts"), 4, seed=1)[-1]
+    entries = end.view(0).entries
+    with pytest.raises(InvalidArgumentError, match=r"history\[[01]\]"):
+        _ = View(end.setup, 0, [*entries, *entries[1:] * 20], work=1).table
+
+
 def test_a_table_that_was_edited_is_refused():
     state = CLIENT.new_game(game="oh-hell", seed="1").state
     state.custom.state.struct_value["numbers"]["bids_made"] = 2

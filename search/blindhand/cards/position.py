@@ -31,7 +31,6 @@ from blindhand.v1 import game_pb2
 _MOVES_IN_AN_ERROR = 12
 # In entries replayed. A history that we wrote ourselves is sure to have a world.
 _WORK_ON_A_HOSTS, _WORK_ON_OUR_OWN = 160_000, 50_000_000
-_WORK_ON_A_PAIR = 4  # of entries, besides: each may take some replays of those before it
 
 
 class CardPosition(ObservablePosition):
@@ -210,9 +209,8 @@ class View(CardPosition):
     @functools.cached_property
     def _witnessed(self) -> tuple[History, Table]:
         history = History(self.setup.machine, self.observer, self.entries, self._turn)
-        work = self._work + _WORK_ON_A_PAIR * len(self.entries) ** 2
         try:
-            return history, find_witness(history, work)
+            return history, find_witness(history, self._work)
         except UnfitError as error:
             raise unfit_entry(self.setup, self.entries, *error.args) from None
 

@@ -39,6 +39,7 @@ cdef int ILLEGAL_MISSES = 1 << 10
 cdef int TRIES_A_WISH = 8
 # Work is counted in entries replayed. The rest is reckoned in those, by the time that it takes.
 cdef int WORK_OF_AN_ATTEMPT = 6, WORK_OF_A_NEW_DEAL = 30, EVENTS_RECORDED = 2, EVENTS_SCANNED = 64
+cdef int REPLAYS_EARNED = 8  # by each entry that fits, so that a long game gets more work
 cdef double FIRST_PATIENCE = 60, PATIENCE_GROWTH = 1.1  # in attempts at one entry, by start
 
 
@@ -117,8 +118,8 @@ cdef class Finder:
     cdef uint8_t* is_listed  # by sight: whether an event has been matched with it
     cdef Cards movers_later, others_later  # the cards that they name, from the newest entry on
     cdef int64_t work  # that is left
-    cdef int furthest  # of the entries that have been given up
-    cdef object error  # its UnfitError
+    cdef int most_fitted  # in any start
+    cdef object error  # the UnfitError of the entry after those
 
     def __init__(self, History history, int64_t work):
         self.work = work
@@ -170,6 +171,9 @@ cdef class Finder:
                 if self.trial.misses <= self.best.misses or not random_below(&self.rng, 32):
                     self.best, self.trial = self.trial, self.best
         self.keep_entry()
+        if history.fitted > self.most_fitted:
+            self.most_fitted = history.fitted
+            self.work += REPLAYS_EARNED * history.fitted
         return True
 
     cdef int make_room(self) except -1:
@@ -201,8 +205,7 @@ cdef class Finder:
         """Once the work is spent, it blames the attempt that came nearest."""
         cdef History history = self.history
         cdef Attempt* best = self.best
-        if history.fitted >= self.furthest:
-            self.furthest = history.fitted
+        if history.fitted == self.most_fitted:
             self.error = UnfitError(history.fitted, max(best.flaw, 0), best.detail)
             if best.flaw < 0:  # the rules themselves failed
                 history.replay(&best.script, self.world, &self.rng)
