@@ -81,13 +81,13 @@ def test_one_denial_weighs_less_than_a_card_seen_to_be_taken():
 def test_a_second_denial_is_believed_so_that_the_bot_does_not_ask_for_ever():
     log = [*TAKEN, "2 misses 1 a2", "0 misses 1 a2", "1 misses 0 b3", "2 misses 0 c3"]
     answer = hint(three_seats(*log, sizes=(5, 3)))
-    assert chance(answer, "a2", 1) == 0
+    assert chance(answer, "a2", 1) == UNLIKELY
     assert ("card_lost", 0) in warnings(answer)
 
 
 def test_a_denial_is_believed_at_once_if_the_counts_show_a_missed_hit():
     log = [*TAKEN, "2 misses 0 c3", "0 misses 1 a2", "1 misses 0 b3", "2 misses 0 c4"]
-    assert chance(hint(three_seats(*log, sizes=(4, 4))), "a2", 2) == 1
+    assert chance(hint(three_seats(*log, sizes=(4, 4))), "a2", 2) == LIKELY
 
 
 def test_a_card_gained_unseen_is_bound_by_what_its_holder_has_denied_since_its_turn():
@@ -350,3 +350,39 @@ def test_a_seat_that_the_turn_skips_after_a_gap_is_not_asked():
     answer = hint(without_counts(QUARTETS, message))
     assert answer.hand_sizes[2] == 0
     assert 2 not in [each.move.quartets.target for each in answer.candidates]
+
+
+@each_game
+def test_nothing_false_is_called_certain_when_a_log_silently_lacks_an_event(game):
+    rng, certain = random.Random(7), 0
+    for seed in range(12 * DEPTH):
+        truth = rng.choice(game_under(game, 3 + seed % 2, {}, seed, deck={})[20:-1])
+        view, events = truth.view(truth.to_move), list(events_in(truth.state.log))
+        hits = [index for index, event in enumerate(events) if event.kind == Kind.HIT]
+        for missed in *hits[-3:], rng.randrange(len(events)):
+            log = packed(events[:missed] + events[missed + 1 :])
+            for belief in hint(changed(view, log=log).encode(), limits={"playouts": 1}).belief:
+                face = view.state.setup.faces.exact[belief.card]
+                for seat, odds in enumerate(belief.by_rules.hands):
+                    if seat != view.seat and odds in (0, 1):
+                        certain += 1
+                        assert (face in truth.state.hands[seat]) == odds
+    assert certain
+
+
+@pytest.mark.parametrize("in_its_place", [[], [GAP]])
+@each_game
+def test_the_draw_after_a_miss_is_counted_though_the_log_lacks_it(game, in_its_place):
+    """Or the card goes to another seat, which is then asked when its hand is empty."""
+    truth = game_under(game, 4, {}, 2, deck={})[25]
+    view, events = truth.view(truth.to_move), list(events_in(truth.state.log))
+    draws = [
+        index
+        for index, event in enumerate(events[:-1])
+        if event.kind == Kind.DRAW and events[index - 1].kind == Kind.MISS
+    ]
+    assert len(draws) > 4
+    for missed in draws:
+        log = packed([*events[:missed], *in_its_place, *events[missed + 1 :]])
+        answer = hint(without_counts(game, changed(view, log=log).encode()), limits={"playouts": 1})
+        assert tuple(answer.hand_sizes) == truth.state.hand_sizes

@@ -87,7 +87,7 @@ class AskingBelief(AdvisingBelief, LogBelief):
         # The latest events count too, since a frontend's tail may be of a fixed length.
         latest = bytes(self.state.hand_sizes) + self.state.log[-8 * EVENT_SIZE :]
         self.salt = zlib.crc32(latest, len(self.state.log)) % 2**20
-        self._level = level
+        self._level, self._is_lenient = level, lenient_log
         self.bot = shipped_bots(self.weights_package)[view.players]
 
     @property
@@ -218,7 +218,8 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     def adviser(self, options: AdviceOptions) -> Adviser:
         whole = self._adviser_for(self.reading, self.tally, self.memory.chances, options)
-        if (lapses := find_lapses(self.reading, [*self.view.faults, *self.reading.faults])) is None:
+        faults = [*self.view.faults, *self.reading.faults]
+        if (lapses := find_lapses(self.reading, faults, is_lenient=self._is_lenient)) is None:
             return whole
         tail = repair(self.state, lapses.end)
         sampler, memory = tail.sampler(), SeatMemory(tail, self.seat, self.bot.policy)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from blindhand.games.asking.logs.faults import Fault
 from blindhand.games.asking.logs.log import after_last_gap, events_in
 from blindhand.games.asking.logs.reading import Reading
+from blindhand.games.asking.logs.zone_sizes import sizes_by_log
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind, Waiver
 from blindhand.games.asking.rules.state import Setup
 from blindhand.games.parts.advice import Adviser, fact, whereabouts
@@ -20,6 +21,8 @@ _DOUBT_A_LAPSE = 0.08  # the weight that each one takes from all that went befor
 _MOST_DOUBT = 0.4
 _UNLESS_MOVED = {"sure_hit": ("likely_hit", "succeed"), "sure_miss": ("likely_miss", "miss")}
 _PROOFS_BY_SIZES = ("only_card", "only_holder", "only_holder_of_rank", "hand_known", "rank_known")
+# These faults are met where the log goes wrong. Any other may come of a slip at any later time.
+_FAULTS_AT_THE_SLIP = ("unreadable_event", "out_of_turn", "missing_draw", "extra_draw", "late_lay")
 
 
 class Lapses(NamedTuple):
@@ -32,12 +35,14 @@ class Lapses(NamedTuple):
     has_guessed_sizes: bool
 
 
-def find_lapses(reading: Reading, faults: Sequence[Fault]) -> Lapses | None:
+def find_lapses(reading: Reading, faults: Sequence[Fault], *, is_lenient: bool) -> Lapses | None:
     """Finds the gaps, unheard hits and faults of a log, if it has any."""
     setup, log = reading.state.setup, reading.state.log
     length = len(log) // EVENT_SIZE
     faults = [each for each in faults if each.code != "undeclared_rules"]
     end = after_last_gap(log, or_unheard_hit=True)
+    if is_lenient and not faults and not end and _may_lack_a_hit(reading):
+        return Lapses(length, [_DOUBT_A_LAPSE] * len(setup.faces), has_guessed_sizes=False)
     counts = [int(bool(faults))] * len(setup.faces)  # one slip often makes several faults
     for event in events_in(log[: end * EVENT_SIZE]):
         if event.kind == Kind.GAP or (event.waived and event.cards):
@@ -48,9 +53,28 @@ def find_lapses(reading: Reading, faults: Sequence[Fault]) -> Lapses | None:
     if not any(counts):
         return None
     slips = [each for each in faults if each.code != "sizes_guessed"]
-    end = max([end, *(length if each.event is None else each.event + 1 for each in slips)])
+    end = max([end, *(_end_of_doubt(each, length) for each in slips)]) or length
     doubts = [min(count * _DOUBT_A_LAPSE, _MOST_DOUBT) for count in counts]
     return Lapses(end, doubts, has_guessed_sizes=len(slips) < len(faults))
+
+
+def _end_of_doubt(fault: Fault, length: int) -> int:
+    if fault.event is None or fault.code not in _FAULTS_AT_THE_SLIP:
+        return length
+    return fault.event + 1
+
+
+def _may_lack_a_hit(reading: Reading) -> bool:
+    """A whole log less one hit can still be true, as the tail of a game whose first ask hit.
+
+    It then starts from the deal, but for some cards that have gone from one hand to another.
+    """
+    state = reading.state
+    if not state.log:
+        return False
+    by_log = sizes_by_log(state.log, state.setup, len(state.hands), 0)
+    errors = [size - due for size, due in zip(state.hand_sizes, by_log, strict=False)]
+    return sum(errors) == 0 and by_log[-1] == state.deck_size and sum(map(bool, errors)) == 2
 
 
 class HedgedAdviser(Adviser):

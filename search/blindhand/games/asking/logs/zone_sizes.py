@@ -1,15 +1,17 @@
 """This module works out the sizes of the hands and the deck that a state leaves to its log."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from operator import add
 
 from blindhand.games.asking.logs.card_tracking import CardTracker
-from blindhand.games.asking.logs.log import events_in
+from blindhand.games.asking.logs.log import Event, events_in
 from blindhand.games.asking.logs.log_repair import EVENTS_MENDED
 from blindhand.games.asking.logs.log_scan import first_asker, net_gains
 from blindhand.games.asking.rules.events import EVENT_SIZE, Kind
 from blindhand.games.asking.rules.state import Setup, State
+
+_DRAWS = Kind.DRAW, Kind.CATCH
 
 
 def sizes_by_log(log: bytes, setup: Setup, players: int, to_move: int) -> list[int]:
@@ -42,6 +44,8 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     starter = first_asker(state.log, mover or 0)
     before = sizes_by_log(state.log[: first * EVENT_SIZE], setup, players, starter)
     sizes = [max(0, size + gain) for size, gain in zip(before, tracker.net_gains(), strict=True)]
+    for seat in _owed_draws([event for _, event in events], sizes[-1]):
+        sizes[seat], sizes[-1] = sizes[seat] + 1, sizes[-1] - 1
     least = [*map(tracker.held_by, range(players)), 0]
     has_cards = [
         bool(sizes[-1] and setup.rules.refill_at_once and setup.rules.refill_size)
@@ -72,6 +76,15 @@ def estimate_sizes(state: State, given: Sequence[int | None], mover: int | None)
     if rivals and sizes[-1] and not any(sizes[seat] for seat in range(players) if seat != mover):
         sizes[rivals[0]], sizes[-1] = 1, sizes[-1] - 1
     return sizes
+
+
+def _owed_draws(events: Sequence[Event], cards_left: int) -> list[int]:
+    """Returns the seats whose miss has no draw after it, as far as the log leaves cards to draw."""
+    return [
+        miss.seat
+        for miss, then in pairwise(events)
+        if miss.kind == Kind.MISS and (then.kind not in _DRAWS or then.seat != miss.seat)
+    ][:cards_left]
 
 
 def sizes_near(sizes: Sequence[int], zones: Sequence[int]) -> Iterator[Sequence[int]]:
