@@ -20,8 +20,9 @@ from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import pack
 from blindhand.search.limits import StopFlag
 from blindhand.search.search import Budget, GuidedSearch
+from blindhand.v1 import bot_pb2
 from tests.asking.hosts import DEPTH, GAMES, GO_FISH, QUARTETS, deck_of, game_under, random_rules
-from tests.playing import new_game, spread_over
+from tests.playing import ENGINE, new_game, spread_over
 
 each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.id)
 
@@ -159,6 +160,15 @@ def test_the_read_of_deals_picks_out_the_true_one(game, players):
         lessons.add(setup, table, deck, moves, rng)
     assert len(lessons.told) > 140
     assert fmean(lessons.told) > 0.3  # nats; with no read it is 0
+
+
+@each_game
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_first_hint_states_about_a_fair_share_though_the_rivals_may_be_weak(game, players):
+    views = [new_game(game, players, seed).view(0).encode() for seed in range(24)]
+    requests = [bot_pb2.HintRequest(state=it, seed=1, limits={"playouts": 100}) for it in views]
+    stated = fmean(ENGINE.hint(request).candidates[0].win_chance for request in requests)
+    assert stated == pytest.approx(1 / players, abs=0.04)
 
 
 def test_a_short_fit_repeats_from_its_seed_and_gains():

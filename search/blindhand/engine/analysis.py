@@ -10,6 +10,7 @@ from blindhand.games.game import Level
 from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.games.parts.turns import Turn, TurnBelief
 from blindhand.search.limits import StopFlag
+from blindhand.search.model import Model
 from blindhand.search.search import Budget, GuidedSearch, Line, Prior
 from blindhand.search.unfitted.halving import new_search
 from blindhand.search.unfitted.replicas import ReplicatedSurvey
@@ -63,7 +64,7 @@ class Analysis:
         self.context = context
         self.adviser = adviser
         self.turns = context.belief if isinstance(context.belief, TurnBelief) else None
-        self._model, self._seed = context.belief.model, context.search_seed
+        self._model, self._seed = _for_figures(context.belief.model), context.search_seed
         self.prior = context.belief.prior(context.moves, self._seed, budget, stop)
         if context.following:
             self.prior = _keeping_to(
@@ -103,10 +104,14 @@ class Analysis:
     def survey(self, moves: Sequence[int], budget: Budget, *, quick: bool = False) -> GuidedSearch:
         """Plays each move equally often, on worlds that had no say in which one is the best."""
         belief = self.turns.fast_belief if quick and self.turns else self.context.belief
-        model, prior = belief.model, self.prior.restricted_to(moves)
+        model, prior = _for_figures(belief.model), self.prior.restricted_to(moves)
         if self.learns:
             return ReplicatedSurvey(model, prior, self._seed ^ _SECOND_LOOK, budget)
         return GuidedSearch(model, prior, self._seed ^ _SECOND_LOOK, budget, survey=True)
+
+
+def _for_figures(model: Model) -> Model:
+    return model._replace(evaluator=model.evaluator.for_figures())
 
 
 def _keeping_to(plan: Line, prior: Prior, margin: float) -> Prior:

@@ -6,6 +6,10 @@ cdef class Evaluator:
         """Gives one that spends no more care on the searching seat than on the others."""
         return self
 
+    def for_figures(self):
+        """Gives one with the same rewards, whose wins and scores are those among equal players."""
+        return self
+
     cdef int start(self, void* scratch) except -1 nogil:
         return 0
 

@@ -9,6 +9,7 @@ from blindhand.games.asking.ai.policy cimport (
     CARELESS,
     MAX_CHOICES,
     NO_MOVE,
+    SKILLED,
     Choices,
     Policy,
     Style,
@@ -113,13 +114,20 @@ cdef class AskingEvaluator(Evaluator):
     cdef SeatMemory memory
     cdef Style style  # of the root's prior
     cdef int horizon
+    cdef bint is_for_figures
 
     def __init__(
         self, Policy policy not None, Value value not None, SeatMemory memory not None, style,
-        int horizon,
+        int horizon, bint is_for_figures=False,
     ):
         self.policy, self.value, self.memory = policy, value, memory
         self.style, self.horizon, self.scratch_size = style._asdict(), horizon, sizeof(Scratch)
+        self.is_for_figures = is_for_figures
+
+    def for_figures(self):
+        """The rewards count on rivals' mistakes, but the chances that a hint states do not."""
+        style = styles.Style(**self.style)
+        return AskingEvaluator(self.policy, self.value, self.memory, style, self.horizon, True)
 
     cdef int prior(
         self, void* scratch, const void* world, const Move* moves, int count, float* logits
@@ -208,19 +216,26 @@ cdef class AskingEvaluator(Evaluator):
         cdef World* world = <World*>target
         cdef Forecast* forecast = &(<Scratch*>scratch).forecast
         cdef Journal journal
-        cdef int seat
         while self.goes_on(world):
             play_ask(world, self.choose(world, <Choices*>scratch), &journal)
         self.take_sure_books(world)
         if world.table.to_move == GAME_OVER:
             score_table(&world.table, outcome)
             return True
+        self.foretell(world, forecast, outcome)
+        add_rewards(&world.table, outcome)
+        if self.is_for_figures and make_all_skilled(world):
+            self.foretell(world, forecast, outcome)
+        return True
+
+    cdef void foretell(
+        self, const World* world, Forecast* forecast, Outcome* outcome
+    ) noexcept nogil:
+        cdef int seat
         self.value.forecast_sets(world, forecast)
         self.value.forecast_wins(world, forecast)
         for seat in range(world.table.players):
             outcome.scores[seat], outcome.wins[seat] = forecast.scores[seat], forecast.wins[seat]
-        add_rewards(&world.table, outcome)
-        return True
 
     cdef inline bint goes_on(self, const World* world) noexcept nogil:
         return (
@@ -256,3 +271,13 @@ cdef class AskingEvaluator(Evaluator):
             if move == NO_MOVE:
                 return
             play_ask(world, move, &journal)
+
+
+cdef inline bint make_all_skilled(World* world) noexcept nogil:
+    """Returns whether any seat was not."""
+    cdef int seat
+    cdef bint has_changed = False
+    for seat in range(world.table.players):
+        has_changed |= world.styles[seat].player_type != SKILLED
+        world.styles[seat].player_type = SKILLED
+    return has_changed
