@@ -46,7 +46,12 @@ def _finish(context: SeatContext, search: Search, stop: StopFlag) -> Choice:
 
 
 def _guided(context: SeatContext, budget: Budget, stop: StopFlag) -> Choice:
-    search = start_search(context, budget, stop)
+    belief, seed = context.belief, context.search_seed
+    prior = belief.prior(context.moves, seed, budget, stop)
+    if len(prior.lines) == 1 and not prior.cut_by:  # the model is then not worth making
+        [line] = prior.lines
+        return Choice(prior.plans.get(line, line))
+    search = new_search(belief.model, prior, seed, budget)
     if search.has_choice:
         return _finish(context, search, stop)
     return Choice(search.line(search.best_move()), None, search.prior.cut_by, search.untried_moves)

@@ -8,7 +8,8 @@ import zlib
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, repeat, takewhile
+from operator import itemgetter, neg
 from typing import ClassVar
 
 from blindhand.games.asking.ai.deal_likelihood import DealLikelihood
@@ -39,13 +40,14 @@ from blindhand.v1 import bot_pb2
 _ASKS = {Kind.HIT, Kind.MISS}
 _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
 _NUDGE = 1e-3  # in logits: it settles a tie, and no more
+_OUT_OF_THE_RACE = 50  # logits behind the best, as every other move is when one is forced
 _EARLY_ENDING_WIDTH = 8
 _LOGITS_A_HIT = 30
 _PROGRESS = {Kind.DRAW, Kind.CATCH, Kind.LAY}
 
 
 def _best_first(logits: dict[int, float]) -> dict[int, float]:
-    return dict(sorted(logits.items(), key=lambda each: -each[1]))
+    return dict(sorted(logits.items(), key=itemgetter(1), reverse=True))
 
 
 class AskingBelief(AdvisingBelief, LogBelief):
@@ -143,8 +145,9 @@ class AskingBelief(AdvisingBelief, LogBelief):
             if self.faces_plain_rivals or (self._ends_early and not self.counts_cards):
                 raced = self._compressed(logits)
         raced = self._without_repeats(raced)
-        firsts = (next(alike) for _, alike in groupby(raced, raced.__getitem__))
-        lines: dict[Line, float] = {(move,): raced[move] for move in firsts}
+        lowest = max(raced.values()) - _OUT_OF_THE_RACE
+        alike = takewhile(lambda group: group[0] > lowest, groupby(raced, raced.__getitem__))
+        lines: dict[Line, float] = {(next(group),): logit for logit, group in alike}
         return Prior(self._with_sequels(logits), lines)
 
     def policy_move(self, moves: Sequence[int], seed: int) -> int:
@@ -153,8 +156,10 @@ class AskingBelief(AdvisingBelief, LogBelief):
     def _logits(self, moves: Sequence[int], seed: int) -> dict[int, float]:
         """Rates the moves, best first. Chance orders alike moves, or asking for a set's second card
         would give away its first."""
-        rated = zip(moves, self._evaluator.logits(moves, seed % 2**64), strict=True)
-        return dict(sorted(rated, key=lambda each: (-each[1], hash((seed, each[0])))))
+        logits = self._evaluator.logits(moves, seed % 2**64)
+        lots = map(hash, zip(repeat(seed), moves))
+        rated = sorted(zip(map(neg, logits), lots, moves, logits, strict=True))
+        return {move: logit for _, _, move, logit in rated}
 
     def _without_repeats(self, logits: dict[int, float]) -> dict[int, float]:
         """With one ask a turn, the seats can take the same cards from each other for ever.
@@ -210,11 +215,13 @@ class AskingBelief(AdvisingBelief, LogBelief):
         if setup.rules.one_ask_per_turn or self._hit_chance(best) <= 1 - _DOUBT:
             return logits
 
-        def set_of(move: int) -> int:
-            return setup.set_of(setup.split_move(move)[1])
-
-        sure = (move for move in logits if self._hit_chance(move) > 1 - _DOUBT)
-        return _best_first(logits | {move: top for move in sure if set_of(move) == set_of(best)})
+        sure = [
+            setup.ask_move(target, face)
+            for face in setup.faces_of(setup.set_of(setup.split_move(best)[1]))
+            for target, chances in enumerate(self.memory.chances)
+            if chances[face] > 1 - _DOUBT
+        ]
+        return _best_first(logits | {move: top for move in sure if move in logits})
 
     def adviser(self, options: AdviceOptions) -> Adviser:
         whole = self._adviser_for(self.reading, self.tally, self.memory.chances, options)
