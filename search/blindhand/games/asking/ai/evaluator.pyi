@@ -16,6 +16,12 @@ class GuidedSampler(AskingSampler):
 
 class AskingEvaluator(Evaluator):
     def __init__(
-        self, policy: Policy, value: Value, memory: SeatMemory, style: Style, horizon: int, is_for_figures: bool = False
+        self,
+        policy: Policy,
+        value: Value,
+        memory: SeatMemory,
+        style: Style,
+        horizon: int,
+        is_for_figures: bool = False,
     ) -> None: ...
     def logits(self, moves: Sequence[int], seed: int) -> list[float]: ...
