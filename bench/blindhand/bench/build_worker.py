@@ -9,7 +9,7 @@ import functools
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from blindhand.bench.workloads import Opening
 from blindhand.engine.engine import Engine
@@ -24,6 +24,11 @@ def _repeat(call: Callable[[], object], seconds: float) -> int:
         call()
         calls += 1
     return calls
+
+
+def _default_moves(views: Sequence[game_pb2.GameState], seconds: float) -> int:
+    requests = [bot_pb2.ChooseMoveRequest(state=view, seed=0) for view in views]
+    return len(views) * _repeat(lambda: list(map(_ENGINE.choose_move, requests)), seconds)
 
 
 def _late_search(view: game_pb2.GameState, seconds: float) -> int:
@@ -43,7 +48,13 @@ def _late_hint(view: game_pb2.GameState, seconds: float) -> int:
 
 
 def carry_out(
-    kind: str, game: str, players: int, number: int = 0, view: str = "", seconds: float = 0
+    kind: str,
+    game: str,
+    players: int,
+    number: int = 0,
+    late: str = "",
+    spread: Sequence[str] = (),
+    seconds: float = 0,
 ) -> object:
     """A kind of work gives how much got done, and the processor time that it took."""
     if kind == "has_table":
@@ -51,14 +62,15 @@ def carry_out(
     opening = Opening(_ENGINE.catalog.find(game), players, number)
     if kind == "fingerprint":
         return opening.fingerprint()
-    late = game_pb2.GameState.FromString(base64.b64decode(view))
+    view, *views = (game_pb2.GameState.FromString(base64.b64decode(it)) for it in (late, *spread))
     kinds: dict[str, Callable[[float], int]] = {
         "random_playout": opening.random_playouts,
         "plain_search": opening.plain_search,
         "search": opening.served_search,
-        "late_plain_search": functools.partial(_late_search, late),
-        "late_move": functools.partial(_late_move, late),
-        "late_hint": functools.partial(_late_hint, late),
+        "default_move": functools.partial(_default_moves, views),
+        "late_plain_search": functools.partial(_late_search, view),
+        "late_move": functools.partial(_late_move, view),
+        "late_hint": functools.partial(_late_hint, view),
     }
     began = time.process_time()
     done = kinds[kind](seconds)

@@ -14,9 +14,13 @@ from blindhand.bench.rows import Row
 from blindhand.core.errors import FailedPreconditionError, InvalidArgumentError
 from blindhand.games.game import Game
 
-KINDS = ("random_playout", "plain_search", "search", "late_plain_search", "late_move", "late_hint")
+KINDS = (
+    *("random_playout", "plain_search", "search", "default_move"),
+    *("late_plain_search", "late_move", "late_hint"),
+)
 
 _DEALS = 8
+_VIEWS_A_DEAL = 4  # for the default move, whose cost depends on the position
 
 
 class Build:
@@ -51,6 +55,10 @@ def python_of(checkout: Path) -> Path:
     return python
 
 
+def _view_at(turns: list[traffic.Turn], share: float) -> str:
+    return base64.b64encode(traffic.turn_at(turns, share).view().SerializeToString()).decode()
+
+
 class Builds:
     def __init__(self, release: Path, loaded: Sequence[str]) -> None:
         self._old = Build(python_of(release), loaded)
@@ -65,8 +73,10 @@ class Builds:
         new, old, which = self._new, self._old, {"game": game.id, "players": players}
         meters = {kind: {new: Meter(), old: Meter()} for kind in KINDS}
         for number in range(_DEALS):
-            late = traffic.late_view(game, players, number).SerializeToString()
-            deal = {**which, "number": number, "view": base64.b64encode(late).decode()}
+            turns = traffic.play(game, players, number)
+            shares = [(it + (number + 1) / _DEALS) / _VIEWS_A_DEAL for it in range(_VIEWS_A_DEAL)]
+            late, *spread = (_view_at(turns, share) for share in (traffic.LATE, *shares))
+            deal = {**which, "number": number, "late": late, "spread": spread}
             for kind, meter in meters.items():
                 if number == 0:  # what a first call imports or caches is not timed
                     for build in (new, old):
