@@ -4,7 +4,7 @@ Whatever the compiled code relies on is checked here.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.games.asking.logs.log import Event, after_last_gap, event_at, log_codec
@@ -38,12 +38,12 @@ class Listing:
         self._laid: list[list[int]] = []
         for seat in range(players):
             player = message.players[seat]
-            with within(f"players[{seat}]"):  # a slice is quicker to go through than its field
+            with within(f"players[{seat}]"):
                 self._sizes.append(read_size(player, "hand", setup.cards))
-                self._zones.append(setup.faces.find_all(player.hand[:], "hand"))
-                self._laid.append(setup.sets.find_all(player.laid[:], "laid"))
+                self._zones.append(setup.faces.find_all(player.hand, "hand"))
+                self._laid.append(setup.sets.find_all(player.laid, "laid"))
         self._sizes.append(read_size(message, "deck", setup.cards))
-        self._zones.append(setup.faces.find_all(message.deck[:], "deck"))
+        self._zones.append(setup.faces.find_all(message.deck, "deck"))
         self.to_move: int | None = None
         if message.HasField("to_move"):
             self.to_move = check_seat(message.to_move, players, "to_move")
@@ -143,12 +143,9 @@ class Listing:
                     yield "hand_size", size - gain
 
     def _log_and_laid(self, setup: Setup) -> tuple[bytes, list[list[int]]]:
-        log, laid = self.log, self._laid
+        log, laid, stock = self.log, self._laid, _Stock(setup)
         if setup.book_size != self.setup.book_size:
             log = _with_books_of(log, setup.book_size)
-        if any(laid) and self._lists_no_card_twice(setup):
-            return log, laid
-        stock = _Stock(setup)
         for seat, sets in enumerate(laid):
             for index, card_set in enumerate(sets):
                 stock.lay(card_set, (f"players[{seat}].laid", index))
@@ -160,16 +157,6 @@ class Listing:
             for index, face in enumerate(faces):
                 stock.take(face, 1, (field, index))
         return log, self._laid_in(log, stock) if is_read_from_log and self._is_lenient else laid
-
-    def _lists_no_card_twice(self, setup: Setup) -> bool:
-        """This is a quick test that most states pass. The rest are gone through card by card."""
-        laid, faces = list(chain(*self._laid)), list(chain(*self._zones))
-        return (
-            len(set(laid)) == len(laid)
-            and len(faces) <= setup.cards
-            and set(laid).isdisjoint(map(setup.set_of, faces))
-            and max(map(faces.count, faces), default=0) <= setup.copies
-        )
 
     def _laid_in(self, log: bytes, stock: "_Stock") -> list[list[int]]:
         laid: list[list[int]] = [[] for _ in range(self._players)]
