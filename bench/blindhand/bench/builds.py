@@ -20,7 +20,7 @@ KINDS = (
 )
 
 _DEALS = 8
-_VIEWS_A_DEAL = 4  # for the default move, whose cost depends on the position
+_VIEWS_A_DEAL = 10  # for the default move, whose cost depends on the position
 
 
 class Build:
