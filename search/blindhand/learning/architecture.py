@@ -40,7 +40,7 @@ class Architecture(NamedTuple):
             first += layer.size
         return layers
 
-    def random_parameters(self, rng: np.random.Generator) -> Floats:
+    def random_parameters(self, rng: "np.random.Generator") -> Floats:
         """He's initialization, but for the last layer, whose outputs start near 0."""
         parameters = np.zeros(self.size, np.float32)
         layers = self.layers(parameters)

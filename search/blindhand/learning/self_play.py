@@ -74,7 +74,7 @@ class SelfPlay(ABC):
     initial: Networks | None = None
     """Where a fit starts, if not from `first_networks`."""
 
-    def first_networks(self, rng: np.random.Generator) -> Networks:
+    def first_networks(self, rng: "np.random.Generator") -> Networks:
         architectures = self.architectures.items()
         return {name: Network(each, each.random_parameters(rng)) for name, each in architectures}
 

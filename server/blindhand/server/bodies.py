@@ -6,7 +6,9 @@ import json
 import zlib
 from typing import Any
 
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from blindhand.core.documents import read_json, read_tree
 from blindhand.core.errors import InvalidArgumentError
@@ -42,8 +44,10 @@ def glance(body: bytes, method: Method, is_json: bool) -> bot_pb2.Limits | None:
 
 def limits_in(body: bytes, method: Method, is_json: bool) -> bot_pb2.Limits:
     if not is_json:
-        request: Any = parse_binary(body, method.request_type)
-        return bot_pb2.Limits.FromString(request.limits.SerializeToString())
+        wanted = method.request_type.DESCRIPTOR.fields_by_name["limits"].number, _SIZED
+        fields: Any = UnknownFieldSet(parse_binary(body, Empty))  # so the state is left unparsed
+        parts = [each.data for each in fields if (each.field_number, each.wire_type) == wanted]
+        return parse_binary(b"".join(parts), bot_pb2.Limits)
     tree = read_tree(body or b"{}", json_only=True)
     # More keys than this are not all fields, and the request will be refused.
     if isinstance(tree, dict) and len(tree) <= 2 * len(method.request_type.DESCRIPTOR.fields):

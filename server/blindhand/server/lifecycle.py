@@ -20,21 +20,17 @@ from typing import NamedTuple
 
 import uvloop
 
-from blindhand.cards.library.served import compile_library, library
+from blindhand.cards.library.served import compile_library
 from blindhand.core.names import suggest
 from blindhand.engine.call import ENGINE_VERSION
 from blindhand.engine.engine import Engine
-from blindhand.games.registry import GAMES
 from blindhand.server.access import danger_of_exposure
 from blindhand.server.admission import Admission
-from blindhand.server.grpc_transport import GrpcTransport
-from blindhand.server.http_transport import HttpTransport
 from blindhand.server.leak_check import refuse_leaky_games
 from blindhand.server.logs import Log
 from blindhand.server.service import Service
 from blindhand.server.settings import Settings, StartupError, usable_cores
 from blindhand.server.supervisor import Supervisor
-from blindhand.v1 import bot_pb2, referee_pb2
 
 # After the grace: for stopped searches to answer, for what was sent to be read, and to hang up.
 _LAST_ANSWERS_SECONDS, _LAST_READS_SECONDS, _HANG_UP_SECONDS = 0.45, 0.1, 0.05
@@ -56,7 +52,7 @@ def serve(
     _check_certificate(settings)
     _prepare_process()
     refuse_leaky_games(engine.catalog)
-    _warm_up()
+    compile_library(min(usable_cores(), _MOST_COMPILERS), _explain_the_wait)
     admission = Admission(settings.workers, settings.queue, settings.max_calls_per_caller)
     supervisor = Supervisor(engine, settings, sum(lane.workers for lane in admission.lanes))
     log = Log(log_level)
@@ -64,7 +60,6 @@ def serve(
 
     async def supervised() -> None:
         try:
-            await supervisor.open(log)
             await _serve(Service(admission, supervisor, log), supervisor, log, on_ready)
         finally:
             supervisor.close()
@@ -97,20 +92,19 @@ def _prepare_process() -> None:
         libc.mallopt(_M_ARENA_MAX, 1)  # searches allocate nothing, so threads lose little by it
 
 
-def _warm_up() -> None:
-    """Loads what a game's first call would, once for all workers. A user's code is not run here."""
-    compile_library(min(usable_cores(), _MOST_COMPILERS))
-    engine = Engine()  # with no deck loaded, a new game need not name one
-    compiled = [game for game in library().values() if game.rules.is_compiled]
-    for game in engine.catalog:
-        if type(game) in GAMES or game in compiled:
-            state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state
-            engine.hint(bot_pb2.HintRequest(state=state, limits=bot_pb2.Limits(playouts=1)))
+def _explain_the_wait() -> None:
+    if os.isatty(2):  # anything else that reads it expects the log's JSON
+        print("Compiling the card games, which is done only once...", file=sys.stderr)
 
 
 async def _serve(
     service: Service, supervisor: Supervisor, log: Log, on_ready: Callable[[Addresses], None]
 ) -> None:
+    # These are slow to import, and the workers' template warms up meanwhile.
+    from blindhand.server.grpc_transport import GrpcTransport
+    from blindhand.server.http_transport import HttpTransport
+
+    await supervisor.open(log)
     settings = supervisor.settings
     stop, stop_now = _watch_signals()
 

@@ -27,7 +27,7 @@ from blindhand.server.jobs import JOB_NUMBER, LENGTH, Job, Ready, Reply, frame, 
 from blindhand.server.logs import Log
 from blindhand.server.settings import Settings
 from blindhand.server.template import Template
-from blindhand.server.worker import Worker
+from blindhand.server.worker import Worker, warm_up
 
 _TICK = 0.05  # seconds between looks at a long job
 _IDLE_TICK = 1.0  # and at every worker
@@ -98,7 +98,7 @@ class Supervisor:
             heartbeat.publish(self.heartbeat_of(slot))
             Worker(engine, settings, jobs, stops).run()
 
-        self._template = Template(worker_main)
+        self._template = Template(warm_up, worker_main)
 
     async def open(self, log: Log) -> None:
         self._log, self._loop = log, asyncio.get_running_loop()

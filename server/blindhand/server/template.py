@@ -12,6 +12,7 @@ import os
 import signal
 import socket
 import struct
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -25,8 +26,8 @@ WorkerMain = Callable[[int, socket.socket, int], None]
 class Template:
     """It leads a process group, which it kills as soon as the server has gone."""
 
-    def __init__(self, worker_main: WorkerMain) -> None:
-        self._worker_main = worker_main
+    def __init__(self, prepare: Callable[[], None], worker_main: WorkerMain) -> None:
+        self._prepare, self._worker_main = prepare, worker_main
         self._inherited = _open_files()  # a user's game may have opened some
         self.start()
 
@@ -69,6 +70,11 @@ class Template:
             logging.getLogger().handlers.clear()
             for number in _open_files() - self._inherited - {orders.fileno()}:
                 os.close(number)
+            try:
+                self._prepare()
+            except Exception:  # the call that needs what failed will say why
+                traceback.print_exc()
+            gc.freeze()
             while (order := socket.recv_fds(orders, _SLOT.size, 2))[0]:
                 message, channels, _, _ = order
                 with contextlib.suppress(OSError):  # no memory, or too many processes

@@ -10,21 +10,37 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from blindhand.cards.library.served import library
 from blindhand.core.errors import BlindhandError
 from blindhand.core.status import to_status
 from blindhand.engine.call import Call, check_limits
 from blindhand.engine.engine import Engine
 from blindhand.engine.methods import METHODS
+from blindhand.games.registry import GAMES
 from blindhand.server import bodies
 from blindhand.server.admission import is_noticeable
 from blindhand.server.jobs import JOB_NUMBER, LENGTH, Job, Ready, Reply, frame, read_job
 from blindhand.server.logs import describe_fault
 from blindhand.server.settings import Settings
-from blindhand.v1 import bot_pb2
+from blindhand.v1 import bot_pb2, referee_pb2
 
 # Under overload, the server's own process must still get the time to refuse what cannot be done.
 _NICENESS = 4
 _OUT_OF_TIME = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_DEADLINE, bot_pb2.STOP_REASON_LOAD)
+
+
+def warm_up() -> None:
+    """Loads what a game's first call would, once for all workers. A user's code is not run here."""
+    engine = Engine()  # with no deck loaded, a new game need not name one
+    compiled = [game for game in library().values() if game.rules.is_compiled]
+    for game in engine.catalog:
+        if type(game) in GAMES or game in compiled:
+            state = engine.new_game(referee_pb2.NewGameRequest(game=game.id, seed="1")).state
+            limits = bot_pb2.Limits(playouts=1)
+            if game in compiled:  # whose hints load nothing more, and are slow
+                engine.choose_move(bot_pb2.ChooseMoveRequest(state=state, limits=limits))
+            else:
+                engine.hint(bot_pb2.HintRequest(state=state, limits=limits))
 
 
 class Worker:

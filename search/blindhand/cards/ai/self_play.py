@@ -47,7 +47,7 @@ class CardSelfPlay(SelfPlay):
     def architectures(self) -> Mapping[str, Architecture]:  # type: ignore[override]
         return vocabulary_of(self._find_rules()).architectures()
 
-    def first_networks(self, rng: np.random.Generator) -> Networks:
+    def first_networks(self, rng: "np.random.Generator") -> Networks:
         """The first layer starts at 0, so an input that no game of the fit had does nothing."""
         networks = {}
         for name, architecture in self.architectures.items():

@@ -1,6 +1,8 @@
 """Compiles a Program. It runs as a process of its own, with pickles on its input and output."""
 
+import gc
 import math
+import os
 import pickle
 import re
 import sys
@@ -90,8 +92,11 @@ def _explained(program: Program, message: str) -> RulesError:
 
 
 if __name__ == "__main__":
+    gc.disable()  # little of what Numba makes is garbage, and looking takes a tenth of the time
     try:
         outcome: bytes | RulesError = build(pickle.load(sys.stdin.buffer))
     except RulesError as refusal:
         outcome = refusal
     pickle.dump(outcome, sys.stdout.buffer)
+    sys.stdout.flush()
+    os._exit(0)  # and freeing it takes as long

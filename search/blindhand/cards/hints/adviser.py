@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -42,7 +43,9 @@ class CardAdviser(Adviser):
             for number, pile in enumerate(setup.piles)
             if not pile.seen_by >> self.by_rules.seat & 1 and self.witness.size(number)
         ]
-        unseen = [deck[card & ~EXACT] for number in hidden for card in self.witness.listed(number)]
+        unseen = Counter(
+            deck[it & ~EXACT] for number in hidden for it in self.witness.listed(number)
+        )
         by_play = by_rules = self._holdings(self.by_rules)
         if self.by_play is not self.by_rules and not self.options.are_odds_late():
             by_play = self._holdings(self.by_play)
@@ -60,11 +63,11 @@ class CardAdviser(Adviser):
             bot_pb2.CardBelief(
                 card=card.id,
                 name=card.name,
-                copies=unseen.count(card),
+                copies=unseen[card],
                 by_rules=whereabouts(by_rules[:, card._kind].tolist()),
                 by_play=whereabouts(by_play[:, card._kind].tolist()),
             )
-            for card in sorted(set(unseen))
+            for card in sorted(unseen)
         ]
 
     def _holdings(self, sampler: Sampler) -> Floats:

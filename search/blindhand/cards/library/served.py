@@ -1,7 +1,8 @@
 """The library as every engine serves it."""
 
 import functools
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from blindhand.cards.game import AdaptedCardGame
 from blindhand.cards.library.courtiers import Courtiers
@@ -14,6 +15,8 @@ from blindhand.cards.library.scopa import Scopa
 from blindhand.cards.library.spades import Spades
 from blindhand.cards.library.stored_hearts import upgrade
 
+_SECONDS_TO_LOAD = 1  # at most, where nothing has to be compiled
+
 
 @functools.cache
 def library() -> dict[str, AdaptedCardGame]:
@@ -22,7 +25,11 @@ def library() -> dict[str, AdaptedCardGame]:
     return {game.id: game for game in (AdaptedCardGame(Hearts, upgrade), *others)}
 
 
-def compile_library(cores: int = 1) -> None:
+def compile_library(cores: int = 1, on_delay: Callable[[], None] = lambda: None) -> None:
     """Compiles each game that the cache lacks, so that no call has to wait for it."""
     with ThreadPoolExecutor(cores) as compilers:
-        list(compilers.map(lambda game: game.rules.entry_point, library().values()))
+        jobs = [compilers.submit(getattr, it.rules, "entry_point") for it in library().values()]
+        if wait(jobs, _SECONDS_TO_LOAD).not_done:
+            on_delay()
+        for job in jobs:
+            job.result()

@@ -63,14 +63,18 @@ def describe_option(option: Option) -> house_rules_pb2.HouseRule:
 def describe_move(layout: Layout, action: int) -> custom_pb2.CardMove:
     """The message is shared, so it must be copied and not changed."""
     verb, values = layout.verb_of(action), layout.arguments(action)
-    namesakes = [card for card in layout.deck.kinds if fold(card.id) == fold(verb.word)]
-    cards = (namesakes + [it for it in values if isinstance(it, Card)])[:1]
+    cards = [*_namesakes(layout, verb.word), *(it for it in values if isinstance(it, Card))][:1]
     cards += [card for it in values if isinstance(it, Cards) for card in it]
     move = custom_pb2.CardMove(verb=verb.word, cards=[card.id for card in cards])
     for parameter, value in zip(verb.parameters, values, strict=True):
         ids = [card.id for card in value] if parameter.kind == Kind.CARDS else None
         move.arguments[parameter.name] = getattr(value, "id", value) if ids is None else ids
     return move
+
+
+@functools.lru_cache(maxsize=256)
+def _namesakes(layout: Layout, word: str) -> list[Card]:
+    return [card for card in layout.deck.kinds if fold(card.id) == fold(word)]
 
 
 def _card(layout: Layout, card: Card) -> dict[str, Any]:
