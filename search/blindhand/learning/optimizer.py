@@ -29,11 +29,14 @@ class Adam:
         self._fast_decay, self._slow_decay = decays.tolist()
 
     def step(self, gradient: Floats, rate: float) -> None:
+        parameters = self.network.parameters - self._change(gradient, rate)
+        self.network = Network(self.network.architecture, parameters.clip(-MAX_WEIGHT, MAX_WEIGHT))
+
+    def _change(self, gradient: Floats, rate: float) -> Floats:
         self._fast_decay *= _FAST
         self._slow_decay *= _SLOW
         # The small terms keep an unused weight's averages off denormal numbers, which are slow.
         self._mean += (1 - _FAST) * (gradient + 1e-20 - self._mean)
         self._square += (1 - _SLOW) * (gradient * gradient + 1e-16 - self._square)
         rate *= math.sqrt(1 - self._slow_decay) / (1 - self._fast_decay)
-        parameters = self.network.parameters - rate * self._mean / np.sqrt(self._square)
-        self.network = Network(self.network.architecture, parameters.clip(-MAX_WEIGHT, MAX_WEIGHT))
+        return rate * self._mean / np.sqrt(self._square)

@@ -38,6 +38,7 @@ class Schedule(NamedTuple):
     """How often an example is learned from."""
 
     rounds_remembered: int = 8
+    optimizer: type[Adam] = Adam
 
 
 class Examples(NamedTuple):
@@ -96,7 +97,9 @@ class Fit:
         self.self_play, self._schedule = self_play, self_play.schedule
         self._rng = np.random.Generator(np.random.PCG64(seed))
         start = start or self_play.initial or self_play.first_networks(self._rng)
-        self._optimizers = {name: Adam(start[name]) for name in self_play.architectures}
+        self._optimizers = {
+            name: self._schedule.optimizer(start[name]) for name in self_play.architectures
+        }
         remembered = self._schedule.rounds_remembered * self._schedule.jobs
         self._replay: dict[str, deque[Examples]] = {
             name: deque(maxlen=remembered) for name in self._optimizers
