@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from statistics import fmean
 
 import pytest
@@ -15,14 +16,14 @@ from blindhand.games.books_of_time.ai.planning import Planner
 from blindhand.games.books_of_time.ai.policy import Policy
 from blindhand.games.books_of_time.ai.turn import TurnStart
 from blindhand.games.books_of_time.ai.weights import value_of
-from blindhand.games.books_of_time.belief import DENIAL
+from blindhand.games.books_of_time.belief import DENIAL, SETTINGS
 from blindhand.games.books_of_time.components.component_tables import MAX_LEAVES
 from blindhand.games.books_of_time.components.terms import COLOURS
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.rules.world import MoveKind, split
 from blindhand.games.game import Level
 from blindhand.search.limits import Limit, StopFlag
-from blindhand.search.search import Budget, plan
+from blindhand.search.search import Budget, GuidedSearch, Prior, plan
 from tests.books_of_time.tables import (
     GAME,
     LEAVES,
@@ -123,18 +124,21 @@ def test_a_candidate_stops_where_a_page_turns_up_and_its_plan_goes_on():
     assert {len(prior.plans[line]) for line in prior.lines} == {3}  # two pages, and the chronicle
 
 
-def test_a_plan_stays_the_same_while_it_is_followed_with_no_memory_of_it():
-    position, expected, kept = new_game(4), (), []
-    while position.snapshot.round < 12:
-        context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=len(kept))
-        start = TurnStart(context.view.state)
-        line = choose(context, Budget(60), StopFlag()).line
-        if expected and not start.is_open:
-            kept.append(line[0] == expected[0])
-        expected = line[1 : start.certain_part(line)[0]]
-        position = position.after(line[0])
-    assert len(kept) > 20
-    assert sum(kept) > 0.95 * len(kept)  # steps that are worth the same may change places
+def at_round(seed, number):
+    position = new_game(seed)
+    while position.snapshot.round < number:
+        position = play_turn(position, level=Level.HARD)
+    return position
+
+
+def test_a_race_is_as_wide_as_its_budget_allows_and_has_several_turns_for_one_action():
+    position = at_round(4, 2)
+    context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=0)
+    races = [start_search(context, Budget(playouts), StopFlag()).lines for playouts in (1, 12, 200)]
+    assert [len(lines) for lines in races] == [1, 2, SETTINGS.root_width]
+    start = TurnStart(context.view.state)
+    assert 3 < len(set(map(start.deciding_part, races[-1]))) < SETTINGS.root_width
+    assert len({start.certain_part(line)[1] for line in races[-1]}) == SETTINGS.root_width
 
 
 def is_needed(state, seat, page):
@@ -172,14 +176,31 @@ def test_taking_a_page_is_worth_more_when_a_rival_needs_it():
     assert fmean(gains[True]) > max(fmean(gains[False]), 0) + 0.2
 
 
-def test_the_tree_grows_across_turns():
-    position = new_game(1)
-    while position.snapshot.round < 3:
-        position = play_turn(position, level=Level.HARD)
-    context = context_of(GAME, position, position.to_move, Level.EXPERT, seed=0)
-    search = start_search(context, Budget(40), StopFlag())
-    search.run()
-    assert search.mean_depth > len(search.line(search.best_move())) + 2
+def test_a_rollout_finds_turns_that_the_policy_misses():
+    """A last turn is scored exactly, so the value's errors play no part."""
+    gains = []
+    for seed in range(8):
+        position = at_round(seed, 14)
+        belief = position.view(position.to_move).believe()
+        first = best_move(position, level=Level.HARD)
+        scores = []
+        for model in (belief.model, belief.fast_belief.model):
+            search = GuidedSearch(model, Prior.of_moves({first: 0}), 0, Budget(4))
+            search.run()
+            scores.append(search.score(first).mean)
+        gains.append(scores[0] - scores[1])
+    assert fmean(gains) > 0.5
+
+
+def test_values_do_not_depend_on_what_a_thread_remembers():
+    views = [(position := at_round(seed, 6)).view(position.to_move) for seed in range(3)]
+    components = GAME.describe().components[0].books_of_time
+    components.weights = contrary_weights()
+    contrary = new_game(0, start_seat=0, custom_components=components)
+    views += [new_game(0, start_seat=0).view(0), contrary.view(0)]
+    for view in views:
+        with ThreadPoolExecutor(1) as fresh:
+            assert values_of(view) == fresh.submit(values_of, view).result()
 
 
 def test_the_expert_does_not_take_a_benefit_only_to_leave_it_unused():

@@ -35,18 +35,28 @@ def test_stored_weights_give_the_values_that_the_first_release_gave(sample):
     assert values_of(view)[:6] == pytest.approx([21.07, 18.8, 19.85, 21.35, 19.84, 19.85], abs=0.02)
 
 
+def test_the_second_releases_own_weights_give_the_values_that_they_gave():
+    stored = json.loads((SAMPLES / "weights-v2-second-network-books-of-time.json").read_bytes())
+    components = GAME.describe().components[0].books_of_time
+    components.weights = stored["fits"][0]["weights"]
+    view = after_first_moves(new_game(0, start_seat=0, custom_components=components), 30)
+    assert values_of(view)[:6] == pytest.approx(
+        [118.54, 117.61, 119.34, 117.62, 115.68, 115.93], abs=0.02
+    )
+
+
 def test_the_search_values_a_position_as_the_fit_sees_it():
     state = after_first_moves(new_game(3), 20).state
     start, value = TurnStart(state), value_of(state.components)
     found = Planner(state, Policy(value), margin=9).best_lines(
         start, state.legal_moves(), Budget(99)
     )
-    rows = np.empty((50, ARCHITECTURE.parts, len(ARCHITECTURE.features)), np.float32)
+    rows = np.empty((ARCHITECTURE.parts, len(ARCHITECTURE.features)), np.float32)
     assert len(found.by_first_move()) > 3
     for searched, line in found.by_first_move().values():
-        points = start.describe_along(line, value, rows)
-        predicted = value.network.predict(rows[len(points) - 1])[0, 0]
-        assert searched == pytest.approx(points[-1] + POINTS_AN_OUTPUT * predicted, abs=0.01)
+        points = start.describe_after(line, value, rows)
+        predicted = value.network.predict(rows)[0, 0]
+        assert searched == pytest.approx(points + POINTS_AN_OUTPUT * predicted, abs=0.01)
 
 
 def test_the_shipped_network_foresees_the_results_of_new_games():

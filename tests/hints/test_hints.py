@@ -34,7 +34,7 @@ def notations(moves):
 def with_a_choice(game):
     """A position with several moves, among which the bot searches whatever the seed."""
     for state in positions(game, count=12):
-        answers = [hint(state, playouts=1, seed=seed) for seed in range(3)]
+        answers = [hint(state, playouts=12, seed=seed) for seed in range(3)]
         if len(answers[0].candidates) > 3 and all(answer.stats.playouts for answer in answers):
             return state
     raise AssertionError("the bot never searched")

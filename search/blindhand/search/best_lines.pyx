@@ -76,8 +76,19 @@ cdef class BestLines:
 
     def by_first_move(self):
         """The same for each first move that was tried."""
-        lines = {move: self.after([move]) for move in self.tree.root_visits()}
+        tried = [move for move, visits in self.tree.root_visits().items() if visits]
+        lines = {move: self.after([move]) for move in tried}
         return {move: line for move, line in lines.items() if line}
+
+    def first_impressions(self):
+        """The first moves, best first, each with how far its prior is behind, in logits."""
+        cdef int edge = self.tree.nodes[0].first_edge
+        priors = {}
+        while edge != ABSENT:
+            priors[self.tree.edges[edge].move] = self.tree.edges[edge].log_prior
+            edge = self.tree.edges[edge].next_sibling
+        top = max(priors.values())
+        return [(move, top - priors[move]) for move in sorted(priors, key=priors.get, reverse=True)]
 
     def by_ending(self, float margin, int most):
         """The shortest way to each of the best endings, best first, with its reward."""

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -24,7 +25,12 @@ from blindhand.search.search import Budget, Prior, plan
 
 # Logits and margins are in points.
 SETTINGS = SearchSettings(
-    root_width=4, root_margin=2, prior_weight=0.3, exploration=0.3, expands_whole_line=True
+    root_width=14,
+    root_margin=3.5,
+    prior_weight=0.05,
+    prior_floor=0.002,
+    playout_cost=3e-5,
+    max_depth=0,
 )
 TURNS_A_ROLLOUT = 2
 DENIAL = 1.0
@@ -39,11 +45,15 @@ class Planning(NamedTuple):
 
 
 # Now and then the best turn begins with a step that looks poor, so the margin is wide.
-PLANNING = Planning(margin=8, playouts=1, share_of_time=0.5)
+PLANNING = Planning(margin=6, playouts=4, share_of_time=0.2)
 # The value is exact at the end of a last turn, so looking widely pays, and a race adds nothing.
 LAST_PLANNING = Planning(margin=24, playouts=4, share_of_time=0.9)
 
-_FEWEST_PLANS, _MOST_PLANS = 8, 50_000  # playouts of the planning
+# A race has as many candidates as its budget gives this many playouts each.
+_ROUNDS = 6
+_SECONDS_A_PLAYOUT = 2e-4  # roughly
+
+_MOST_PLANS = 50_000  # playouts of the planning
 _COMPLETING_PLAYOUTS, _COMPLETING_MARGIN = 8, 3  # so few are best spent near the policy's line
 _COUNTERS_PLAYOUTS = 1000  # for each first move
 
@@ -58,11 +68,7 @@ class BooksOfTimeBelief(AdvisingBelief, TurnBelief):
         self._sampler = BooksOfTimeSampler(view, seat)
         searches = self._skill.searches
         evaluator = BooksOfTimeEvaluator(view, seat, self._policy, TURNS_A_ROLLOUT * searches)
-        settings = SETTINGS
-        if not searches:
-            settings = SETTINGS._replace(root_width=1, max_depth=0)
-        elif TurnStart(view).is_last_turn:
-            settings = SETTINGS._replace(root_width=1)
+        settings = SETTINGS if searches and view.turns_left else SETTINGS._replace(root_width=1)
         self.model = Model(BooksOfTimeRules(view), self._sampler, evaluator, settings)
 
     @functools.cached_property
@@ -77,13 +83,15 @@ class BooksOfTimeBelief(AdvisingBelief, TurnBelief):
         return self._as_position(self._sampler.imagine(seed % 2**64))
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
-        if not self.model.settings.max_depth:
+        if not self._skill.searches:
             return super().prior(moves, seed, budget, stop)
-        planning = LAST_PLANNING if TurnStart(self._view).is_last_turn else PLANNING
-        playouts = min(max(budget.playouts * planning.playouts, _FEWEST_PLANS), _MOST_PLANS)
+        planning = PLANNING if self._view.turns_left else LAST_PLANNING
+        playouts = min(budget.playouts * planning.playouts, _MOST_PLANS)
         share = Budget(playouts, budget.with_share_of_time(planning.share_of_time).deadline)
         planner = Planner(self._view, self._policy, planning.margin, DENIAL)
-        return planner.prior(moves, self.model.settings.root_margin, share, stop)
+        settings = self.model.settings
+        width = min(settings.root_width, _affordable_width(budget))
+        return planner.prior(moves, settings.root_margin, width, share, stop)
 
     def counter_move(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> int:
         """The start of the turn that adds most to the score, counting a token as a fifth."""
@@ -107,3 +115,10 @@ class BooksOfTimeBelief(AdvisingBelief, TurnBelief):
 
     def step(self, move: int) -> BooksOfTimeTurn:
         return BooksOfTimeTurn.of_line(self._policy, self._view, [move])
+
+
+def _affordable_width(budget: Budget) -> int:
+    playouts: float = budget.playouts
+    if budget.is_timed:
+        playouts = budget.threads * (budget.deadline - time.monotonic()) / _SECONDS_A_PLAYOUT
+    return max(1, math.ceil(playouts / _ROUNDS))

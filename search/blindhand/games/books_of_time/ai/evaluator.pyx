@@ -1,35 +1,39 @@
-"""Rollouts: a few more of the seat's turns by the policy, and then the value.
+"""Rollouts: a few more of the seat's turns, with the value at the end of each.
 
 Rivals touch the seat's game only through the offer. So their final scores are estimated once, from
-the offer that the seat leaves them, and after that they take pages at random. Set-up and the last
-two rounds are played in full.
+the offer that the seat leaves them, and after that they take pages at random. Only set-up and the
+last round are played in full.
 """
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from blindhand.games.books_of_time.ai.features cimport Clock
-from blindhand.games.books_of_time.ai.model cimport Playout, add_rewards, count_outcome, what_shows
+from blindhand.games.books_of_time.ai.lookahead cimport Lookahead, look_ahead
+from blindhand.games.books_of_time.ai.model cimport add_rewards, count_outcome
 from blindhand.games.books_of_time.ai.policy cimport Policy
-from blindhand.games.books_of_time.ai.value cimport Accumulator
 from blindhand.games.books_of_time.components.component_tables cimport Tables
-from blindhand.games.books_of_time.rules.legal cimport list_moves
 from blindhand.games.books_of_time.rules.play cimport pass_turn, play_move, replace_offer
 from blindhand.games.books_of_time.rules.state cimport State
 from blindhand.games.books_of_time.rules.world cimport (
-    MAX_MOVES, MAX_PLAYERS, OVER, PLAY, SETUP, World, turns_after_this, turns_to_begin,
+    MAX_MOVES, OVER, PLAY, SETUP, World, turns_after_this, turns_to_begin,
 )
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.functions cimport softmax
-from blindhand.search.rng cimport Rng, random_word, scramble
+from blindhand.search.rng cimport Rng, random_word
 from blindhand.search.rules cimport Move, Outcome
 
-# No clock is read within a playout, so one ends after this many moves to choose from.
-cdef int MOST_CHOICES = 1200
+# The lookahead's limits. The policy misjudges a last turn most, as it spends all that is left.
+cdef float MARGIN = 0.7, LAST_MARGIN = 2.5
+cdef int CHOICES = 200, LAST_CHOICES = 400
 
-# How a final score lies about the estimate, in points, as measured in the expert's own games.
-cdef float POLICY_LOSS = 0.9  # in a turn that is not planned, which the value expects it to be
+# No clock is read within a playout, so one ends after this many moves to choose from.
+cdef int MOST_CHOICES = 1600
+
+# How a final score lies about the value, in points, as measured in the expert's own games.
+cdef float EXPERTS_GAIN = 0.3  # in a turn, since the value is of play with no race
+cdef float ROLLOUTS_LOSS = 0.2  # in a turn
 cdef float VARIANCE_A_TURN = 4.5
 cdef float LAST_TURN_VARIANCE = 5
 
@@ -41,111 +45,101 @@ cdef class BooksOfTimeEvaluator(Evaluator):
     cdef Policy policy
     cdef const Tables* tables
     cdef int seat
-    cdef int turns_at_first[MAX_PLAYERS]  # that each seat had yet to begin, but for the one in hand
-    cdef int horizon  # a rollout ends when the seat has this many left
-    cdef bint plays_to_the_end
+    cdef int turns
+    cdef int turns_at_first  # that the seat has after the present one
 
     def __init__(self, State view not None, int seat, Policy policy not None, int turns):
-        """`turns` is how many more of the seat's turns a rollout covers."""
+        """`turns` is how many more of the seat's turns a rollout covers. With none, it finishes
+        the present one by the policy alone."""
         if policy.tables != view.tables or not 0 <= seat < view.world.seats:
             raise ValueError("the policy and the seat must be of this game")
         self.policy, self.tables, self.seat = policy, view.tables, seat
-        self.scratch_size = sizeof(Accumulator)
-        for each in range(view.world.seats):
-            self.turns_at_first[each] = turns_to_begin(&view.world, each)
-        self.turns_at_first[view.world.mover] = turns_after_this(&view.world)
-        self.horizon = max(self.turns_at_first[seat] - turns, 0)
-        self.plays_to_the_end = turns_after_this(&view.world) <= min(turns, 1)
+        self.scratch_size = sizeof(Lookahead)
+        self.turns = turns
+        self.turns_at_first = turns_after_this(&view.world)
 
     cdef int prior(
         self, void* scratch, const void* world, const Move* moves, int count, float* logits
     ) except -1 nogil:
-        self.policy.weigh(&(<Playout*>world).world, moves, count, logits, <Accumulator*>scratch)
-
-    cdef int64_t play_rivals(self, void* scratch, void* world, Rng* rng) except -1 nogil:
-        cdef Playout* playout = <Playout*>world
-        cdef World* now = &playout.world
-        cdef Move moves[MAX_MOVES]
-        cdef Move move
-        cdef uint64_t seen = 0
-        while not self.is_at_an_end(playout):
-            if now.mover == self.seat:
-                return scramble(seen ^ what_shows(self.tables, now)) >> 1 | 1
-            if now.phase == PLAY and not self.plays_to_the_end:
-                self.estimate_rivals(playout)
-                take_pages_at_random(now, rng)
-                pass_turn(self.tables, now, moves)
-            else:
-                move = self.play_by_policy(playout, <Accumulator*>scratch)
-                seen = scramble(seen + move) if now.phase == PLAY else 0
-            seen = scramble(seen + what_shows(self.tables, now))
-        return 0
+        self.policy.weigh(<const World*>world, moves, count, logits, &(<Lookahead*>scratch).sums)
 
     cdef int evaluate(self, void* scratch, void* world, Outcome* outcome, Rng* rng) except -1 nogil:
-        cdef Playout* playout = <Playout*>world
-        while self.play_rivals(scratch, world, rng):
-            self.play_by_policy(playout, <Accumulator*>scratch)
-        self.estimate_outcome(playout, <Accumulator*>scratch, outcome)
-        return True
-
-    cdef bint is_at_an_end(self, const Playout* playout) noexcept nogil:
-        cdef const World* now = &playout.world
-        if now.phase == OVER or (playout.choices >= MOST_CHOICES and now.phase != SETUP):
-            return True
-        if self.plays_to_the_end or now.phase != PLAY or is_in_mid_turn(now, self.seat):
-            return False
-        return turns_to_begin(now, self.seat) <= self.horizon
-
-    cdef Move play_by_policy(self, Playout* playout, Accumulator* sums) noexcept nogil:
-        cdef Move moves[MAX_MOVES]
-        cdef int count = list_moves(self.tables, &playout.world, moves)
-        cdef Move move = self.policy.choose(&playout.world, moves, count, sums)
-        playout.choices += play_move(self.tables, &playout.world, move, moves)
-        return move
-
-    cdef void estimate_rivals(self, Playout* playout) noexcept nogil:
-        cdef int seat
-        for seat in range(0 if playout.has_estimates else playout.world.seats):
-            if seat != self.seat:
-                playout.estimates[seat] = self.estimate(&playout.world, seat)
-        playout.has_estimates = True
-
-    cdef float estimate(self, const World* world, int seat) noexcept nogil:
-        cdef int unplanned = max(self.turns_at_first[seat] - turns_to_begin(world, seat), 0)
-        return self.policy.value_between_turns(world, seat) + POLICY_LOSS * unplanned
-
-    cdef void estimate_outcome(
-        self, Playout* playout, Accumulator* sums, Outcome* outcome
-    ) noexcept nogil:
-        """A logistic curve, which is close to the normal one for the gap between two scores."""
-        cdef const World* now = &playout.world
-        cdef int seat, turns, players = now.seats
+        cdef World* now = <World*>world
+        cdef Lookahead* lookahead = <Lookahead*>scratch
+        cdef int seat, players = now.seats
         cdef float variance = 0
-        for seat in range(players):
-            turns = self.turns_at_first[seat]
-            if seat == self.seat and not self.plays_to_the_end:
-                turns = turns_to_begin(now, seat)
-            variance += (VARIANCE_A_TURN * turns + LAST_TURN_VARIANCE * (turns > 0)) * 2 / players
-        if now.phase == OVER and not variance:
+        lookahead.choices = 0
+        while now.phase != OVER and (now.phase != PLAY or not self.turns_at_first):
+            if not self.play_on(lookahead, now):
+                break
+        if now.phase == OVER and not self.turns_at_first:
             count_outcome(self.tables, now, outcome)
-            return
+            return True
 
-        self.estimate_rivals(playout)
-        playout.estimates[self.seat] = (
-            self.policy.value_of(now, Clock(turns_after_this(now), False), sums)
-            if is_in_mid_turn(now, self.seat) else self.estimate(now, self.seat)
-        )
+        self.finish_turn(lookahead, now, self.turns_at_first)
         for seat in range(players):
-            outcome.scores[seat] = playout.estimates[seat]
-            outcome.wins[seat] = playout.estimates[seat] * <float>1.7 / sqrtf(1 + variance)
+            if seat != self.seat:
+                outcome.scores[seat] = self.estimate(lookahead, now, seat)
+                variance += variance_of(turns_to_begin(now, seat))
+        outcome.scores[self.seat] = self.roll_out(lookahead, now, rng)
+        variance += variance_of(turns_to_begin(now, self.seat))
+
+        # A logistic curve, which is close to the normal one for the gap between two scores.
+        cdef float slope = <float>1.7 / sqrtf(1 + variance * 2 / players)
+        for seat in range(players):
+            outcome.wins[seat] = <float>outcome.scores[seat] * slope
         softmax(outcome.wins, players)
         add_rewards(outcome, players)
+        return True
+
+    cdef float roll_out(self, Lookahead* lookahead, World* now, Rng* rng) noexcept nogil:
+        """Gives the mean of the estimates after each further turn, which is less noisy than the
+        last alone."""
+        cdef Move moves[MAX_MOVES]
+        cdef int played = 0, turns = min(self.turns, self.turns_at_first)
+        cdef float total = 0
+        while played < turns and lookahead.choices < MOST_CHOICES:
+            while now.mover != self.seat:
+                take_pages_at_random(now, rng)
+                pass_turn(self.tables, now, moves)
+            played += 1
+            self.finish_turn(lookahead, now, self.turns_at_first - played)
+            total += self.estimate(lookahead, now, self.seat)
+            total += played * (EXPERTS_GAIN + ROLLOUTS_LOSS)
+        return total / played if played else self.estimate(lookahead, now, self.seat)
+
+    cdef void finish_turn(self, Lookahead* lookahead, World* now, int turns_left) noexcept nogil:
+        """Plays the seat's turn that has so many after it, if that is under way."""
+        while now.phase == PLAY and now.mover == self.seat and turns_after_this(now) == turns_left:
+            if not self.play_on(lookahead, now):
+                break
+
+    cdef bint play_on(self, Lookahead* lookahead, World* now) noexcept nogil:
+        """Makes one move, or gives False if the playout has done too much."""
+        cdef Move moves[MAX_MOVES]
+        cdef bint is_last = turns_after_this(now) == 0
+        if lookahead.choices >= MOST_CHOICES and now.phase != SETUP:
+            return False
+        cdef int choices = (LAST_CHOICES if is_last else CHOICES) if self.turns else 0
+        cdef Move move = look_ahead(
+            self.policy, lookahead, now, LAST_MARGIN if is_last else MARGIN, choices
+        )
+        play_move(self.tables, now, move, moves)
+        lookahead.choices += 1
+        return True
+
+    cdef float estimate(self, Lookahead* lookahead, const World* now, int seat) noexcept nogil:
+        """Gives a seat's final score, if it plays on as an expert."""
+        cdef float gain = EXPERTS_GAIN * turns_to_begin(now, seat)
+        if now.phase == PLAY and now.mover == seat and (now.action_taken or now.chronicle_used):
+            return gain + self.policy.value_of(
+                now, Clock(turns_after_this(now), False), &lookahead.sums
+            )
+        return gain + self.policy.value_between_turns(now, seat)
 
 
-cdef inline bint is_in_mid_turn(const World* world, int seat) noexcept nogil:
-    return (
-        world.phase == PLAY and world.mover == seat and (world.action_taken or world.chronicle_used)
-    )
+cdef inline float variance_of(int turns) noexcept nogil:
+    return VARIANCE_A_TURN * turns + LAST_TURN_VARIANCE * (turns > 0)
 
 
 cdef void take_pages_at_random(World* world, Rng* rng) noexcept nogil:

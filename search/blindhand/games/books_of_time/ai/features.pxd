@@ -2,8 +2,10 @@
 # so that a fit carries over to other component sets. Each struct is read as an array of floats,
 # scaled to lie near 0 to 1. Weights are tied to the names: rename a field if its meaning changes.
 
-from blindhand.games.books_of_time.components.component_tables cimport MAX_EFFECTS, Tables
-from blindhand.games.books_of_time.rules.world cimport Player, World
+from blindhand.games.books_of_time.components.component_tables cimport (
+    MAX_CHRONICLE, MAX_EFFECTS, Tables,
+)
+from blindhand.games.books_of_time.rules.world cimport Book, Player, World
 
 cdef enum:
     TILES_SEEN = 3  # the top objective tile, and the two that could be uncovered
@@ -18,9 +20,21 @@ cdef struct Yield:  # roughly what some effects bring in, less what they cost
     float steps
 
 
+cdef struct Terms:  # what a Yield leaves out
+    float pens_over_paper
+    float files
+    float price
+    float discards
+    float write_discount
+    float step_discount
+    float actions
+
+
 cdef struct Yields:  # by effect
     Yield fixed[MAX_EFFECTS]  # without the gains that depend on a count
     Yield typical[MAX_EFFECTS]  # in an average position
+    Terms terms[MAX_EFFECTS]
+    Yield backs[MAX_CHRONICLE]  # by chronicle leaf: the mean back of all that have its front
 
 
 cdef struct Clock:
@@ -61,6 +75,8 @@ cdef struct SeatFeatures:
     float writes_in_a_row  # that its tokens would pay for, the cheapest first
     float tokens_after_writing  # every page on the board
 
+    Yield next_chronicle  # the left page of the next round
+
 
 cdef struct Income:  # the income of a book and its track
     float size
@@ -89,6 +105,11 @@ cdef struct Income:  # the income of a book and its track
     float price_of_two_steps
     float tiles_left
 
+    Terms spread_terms
+    Terms next_terms
+    Terms closing_terms
+    Yield left_page  # of the open spread
+
 
 cdef struct Goal:  # one objective tile. Those that are true or false are in units of its points
     float points
@@ -105,6 +126,15 @@ cdef struct Goal:  # one objective tile. Those that are true or false are in uni
     float helpful_symbols  # the share of symbols that would help, beyond those on the board
     float within_three_with_board
 
+    float is_sequence
+    float is_unbroken
+    float points_a_page  # that is missing
+    float points_a_page_with_board
+    # Pages of a sequence that belong elsewhere than where the book is open: now, after turning a
+    # leaf, and after closing it.
+    float out_of_place[3]
+    float board_out_of_place
+
 
 cdef struct Goals:
     Goal tiles[TILES_SEEN]
@@ -118,6 +148,9 @@ cdef struct Goals:
     float offer_pages
     float offer_abilities
 
+    Terms board_terms  # of the fronts
+    float board_pens_over_paper  # in the price of writing them
+
 
 cdef struct Prospects:  # what the turn may still do with a book
     Yield spread
@@ -129,6 +162,9 @@ cdef struct Prospects:  # what the turn may still do with a book
     float steps_in_a_row  # that its tokens would pay for
     float short_of_top  # in tokens
     float points_if_topped_now
+
+    float unpaid_abilities  # of the spread: those that the seat cannot pay for
+    float spread_writes  # the spread grants a write, and there is a page for it
 
 
 cdef void weigh_effects(const Tables* tables, Yields* yields) noexcept nogil
@@ -152,3 +188,14 @@ cdef inline void add(Yield* total, const Yield* part, float times) noexcept nogi
     total.pages += part.pages * times
     total.writes += part.writes * times
     total.steps += part.steps * times
+
+
+cdef inline void add_terms(Terms* total, const Terms* part, float times) noexcept nogil:
+    cdef size_t i
+    for i in range(sizeof(Terms) // sizeof(float)):
+        (<float*>total)[i] += (<const float*>part)[i] * times
+
+
+cdef inline int leaf_after(const Book* book) noexcept nogil:
+    """Where the book is open after turning a leaf."""
+    return book.turned + 1 if book.turned + 1 < book.size else 0

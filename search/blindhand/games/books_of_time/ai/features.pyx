@@ -5,14 +5,14 @@ from libc.string cimport memset
 from blindhand.games.books_of_time.components.component_tables cimport (
     ALL_COLOURS, CHRONICLE_LEAVES, COLOURS, COUNT_BOARD, COUNT_NOTHING, COUNT_PAGES, MAX_LEAVES,
     MAX_PAGES, MAY_ACTIVATE, MAY_ADVANCE, MAY_CLOSE, MAY_DRAW, MAY_TURN, MAY_WRITE, NO_EFFECT,
-    UNKNOWN, Colour, Count, Effect, EffectId, Goods, Grant, Stack,
+    UNKNOWN, Colour, Count, Effect, EffectId, Goods, Grant, Page, Stack, covers,
 )
 from blindhand.games.books_of_time.rules.legal cimport meets_condition
 from blindhand.games.books_of_time.rules.scoring cimport POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.world cimport (
-    ACTING, ACTIVATING, ADVANCING, CHOOSING, DISCARDING, DRAWING, OFFER_SIZE, PAYING_BONUSES, PLAY,
-    WRITING, Book, Step, ability, ability_at, can_pay, chronicle_benefit, mover_of, stack_of, tally,
-    tokens_in,
+    ACTING, ACTIVATING, ADVANCING, CHOOSING, DISCARDING, DRAWING, LEFT, OFFER_SIZE, PAYING_BONUSES,
+    PLAY, WRITING, Book, Step, ability, ability_at, can_pay, chronicle_benefit, holdings,
+    mover_of, pages_on_board, stack_of, tally, tokens_in,
 )
 from blindhand.search.bits cimport Bits, pop_lowest_bit
 
@@ -54,6 +54,7 @@ cdef void weigh_effects(const Tables* tables, Yields* yields) noexcept nogil:
     cdef int number, option
     cdef const Effect* effect
     cdef Yield* fixed
+    cdef Terms* terms
     memset(yields, 0, sizeof(Yields))
     for number in range(tables.effect_count - 1, 0, -1):  # an effect's choices come after it
         effect = &tables.effects[number]
@@ -69,6 +70,38 @@ cdef void weigh_effects(const Tables* tables, Yields* yields) noexcept nogil:
         add(&yields.typical[number], fixed, 1 if effect.is_free or effect.options else UNCERTAIN)
         if effect.per.kind != COUNT_NOTHING:
             add_goods(&yields.typical[number], effect.gain, typical_count(&effect.per))
+        terms = &yields.terms[number]
+        terms[0] = terms_of(effect)
+        for option in range(effect.options):
+            add_terms(terms, &yields.terms[number + 1 + option], 1.0 / effect.options)
+    weigh_backs(tables, yields)
+
+
+cdef Terms terms_of(const Effect* effect) noexcept nogil:
+    cdef float times = 1 if effect.per.kind == COUNT_NOTHING else typical_count(&effect.per)
+    cdef int price_lean = effect.price.pens - effect.price.paper
+    return Terms(
+        pens_over_paper=((effect.gain.pens - effect.gain.paper) * times - price_lean) / 4,
+        files=effect.gain.files * times / 4,
+        price=min(tokens_in(effect.price), 8) / <float>3,
+        discards=effect.discard_count / <float>2,
+        write_discount=effect.write.times * min(tokens_in(effect.write.discount), 5) / <float>4,
+        step_discount=effect.advance.times * min(tokens_in(effect.advance.discount), 5) / <float>4,
+        actions=(effect.actions != 0) / <float>2,
+    )
+
+
+cdef void weigh_backs(const Tables* tables, Yields* yields) noexcept nogil:
+    """Leaves that look alike from the front get the same, so it tells of no secret."""
+    cdef const Page* leaves = &tables.leaves[0]
+    cdef int leaf, other, alike
+    for leaf in range(tables.leaf_count):
+        alike = 0
+        for other in range(tables.leaf_count):
+            alike += leaves[other].same_front == leaves[leaf].same_front
+        for other in range(tables.leaf_count):
+            if leaves[other].same_front == leaves[leaf].same_front:
+                add(&yields.backs[leaf], &yields.typical[leaves[other].back], <float>1 / alike)
 
 
 cdef inline void add_present(
@@ -197,6 +230,8 @@ cdef void describe_seat(
             add_present(
                 tables, yields, player, chronicle_benefit(tables, world, i), &seat.chronicle[i]
             )
+    if world.phase == PLAY and clock.turns and world.round < CHRONICLE_LEAVES:
+        seat.next_chronicle = yields.backs[world.chronicle[world.round]]
     describe_purse(player, seat)
     describe_board(tables, yields, player, seat)
     for i in range(OFFER_SIZE):
@@ -210,14 +245,18 @@ cdef void describe_prospects(
 ) noexcept nogil:
     cdef const Player* player = mover_of(world)
     cdef const Effect* grantor
-    cdef int i
+    cdef EffectId number
+    cdef int i, others = ~(1 << colour)
     memset(prospects, 0, sizeof(Prospects))
     prospects.is_busy = (world.busy >> colour) & 1
     if not prospects.is_busy:
         for i in range(2):
-            add_present(
-                tables, yields, player, ability(tables, player, colour, i), &prospects.spread
-            )
+            number = ability(tables, player, colour, i)
+            add_present(tables, yields, player, number, &prospects.spread)
+            grantor = &tables.effects[number]
+            prospects.unpaid_abilities += not covers(holdings(player), grantor.least_purse)
+            if grantor.write.times and pages_on_board(player, grantor.write.colours & others):
+                prospects.spread_writes = 1
     prospects.can_pay_step = can_pay(
         player, tables.colours[colour].prices[player.books[colour].track]
     )
@@ -274,7 +313,8 @@ cdef void describe_income(
     cdef const Stack* stack = stack_of(tables, player, colour)
     cdef const Yield* typical = &yields.typical[0]
     cdef int i, price = 0, pens = 0, steps = track.top - book.track
-    cdef int following = book.turned + 1 if book.turned + 1 < book.size else 0
+    cdef int following = leaf_after(book)
+    cdef const Terms* terms = &yields.terms[0]
     memset(income, 0, sizeof(Income))
     income.size = share(book.size, 16, 6)
     income.turned = share(book.turned, 12, 4)
@@ -282,6 +322,11 @@ cdef void describe_income(
     for i in range(2):
         add(&income.next_spread, &typical[ability_at(tables, book, colour, following, i)], 1)
         add(&income.first_spread, &typical[ability_at(tables, book, colour, 0, i)], 1)
+        add_terms(&income.spread_terms, &terms[ability(tables, player, colour, i)], 1)
+        add_terms(&income.next_terms, &terms[ability_at(tables, book, colour, following, i)], 1)
+    income.left_page = typical[ability(tables, player, colour, LEFT)]
+    for i in range(book.turned):
+        add_terms(&income.closing_terms, &terms[bonus_at(tables, book, i)], 0.5)
     for i in range(book.size):
         add(&income.cycle, &typical[bonus_at(tables, book, i)], 0.5)
         if i + 1 == book.turned:

@@ -1,25 +1,18 @@
 """How far a book is from its objectives, counting the pages on the board and on offer."""
 
-from libc.stdint cimport uint8_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy
 
-from blindhand.games.books_of_time.ai.features cimport TILES_SEEN, Goal, Yield, add
+from blindhand.games.books_of_time.ai.features cimport Goal, Yield, add, add_terms, leaf_after
 from blindhand.games.books_of_time.components.component_tables cimport (
-    COLOURS, GROUPS, MAX_LEAVES, MAX_SYMBOLS, NO_SYMBOL, SEQUENCE_WITH_GAPS, UNBROKEN_SEQUENCE,
-    Page, PageId, Tile, colour_of,
+    COLOURS, GROUPS, MAX_LEAVES, NO_SYMBOL, SEQUENCE_WITH_GAPS, UNBROKEN_SEQUENCE, Goods, Page,
+    colour_of,
 )
 from blindhand.games.books_of_time.rules.scoring cimport (
-    pages_missing, places_filled, symbols_missing,
+    Fits, all_places, find_fits, pages_missing, places_filled, symbols_missing,
 )
 from blindhand.games.books_of_time.rules.world cimport (
     OFFER_SIZE, Book, Player, is_gap, mover_of, stack_of, tokens_in,
 )
-
-
-cdef struct Need:  # what a tile still asks for, as pages are counted towards it one by one
-    const Tile* tile
-    int missing
-    uint8_t symbols[MAX_SYMBOLS + 1]  # those that count so far
 
 
 cdef inline bint is_sequence(const Tile* tile) noexcept nogil:
@@ -28,18 +21,20 @@ cdef inline bint is_sequence(const Tile* tile) noexcept nogil:
 
 cdef Need need_of(const Tables* tables, const Book* book, const Tile* tile) noexcept nogil:
     cdef Need need
-    cdef int symbol, rest, place, places = (1 << tile.size) - 1
+    cdef Fits fits
+    cdef int symbol, rest, place, places = all_places(tile)
     need.tile, need.missing = tile, pages_missing(tables, book, tile)
     memcpy(need.symbols, book.symbols, sizeof(need.symbols))
     if is_sequence(tile) and need.missing > symbols_missing(book.symbols, tile):
         # Some pages are out of order. Count only the places that the book cannot do without.
+        find_fits(tables, book, tile, &fits)
         for symbol in range(MAX_SYMBOLS):
             need.symbols[symbol] = tile.amounts[symbol]
             rest = tile.places[symbol]
             while rest:
                 place = rest & -rest
                 rest ^= place
-                if places_filled(tables, book, tile, places ^ place) == tile.size - need.missing:
+                if places_filled(tile, &fits, places ^ place) == tile.size - need.missing:
                     places ^= place
                     need.symbols[symbol] -= 1
     return need
@@ -69,57 +64,27 @@ cdef inline float helpful_symbols(const Need* need, int symbols) noexcept nogil:
 
 
 cdef int missing_with(
-    const Tables* tables, const Book* book, const Tile* tile, PageId page, int leaf
+    const Tile* tile, const Fits* fits, int leaf, int pages, int places
 ) noexcept nogil:
-    """How many pages a sequence would lack, with this one written at `leaf`."""
-    cdef Book longer = book[0]
-    if book.size == MAX_LEAVES:
+    """How many pages a sequence would lack, with some written at `leaf` that each fit `places`."""
+    cdef Fits longer
+    cdef int i
+    if fits.size == MAX_LEAVES:
         return tile.size
-    memmove(&longer.leaves[leaf + 1], &longer.leaves[leaf], book.size - leaf)
-    longer.leaves[leaf] = page
-    longer.size += 1
-    return pages_missing(tables, &longer, tile)
+    longer.size = fits.size + pages
+    for i in range(longer.size):
+        longer.places[i] = (
+            fits.places[i] if i < leaf else places if i < leaf + pages else fits.places[i - pages]
+        )
+    return tile.size - places_filled(tile, &longer, all_places(tile))
 
 
-cdef void describe_goal(
-    const Tables* tables, const World* world, int colour, const Tile* tile, Goal* goal
-) noexcept nogil:
-    cdef const Player* player = mover_of(world)
-    cdef const Book* book = &player.books[colour]
-    cdef Need need = need_of(tables, book, tile)
-    cdef int i, page, missing = need.missing
-    cdef int following = book.turned + 1 if book.turned + 1 < book.size else 0
-    cdef float points = min(tile.points, 60) / <float>20
-    goal.points = points
-    goal.missing = min(missing, 8) / <float>4
-    for i in range(4):
-        goal.within[i] = points * (missing <= i)
+cdef inline float points_of(const Tile* tile) noexcept nogil:
+    return min(tile.points, 60) / <float>20
 
-    for i in range(tables.slot_count - 1, -1, -1):  # the cheap end first
-        page = player.board[i]
-        if colour_of(page) != colour:
-            continue
-        if count_in(&need, tables.pages[page].symbol):
-            goal.price += min(tokens_in(tables.slots[i]), 8) / <float>6
-        if not is_sequence(tile):
-            goal.fits_now = goal.fits_after_turning = points * (need.missing < missing)
-        elif missing:
-            if missing_with(tables, book, tile, page, book.turned) < missing:
-                goal.fits_now = points
-            if missing_with(tables, book, tile, page, following) < missing:
-                goal.fits_after_turning = points
-    for i in range(3):
-        goal.within_with_board[i] = points * (need.missing <= i)
-    goal.within_three_with_board = points * (need.missing <= 3)
-    goal.missing_with_board = min(need.missing, 8) / <float>4
-    goal.helpful_symbols = helpful_symbols(&need, tables.colours[colour].symbol_count)
 
-    for i in range(OFFER_SIZE):
-        if colour_of(world.offer[i]) == colour:
-            count_in(&need, tables.pages[world.offer[i]].symbol)
-    for i in range(2):
-        goal.within_with_offer[i] = points * (need.missing <= i)
-    goal.missing_with_offer = min(need.missing, 8) / <float>4
+cdef inline float scaled(int missing) noexcept nogil:
+    return min(missing, 8) / <float>4
 
 
 cdef inline int tiles_in_reach(
@@ -131,31 +96,118 @@ cdef inline int tiles_in_reach(
     return min(left, max(tables.colours[colour].top - book.track, 1), <int>TILES_SEEN)
 
 
-cdef void describe_goals(
-    const Tables* tables, const Yields* yields, const World* world, int colour, Goals* goals
+cdef void describe_book_goals(
+    const Tables* tables, const World* world, int colour, Needs* needs, Goals* goals
 ) noexcept nogil:
     cdef const Player* player = mover_of(world)
-    cdef int top = player.books[colour].tiles_gone
-    cdef const Tile* tiles = &stack_of(tables, player, colour).tiles[top]
-    cdef const Page* page
+    cdef const Book* book = &player.books[colour]
+    cdef const Tile* tiles = &stack_of(tables, player, colour).tiles[book.tiles_gone]
     cdef int i
-    memset(goals, 0, sizeof(Goals))
-    for i in range(tiles_in_reach(tables, player, colour)):
-        describe_goal(tables, world, colour, &tiles[i], &goals.tiles[i])
+    needs.count = tiles_in_reach(tables, player, colour)
+    for i in range(needs.count):
+        needs.tiles[i] = need_of(tables, book, &tiles[i])
+        describe_tile(tables, book, &tiles[i], needs.tiles[i].missing, &goals.tiles[i])
+
+
+cdef inline void describe_tile(
+    const Tables* tables, const Book* book, const Tile* tile, int missing, Goal* goal
+) noexcept nogil:
+    cdef Fits fits
+    cdef int i
+    cdef int[3] leaves = [book.turned, leaf_after(book), 0]
+    goal.points, goal.missing = points_of(tile), scaled(missing)
+    goal.points_a_page = goal.points / (1 + missing)
+    for i in range(4):
+        goal.within[i] = goal.points * (missing <= i)
+    if is_sequence(tile) and missing:
+        goal.is_sequence, goal.is_unbroken = 1, tile.kind == UNBROKEN_SEQUENCE
+        find_fits(tables, book, tile, &fits)
+        for i in range(3):
+            goal.out_of_place[i] = scaled(
+                missing_with(tile, &fits, leaves[i], missing, all_places(tile))
+            )
+
+
+cdef void describe_board_goals(
+    const Tables* tables, const Yields* yields, const World* world, int colour, Needs* needs,
+    Goals* goals,
+) noexcept nogil:
+    cdef const Player* player = mover_of(world)
+    cdef const Page* page
+    cdef Goods price
+    cdef int i
+    for i in range(needs.count):
+        describe_tile_with_board(tables, player, colour, &needs.tiles[i], &goals.tiles[i])
     for i in range(tables.slot_count):
         if colour_of(player.board[i]) == colour:
             page = &tables.pages[player.board[i]]
+            price = tables.slots[i]
             goals.board_pages += 0.5
             goals.board_abilities += bulk(&yields.typical[page.front])
             goals.board_abilities += bulk(&yields.typical[page.back]) / 2
             add(&goals.board_fronts, &yields.typical[page.front], 0.5)
             add(&goals.board_backs, &yields.typical[page.back], 0.5)
             add(&goals.colour_bonuses, &yields.typical[page.bonus], 0.5)
-            goals.cheapest_write = min(tokens_in(tables.slots[i]), 8) / <float>6
+            add_terms(&goals.board_terms, &yields.terms[page.front], 0.5)
+            goals.cheapest_write = min(tokens_in(price), 8) / <float>6
+            goals.board_pens_over_paper += (min(price.pens, 6) - min(price.paper, 6)) / <float>3
+
+
+cdef inline void describe_tile_with_board(
+    const Tables* tables, const Player* player, int colour, Need* need, Goal* goal
+) noexcept nogil:
+    cdef const Book* book = &player.books[colour]
+    cdef const Tile* tile = need.tile
+    cdef Fits fits
+    cdef int i, symbol, missing = need.missing, helpful_places = 0
+    cdef float points = points_of(tile)
+    fits.size = 0
+    if is_sequence(tile):
+        find_fits(tables, book, tile, &fits)
+    for i in range(tables.slot_count - 1, -1, -1):  # the cheap end first
+        if colour_of(player.board[i]) != colour:
+            continue
+        symbol = tables.pages[player.board[i]].symbol
+        if count_in(need, symbol):
+            goal.price += min(tokens_in(tables.slots[i]), 8) / <float>6
+            helpful_places |= tile.places[symbol]
+        if not is_sequence(tile):
+            goal.fits_now = goal.fits_after_turning = points * (need.missing < missing)
+        elif missing:
+            if missing_with(tile, &fits, book.turned, 1, tile.places[symbol]) < missing:
+                goal.fits_now = points
+            if missing_with(tile, &fits, leaf_after(book), 1, tile.places[symbol]) < missing:
+                goal.fits_after_turning = points
+    if is_sequence(tile) and need.missing < missing:
+        i = missing_with(tile, &fits, book.turned, missing - need.missing, helpful_places)
+        goal.board_out_of_place = scaled(max(min(i, missing) - need.missing, 0))
+    for i in range(3):
+        goal.within_with_board[i] = points * (need.missing <= i)
+    goal.within_three_with_board = points * (need.missing <= 3)
+    goal.missing_with_board = scaled(need.missing)
+    goal.points_a_page_with_board = points / (1 + need.missing)
+    goal.helpful_symbols = helpful_symbols(need, tables.colours[colour].symbol_count)
+
+
+cdef void describe_offer_goals(
+    const Tables* tables, const Yields* yields, const World* world, int colour, Needs* needs,
+    Goals* goals,
+) noexcept nogil:
+    cdef const Page* page
+    cdef const Need* need
+    cdef int i, tile
     for i in range(OFFER_SIZE):
         if colour_of(world.offer[i]) == colour:
+            page = &tables.pages[world.offer[i]]
             goals.offer_pages += 0.5
-            goals.offer_abilities += bulk(&yields.typical[tables.pages[world.offer[i]].front])
+            goals.offer_abilities += bulk(&yields.typical[page.front])
+            for tile in range(needs.count):
+                count_in(&needs.tiles[tile], page.symbol)
+    for tile in range(needs.count):
+        need = &needs.tiles[tile]
+        for i in range(2):
+            goals.tiles[tile].within_with_offer[i] = points_of(need.tile) * (need.missing <= i)
+        goals.tiles[tile].missing_with_offer = scaled(need.missing)
 
 
 cdef inline float bulk(const Yield* part) noexcept nogil:

@@ -2,8 +2,7 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from blindhand.games.books_of_time.components.component_tables cimport CHRONICLE_LEAVES, GAP
 from blindhand.games.books_of_time.rules cimport legal, world as worlds
@@ -11,7 +10,9 @@ from blindhand.games.books_of_time.rules.determinize cimport determinize
 from blindhand.games.books_of_time.rules.play cimport play_move
 from blindhand.games.books_of_time.rules.scoring cimport find_winners
 from blindhand.games.books_of_time.rules.state cimport State
-from blindhand.games.books_of_time.rules.world cimport MAX_MOVES, OFFER_SIZE, OVER, SETUP
+from blindhand.games.books_of_time.rules.world cimport (
+    MAX_MOVES, MAX_PLAYERS, OFFER_SIZE, OVER, SETUP,
+)
 from blindhand.search.bits cimport count_bits
 from blindhand.search.rng cimport Rng, random_below, seeded
 from blindhand.search.rules cimport GAME_OVER, Move, Rules
@@ -27,32 +28,30 @@ cdef class BooksOfTimeRules(Rules):
 
     def __init__(self, State view not None):
         self.view, self.players = view, view.world.seats
-        self.max_moves, self.world_size = MAX_MOVES, sizeof(Playout)
+        self.max_moves, self.world_size = MAX_MOVES, sizeof(World)
 
     cdef int copy_world(self, void* target, const void* source) except -1 nogil:
-        cdef const Playout* playout = <const Playout*>source
-        memcpy(target, source, <char*>&playout.world - <char*>playout)
-        worlds.copy_world(&(<Playout*>target).world, &playout.world)
+        worlds.copy_world(<World*>target, <const World*>source)
 
     cdef int to_move(self, const void* world) except -2 nogil:
-        cdef const World* now = &(<const Playout*>world).world
+        cdef const World* now = <const World*>world
         return GAME_OVER if now.phase == OVER else <int>now.mover  # or -1 would become a byte
 
     cdef int list_moves(self, const void* world, Move* moves) except -1 nogil:
-        return legal.list_moves(self.view.tables, &(<const Playout*>world).world, moves)
+        return legal.list_moves(self.view.tables, <const World*>world, moves)
 
     cdef int64_t play(self, void* world, Move move, int observer, Rng* rng) except -1 nogil:
-        cdef Playout* playout = <Playout*>world
+        cdef World* now = <World*>world
         cdef Move moves[MAX_MOVES]
-        cdef int64_t seen = 0 if playout.world.phase == SETUP else move
-        playout.choices += play_move(self.view.tables, &playout.world, move, moves)
-        return seen << 32 | what_shows(self.view.tables, &playout.world)
+        cdef int64_t seen = 0 if now.phase == SETUP else move
+        play_move(self.view.tables, now, move, moves)
+        return seen << 32 | what_shows(self.view.tables, now)
 
     cdef int score(self, const void* world, Outcome* outcome) except -1 nogil:
-        count_outcome(self.view.tables, &(<const Playout*>world).world, outcome)
+        count_outcome(self.view.tables, <const World*>world, outcome)
 
     cdef int play_out_randomly(self, void* world, Rng* rng) except -1 nogil:
-        cdef World* now = &(<Playout*>world).world
+        cdef World* now = <World*>world
         cdef Move moves[MAX_MOVES]
         cdef int count = legal.list_moves(self.view.tables, now, moves)
         for _ in range(MOVE_CAP):
@@ -70,17 +69,15 @@ cdef class BooksOfTimeSampler(Sampler):
         self.view, self.seat = view, seat
 
     cdef int sample(self, void* chain, void* world, Rng* rng) except -1 nogil:
-        cdef Playout* playout = <Playout*>world
-        playout.choices, playout.has_estimates = 0, False
-        worlds.copy_world(&playout.world, &self.view.world)
-        determinize(self.view.tables, &playout.world, rng)
+        worlds.copy_world(<World*>world, &self.view.world)
+        determinize(self.view.tables, <World*>world, rng)
 
     def imagine(self, uint64_t seed):
         """The view with every secret filled in."""
         cdef Rng rng = seeded(seed)
-        cdef Playout playout
-        self.sample(NULL, &playout, &rng)
-        return self.view.revealing(&playout.world)
+        cdef World world
+        self.sample(NULL, &world, &rng)
+        return self.view.revealing(&world)
 
 
 cdef void count_outcome(const Tables* tables, const World* world, Outcome* outcome) noexcept nogil:
@@ -107,6 +104,7 @@ cdef void add_rewards(Outcome* outcome, int players) noexcept nogil:
 
 
 cdef uint32_t what_shows(const Tables* tables, const World* world) noexcept nogil:
+    """A hash of the places where a hidden page or leaf can come to light."""
     cdef int i, top = world.deck[world.deck_size - 1] if world.deck_size else GAP
     cdef uint32_t seen = tables.pages[top].same_front
     for i in range(OFFER_SIZE):

@@ -1,5 +1,8 @@
 """Planning a turn with the search, and turning the best plans into candidates for its race."""
 
+import heapq
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,12 +12,14 @@ from blindhand.games.books_of_time.rules.state import State
 from blindhand.search.best_lines import BestLines
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.model import Model, SearchSettings
-from blindhand.search.search import Budget, Line, Prior, plan, root_prior
+from blindhand.search.search import Budget, Line, Prior, plan
 
 POINTS_A_LOGIT = 4.0
 EXPLORATION = 12.0  # points
 
-_ENDINGS = 32  # that are looked through for candidates: many share their action
+_ENDINGS_A_CANDIDATE = 10  # that are looked through: many share their action
+_SAMENESS = 0.7  # points by which a turn yields its place, for each better one with its action
+_ROUNDING = 1e-3  # points
 _UNPLANNED = 0.01  # beyond the race's margin
 _FAR_BEHIND = 6  # points below all the rest, for a move that was not worth a look
 
@@ -50,24 +55,17 @@ class Planner:
         _, rest = max(self.best_lines(start, moves, Budget(playouts)).by_first_move().values())
         return [*line, *rest]
 
-    def prior(self, moves: Sequence[int], margin: float, budget: Budget, stop: StopFlag) -> Prior:
-        """In points. The candidates are the best turn for each action within `margin` of the best.
-
-        Once the action is chosen there is one candidate, so a plan stays as it is while it is
-        followed.
-        """
+    def prior(
+        self, moves: Sequence[int], margin: float, width: int, budget: Budget, stop: StopFlag
+    ) -> Prior:
+        """In points. The candidates are up to `width` turns within `margin` of the best."""
         start = TurnStart(self.view)
         found, limit = plan(self.model(start), moves, budget, stop)
         by_move = found.by_first_move()
         lines: dict[Line, float] = {}
         plans: dict[Line, Line] = {(move,): line for move, (_, line) in by_move.items()}
-        reached = set()
-        for _, way in found.by_ending(margin, _ENDINGS if start.is_open else 1):
-            value, line = found.after(start.deciding_part(way)) or by_move[way[0]]
-            length, position, _ = start.certain_part(line)
-            if position not in reached and value not in lines.values():
-                reached.add(position)
-                lines[line[:length]], plans[line[:length]] = value, line
+        for value, line, certain in _candidates(start, found, margin, width):
+            lines[certain], plans[certain] = value, line
 
         # The same turn in another order is not raced, nor is a first impression.
         best, raced = max(lines.values()), {line[0] for line in lines}
@@ -77,12 +75,34 @@ class Planner:
                 length, _, _ = start.certain_part(line)
                 lines[line[:length]] = min(value, best - margin - _UNPLANNED)
                 plans[line[:length]] = line
-        if unplanned := [move for move in moves if move not in by_move]:
-            impressions = root_prior(self.model(start), unplanned, 0).logits
-            ceiling, floor = best - margin - _UNPLANNED, min(logits.values()) - self.margin
-            for move, logit in impressions.items():
-                logits[move] = max(min(logit * POINTS_A_LOGIT, ceiling), floor - _FAR_BEHIND)
+        ceiling = best - margin - _UNPLANNED
+        floor = min(logits.values()) - self.margin - _FAR_BEHIND
+        for move, lack in found.first_impressions():
+            if move not in logits:
+                logits[move] = max(min(best - lack * POINTS_A_LOGIT, ceiling), floor)
         first = next(iter(lines))[0]
         order = sorted(logits, key=lambda move: (move != first, -logits[move]))
         cut_by = limit if limit in (Limit.TIME, Limit.STOP_FLAG) else Limit.NONE
         return Prior({move: logits[move] for move in order}, lines, plans, cut_by)
+
+
+def _candidates(
+    start: TurnStart, found: BestLines, margin: float, width: int
+) -> list[tuple[float, Line, Line]]:
+    """Gives turns, best first, each with its value and the part of it that is certain.
+
+    The value errs alike on turns that share their action, so a race gains more from varied ones.
+    """
+    endings = found.by_ending(margin, 1 + _ENDINGS_A_CANDIDATE * (width - 1))
+    best = endings[0][0]
+    if width > 1:
+        endings += [each for each in found.by_first_move().values() if each[0] >= best - margin]
+    rated, reached, actions, previous = [], set(), Counter[Line](), math.inf
+    for value, line in sorted(endings, key=lambda ending: -ending[0]):
+        length, position, _ = start.certain_part(line)
+        if position not in reached and value < previous - _ROUNDING:  # or it is the same turn
+            reached.add(position)
+            action, previous = start.deciding_part(line), value
+            rated.append((value - _SAMENESS * actions[action], (value, line, line[:length])))
+            actions[action] += 1
+    return sorted((turn for _, turn in heapq.nlargest(width, rated)), reverse=True)

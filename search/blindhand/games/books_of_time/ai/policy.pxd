@@ -31,15 +31,12 @@ cdef class Policy:
     cdef float value_between_turns(self, const World* world, int seat) noexcept nogil
     cdef float value_after(self, World* blind, Move move, Accumulator* sums) noexcept nogil
 
-    # These take the legal moves, or some of them. `sums` is left describing the position.
+    # These take the legal moves, or some of them.
     cdef void weigh_blind(
         self, const World* blind, const Move* moves, int count, float* values, Accumulator* sums
     ) noexcept nogil
     cdef void weigh(
         self, const World* world, const Move* moves, int count, float* values, Accumulator* sums
-    ) noexcept nogil
-    cdef Move choose(
-        self, const World* world, const Move* moves, int count, Accumulator* sums
     ) noexcept nogil
 
 

@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from libc.string cimport memcpy, memset
 
 from blindhand.games.books_of_time.ai.goals cimport useless_offer
+from blindhand.games.books_of_time.ai.hashing cimport mix_in, mix_word
 from blindhand.games.books_of_time.components.component_tables cimport (
     COLOURS, GAP, MAX_PAGES, UNKNOWN, Effect,
 )
@@ -68,12 +69,9 @@ cdef class Policy:
     cdef void weigh_blind(
         self, const World* blind, const Move* moves, int count, float* values, Accumulator* sums
     ) noexcept nogil:
-        cdef Accumulator branch
         cdef World after
-        cdef int i, turns = min(turns_after_this(blind), self.foresight), useless = -1
+        cdef int i, useless = -1
         cdef float best = -INFINITY
-        if blind.phase != SETUP and not self.is_counter:
-            self.value.revise(blind, Clock(turns, False), sums)
         for i in range(count):
             values[i] = -INFINITY
             if kind_of(moves[i]) == DONE or kind_of(moves[i]) == END:
@@ -86,8 +84,7 @@ cdef class Policy:
                 if argument_of(moves[i]) != useless:
                     continue
             copy_world(&after, blind)
-            branch = sums[0]
-            values[i] = self.value_after(&after, moves[i], &branch)
+            values[i] = self.value_after(&after, moves[i], sums)
             if turns_after_this(blind) == 0:  # it can always stop there
                 values[i] = max(values[i], self.score_now(&after))
             best = max(best, values[i])
@@ -100,18 +97,6 @@ cdef class Policy:
         cdef World blind
         blindfold(self.tables, world, &blind)
         self.weigh_blind(&blind, moves, count, values, sums)
-
-    cdef Move choose(
-        self, const World* world, const Move* moves, int count, Accumulator* sums
-    ) noexcept nogil:
-        cdef float values[MAX_MOVES]
-        cdef int i, best = 0
-        if count > 1:
-            self.weigh(world, moves, count, values, sums)
-        for i in range(1, count):
-            if values[i] > values[best]:
-                best = i
-        return moves[best]
 
 
 cdef int play_blind(const Tables* tables, World* blind, Move move, Move* moves) noexcept nogil:
@@ -138,26 +123,17 @@ cdef void blindfold(const Tables* tables, const World* world, World* blind) noex
     # Rivals' hands and later chronicle leaves stay, but nothing within a turn reads them.
 
 
-cdef inline uint64_t mix_in(uint64_t key, const void* data, size_t size) noexcept nogil:
-    cdef uint64_t word
-    cdef size_t start
-    for start in range(0, size, 8):
-        word = 0
-        memcpy(&word, <const char*>data + start, min(size - start, <size_t>8))
-        key = (key ^ word) * 0x9E3779B97F4A7C15ULL
-        key ^= key >> 29
-    return key
-
-
 cdef uint64_t key_of(const Tables* tables, const World* blind, bint is_finished) noexcept nogil:
     cdef uint64_t key = blind.round | blind.phase << 8 | blind.mover << 10 | is_finished << 12
+    cdef uint64_t offer = 0
     if not is_finished:
         key |= blind.action_taken << 13 | blind.chronicle_used << 14
         key |= <uint64_t>chronicle_benefit(tables, blind, LEFT) << 16
         key |= <uint64_t>chronicle_benefit(tables, blind, RIGHT) << 32
         key |= <uint64_t>(blind.deck[blind.deck_size - 1] if blind.deck_size else GAP) << 48
     key = mix_in(scramble(key), mover_of(blind), sizeof(Player))
-    key = mix_in(key, blind.offer, OFFER_SIZE)
+    memcpy(&offer, blind.offer, OFFER_SIZE)
+    key = mix_word(key, offer)
     return scramble(mix_in(key, blind.steps, blind.depth * sizeof(Step))) | 1
 
 

@@ -21,21 +21,23 @@ from blindhand.games.books_of_time.ai.weights import ARCHITECTURES, read_weights
 from blindhand.games.books_of_time.components.component_set import ComponentSet, set_from_bytes
 from blindhand.games.books_of_time.rules.dealing import deal_state
 from blindhand.games.books_of_time.rules.state import State
+from blindhand.learning.revival import revived
 from blindhand.learning.self_play import Examples, Experience, Networks, Schedule, SelfPlay
+from blindhand.learning.soap import Soap
 from blindhand.search.search import Budget
 from blindhand.v1 import books_of_time_pb2 as pb
 
 _SEATS_A_JOB = 24
-_EXAMPLES_A_SEAT = 200  # room for them; a game yields about 90
+_EXAMPLES_A_SEAT = 150  # room for them; a game yields about 90
 _LONGEST_GAME = 1000  # plans; a longer game is scored as it stands
-_LAST_TURN_SHARE = 5  # times the playouts of another turn
+_LAST_TURN_SHARE = 3  # times the playouts of another turn
 _MARGIN, _LAST_TURN_MARGIN = 3, 12  # points
 _TRACE = 0.6  # lambda
-_PLANS_KEPT, _SIBLINGS_KEPT = 0.7, 0.4  # neighbours are much alike
+_STEPS_KEPT, _SIBLINGS_KEPT = 0.45, 0.3  # of the positions within a turn, which are much alike
 
 # In the first round and the last. The noise, in points, makes it try other lines.
 _NOISE = (0.4, 0.15)
-_PLAYOUTS = (5, 16)
+_PLAYOUTS = (6, 20)
 # The share of games that begin part of the way up the tracks. It passes 0 before the fit ends, so
 # that the last rounds learn from real games alone.
 _HEAD_STARTS = (0.2, -0.3)
@@ -51,13 +53,17 @@ class _Plan(NamedTuple):
 
 class BooksOfTimeSelfPlay(SelfPlay):
     architectures = ARCHITECTURES
-    schedule = Schedule(rounds=600, jobs=4, rates=(6e-4, 2e-5), reuse=2, rounds_remembered=16)
+    schedule = Schedule(
+        rounds=600, jobs=4, rates=(1e-3, 1e-5), batch=768, reuse=1.5, optimizer=Soap
+    )
 
     def __init__(self, components: ComponentSet, players: Sequence[int]) -> None:
         self._components, self._players = components.message.SerializeToString(), players
 
     def read_weights(self, text: str) -> Networks:
-        return {"value": read_weights(text)}
+        network = read_weights(text)
+        features, _ = self.play({"value": network}, progress=0, seed=0).examples["value"]
+        return {"value": revived(network, features, np.random.Generator(np.random.PCG64(0)))}
 
     def play(self, networks: Networks, progress: float, seed: int) -> Experience:
         components, rng = set_from_bytes(self._components), random.Random(seed)
@@ -114,19 +120,22 @@ class _Games:
         chosen, line = max(found, key=lambda each: each[0] + self._noise * self._gumbel())
 
         first_row = len(self._gains)
-        if self._rng.random() < _PLANS_KEPT:
-            self._keep(start, line, chosen)
-            for value, other in found:
-                if other != line and self._rng.random() < _SIBLINGS_KEPT:
-                    self._keep(start, other[:1], value)
+        steps = [length for length in range(1, len(line)) if self._rng.random() < _STEPS_KEPT]
+        for length in (*steps, len(line)):
+            self._keep(start, line[:length], chosen)
+        for value, other in found:
+            if other != line and self._rng.random() < _SIBLINGS_KEPT:
+                self._keep(start, other[:1], value)
         plan = _Plan(start.seat, max(found)[0], chosen, slice(first_row, len(self._gains)))
         return plan, line[: start.certain_part(line)[0]]
 
     def _keep(self, start: TurnStart, line: Sequence[int], value: float) -> None:
-        rows = self._features[len(self._gains) :]
-        self._gains += [
-            value - each for each in start.describe_along(line, self._policy.value, rows)
-        ]
+        if len(self._gains) < len(self._features):
+            points = start.describe_after(
+                line, self._policy.value, self._features[len(self._gains)]
+            )
+            if points is not None:
+                self._gains.append(value - points)
 
     def _gumbel(self) -> float:
         return -math.log(self._rng.expovariate(1) + 1e-12)

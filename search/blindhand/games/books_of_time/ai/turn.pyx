@@ -11,14 +11,11 @@ from libc.string cimport memcpy
 from blindhand.games.books_of_time.ai.features cimport Clock
 from blindhand.games.books_of_time.ai.policy cimport Policy, blindfold, clock_of, key_of, play_blind
 from blindhand.games.books_of_time.ai.value cimport Accumulator, Value
-from blindhand.games.books_of_time.components.component_tables cimport (
-    GAP, NO_EFFECT, UNKNOWN, Tables,
-)
+from blindhand.games.books_of_time.components.component_tables cimport GAP, UNKNOWN, Tables
 from blindhand.games.books_of_time.rules cimport legal, world as worlds
 from blindhand.games.books_of_time.rules.state cimport State
 from blindhand.games.books_of_time.rules.world cimport (
-    DRAWING, MAX_MOVES, OFFER_SIZE, PLAY, REFRESH, SETUP, World, kind_of, mover_of, top_step,
-    turns_after_this,
+    MAX_MOVES, OFFER_SIZE, PLAY, REFRESH, SETUP, World, kind_of, mover_of, turns_after_this,
 )
 from blindhand.search.evaluator cimport Evaluator
 from blindhand.search.rng cimport Rng, scramble
@@ -130,15 +127,6 @@ cdef class TurnStart(Sampler):
         key = key_of(self.view.tables, &turn.blind, not turn.count)
         return length, key, not turn.count and not turn.blind.drawn
 
-    @property
-    def is_open(self):
-        """Whether the turn is still to be decided: its action is not chosen, or the next move is
-        the Draw action's second page, which is chosen from a new offer."""
-        cdef const World* now = &self.turn.blind
-        if not is_decided(now):
-            return True
-        return now.depth > 0 and top_step(now).kind == DRAWING and top_step(now).effect == NO_EFFECT
-
     def deciding_part(self, line):
         """A line as far as the choice of its action, or the first page that turns up."""
         cdef Turn turn
@@ -153,23 +141,20 @@ cdef class TurnStart(Sampler):
                 break
         return turn.length - self.turn.length
 
-    def describe_along(self, line, Value value not None, float[:, :, ::1] rows not None):
-        """Fills in the network's inputs after each move that it would be asked about, while there
-        is room. Gives the seat's points on the score track after each."""
+    def describe_after(self, line, Value value not None, float[:, ::1] rows not None):
+        """Fills in the network's inputs after some moves, and gives the seat's points on the score
+        track. Gives None where the network would not be asked."""
         cdef Turn turn
-        cdef Clock clock
-        if (rows.shape[1], rows.shape[2]) != (ARCHITECTURE.parts, len(ARCHITECTURE.features)):
+        if (rows.shape[0], rows.shape[1]) != (ARCHITECTURE.parts, len(ARCHITECTURE.features)):
             raise ValueError("these are not the network's rows")
         copy_turn(&turn, &self.turn)
-        points = []
         for move in line:
             advance(self.view.tables, &turn, move)
-            clock = clock_of(&turn.blind, turn.count)
-            if turn.blind.phase != SETUP and (clock.turns or not clock.is_finished):
-                if len(points) < rows.shape[0]:
-                    value.describe(&turn.blind, clock, &rows[len(points), 0, 0])
-                    points.append(mover_of(&turn.blind).points)
-        return points
+        cdef Clock clock = clock_of(&turn.blind, turn.count)
+        if turn.blind.phase == SETUP or (clock.is_finished and not clock.turns):
+            return None
+        value.describe(&turn.blind, clock, &rows[0, 0])
+        return mover_of(&turn.blind).points
 
 
 @cython.final

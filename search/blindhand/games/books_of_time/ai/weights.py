@@ -3,7 +3,7 @@
 import functools
 from weakref import WeakKeyDictionary
 
-from blindhand.games.books_of_time.ai import weights_v1
+from blindhand.games.books_of_time.ai import older_weights
 from blindhand.games.books_of_time.ai.value import ARCHITECTURE, Value
 from blindhand.games.books_of_time.components.component_set import ComponentSet
 from blindhand.learning import weights_file
@@ -15,8 +15,8 @@ _VALUES: WeakKeyDictionary[ComponentSet, Value] = WeakKeyDictionary()
 
 
 def read_weights(text: str) -> Network:
-    if text.startswith(weights_v1.PREFIX):
-        return weights_v1.migrate(text)
+    if (text := "".join(text.split())).startswith(older_weights.PREFIXES):
+        return older_weights.migrate(text)
     return weights_file.unpack(text, ARCHITECTURES)["value"]
 
 

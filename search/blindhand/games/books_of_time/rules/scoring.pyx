@@ -27,23 +27,21 @@ cdef int symbols_missing(const uint8_t* symbols, const Tile* tile) noexcept nogi
     return missing
 
 
-cdef int places_filled(
-    const Tables* tables, const Book* book, const Tile* tile, int places
-) noexcept nogil:
+cdef int places_filled(const Tile* tile, const Fits* fits, int places) noexcept nogil:
     cdef unsigned int matches, ahead, unfilled = ~0u
     cdef int first, leaf, longest = 0
     if tile.kind == SEQUENCE_WITH_GAPS:
         # The longest common subsequence, a bit a place (Crochemore and others, 2001).
-        for leaf in range(book.size):
-            matches = unfilled & tile.places[tables.pages[book.leaves[leaf]].symbol] & places
+        for leaf in range(fits.size):
+            matches = unfilled & fits.places[leaf] & places
             unfilled = (unfilled + matches) | (unfilled - matches)
         return count_bits(~unfilled)
     # Pages can be added but never removed, so only an unbroken run of leaves can be built on.
-    for first in range(book.size):
+    for first in range(fits.size):
         ahead = places
         leaf = first
-        while leaf < book.size:
-            matches = ahead & tile.places[tables.pages[book.leaves[leaf]].symbol]
+        while leaf < fits.size:
+            matches = ahead & fits.places[leaf]
             if not matches:
                 break
             ahead &= ~(matches ^ (matches - 1))
@@ -53,9 +51,11 @@ cdef int places_filled(
 
 
 cdef int pages_missing(const Tables* tables, const Book* book, const Tile* tile) noexcept nogil:
+    cdef Fits fits
     if tile.kind == NAMED_SYMBOLS or tile.kind == GROUPS:
         return symbols_missing(book.symbols, tile)
-    return tile.size - places_filled(tables, book, tile, (1 << tile.size) - 1)
+    find_fits(tables, book, tile, &fits)
+    return tile.size - places_filled(tile, &fits, all_places(tile))
 
 
 cdef Score final_score(const Tables* tables, const Player* player) noexcept nogil:

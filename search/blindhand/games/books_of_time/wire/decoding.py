@@ -73,8 +73,11 @@ class _Reader:
     def __init__(self, message: pb.BooksOfTimeState, components: ComponentSet) -> None:
         self.message = message
         self.components = components
-        self.located: dict[int, tuple[str, int]] = {}
+        self.located: set[int] = set()  # common pages
+        self.lists: list[tuple[str, list[int]]] = []  # that hold them, each with its field
         self.phase = Phase(terms.find_word(message.phase or "play", _PHASES, "phase", "phase"))
+        self.is_setup = self.phase == Phase.SETUP
+        self.plays_last_spread = message.rules.play_last_spread
         check_size(message.players, terms.MIN_PLAYERS, MAX_PLAYERS, "players")
         self.seats = len(message.players)
         self.start_seat = check_range(message.start_seat, 0, self.seats - 1, "start_seat")
@@ -94,11 +97,11 @@ class _Reader:
             self.phase,
             self.mover,
             self.start_seat,
-            message.rules.play_last_spread,
+            self.plays_last_spread,
             message.rules.rotate_start_player,
         )
         self._check_stacks(snapshot.players)
-        offered = 0 if self.phase == Phase.SETUP else OFFER_SIZE
+        offered = 0 if self.is_setup else OFFER_SIZE
         check_size(message.offer, 0, offered, "offer")
         snapshot.offer = self._pages(message.offer, "offer", has_gaps=True)
         snapshot.discards = self._pages(message.discards, "discards")
@@ -116,14 +119,16 @@ class _Reader:
 
     def _pages(self, ids: Sequence[str], field: str, *, has_gaps: bool = False) -> list[int]:
         """Common pages, each of which is in only one place."""
-        by_id, pages = self.components.common_by_id, []
-        for index, text in enumerate(ids[:]):
-            if (page := by_id.get(text)) is None:
-                is_gap = has_gaps and not text.strip()
-                page = GAP if is_gap else self._common_page(text, f"{field}[{index}]")
-            if page != GAP:
-                self._locate(page, field, index)
-            pages.append(page)
+        by_id = self.components.common_by_id
+        pages = [
+            by_id[text]
+            if text in by_id
+            else (
+                GAP if has_gaps and not text.strip() else self._common_page(text, f"{field}[{i}]")
+            )
+            for i, text in enumerate(ids[:])
+        ]
+        self._locate(pages, field, others=pages.count(GAP))
         return pages
 
     def _common_page(self, text: str, field: str) -> int:
@@ -132,13 +137,22 @@ class _Reader:
             raise InvalidArgumentError(field, f"{cause}, so it stays in its book")
         return page
 
-    def _locate(self, page: int, field: str, index: int) -> None:
-        if page in self.located:
-            cause = "{} is also at {}[{}]".format(
-                quote(self.components.page_id(page)), *self.located[page]
-            )
-            raise InvalidArgumentError(f"{field}[{index}]", cause)
-        self.located[page] = field, index
+    def _locate(self, pages: list[int], field: str, others: int) -> None:
+        """`others` is how many of the pages are gaps or starting pages."""
+        expected = len(self.located) + len(pages) - others
+        self.lists.append((field, pages))
+        self.located.update(self.components.page_front.keys() & pages)
+        if len(self.located) != expected:
+            self._refuse_repeat()
+
+    def _refuse_repeat(self) -> None:
+        first: dict[int, str] = {}
+        for field, pages in self.lists:
+            for index, page in enumerate(pages):
+                if page in first and page in self.located:
+                    cause = f"{quote(self.components.page_id(page))} is also at {first[page]}"
+                    raise InvalidArgumentError(f"{field}[{index}]", cause)
+                first[page] = f"{field}[{index}]"
 
     def _player(self, seat: int) -> PlayerSnapshot:
         source, path = self.message.players[seat], f"players[{seat}]"
@@ -157,7 +171,7 @@ class _Reader:
         check_size(source.board, 0, len(self.components.message.slots), f"{path}.board")
         board = self._pages(source.board, f"{path}.board", has_gaps=True)
         player = PlayerSnapshot(goods, [books[colour] for colour in sorted(books)], board)
-        if self.phase == Phase.SETUP:
+        if self.is_setup:
             if any(map(str.strip, source.board)):
                 raise InvalidArgumentError(f"{path}.board", "is empty until all have chosen")
             self._hand(seat, player, path)
@@ -168,24 +182,23 @@ class _Reader:
 
     def _book(self, source: pb.BooksOfTimeBookState, colour: int, path: str) -> BookSnapshot:
         components = self.components
-        starting = components.starting_pages[colour]
-        check_size(source.pages, len(starting), MAX_LEAVES, f"{path}.pages")
-        field = f"{path}.pages"
-        leaves = components.find_pages(source.pages, field)
+        starting, texts, field = components.starting_pages[colour], source.pages[:], f"{path}.pages"
+        check_size(texts, len(starting), MAX_LEAVES, field)
+        leaves = components.find_pages(texts, field)
         for index, page in enumerate(leaves):
             if page // MAX_LEAVES != colour:
-                cause = f"{quote(source.pages[index])} is not a {terms.COLOURS[colour]} page"
+                cause = f"{quote(texts[index])} is not a {terms.COLOURS[colour]} page"
                 raise InvalidArgumentError(f"{field}[{index}]", cause)
-            if page not in starting:
-                if self.phase == Phase.SETUP:
-                    cause = "no page is written until all have chosen"
-                    raise InvalidArgumentError(f"{field}[{index}]", cause)
-                self._locate(page, field, index)
-        if [page for page in leaves if page in starting] != starting:
+            if self.is_setup and page not in starting:
+                cause = "no page is written until all have chosen"
+                raise InvalidArgumentError(f"{field}[{index}]", cause)
+        printed = [page for page in leaves if page in starting]
+        self._locate(leaves, field, others=len(printed))
+        if printed != starting:
             ids = ", ".join(quote(components.page_id(page)) for page in starting)
-            raise InvalidArgumentError(f"{path}.pages", f"must hold {ids} once each, in that order")
+            raise InvalidArgumentError(field, f"must hold {ids} once each, in that order")
         stack = components.stack_names[colour].find(source.objectives, f"{path}.objectives")
-        most_turned = len(leaves) - (not self.message.rules.play_last_spread)
+        most_turned = len(leaves) - (not self.plays_last_spread)
         turned = check_range(source.turned, 0, most_turned, f"{path}.turned")
         track = check_range(source.track, 0, len(components.books[colour].track), f"{path}.track")
         tiles = len(components.tiles[colour][stack])
