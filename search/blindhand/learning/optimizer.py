@@ -39,4 +39,5 @@ class Adam:
         self._mean += (1 - _FAST) * (gradient + 1e-20 - self._mean)
         self._square += (1 - _SLOW) * (gradient * gradient + 1e-16 - self._square)
         rate *= math.sqrt(1 - self._slow_decay) / (1 - self._fast_decay)
-        return rate * self._mean / np.sqrt(self._square)
+        change: Floats = rate * self._mean / np.sqrt(self._square)
+        return change
