@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
+from blindhand.games.books_of_time.hints.differences import _scaled
 from blindhand.games.books_of_time.hints.score_breakdown import Prospect, expected_parts
 from blindhand.reference.books_of_time.pieces import fulfils
 from blindhand.v1 import bot_pb2, game_pb2, referee_pb2
@@ -220,3 +221,8 @@ def test_wasting_the_last_turn_of_a_close_game_is_a_blunder():
     (verdict,) = review(state=state, move=worst.move).moves
     assert verdict.grade == bot_pb2.GRADE_BLUNDER
     assert verdict.better.win_chance > 0.8
+
+
+def test_parts_that_cancel_out_are_kept_where_two_turns_are_worth_the_same():
+    parts = [("tokens", 1.5, "1 more pen"), ("pages", -1.5, "no Euclid")]
+    assert _scaled(parts, 0) == parts

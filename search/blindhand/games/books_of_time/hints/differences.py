@@ -46,7 +46,7 @@ def _scaled(parts: list[_Part], points: float) -> list[_Part]:
     growing = [part for part in estimated if part[1] * rest > 0]
     is_enough = abs(sum(worth for _, worth, _ in growing)) >= min(abs(rest) / _MOST_GROWTH, _SLIGHT)
     chosen = growing if growing and is_enough else [it for it in estimated if it not in growing]
-    if not chosen:
+    if not (chosen and rest):  # with nothing left over, the parts may cancel out
         return parts
     factor = max(0.0, 1 + rest / sum(worth for _, worth, _ in chosen))
     return [(it[0], it[1] * factor, it[2]) if it in chosen else it for it in parts]
