@@ -33,7 +33,9 @@ cdef int MOST_CHOICES = 1600
 
 # How a final score lies about the value, in points, as measured in the expert's own games.
 cdef float EXPERTS_GAIN = 0.3  # in a turn, since the value is of play with no race
-cdef float ROLLOUTS_LOSS = 0.2  # in a turn
+# A rollout's turn gains less than that. It is given back only so much that the seats' chances add
+# up to 1, since the turn that a rival has just played also gained something that its value lacks.
+cdef float GIVEN_BACK = 0.2
 cdef float VARIANCE_A_TURN = 4.5
 cdef float LAST_TURN_VARIANCE = 5
 
@@ -104,8 +106,7 @@ cdef class BooksOfTimeEvaluator(Evaluator):
                 pass_turn(self.tables, now, moves)
             played += 1
             self.finish_turn(lookahead, now, self.turns_at_first - played)
-            total += self.estimate(lookahead, now, self.seat)
-            total += played * (EXPERTS_GAIN + ROLLOUTS_LOSS)
+            total += self.estimate(lookahead, now, self.seat) + played * GIVEN_BACK
         return total / played if played else self.estimate(lookahead, now, self.seat)
 
     cdef void finish_turn(self, Lookahead* lookahead, World* now, int turns_left) noexcept nogil:
