@@ -42,7 +42,7 @@ bench: build .venv/has-test release
 USERS_GAMES := --game crazy-eights --game tests/frontends/orchard.py
 bench-interfaces: build .venv/has-frontends clients/js/node_modules/.package-lock.json release
 	@cd clients/js && npm run --silent build
-	@$(BIN)/blindhand bench --interfaces --release $(RELEASE) $(USERS_GAMES) $(ARGS)
+	@$(BIN)/blindhand bench --interfaces --seconds 0.6 --release $(RELEASE) $(USERS_GAMES) $(ARGS)
 	@$(BIN)/python -m tests.frontends.timing
 
 # Needs clang. RUNS inputs are shared out as in tests/fuzz/shares.py; TARGETS picks some of those.

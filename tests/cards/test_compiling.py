@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -136,6 +137,23 @@ def test_a_server_has_compiled_the_library_before_it_listens(start_server, tmp_p
         for game in library():
             client.choose_move(state=client.new_game(game=game).state, limits={"playouts": 2})
     assert not kept.exists()
+
+
+@pytest.mark.parametrize("obstacle", ["a folder in its place", "a full disk"])
+def test_rules_that_cannot_be_kept_are_compiled_all_the_same(obstacle, tmp_path, monkeypatch):
+    """Unlike a folder's permissions, these also stop root."""
+    monkeypatch.setenv("BLINDHAND_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_compile", lambda program: b"code")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    if obstacle == "a full disk":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (34, limits[1]))
+    else:
+        (tmp_path / "key.rules").mkdir()
+    try:
+        compiled = [cache._object_file("rules", "key") for _ in range(2)]
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert compiled == [b"code"] * 2
 
 
 def test_the_cache_is_used_again_and_a_damaged_file_is_replaced(tmp_path, monkeypatch):

@@ -9,7 +9,8 @@ for (const { method, type, request } of await json(process.stdin)) {
   const call = bot[method] ?? referee[method];
   const message = blindhand.fromJson(blindhand[`${type}Schema`], request);
   const taken = [];
-  for (const end = performance.now() + 20; taken.length < 3 || performance.now() < end; ) {
+  const began = performance.now();
+  while (performance.now() - began < (taken.length < 3 ? 100 : 15)) {
     const start = performance.now();
     await call(message);
     taken.push(performance.now() - start);

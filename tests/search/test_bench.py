@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from blindhand.bench import builds, suite
+from blindhand.bench import builds, interfaces, suite
 from tests.arena.helpers import run, run_json
 from tests.release.surface import SAMPLES
 
@@ -44,6 +44,21 @@ def test_one_run_has_every_figure_beside_its_peer_and_says_what_it_left_out():
     assert "release is left out: it needs --release" in done.stderr
 
 
+@pytest.mark.benchmark
+def test_every_feature_is_timed_through_every_interface(own_build):
+    words = "bench", "courtiers", "--interfaces", "--seconds", 0.01, "--release", own_build
+    found = run_json(*words)
+    timed = {(it["interface"], it["feature"], it["size"]) for it in found["timings"] if it["ms"]}
+    assert len(timed) == 2 * (5 * 8 + 4)
+    assert {feature for _, feature, _ in timed} == set(interfaces.FEATURES)
+    assert {row["kind"] for row in found["rows"] if row["ratio"]} == {
+        "one_playout_call",
+        "one_playout_call_from_history",
+        "server_memory",
+        "server_start",
+    }
+
+
 @pytest.mark.parametrize("game", suite.PEERS_CARD_GAMES)
 def test_a_card_game_is_timed_beside_openspiel(game):
     rows = run_json("bench", game, "--peer", "--seconds", 0.01)
@@ -75,6 +90,7 @@ def test_a_build_beside_itself_has_the_same_fingerprint(own_build):
         ("--only serch", "did you mean 'search'?"),
         ("--only release", "release needs --release"),
         ("--compare README.md", "not what `bench --out` writes"),
+        ("--interfaces --only call", "prints its own figures alone"),
         ("--service --out x.json", "prints its own figures alone"),
     ],
 )

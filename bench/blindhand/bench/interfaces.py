@@ -28,7 +28,8 @@ FEATURES = "new", "moves", "apply", "view", "move", "hint", "odds", "review", "c
 SIZES = {"small": (0, 0.1), "large": (-1, 0.9)}
 """Each has a place among a game's table sizes, and a share of its length."""
 
-_SEED, _FEWEST_TIMINGS = 7001, 3
+_SEED = 7001
+_FEWEST_TIMINGS, _PATIENCE = 3, 8  # unless they would take so many times the seconds given
 _COMMANDS = "move", "hint", "review", "check"
 
 
@@ -99,8 +100,8 @@ def measure(games: Sequence[Game], loaded: Sequence[str], seconds: float) -> Ite
 
 
 def median_ms(call: Callable[[], object], seconds: float) -> float:
-    taken, end = list[float](), time.monotonic() + seconds
-    while len(taken) < _FEWEST_TIMINGS or time.monotonic() < end:
+    taken: list[float] = []
+    while sum(taken) < 1000 * seconds * (_PATIENCE if len(taken) < _FEWEST_TIMINGS else 1):
         start = time.perf_counter()
         call()
         taken.append(1000 * (time.perf_counter() - start))
@@ -118,6 +119,7 @@ def _through(client: Client | AsyncClient) -> Callable[[Case], Callable[[], Any]
 def _as_json(connection: http.client.HTTPConnection, case: Case) -> Callable[[], object]:
     """This is how the page and curl call."""
     body = json.dumps(to_tree(case.request)).encode()
+    connection.close()  # the server may have closed it while it lay idle
 
     def post() -> None:
         connection.request("POST", case.method.path, body, {"content-type": "application/json"})

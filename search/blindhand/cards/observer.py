@@ -49,7 +49,7 @@ class CardObserver:
         return self._position.to_move
 
     def legal_moves(self) -> dict[int, int]:
-        if len(moves := self._position.actions) > MOST_ACTIONS:
+        if len(moves := self._position.legal_moves()) > MOST_ACTIONS:
             raise FailedPreconditionError(f"there are more than {MOST_ACTIONS} legal moves")
         return dict(enumerate(moves))
 

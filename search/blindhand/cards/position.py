@@ -78,12 +78,11 @@ class CardPosition(ObservablePosition):
         if (actions := self.table.actions()) is None:
             problem = "reads a card or a number that the seat to move cannot see"
             raise fault(self.setup.rules.id, "moves", f"{problem}; only len() of its zone is open")
-        return dict(
-            sorted(actions.items(), key=lambda pair: self.setup.rules.notation.order(pair[1]))
-        )
+        return actions
 
     def legal_moves(self) -> list[int]:
-        return list(self.actions)
+        actions, order = self.actions, self.setup.rules.notation.order
+        return sorted(actions, key=lambda move: order(actions[move]))
 
     def start_observer(self) -> CardObserver:
         return CardObserver(self)
@@ -116,7 +115,7 @@ class CardPosition(ObservablePosition):
         alike = alike or [it for it in actions if fold(self.write_move(it).label) == fold(text)]
         if len(alike) == 1:
             return alike[0]
-        legal = [notation.write(action) for action in actions.values()]
+        legal = [notation.write(actions[move]) for move in self.legal_moves()]
         listed = ", ".join(map(quote, legal[:_MOVES_IN_AN_ERROR]))
         if len(legal) > _MOVES_IN_AN_ERROR:
             listed += f" and {len(legal) - _MOVES_IN_AN_ERROR} more"

@@ -24,21 +24,23 @@ def bench_interfaces(run: suite.Run, as_json: bool) -> None:
         print_json(msgspec.to_builtins({"timings": timings, "rows": rows}))
         return
     say("Milliseconds, early at the smallest table/late at the largest. Games are in process,")
-    say("and an interface's row is the geometric mean of its games.\n")
+    say("and an interface's row is the geometric mean of its games.")
+    say()
     print_timings(timings)
     _print_ratios(rows)
 
 
-def print_timings(timings: Iterable[Timing], features: Sequence[str] = FEATURES) -> None:
+def print_timings(timings: Iterable[Timing]) -> None:
     """Prints a table in Markdown."""
     games, means = defaultdict(list), defaultdict(list)
     for each in timings:
         means[each.interface].append(each)
         if each.interface == _BY_GAME:
             games[each.game].append(each)
-    say(f"| |{'|'.join(features)}|\n{'|-' * (1 + len(features))}|")
+    say(f"| |{'|'.join(FEATURES)}|")
+    say(f"{'|-' * (1 + len(FEATURES))}|")
     for name, row in (games | means).items():
-        say(f"|{name}|{'|'.join(_cell(row, feature) for feature in features)}|")
+        say(f"|{name}|{'|'.join(_cell(row, feature) for feature in FEATURES)}|")
     say()
 
 

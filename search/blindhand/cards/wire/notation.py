@@ -43,6 +43,7 @@ class Notation:
         self._longest = max(len(text.split()) for text in [*self._cards, *self._words])
         self.write = functools.lru_cache(maxsize=4096)(self._write)
         self.read = functools.lru_cache(maxsize=4096)(self._read)
+        self.canonical = functools.lru_cache(maxsize=4096)(self._canonical)
         self.named = functools.lru_cache(maxsize=4096)(self._named)
 
     def find_card(self, text: Any) -> Card:
@@ -54,7 +55,7 @@ class Notation:
         hint = suggest(text, map(str, self._layout.deck.kinds)) if isinstance(text, str) else ""
         raise InvalidArgumentError("", f"unknown card {brief(text)}{hint}")
 
-    def canonical(self, action: int) -> int:
+    def _canonical(self, action: int) -> int:
         """Gives the action as it would be read from its notation, with the first of any copies."""
         if not action >> 32:
             return action
