@@ -2,13 +2,17 @@
 
 import copy
 import re
+import time
 
 import pytest
 
 from blindhand.cards import NOBODY, OWNER, Card, CardGame, Deck, Zone, move
 from blindhand.cards.position import View
 from blindhand.client import Client, Engine, InvalidArgumentError
+from blindhand.core.messages import from_tree
 from blindhand.custom import read_data
+from blindhand.engine.call import Call
+from blindhand.v1 import bot_pb2
 from tests.playing import ENGINE, random_game, spread_over
 
 CLIENT = Client(ENGINE)
@@ -35,6 +39,13 @@ def test_a_seat_that_did_not_follow_suit_is_believed_to_lack_it():
     belief = CLIENT.hint(state=oh_hell(OH_HELL), limits={"playouts": 4}).belief
     held = {row.card[1] for row in belief if row.by_rules.hands[1]}
     assert held == {"C", "H"}
+
+
+def test_odds_that_have_no_time_come_from_one_batch_of_worlds():
+    request = from_tree({"state": oh_hell(OH_HELL), "seed": 1}, bot_pb2.HintRequest)
+    for call, is_one_batch in [(Call(deadline=time.monotonic()), True), (Call(), False)]:
+        fiftieths = [50 * row.by_rules.deck for row in ENGINE.hint(request, call).belief]
+        assert all(abs(it - round(it)) < 1e-6 for it in fiftieths) == is_one_batch
 
 
 def test_cards_and_moves_may_be_written_as_people_do():
