@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from blindhand.cards.belief.sampler import CardSampler, Walk
@@ -49,10 +50,10 @@ STORIES = {
 every_story = pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 
 
-def assert_frequencies_match(game, position, seat):
+def assert_frequencies_match(game, position, seat, odds=None):
     """A world includes what each rival has seen, so this holds their knowledge to account too."""
     chances = {world: it for world, (it, _) in enumerate_worlds(position, seat).items()}
-    walk = Walk(CardSampler(game.decode(position.view(seat).encode()).history), 1)
+    walk = Walk(CardSampler(game.decode(position.view(seat).encode()).history, odds), 1)
     drawn = Counter(world_of(position.setup, walk.table()) for _ in range(SAMPLES))
     assert drawn.keys() <= chances.keys()
     distance = sum(abs(drawn[world] / SAMPLES - it) for world, it in chances.items()) / 2
@@ -74,6 +75,14 @@ def test_frequencies_match_enumeration_after_any_moves(game):
     for seed in range(6 * DEPTH):
         position = played(adapted(game), 2 + seed % 2, "any " * (4 + seed // 2 % 4), seed)
         assert_frequencies_match(adapted(game), position, seed // 8 % position.players)
+
+
+@pytest.mark.parametrize("story", ["a void and then a draw", "copies, passed and played"])
+def test_a_reading_that_favours_nothing_leaves_the_chances_as_they_are(story):
+    declared, players, verbs = STORIES[story]
+    position = played(game := adapted(declared), players, verbs, 1)
+    odds = np.ones((len(position.setup.piles), len(position.setup.layout.deck)), np.float32)
+    assert assert_frequencies_match(game, position, 0, odds) > 1
 
 
 def test_dice_that_bind_each_other_are_still_drawn_afresh():

@@ -9,7 +9,7 @@ import pytest
 from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.library.served import library
 from blindhand.cards.position import FullPosition
-from blindhand.cards.seat_belief import PLAYOUT_TEMPERATURE
+from blindhand.cards.seat_belief import PLAYOUT_TEMPERATURE, SETTINGS
 from blindhand.client import Client
 from blindhand.games.seat_names import UNNAMED
 
@@ -76,7 +76,7 @@ def test_a_top_hint_with_an_alternative_has_a_reason(name):
 
 def test_a_reasons_figures_agree_with_games_played_afresh(monkeypatch):
     # `imagine` goes by the rules alone, so the hint must not read the players either.
-    monkeypatch.setattr("blindhand.cards.seat_belief.WORLDS_COMPARED", 1)
+    monkeypatch.setattr("blindhand.cards.seat_belief.SETTINGS", SETTINGS._replace(reading=0))
     game, checked = library()["hearts"], 0
     for position in [it for seed in range(2) for it in list(decisions(game, seed))[28:]]:
         first, second, *_ = hint(position).candidates
@@ -102,3 +102,16 @@ def chance_of_ending(position, move, pile, card):
             world = world.after(*rng.choices(moves, odds))
         hits += world.table.bits(number) >> setup.layout.deck[card]._number & 1
     return hits / 150
+
+
+def test_a_rival_who_plays_the_countess_is_read_to_hold_what_forces_it():
+    history = [
+        {"seen": {"hand": ["guard"], "face_up": ["guard", "priest", "baron"]}},
+        {"seat": 0, "move": "countess", "seen": {"hand": ["guard"]}},
+    ]
+    state = {"custom": {"game": "courtiers", "players": 2, "seat": 1, "history": history}}
+    cards = CLIENT.hint(state=state, seed=0).belief
+    forcing = [it for it in cards if it.card in ("prince", "king")]
+    assert sum(it.by_rules.hands[0] for it in forcing) == pytest.approx(3 / 10, abs=0.08)
+    assert sum(it.by_play.hands[0] for it in forcing) > 0.5
+    assert all(it.by_play.hands[0] > 0 for it in cards)

@@ -13,6 +13,7 @@ from blindhand.core.errors import InvalidArgumentError
 from blindhand.learning.architecture import Architecture
 from blindhand.learning.gradient import Gradient
 from blindhand.learning.network import FIXED_ONE, Network
+from blindhand.learning.optimizer import Adam
 from blindhand.learning.self_play import Fit
 from blindhand.learning.weights_file import pack, unpack
 from tests.learning.lessons import Sums
@@ -156,3 +157,23 @@ def test_weights_come_back_as_stored():
 def test_weights_that_do_not_fit_are_refused(architecture, end, complaint):
     with pytest.raises(InvalidArgumentError, match=complaint):
         unpack(pack({"net": made(FLAT[1])[0]})[:end], {"net": architecture})
+
+
+def test_a_centred_step_is_the_plain_step_on_centred_inputs():
+    network, features, slopes = made(FLAT[1])
+    architecture, gradient = network.architecture, Gradient(network)
+    for example, by_output in zip(features[:, 0] + 1, slopes, strict=True):
+        gradient.add_sparse_example(example, by_output)
+    centre = gradient.mean_inputs()
+    assert centre == pytest.approx(features[:, 0].mean(axis=0) + 1, abs=1e-5)
+
+    parameters = network.parameters.copy()
+    weights, biases = architecture.layers(parameters)[0]
+    biases += centre @ weights
+    twin = Network(architecture, parameters)
+    centred, plain = Adam(network), Adam(twin)
+    centred.step(gradient.total(), 0.01, centre)
+    plain.step(sparse_gradient(twin, features + 1 - centre, slopes), 0.01)
+    expected = plain.network.predict(features + 1 - centre)
+    assert centred.network.predict(features + 1) == pytest.approx(expected, abs=1e-4)
+    assert expected != pytest.approx(network.predict(features + 1), abs=1e-2)

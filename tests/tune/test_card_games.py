@@ -91,7 +91,7 @@ def test_a_resumed_fit_gives_the_same_file(monkeypatch):
     unbroken = WEIGHTS.read_text()
     WEIGHTS.unlink()
     interrupt_a_fit(monkeypatch)
-    assert "resuming after round 4" in run(*TUNE).stderr
+    assert "resuming after round 6" in run(*TUNE).stderr
     assert WEIGHTS.read_text() == unbroken
     assert not list(RULES.parent.glob(".*"))
 
@@ -106,7 +106,7 @@ def test_a_checkpoint_of_another_fit_is_not_used(monkeypatch, change):
         checkpoint.write_bytes(checkpoint.read_bytes()[:1000])
     said = run(*TUNE, *(change.split() if change.startswith("-") else ())).stderr
     assert "resuming" not in said
-    assert "round 1 of 8" in said
+    assert "round 1 of 12" in said
 
 
 def test_stale_weights_are_named_and_not_used():

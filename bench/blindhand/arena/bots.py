@@ -78,8 +78,7 @@ class OwnBot(Bot):
                 view = view.under(self._rules)
             belief = view.believe(level)
             if self._settings:
-                settings = belief.model.settings._replace(**self._settings)
-                belief.model = belief.model._replace(settings=settings)
+                belief.adjust(**self._settings)
             context = SeatContext(game, view, seat, level, belief, moves, seed)
             budget = call.budget(self._template.limits, context.playouts)
             choice = choose(context, budget, call.stop, self._template.baseline)

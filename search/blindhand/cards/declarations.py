@@ -63,7 +63,8 @@ class Zone(Declared):
 
     look: Literal["", "spread", "stack", "centre"] = ""
     """A table lays it out so. By default a "trick" lies in the centre, a shared zone that is hidden
-    or ordered is a stack, and any other is spread."""
+    or ordered is a stack, and any other is spread. The networks take an open stack of each
+    seat's to be out of play, as tricks won are."""
 
     by: str = ""
     """A table spreads it in one column for each value of this attribute, such as "colour"."""

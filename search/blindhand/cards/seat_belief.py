@@ -4,9 +4,9 @@ import functools
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from blindhand.cards.ai.evaluator import FittedEvaluator, ReadingSampler
+from blindhand.cards.ai.evaluator import FittedEvaluator
 from blindhand.cards.ai.fitted import weights_of
 from blindhand.cards.belief.history import History
 from blindhand.cards.belief.sampler import CardSampler, Walk
@@ -18,19 +18,18 @@ from blindhand.games.parts.advice import AdviceOptions, Adviser, AdvisingBelief
 from blindhand.search.evaluator import Evaluator
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model, SearchSettings
-from blindhand.search.sampler import Sampler
 from blindhand.search.search import Budget, Prior
 from blindhand.search.unfitted.rollouts import learning_model
 
 SETTINGS = SearchSettings(
     root_width=4, root_margin=6, prior_weight=0.5, exploration=0.3, tree_margin=4, max_depth=8
 )
-HORIZON = 40  # choices of all the seats together, after which the value ends a playout
+HORIZON = 6  # choices of all the seats together, after which the value ends the first playouts
 PLAYOUT_TEMPERATURE = 0.5
-WORLDS_COMPARED, TRUST_IN_READING = 6, 1.0
 
 # Only the expert searches.
 _TEMPERATURES = {Level.BEGINNER: 5.5, Level.EASY: 3.0, Level.MEDIUM: 1.6, Level.HARD: 0.4}
+_UNSEARCHED = SETTINGS._replace(root_width=1)
 
 
 class Knowledge(NamedTuple):
@@ -47,6 +46,7 @@ class CardBelief(AdvisingBelief):
     def __init__(self, knowledge: Knowledge, level: Level) -> None:
         self._knowledge, self._setup, self._level = knowledge, knowledge.setup, level
         self._sampler = CardSampler(knowledge.history)
+        self._settings = _UNSEARCHED if level in _TEMPERATURES else SETTINGS
         weights = weights_of(self._setup.rules)
         self._player = weights and weights.player(self._setup)
         self.salt = knowledge.witness.knowledge(knowledge.history.seat) % 2**22
@@ -55,9 +55,8 @@ class CardBelief(AdvisingBelief):
     def model(self) -> Model:  # type: ignore[override]
         game, seat = self._setup.rules.game, self._sampler.seat
         if self._player:
-            settings = SETTINGS._replace(root_width=1) if self._level in _TEMPERATURES else SETTINGS
             evaluator = FittedEvaluator(self._player, seat, HORIZON, PLAYOUT_TEMPERATURE)
-            return Model(self._setup.machine, self._read_worlds, evaluator, settings)
+            return Model(self._setup.machine, self._read_worlds, evaluator, self._settings)
         return learning_model(
             self._setup.machine,
             self._sampler,
@@ -90,13 +89,16 @@ class CardBelief(AdvisingBelief):
         return self.model._replace(evaluator=evaluator)
 
     @functools.cached_property
-    def _read_worlds(self) -> Sampler:
-        if not self._player or WORLDS_COMPARED < 2:
+    def _read_worlds(self) -> CardSampler:
+        if not (self._player and self._settings.reading):
             return self._sampler
-        witness = self._knowledge.witness
-        return ReadingSampler(
-            self._sampler, self._player, witness, WORLDS_COMPARED, TRUST_IN_READING
-        )
+        history, witness = self._knowledge.history, self._knowledge.witness
+        odds = self._player.read(witness, history.seat, self._settings.reading)
+        return CardSampler(history, odds)
+
+    def adjust(self, **settings: Any) -> None:
+        self._settings = self._settings._replace(**settings)  # before the model's worlds are read
+        super().adjust(**settings)
 
     @property
     def plain_model(self) -> Model:

@@ -10,7 +10,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from blindhand.games.seat_names import UNNAMED, SeatNames
 from blindhand.search.limits import StopFlag
@@ -177,6 +177,10 @@ class Belief(ABC):
     @abstractmethod
     def imagine(self, seed: int) -> Position:
         """Returns a determinization: a full position, drawn at random, that has this view."""
+
+    def adjust(self, **settings: Any) -> None:
+        """Changes some of the model's SearchSettings, before it is first used."""
+        self.model = self.model._replace(settings=self.model.settings._replace(**settings))
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Rates some legal moves before the search. It may spend budget, as on planning a turn."""

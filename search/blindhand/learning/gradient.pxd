@@ -18,6 +18,7 @@ cdef struct Tape:  # one layer's part in a batch
 @cython.final
 cdef class Gradient:
     cdef Network network
+    cdef float* input_totals  # over the first layer's examples, and then their number
     cdef int parts
     cdef int waiting  # examples in the batch
     cdef Tape tapes[MAX_LAYERS]

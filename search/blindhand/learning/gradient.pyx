@@ -8,6 +8,8 @@ from blindhand.learning.network cimport MAX_WIDTH, Layer, from_fixed
 
 import numpy as np
 
+from blindhand.learning.network import aligned_zeros
+
 cdef enum:
     BATCH = 32
 
@@ -20,6 +22,7 @@ cdef class Gradient:
         cdef Tape* tape
         self.network, self.parts = network, network.architecture.parts
         self.arrays, self.totals = [], []
+        self.input_totals = zeros(1, network.inputs + 1, self.arrays)
         for index, (weights, _) in enumerate(network.architecture.layers(network.parameters)):
             layer, tape = &network.layers[index], &self.tapes[index]
             tape.inputs = zeros(BATCH * self.parts, layer.inputs, self.arrays)
@@ -82,9 +85,14 @@ cdef class Gradient:
     cdef void add_first_layer(
         self, const Input* inputs, int count, const float* first_slopes, bint with_biases
     ) noexcept nogil:
+        cdef int i
         cdef Input bias = Input(self.network.inputs, 1)
         spread(self.tapes[0].total, first_slopes, self.network.width, inputs, count)
-        spread(self.tapes[0].total, first_slopes, self.network.width, &bias, with_biases)
+        if with_biases:
+            spread(self.tapes[0].total, first_slopes, self.network.width, &bias, 1)
+            self.input_totals[bias.index] += 1
+            for i in range(count):
+                self.input_totals[inputs[i].index] += inputs[i].value
 
     cdef void forward(self) noexcept nogil:
         cdef int index, row, part, unit, width, parts = self.parts
@@ -178,6 +186,11 @@ cdef class Gradient:
         self.add_sparse(sums, &slopes[0], first_slopes)
         self.add_first_layer(inputs, len(listed), first_slopes, True)
 
+    def mean_inputs(self):
+        """Averages the inputs that were added together with the biases."""
+        totals = self.arrays[0][0]
+        return totals[: self.network.inputs] / max(totals[self.network.inputs], 1)
+
     def total(self):
         """Laid out as the network's parameters."""
         self.forward()
@@ -187,7 +200,7 @@ cdef class Gradient:
 
 
 cdef float* zeros(int rows, int columns, list arrays) except NULL:
-    array = np.zeros((rows, columns), np.float32)
+    array = aligned_zeros((rows, columns), np.float32)
     cdef float[:, ::1] view = array
     arrays.append(array)
     return &view[0, 0]

@@ -1,5 +1,7 @@
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from blindhand.learning.architecture import Architecture, Floats
 
@@ -16,3 +18,5 @@ class Network:
     def __init__(self, architecture: Architecture, parameters: Floats) -> None: ...
     def predict(self, features: Floats) -> Floats: ...
     def predict_fixed(self, rows: NDArray[np.int16], batch: int) -> Floats: ...
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]: ...

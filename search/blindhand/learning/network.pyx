@@ -3,6 +3,8 @@
 cimport cython
 from libc.string cimport memcpy
 
+import math
+
 import numpy as np
 
 cdef enum:
@@ -150,11 +152,16 @@ cdef Layer lay_out(weights, biases, list arrays, bint has_fixed_point) except *:
     )
 
 
+def aligned_zeros(shape, dtype):
+    """Gives an array that starts on a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    block = np.zeros(size + 64, np.uint8)
+    first = -block.ctypes.data % 64
+    return block[first : first + size].view(dtype).reshape(shape)
+
+
 cdef const void* keep(array, list arrays) except NULL:
-    """A copy that starts on a cache line, so that no vector straddles two."""
-    cdef unsigned char[::1] block = np.empty(array.nbytes + 64, np.uint8)
-    cdef unsigned char* start = &block[0] + (-<size_t>&block[0] & 63)
-    cdef const unsigned char[::1] content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
-    memcpy(start, &content[0], len(content))
-    arrays.append(block)
-    return start
+    copy = aligned_zeros(array.shape, array.dtype)
+    copy[:] = array
+    arrays.append(copy)
+    return <const void*><size_t>copy.ctypes.data

@@ -28,9 +28,26 @@ class Adam:
         self.network = Network(self.network.architecture, parameters)
         self._fast_decay, self._slow_decay = decays.tolist()
 
-    def step(self, gradient: Floats, rate: float) -> None:
-        parameters = self.network.parameters - self._change(gradient, rate)
+    def step(self, gradient: Floats, rate: float, centre: Floats | None = None) -> None:
+        if centre is None:
+            change = self._change(gradient, rate)
+        else:
+            change = self._centred_change(gradient.copy(), rate, centre)
+        parameters = self.network.parameters - change
         self.network = Network(self.network.architecture, parameters.clip(-MAX_WEIGHT, MAX_WEIGHT))
+
+    def _centred_change(self, gradient: Floats, rate: float, centre: Floats) -> Floats:
+        """The first layer learns as if the centre had been taken from every example's inputs.
+
+        Inputs that are nearly always on all pull one way, and drown what sets examples apart.
+        """
+        layers, used = self.network.architecture.layers, np.flatnonzero(centre)
+        weights, biases = layers(gradient)[0]
+        weights[used] -= centre[used, None] * biases
+        change = self._change(gradient, rate)
+        weights, biases = layers(change)[0]
+        biases -= (centre[used, None] * weights[used]).sum(axis=0)
+        return change
 
     def _change(self, gradient: Floats, rate: float) -> Floats:
         self._fast_decay *= _FAST

@@ -56,6 +56,9 @@ class Experience:
     gradients: Mapping[str, Floats] = field(default_factory=dict)
     """Of a loss that holds only for the networks that played. A round's sum makes one step."""
 
+    mean_inputs: Mapping[str, Floats] = field(default_factory=dict)
+    """Where they are given, a gradient's step is taken as if the inputs were centred on them."""
+
     figures: Mapping[str, float] = field(default_factory=dict)
     """For the learning curve."""
 
@@ -128,7 +131,8 @@ class Fit:
                 self._figures[figure].append(value)
         for name, optimizer in self._optimizers.items():
             if gradients := [each.gradients[name] for each in results if name in each.gradients]:
-                optimizer.step(functools.reduce(np.add, gradients), rate)
+                centre = results[0].mean_inputs.get(name)
+                optimizer.step(functools.reduce(np.add, gradients), rate, centre)
             fresh = [each.examples[name] for each in results if name in each.examples]
             if count := sum(len(each.targets) for each in fresh):
                 self._replay[name].extend(each for each in fresh if len(each.targets))

@@ -34,6 +34,9 @@ class SearchSettings(NamedTuple):
     tree_margin: float = 20
     """A move in the tree is never tried if its logit is further than this below the best."""
 
+    reading: float = 1
+    """How far a fitted card game trusts what the play says of the unseen cards, from 0 to 1."""
+
     expands_whole_line: bool = False
     """Whether a playout adds a node at every decision, and not only at the first new one. It
     costs nothing where a rollout would work out the same priors."""

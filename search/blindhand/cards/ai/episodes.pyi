@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 
 from blindhand.cards.ai.player import Player
-from blindhand.learning.architecture import Floats
+from blindhand.learning.gradient import Gradient
 from blindhand.learning.network import Network
 
 class Episodes:
@@ -23,4 +23,5 @@ class Episodes:
         trust_in_the_critic: float,
     ) -> None: ...
     def play(self, player: Player, most_moves: int) -> None: ...
-    def gradients(self) -> dict[str, Floats]: ...
+    @property
+    def gradients(self) -> dict[str, Gradient]: ...

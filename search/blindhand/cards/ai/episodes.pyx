@@ -32,6 +32,7 @@ cdef enum:
 cdef int GAMES_TO_A_CARELESS_SEAT = 6
 cdef float CARE = 0.3  # such a seat's logits are multiplied by up to this
 cdef int UNSEEN_CARDS_A_DECISION = 2  # on average, that `whereabouts` learns from
+cdef float SLIGHT = 0.03  # most moves' slopes are less, and are not worth the time of a step
 cdef float COST_OF_DITHERING = 1  # for a game that is cut off
 
 
@@ -97,12 +98,9 @@ cdef class Episodes:
         free(self.rows)
         free(self.decisions)
 
+    @property
     def gradients(self):
-        return {
-            "policy": self.policy.total(),
-            "value": self.value.total(),
-            "whereabouts": self.whereabouts.total(),
-        }
+        return {"policy": self.policy, "value": self.value, "whereabouts": self.whereabouts}
 
     def play(self, Player player not None, int most_moves):
         """Plays one game. The player has the networks that this was made with."""
@@ -225,6 +223,10 @@ cdef class Episodes:
             row, chance = context + 1 + i, exp_of(context[1 + i].log_chance)
             slope = advantage * (chance - (i == decision.chosen))
             slope += self.pull * (chance - <float>1 / decision.moves)
+            if abs(slope) < SLIGHT:  # rounded at random, so that its mean stays
+                if SLIGHT * random_fraction(&self.rng) >= abs(slope):
+                    continue
+                slope = SLIGHT if slope > 0 else -SLIGHT
             self.policy.add_sparse(row.sums, &slope, slopes)
             self.policy.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, False)
             for unit in range(<int>WIDTH):
@@ -258,7 +260,8 @@ cdef class Episodes:
         cdef int card = pop_card(&left)
         while card >= 0:
             inputs = player.features.of_card(
-                self.world, &desk.sight, card, player.first_card, desk.inputs
+                self.world, &desk.sight, card, player.first_card, desk.sight.compared_count,
+                desk.inputs,
             )
             memcpy(sums, desk.sums, network.width * sizeof(float))
             network.add_inputs(sums, desk.inputs, inputs)

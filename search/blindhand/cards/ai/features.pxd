@@ -8,9 +8,10 @@ from libc.stdint cimport int8_t, int16_t, uint8_t
 
 from blindhand.cards.runtime.machine cimport MAX_VERBS, Machine
 from blindhand.cards.runtime.world cimport (
-    MAX_CARDS, MAX_NUMBERS, MAX_PILES, MAX_ROLES, MAX_SUITS, Action, Cards, World
+    MAX_CARDS, MAX_NUMBERS, MAX_PILES, MAX_ROLES, MAX_SUITS, WORDS, Action, Cards, World
 )
 from blindhand.learning.kernels cimport Input
+from blindhand.search.bits cimport Bits
 from blindhand.search.rules cimport MAX_SEATS
 
 cpdef enum:
@@ -20,7 +21,7 @@ cpdef enum:
     MAX_INPUTS = 8192  # that are not 0, in one context or one row
 
     # How many inputs there are for each of these.
-    A_RELATION = 24  # of a card to a group
+    A_RELATION = 38  # of a card to a group
     A_NUMBER = 18
     A_CHANGE = 2  # of a number, by a move
     A_STANDING = 12  # of a held card among the unseen cards of its suit
@@ -52,6 +53,7 @@ cdef struct PileRole:
     int owner  # or -1
     int zone
     int word  # that indexes it, or 0
+    bint is_stack  # of cards that are out of play, such as tricks won
 
 
 cdef struct NumberRole:
@@ -61,12 +63,19 @@ cdef struct NumberRole:
     int first_word
 
 
+cdef struct Kin:  # one word of each set that a card is compared with
+    Bits above, below, lowest  # in its suit
+    Bits alike  # in rank
+    Bits neighbours[4]  # one rank up and down, and two
+
+
 cdef struct Sight:  # what one seat sees of a world
     int seat
     uint8_t places[MAX_SEATS]
     Cards groups[MAX_GROUPS]
-    uint8_t filled[MAX_GROUPS]  # the groups that have cards
-    int filled_count
+    uint8_t compared[MAX_GROUPS]  # the groups that have cards, less each seat's part of a stack
+    int in_play  # how many of those are piles; then come the unseen cards, and each rival's plays
+    int compared_count
     Cards hands[MAX_PLACES]  # the piles that not everyone sees, as far as the seat knows them
     Cards unseen
     uint8_t roles[MAX_SUITS]  # of each suit: 0, or 1 more than the first role that it has
@@ -84,15 +93,15 @@ cdef class Features:
     cdef int16_t pairs[8][2]  # of seat 0's slots, whose differences are inputs
     cdef int pair_count
     cdef int zone_of_group[MAX_GROUPS]
+    cdef bint is_stack[MAX_GROUPS]
+    cdef bint is_compared[MAX_GROUPS]
 
     cdef uint8_t rank[MAX_CARDS]  # below MAX_RANKS
     cdef float worth[MAX_CARDS]  # the rank itself, with 1 for the highest
     cdef int8_t suit_of_word[1024]  # or -1
     cdef Cards of_suit[MAX_SUITS]
-    cdef Cards above[MAX_CARDS]  # in its suit
-    cdef Cards below[MAX_CARDS]
-    cdef Cards alike[MAX_CARDS]  # in rank
-    cdef int16_t neighbours[MAX_CARDS][4]  # one and two ranks up and down, or -1
+    cdef Bits rank_digits[WORDS][4]  # the cards whose rank has each binary digit
+    cdef Kin kin[WORDS][MAX_CARDS]
 
     # A critic sees every card and number. A policy must not.
     cdef void look(self, const World* world, Sight* sight, bint is_critic) noexcept nogil
@@ -102,8 +111,8 @@ cdef class Features:
         self, const World* world, const Sight* sight, bint is_critic, Input* inputs
     ) noexcept nogil
     cdef int of_card(
-        self, const World* world, const Sight* sight, int card, int first, Input* inputs
-    ) noexcept nogil
+        self, const World* world, const Sight* sight, int card, int first, int groups, Input* inputs
+    ) noexcept nogil  # beside the first of the compared groups
     # `spare` is room for a world.
     cdef int of_move(
         self, const World* world, const Sight* sight, const Action* action, World* spare,
@@ -126,6 +135,9 @@ cdef class Features:
         Input* inputs,
     ) except -1 nogil
     cdef int _count(self, const Cards* one, const Cards* other) noexcept nogil
-    cdef float _worth(self, Cards cards) noexcept nogil
+    cdef int _sum_of_ranks(self, Bits cards, int word) noexcept nogil
+    cdef Input* _of_fit(
+        self, const Cards* hand, const Cards* group, int first, Input* out
+    ) noexcept nogil
     cdef int _rank_and_role(self, const Sight* sight, int card) noexcept nogil
     cdef int _number_of(self, const Sight* sight, int slot) noexcept nogil

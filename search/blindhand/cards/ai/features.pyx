@@ -12,14 +12,33 @@ from blindhand.cards.runtime.world cimport (
     NONE, TURN, VERB_SHIFT, Habits, Pile, common, count_cards, either, first_card, habits_of,
     known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
 )
-from blindhand.search.bits cimport count_bits
+from blindhand.search.bits cimport bit, count_bits, highest_bit
 
 cdef int FEW = 4  # cards; a larger open group is told only by suit
+cdef float A_RANK = 0.05  # in a sum of ranks
 
 
 cdef inline Input* add(Input* out, int index, float value) noexcept nogil:
     out[0] = Input(index, value)
     return out + (value != 0)
+
+
+cdef inline Input* add_if(Input* out, int index, bint holds) noexcept nogil:
+    """It has no branch. A wrong guess by the processor would cost more than the input does."""
+    out[0] = Input(index, 1)
+    return out + (holds != 0)
+
+
+cdef inline bint has_cards(const Cards* cards) noexcept nogil:
+    return cards.words[0] | cards.words[1] | cards.words[2] | cards.words[3] != 0
+
+
+cdef inline int neighbours_in(const Kin* kin, Bits cards) noexcept nogil:
+    """Gives a bit for each of a card's four neighbours."""
+    return (
+        (cards & kin.neighbours[0] != 0) | (cards & kin.neighbours[1] != 0) << 1
+        | (cards & kin.neighbours[2] != 0) << 2 | (cards & kin.neighbours[3] != 0) << 3
+    )
 
 
 cdef inline Input* add_amount(Input* out, int index, int amount) noexcept nogil:
@@ -31,7 +50,9 @@ cdef inline Input* add_amount(Input* out, int index, int amount) noexcept nogil:
 @cython.final
 cdef class Features:
     def __init__(self, Machine machine not None, vocabulary):
-        cdef int i, other
+        cdef int i, other, digit
+        cdef long gap
+        cdef Kin* kin
         self.machine, self.blocks = machine, vocabulary.starts
         self.places, self.groups = vocabulary.places, vocabulary.groups
         self.suits, self.ranks = len(vocabulary.suits) or 1, max(vocabulary.rank_classes) + 1
@@ -40,10 +61,13 @@ cdef class Features:
         for i, first in enumerate(vocabulary.card_blocks):
             self.card_blocks[i] = first
         for i in range(self.groups):
-            self.zone_of_group[i] = -1
+            self.zone_of_group[i], self.is_compared[i] = -1, True
         for i, role in enumerate(vocabulary.piles):
             self.piles[i] = role._asdict()
             self.zone_of_group[role.group if role.whole < 0 else role.whole] = role.zone
+            if role.is_stack:
+                for other in range(role.group, max(role.group, role.whole) + 1):
+                    self.is_stack[other], self.is_compared[other] = True, other >= role.whole
         for i, role in enumerate(vocabulary.numbers):
             self.numbers[i] = role._asdict()
         self.pair_count = len(vocabulary.pairs)
@@ -59,16 +83,19 @@ cdef class Features:
             ranks[i], self.rank[i] = vocabulary.ranks[i], vocabulary.rank_classes[i]
             self.worth[i] = ranks[i] / <float>highest
             put(&self.of_suit[machine.deck.suit[i]], i)
+            for digit in range(4):
+                self.rank_digits[i >> 6][digit] |= bit(i & 63) * (self.rank[i] >> digit & 1)
         for i in range(machine.deck.size):
-            memset(self.neighbours[i], -1, sizeof(self.neighbours[i]))
             for other in range(machine.deck.size):
-                if ranks[other] == ranks[i]:
-                    put(&self.alike[i], other)
+                kin, gap = &self.kin[other >> 6][i], ranks[other] - ranks[i]
+                if machine.deck.suit[other] == machine.deck.suit[i] and not self.rank[other]:
+                    kin.lowest |= bit(other & 63)
+                if not gap:
+                    kin.alike |= bit(other & 63)
                 elif machine.deck.suit[other] == machine.deck.suit[i]:
-                    put(&self.above[i] if ranks[other] > ranks[i] else &self.below[i], other)
-                    if abs(ranks[other] - ranks[i]) <= 2:
-                        gap = abs(ranks[other] - ranks[i])
-                        self.neighbours[i][2 * gap - 2 + (ranks[other] < ranks[i])] = other
+                    (&kin.above if gap > 0 else &kin.below)[0] |= bit(other & 63)
+                    if abs(gap) <= 2:
+                        kin.neighbours[2 * abs(gap) - 2 + (gap < 0)] |= bit(other & 63)
 
     cdef inline int _count(self, const Cards* one, const Cards* other) noexcept nogil:
         cdef int word, count = count_bits(one.words[0] & other.words[0])
@@ -76,13 +103,12 @@ cdef class Features:
             count += count_bits(one.words[word] & other.words[word])
         return count
 
-    cdef inline float _worth(self, Cards cards) noexcept nogil:
-        cdef float total = 0
-        cdef int card = pop_card(&cards)
-        while card >= 0:
-            total += self.worth[card]
-            card = pop_card(&cards)
-        return total
+    cdef inline int _sum_of_ranks(self, Bits cards, int word) noexcept nogil:
+        cdef const Bits* digits = self.rank_digits[word]
+        return (
+            count_bits(cards & digits[0]) + 2 * count_bits(cards & digits[1])
+            + 4 * count_bits(cards & digits[2]) + 8 * count_bits(cards & digits[3])
+        )
 
     cdef inline int _rank_and_role(self, const Sight* sight, int card) noexcept nogil:
         return sight.roles[self.machine.deck.suit[card]] * self.ranks + self.rank[card]
@@ -134,10 +160,15 @@ cdef class Features:
             if i != seat:
                 group = self.played_group + sight.places[i] - 1
                 sight.groups[group] = either(&sight.groups[group], &habits_of(world, i).played)
-        sight.groups[self.unseen_group], sight.filled_count = sight.unseen, 0
-        for group in range(self.groups):
-            sight.filled[sight.filled_count] = group
-            sight.filled_count += first_card(sight.groups[group]) >= 0
+        sight.groups[self.unseen_group], i = sight.unseen, 0
+        for group in range(self.played_group):
+            sight.compared[i] = group
+            i += self.is_compared[group] & has_cards(&sight.groups[group])
+        sight.in_play, sight.compared[i], i = i, self.unseen_group, i + 1
+        for group in range(self.played_group, self.unseen_group):
+            sight.compared[i] = group
+            i += has_cards(&sight.groups[group])
+        sight.compared_count = i
         memset(sight.roles, 0, sizeof(sight.roles))
         for i in range(self.roles - 1, -1, -1):
             suit = self.suit_of_word[numbers_of(world)[self.machine.role_slots[i]] & 1023]
@@ -160,9 +191,9 @@ cdef class Features:
                 out, self.blocks.sizes + self.group_of(sight, i),
                 <float>0.125 * pile_of(world, i).size,
             )
-        for i in range(sight.filled_count):
-            if not self.played_group <= sight.filled[i] < self.unseen_group:
-                out = self._of_group(sight, sight.filled[i], out)
+        for i in range(self.played_group):
+            if has_cards(&sight.groups[i]) and not (self.is_stack[i] and self.is_compared[i]):
+                out = self._of_group(sight, i, out)
         for i in range(self.places if is_critic else 1):
             out = self._of_hand(sight, i, out)
         out = self._of_numbers(world, sight, is_critic, out)
@@ -171,12 +202,12 @@ cdef class Features:
     cdef Input* _of_group(self, const Sight* sight, int group, Input* out) noexcept nogil:
         cdef Cards left = sight.groups[group]
         cdef int suit, count, card, first, first_of_zone, zone = self.zone_of_group[group]
-        if count_cards(left) > FEW:
+        if self.is_stack[group] or self._count(&left, &left) > FEW:
             first = self.blocks.suits + group * (self.suits + self.roles)
             for suit in range(self.suits):
                 count = self._count(&left, &self.of_suit[suit])
                 out = add(out, first + suit, <float>0.2 * count)
-                if sight.roles[suit]:
+                if sight.roles[suit] and not self.is_stack[group]:
                     out = add(out, first + self.suits + sight.roles[suit] - 1, <float>0.2 * count)
             return out
         first = self.blocks.ranks + group * (self.roles + 1) * self.ranks
@@ -191,51 +222,60 @@ cdef class Features:
 
     cdef Input* _of_hand(self, const Sight* sight, int place, Input* out) noexcept nogil:
         cdef const Cards* hand = &sight.hands[place]
-        cdef Cards left = hand[0], rivals = sight.unseen, cards
-        cdef const int16_t* near
-        cdef int i, suit, card, role, first, run, meld, highest
-        cdef float fit[3]
-        cdef bint has[4]
-        if first_card(left) < 0:
+        cdef Cards left = hand[0], rivals = sight.unseen
+        cdef const Kin* kin
+        cdef int i, word, suit, card, role, first, higher, lower, alike, near
+        if not has_cards(hand):
             return out
-        if place or first_card(sight.hands[1]) >= 0:
+        if place or has_cards(&sight.hands[1]):
             for i in range(self.places):
                 rivals = rivals if i == place else either(&rivals, &sight.hands[i])
         card = pop_card(&left)
         while card >= 0:
-            role, near = sight.roles[self.machine.deck.suit[card]], self.neighbours[card]
+            higher = lower = alike = near = 0
+            for word in range(self.machine.deck.words):
+                kin = &self.kin[word][card]
+                higher += count_bits(rivals.words[word] & kin.above)
+                lower += count_bits(rivals.words[word] & kin.below)
+                alike += count_bits(hand.words[word] & kin.alike)
+                near |= neighbours_in(kin, hand.words[word])
+            role = sight.roles[self.machine.deck.suit[card]]
             first = self.blocks.cards + place * self.machine.deck.size
             out = add(out, first + self.machine.deck.kind[card], 1)
             first = self.blocks.standings + (place * (self.roles + 1) + role) * A_STANDING
-            first += 3 * min(self._count(&rivals, &self.above[card]), 3)
-            out = add(out, first + min(self._count(&rivals, &self.below[card]) // 2, 2), 1)
-            for i in range(4):
-                has[i] = near[i] >= 0 and self._count(hand, &self.machine.deck.copies[near[i]])
-            run = 2 if has[0] & (has[1] | has[2]) | has[1] & has[3] else has[0] | has[1]
-            meld = 3 * min(self._count(hand, &self.alike[card]) - 1, 2) + run
-            first = self.blocks.melds + place * A_MELD + 2 * meld
+            out = add(out, first + 3 * min(higher, 3) + min(lower >> 1, 2), 1)
+            i = (near & 3 != 0) + ((near & 3 == 3) | (near & 5 == 5) | (near & 10 == 10))  # a run
+            first = self.blocks.melds + place * A_MELD + 2 * (3 * min(alike - 1, 2) + i)
             out = add(add(out, first, 0.5), first + 1, self.worth[card])
             card = pop_card(&left)
         for suit in range(self.suits):
             first = self.blocks.lengths + (place * (self.roles + 1) + sight.roles[suit]) * A_LENGTH
             out = add(out, first + min(self._count(hand, &self.of_suit[suit]), A_LENGTH - 1), 1)
-
-        for i in range(sight.filled_count):  # what the hand has above each open group's suits
-            if sight.filled[i] >= self.played_group:
-                break
-            if self._count(hand, &sight.groups[sight.filled[i]]):
-                continue
-            fit[0] = fit[1] = fit[2] = 0
-            for suit in range(self.suits):
-                highest = last_card(common(&sight.groups[sight.filled[i]], &self.of_suit[suit]))
-                if highest >= 0:
-                    cards = common(hand, &self.above[highest])
-                    fit[0] += <float>0.25 * count_cards(cards)
-                    fit[1] += <float>0.5 * self._worth(cards)
-                    fit[2] += <float>0.5 * self.worth[highest]
-            first = self.blocks.fits + (place * self.groups + sight.filled[i]) * A_FIT
-            out = add(add(add(out, first, fit[0]), first + 1, fit[1]), first + 2, fit[2])
+        for i in range(sight.in_play):
+            if not (
+                self.is_stack[sight.compared[i]]
+                or self._count(hand, &sight.groups[sight.compared[i]])
+            ):
+                first = self.blocks.fits + (place * self.groups + sight.compared[i]) * A_FIT
+                out = self._of_fit(hand, &sight.groups[sight.compared[i]], first, out)
         return out
+
+    cdef inline Input* _of_fit(
+        self, const Cards* hand, const Cards* group, int first, Input* out
+    ) noexcept nogil:
+        """Tells what a hand has above the highest card of each of a group's suits."""
+        cdef Cards left = group[0]
+        cdef Bits above
+        cdef float tops = 0
+        cdef int word, count = 0, ranks = 0, highest = last_card(left)
+        while highest >= 0:
+            for word in range(self.machine.deck.words):
+                above = hand.words[word] & self.kin[word][highest].above
+                count, ranks = count + count_bits(above), ranks + self._sum_of_ranks(above, word)
+            left = without(&left, &self.of_suit[self.machine.deck.suit[highest]])
+            tops, highest = tops + self.worth[highest], last_card(left)
+        out = add(add(out, first, <float>0.25 * count), first + 1, A_RANK * ranks)
+        return add(out, first + 2, <float>0.5 * tops)
 
     cdef Input* _of_numbers(
         self, const World* world, const Sight* sight, bint is_critic, Input* out
@@ -289,36 +329,42 @@ cdef class Features:
     # A row, for one card or one move
 
     cdef int of_card(
-        self, const World* world, const Sight* sight, int card, int first, Input* inputs
+        self, const World* world, const Sight* sight, int card, int first, int groups, Input* inputs
     ) noexcept nogil:
-        cdef const Cards* group
-        cdef const int16_t* near = self.neighbours[card]
-        cdef int i, k, at, higher, lower, alike, suit = world.deck.suit[card]
+        cdef const Kin* kin
+        cdef Bits cards, below
+        cdef float worth = self.worth[card]
+        cdef int i, k, at, word, higher, lower, alike, near, next_lower, lowest, ranks, low_ranks
+        cdef int suit = world.deck.suit[card], words = world.deck.words
         cdef Input* out = add(inputs, first + self.blocks.card + world.deck.kind[card], 1)
         out = add(out, first + self.blocks.card_rank + self._rank_and_role(sight, card), 1)
         for i in range(world.players):
-            for k in range(self.roles * (i != sight.seat)):
-                at = first + self.blocks.card_strays + sight.places[i] * self.roles + k
-                out = add(out, at, habits_of(world, i).strayed[k] >> suit & 1)
-        for i in range(sight.filled_count):
-            group = &sight.groups[sight.filled[i]]
-            at = first + self.blocks.relations + sight.filled[i] * A_RELATION
-            higher = self._count(group, &self.above[card])
-            lower = self._count(group, &self.below[card])
-            alike = self._count(group, &self.alike[card])
-            out = add(out, at + 16, <float>0.5 * alike)
-            out = add(out, at + 17, alike > 2)
-            if not higher | lower:
-                continue
-            out = add(out, at + 4 * min(higher, 3) + min(lower, 3), 1)
-            for k in range(4):
-                if near[k] >= 0:
-                    out = add(out, at + 18 + k, self._count(group, &world.deck.copies[near[k]]) > 0)
-            if higher:
-                out = add(out, at + 22, <float>0.5 * self._worth(common(group, &self.above[card])))
-            if lower:
-                k = last_card(common(group, &self.below[card]))
-                out = add(out, at + 23, 2 * (self.worth[card] - self.worth[k]))
+            at = first + self.blocks.card_strays + sight.places[i] * self.roles
+            for k in range(self.roles):
+                out = add_if(
+                    out, at + k, habits_of(world, i).strayed[k] >> suit & (i != sight.seat)
+                )
+        for i in range(groups):
+            higher = lower = alike = near = lowest = ranks = low_ranks = 0
+            next_lower = card
+            for word in range(words):
+                cards, kin = sight.groups[sight.compared[i]].words[word], &self.kin[word][card]
+                below = cards & kin.below
+                higher, lower = higher + count_bits(cards & kin.above), lower + count_bits(below)
+                alike += count_bits(cards & kin.alike)
+                near |= neighbours_in(kin, cards)
+                ranks += self._sum_of_ranks(cards & kin.above, word)
+                low_ranks += self._sum_of_ranks(below, word)
+                lowest += count_bits(cards & kin.lowest)
+                next_lower += (64 * word + highest_bit(below | 1) - next_lower) & -(below != 0)
+            at = first + self.blocks.relations + sight.compared[i] * A_RELATION
+            out = add_if(out, at + 4 * min(higher, 3) + min(lower, 3), higher | lower)
+            out = add_if(out, at + 15 + min(alike, 3), alike)
+            out = add_if(out, at + 18 + near, near)
+            out = add(out, at + 34, A_RANK * ranks)
+            out = add(out, at + 35, A_RANK * low_ranks)
+            out = add(out, at + 36, 2 * (worth - self.worth[next_lower]))
+            out = add(out, at + 37, <float>0.5 * lowest)
         return out - inputs
 
     cdef int of_move(
@@ -368,7 +414,7 @@ cdef class Features:
                 k = pop_card(&left)
         card = sight.top if card < 0 else card
         if card >= 0:
-            out += self.of_card(world, sight, card, self.card_blocks[verb], out)
+            out += self.of_card(world, sight, card, self.card_blocks[verb], sight.in_play + 1, out)
         return out + self._of_effects(world, sight, action, spare, out) - inputs
 
     cdef Input* _of_several(

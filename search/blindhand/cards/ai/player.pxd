@@ -2,7 +2,7 @@
 
 cimport cython
 
-from blindhand.cards.ai.features cimport MAX_GROUPS, MAX_INPUTS, Features, Sight
+from blindhand.cards.ai.features cimport MAX_INPUTS, Features, Sight
 from blindhand.cards.runtime.machine cimport Machine
 from blindhand.cards.runtime.world cimport LARGEST_WORLD, MAX_MOVES, Action, Seats, World
 from blindhand.learning.kernels cimport Input
@@ -42,10 +42,6 @@ cdef class Player:
     # These are the value's outputs, for the seat to move and then for a seat at the end.
     cdef void foresee(self, const World* world, Desk* desk, float* results) noexcept nogil
     cdef void judge(self, const Outcome* outcome, int seat, float* results) noexcept nogil
-    # By unseen card and group: the logarithm of how much likelier the play makes it to be there.
-    cdef void read_table(
-        self, const World* world, Desk* desk, float[MAX_GROUPS]* tilts
-    ) noexcept nogil
     cdef int start_sums(
         self, Network network, const World* world, Desk* desk, bint is_critic
     ) noexcept nogil

@@ -1,16 +1,25 @@
 """Runs a card game's networks. player.pxd describes it."""
 
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from blindhand.cards.ai.features cimport MAX_GROUPS
 from blindhand.cards.runtime.table cimport Table, copy_of
-from blindhand.cards.runtime.world cimport Cards, Offer, pop_card
+from blindhand.cards.runtime.world cimport (
+    TURN, Cards, Offer, common, count_cards, numbers_of, pile_of, pop_card
+)
 from blindhand.search.bits cimport Bits, pop_lowest_bit
+from blindhand.search.functions cimport exp_of
 from blindhand.search.memory cimport allocate
+
+import numpy as np
 
 # Where the aim is to come first, the margin is still part of the reward: it says more than a win.
 cdef float WORTH_OF_A_WIN = 1.5, WORTH_OF_A_MARGIN = 0.5
+# In nats. A player unlike ours may hold what ours never would, so no reading rules a card out.
+cdef float STRONGEST_READING = 4
 
 
 @cython.final
@@ -38,6 +47,42 @@ cdef class Player:
             return [desk.logits[i] for i in range(count)]
         finally:
             free(desk)
+
+    def read(self, Table witness not None, int seat, float trust):
+        """Gives how many times likelier the play makes it that a card is in a pile.
+
+        `witness` is any world that fits the seat's view. The odds are by pile and then by card.
+        """
+        cdef float sums[MAX_WIDTH]
+        cdef float tilts[MAX_GROUPS]
+        cdef Table copy = copy_of(self.machine, witness.world)
+        odds = np.ones((self.machine.piles, self.machine.deck.size), np.float32)
+        cdef float[:, ::1] written = odds
+        cdef Desk* desk = <Desk*>allocate(sizeof(Desk))
+        numbers_of(copy.world)[TURN] = seat  # the inputs are those of the seat to move
+        self.start_sums(self.whereabouts, copy.world, desk, False)
+        cdef Cards left = desk.sight.unseen
+        cdef float tilt, top
+        cdef int inputs, pile, card = pop_card(&left)
+        while card >= 0:
+            inputs = self.features.of_card(
+                copy.world, &desk.sight, card, self.first_card, desk.sight.compared_count,
+                desk.inputs,
+            )
+            memcpy(sums, desk.sums, self.whereabouts.width * sizeof(float))
+            self.whereabouts.add_inputs(sums, desk.inputs, inputs)
+            self.whereabouts.finish(sums, tilts)
+            top = -INFINITY
+            for pile in range(self.machine.piles):
+                written[pile, card] = tilts[self.features.group_of(&desk.sight, pile)]
+                if count_cards(common(&pile_of(copy.world, pile).cards, &desk.sight.unseen)):
+                    top = max(top, written[pile, card])
+            for pile in range(self.machine.piles):
+                tilt = min(max(written[pile, card] - top, -STRONGEST_READING), <float>0)
+                written[pile, card] = exp_of(trust * tilt)
+            card = pop_card(&left)
+        free(desk)
+        return odds
 
     cdef int lay_out_actions(self, const World* world, Desk* desk) noexcept nogil:
         cdef const Offer* offer
@@ -91,17 +136,3 @@ cdef class Player:
         results[SCORE] = (outcome.scores[seat] - self.mean_score) / self.score_unit
         results[REWARD] *= 1 - self.win_weight * (1 - WORTH_OF_A_MARGIN)
         results[REWARD] += self.win_weight * WORTH_OF_A_WIN * (outcome.wins[seat] - <float>0.5)
-
-    cdef void read_table(
-        self, const World* world, Desk* desk, float[MAX_GROUPS]* tilts
-    ) noexcept nogil:
-        cdef float sums[MAX_WIDTH]
-        self.start_sums(self.whereabouts, world, desk, False)
-        cdef Cards left = desk.sight.unseen
-        cdef int inputs, card = pop_card(&left)
-        while card >= 0:
-            inputs = self.features.of_card(world, &desk.sight, card, self.first_card, desk.inputs)
-            memcpy(sums, desk.sums, self.whereabouts.width * sizeof(float))
-            self.whereabouts.add_inputs(sums, desk.inputs, inputs)
-            self.whereabouts.finish(sums, tilts[world.deck.kind[card]])
-            card = pop_card(&left)

@@ -15,20 +15,20 @@ from blindhand.learning.architecture import Architecture
 from blindhand.learning.network import Network
 from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPlay
 
-_ROWS_A_JOB = 8000  # one for each legal move of each decision, so that a job's time is about fixed
+_ROWS_A_JOB = 6000  # one for each legal move of each decision, so that a job's time is about fixed
 _PULL = 0.01, 0.003  # towards even chances, at the start and at the end
-_TRUST_IN_THE_CRITIC = 0.2  # one less lambda
+_TRUST_IN_THE_CRITIC = 0.25  # one less lambda
 # In the first half of a fit, moves cost a little and points count before wins. Otherwise a young
 # policy may dither, or find that doing nothing is safe, and never learn what it is missing.
 _COST_OF_A_MOVE = 0.003
-_SETUPS = 24
-_CHANCE_OF_ANOTHER_CHOICE = 0.15  # for each option that the fit was not told
+_SETUPS = 60
+_CHANCES_OF_ANOTHER_CHOICE = 0.1, 0.5  # for an option that does not show in play, and one that does
 _RANDOM_GAMES = 300
 _FIRST_BIAS = 0.1
 
 
 class CardSelfPlay(SelfPlay):
-    schedule = Schedule(rounds=8000, jobs=2, rates=(0.002, 0.00005))
+    schedule = Schedule(rounds=12000, jobs=2, rates=(0.0025, 0.00003))
 
     def __init__(
         self, find_rules: Callable[[], Ruleset], players: Sequence[int], options: Mapping[str, Any]
@@ -75,21 +75,39 @@ class CardSelfPlay(SelfPlay):
             "value error": (episodes.value_error / choices) ** 0.5,
             "reading": episodes.reading_gain / max(episodes.readings, 1),
         }
-        return Experience(gradients=episodes.gradients(), figures=figures)
+        return Experience(
+            gradients={name: each.total() for name, each in episodes.gradients.items()},
+            mean_inputs={name: each.mean_inputs() for name, each in episodes.gradients.items()},
+            figures=figures,
+        )
 
 
 def _tables(
     rules: Ruleset, players: Sequence[int], given: Mapping[str, Any]
 ) -> list[tuple[int, dict[str, Any]]]:
-    """A third of the tables are the usual one. The rest vary in size and in unstated options."""
+    """A third of the tables are of the usual size. All but the first vary in unstated options.
+
+    Options are no inputs. One that changes a game's length, as the size of a hand does, shows in
+    play, so the networks can learn each choice. With any other they can only learn a compromise.
+    """
     rng, usual = random.Random(0), rules.game.usual_players
     first = usual if usual in players else players[0]
-    tables = [(first, dict(given))] * (_SETUPS // 3)
+
+    def length(**options: Any) -> int:
+        return Table(rules.setup(first, options | dict(given)).machine).random_game(0)[1]
+
+    choices = {name: list(it.choices) or [False, True] for name, it in rules.layout.options.items()}
+    shows = {
+        name: length(**{name: each[0]}) != length(**{name: each[-1]})
+        for name, each in choices.items()
+    }
+    tables = [(first, dict(given))]
     while len(tables) < _SETUPS:
-        options = {
-            name: rng.choice(list(option.choices) or [False, True])
-            for name, option in rules.layout.options.items()
-            if rng.random() < _CHANCE_OF_ANOTHER_CHOICE
+        chosen = {
+            name: rng.choice(each)
+            for name, each in choices.items()
+            if rng.random() < _CHANCES_OF_ANOTHER_CHOICE[shows[name]]
         }
-        tables.append((players[len(tables) % len(players)], options | dict(given)))
+        size = first if len(tables) < _SETUPS // 3 else players[len(tables) % len(players)]
+        tables.append((size, chosen | dict(given)))
     return tables

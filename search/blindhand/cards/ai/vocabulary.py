@@ -10,7 +10,7 @@ from blindhand.cards.layout import Kind, Layout
 from blindhand.learning.architecture import Architecture
 from blindhand.search.rules import MAX_SEATS
 
-VERSION = 1
+VERSION = 2
 """Raise this when an input changes its meaning, so that older weights are refused."""
 
 _KINDS = {
@@ -29,6 +29,7 @@ class PileRole(NamedTuple):
     owner: int
     zone: int
     word: int
+    is_stack: bool
 
 
 class NumberRole(NamedTuple):
@@ -82,9 +83,11 @@ class Vocabulary:
             width = self.places + (declared.seen_by == Audience.ALL) if declared.each_seat else 1
             used = min(used, MAX_GROUPS - MAX_PLACES - width)
             whole = used + self.places if width > self.places else -1
+            is_stack = whole >= 0 and declared.look == "stack"
             for key in family.members(self._layout.most_players):
                 word = self._layout.word_numbers[key] if isinstance(key, str) else 0
-                roles.append(PileRole(used, whole, key if declared.each_seat else -1, zone, word))
+                owner = key if declared.each_seat else -1
+                roles.append(PileRole(used, whole, owner, zone, word, is_stack))
             used += width
             most = max(most, used)
         return roles, most
@@ -151,8 +154,10 @@ class Vocabulary:
         sizes = context | by_kind | a_move
         self.starts: dict[str, Any] = _starts(sizes) | _starts(a_card)
         self.first_card = self._context
+        stacks = sorted({role.zone for role in self.piles if role.is_stack})
+        version = f"v{VERSION} with stacks {stacks}"
         self._names = tuple(
-            f"{name} {index} v{VERSION}" for name, size in sizes.items() for index in range(size)
+            f"{name} {index} {version}" for name, size in sizes.items() for index in range(size)
         )
 
 

@@ -9,6 +9,12 @@ from blindhand.search.rng cimport Rng
 cdef void reshuffle(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
 cdef void rotate(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
 
+# Swaps those faces by their odds of lying in each pile, which are listed by pile and then by card.
+# Unlike the other changes, it leads away from what the rules alone make likely.
+cdef void lean(
+    History history, Script* script, const Cards* lacked, const float* odds, Rng* rng
+) noexcept nogil
+
 # Two cards that lay together change parts, until they next do or since they last did.
 cdef void cross(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
 cdef bint exchange_before(

@@ -6,7 +6,9 @@ from libc.string cimport memset
 from blindhand.cards.runtime.world cimport (
     LACKS, MAX_CARDS, NAMED, ROLLED, SHUFFLED, Event, either, holds, no_cards, pile_of
 )
-from blindhand.search.rng cimport random_below, random_word
+from blindhand.search.rng cimport random_below, random_fraction, random_word
+
+cdef int SWAPS_A_CARD = 4, FEWEST_SWAPS = 80  # that `lean` tries
 
 
 cdef struct Unseen:  # the cards that the seat has never seen, each standing for its own path
@@ -111,6 +113,30 @@ cdef inline void locate(
     for i in range(end):
         if moves_card(&events[i]):
             place[script.cards[i]] = events[i].target
+
+
+cdef void lean(
+    History history, Script* script, const Cards* lacked, const float* odds, Rng* rng
+) noexcept nogil:
+    """Each swap is a Metropolis step."""
+    cdef Unseen unseen
+    cdef uint8_t place[MAX_CARDS]
+    cdef const float* here
+    cdef const float* there
+    cdef int one, other, first, second, change, size = history.machine.deck.size
+    find_unseen(history, script, lacked, &unseen)
+    locate(history, script, history.event_count, place)
+    for _ in range(max(SWAPS_A_CARD * unseen.count, FEWEST_SWAPS) if unseen.count > 1 else 0):
+        one = unseen.cards[random_below(rng, unseen.count)]
+        other = unseen.cards[random_below(rng, unseen.count)]
+        here, there = odds + place[one] * size, odds + place[other] * size
+        first, second = unseen.face[one], unseen.face[other]
+        change = (first ^ second) * (
+            (random_fraction(rng) * here[first] * there[second] < here[second] * there[first])
+            & may_take(&unseen, one, second) & may_take(&unseen, other, first)
+        )
+        unseen.face[one], unseen.face[other] = first ^ change, second ^ change
+    relabel(history, script, &unseen)
 
 
 cdef inline bint can_change_parts(

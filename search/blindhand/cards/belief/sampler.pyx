@@ -3,6 +3,8 @@
 Every world is made by replaying the rules, so each move in it was legal and each rival knows what
 it would know. The walk's stationary distribution is exact: each deal and roll has its own chance,
 and a secret move is any of the legal ones with its verb.
+
+Given a reading of the play, each of the walk's worlds is then made to lean towards it.
 """
 
 cimport cython
@@ -11,7 +13,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from blindhand.cards.belief.history cimport History, Script
-from blindhand.cards.belief.proposals cimport cross, nudge, redraw, reshuffle, retract, rotate
+from blindhand.cards.belief.proposals cimport cross, lean, nudge, redraw, reshuffle, retract, rotate
 from blindhand.cards.runtime.table cimport copy_of
 from blindhand.cards.runtime.world cimport Cards, World, first_card, pile_of, without
 from blindhand.search.memory cimport allocate
@@ -27,6 +29,7 @@ cdef int LEAPS_TO_A_STEP = 16
 # Where leaps are often refused, a sample takes many small steps as well.
 cdef int SMALL_STEPS = 10
 cdef int FIRST_SMALL_STEPS = 300
+cdef int TRIES_TO_LEAN = 4
 
 
 cdef struct Chain:
@@ -42,9 +45,15 @@ cdef struct Chain:
 @cython.final
 cdef class CardSampler(Sampler):
     cdef History history
+    cdef const float[:, ::1] odds
+    cdef bint is_reading
 
-    def __init__(self, History history not None):
-        """`find_witness` has completed the history."""
+    def __init__(self, History history not None, const float[:, ::1] odds=None):
+        """`find_witness` has completed the history. `odds` is a reading, by pile and card."""
+        self.odds, self.is_reading = odds, odds is not None
+        shape = history.machine.piles, history.machine.deck.size
+        if self.is_reading and (odds.shape[0], odds.shape[1]) != shape:
+            raise ValueError("the odds are not for this table")
         if history.witness.secrets == NULL:
             raise ValueError("no world is known to fit this history")
         self.history, self.seat = history, history.seat
@@ -75,8 +84,19 @@ cdef class CardSampler(Sampler):
         for _ in range(SMALL_STEPS if chain.is_tight else 0):
             self.step(chain, <World*>world, rng, True)
         self.leap(chain, <World*>world, rng, MOST_CROSSINGS)
+        for _ in range(TRIES_TO_LEAN if self.is_reading else 0):
+            if self.try_leaning(chain, <World*>world, rng):
+                return 0
         if not chain.is_in_world:
             self.history.replay(&chain.script, <World*>world, rng)
+
+    cdef bint try_leaning(self, Chain* chain, World* world, Rng* rng) except -1 nogil:
+        """It leaves the walk where it was."""
+        chain.is_in_world = False
+        self.history.copy_script(&chain.trial, &chain.script)
+        lean(self.history, &chain.trial, chain.lacked, &self.odds[0, 0], rng)
+        cdef double factor = self.history.replay(&chain.trial, world, rng)
+        return random_fraction(rng) * chain.script.weight < factor * chain.trial.weight
 
     cdef int burn_in(self, Chain* chain, World* world, Rng* rng) except -1 nogil:
         """Leaves the witness behind, and finds out which steps this history allows."""
@@ -149,15 +169,14 @@ cdef class CardSampler(Sampler):
 cdef class Walk:
     """A Walk draws a sampler's worlds for Python."""
 
-    cdef Sampler sampler
+    cdef CardSampler sampler
     cdef History history
     cdef Chain* chain
     cdef World* world
     cdef Rng rng
 
-    def __init__(self, CardSampler sampler not None, uint64_t seed, Sampler through=None):
-        """`through` is a sampler that draws on the first, and chooses among its worlds."""
-        self.sampler, self.history, self.rng = through or sampler, sampler.history, seeded(seed)
+    def __init__(self, CardSampler sampler not None, uint64_t seed):
+        self.sampler, self.history, self.rng = sampler, sampler.history, seeded(seed)
         self.chain = <Chain*>allocate(self.sampler.chain_size)
         self.world = <World*>allocate(self.history.machine.world_size)
         self.sampler.start(self.chain, &self.rng)
@@ -171,8 +190,8 @@ cdef class Walk:
         return copy_of(self.history.machine, self.world)
 
     def game(self):
-        if not isinstance(self.sampler, CardSampler):
-            raise TypeError("only the history's own sampler keeps a world's script")
+        if self.sampler.is_reading:
+            raise TypeError("a sampler that reads keeps no script of its worlds")
         self.sampler.sample(self.chain, self.world, &self.rng)
         return self.history.game_of(&self.chain.script)
 

@@ -15,7 +15,6 @@ from blindhand.cards.runtime.world import EXACT
 from blindhand.games.parts.advice import AdviceOptions, Adviser, Contrast, fact
 from blindhand.search.limits import StopFlag
 from blindhand.search.model import Model
-from blindhand.search.sampler import Sampler
 from blindhand.v1 import bot_pb2
 
 _SAMPLES_A_ROUND = 4  # a round of playouts costs far more than a world
@@ -28,7 +27,7 @@ class CardAdviser(Adviser):
     setup: Setup
     witness: Table
     by_rules: CardSampler
-    by_play: Sampler
+    by_play: CardSampler
     whole_games: Callable[[], Model]
     """This gives a model whose playouts run to the end."""
 
@@ -70,9 +69,9 @@ class CardAdviser(Adviser):
             for card in sorted(unseen)
         ]
 
-    def _holdings(self, sampler: Sampler) -> Floats:
+    def _holdings(self, sampler: CardSampler) -> Floats:
         """Gives the chance that each pile holds each card, from as many worlds as time allows."""
-        walk, options = Walk(self.by_rules, self.options.seed % 2**64, sampler), self.options
+        walk, options = Walk(sampler, self.options.seed % 2**64), self.options
         counts, samples = walk.holdings(_SAMPLES_BETWEEN_LOOKS), _SAMPLES_BETWEEN_LOOKS
         while samples < options.samples and not options.are_odds_late():
             counts += walk.holdings(_SAMPLES_BETWEEN_LOOKS)
