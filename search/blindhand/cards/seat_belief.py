@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+import statistics
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from blindhand.search.unfitted.rollouts import learning_model
 SETTINGS = SearchSettings(
     root_width=4, root_margin=6, prior_weight=0.5, exploration=0.3, tree_margin=4, max_depth=8
 )
-HORIZON = 6  # choices of all the seats together, after which the value ends the first playouts
+NEAREST_HORIZON, HORIZONS_A_GAME = 6, 8
 PLAYOUT_TEMPERATURE = 0.5
 
 # Only the expert searches.
@@ -42,6 +43,16 @@ class Knowledge(NamedTuple):
     play_out: Callable[[Iterable[tuple[int | None, list[int]]], str], Position]
 
 
+@functools.lru_cache(maxsize=256)
+def _horizon(setup: Setup) -> int:
+    """The value ends a search's first playouts after so many choices of all the seats together.
+
+    In a long game it takes longer for a move to show what it is worth.
+    """
+    moves = statistics.fmean(Table(setup.machine).random_game(seed)[1] for seed in range(8))
+    return max(NEAREST_HORIZON, int(moves / HORIZONS_A_GAME))
+
+
 class CardBelief(AdvisingBelief):
     def __init__(self, knowledge: Knowledge, level: Level) -> None:
         self._knowledge, self._setup, self._level = knowledge, knowledge.setup, level
@@ -55,7 +66,8 @@ class CardBelief(AdvisingBelief):
     def model(self) -> Model:  # type: ignore[override]
         game, seat = self._setup.rules.game, self._sampler.seat
         if self._player:
-            evaluator = FittedEvaluator(self._player, seat, HORIZON, PLAYOUT_TEMPERATURE)
+            horizon = _horizon(self._setup)
+            evaluator = FittedEvaluator(self._player, seat, horizon, PLAYOUT_TEMPERATURE)
             return Model(self._setup.machine, self._read_worlds, evaluator, self._settings)
         return learning_model(
             self._setup.machine,
