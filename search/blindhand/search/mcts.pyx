@@ -16,7 +16,6 @@ cdef struct Settings:  # see SearchSettings
     float exploration
     float tree_margin
     int max_depth
-    bint expands_whole_line
 
 
 @cython.final
@@ -109,10 +108,9 @@ cdef class Mcts(Worker):
     cdef int enter_node(self) except -2 nogil:
         """Gives the node for the world as it stands, or ABSENT if the descent ends here."""
         cdef int node = self.tree.find(self.key)
-        if node != ABSENT:
-            return node
-        node = self.tree.add_node(self.key)
-        return node if self.settings.expands_whole_line else ABSENT
+        if node == ABSENT:
+            self.tree.add_node(self.key)
+        return node
 
     cdef int select(self, int count) noexcept nogil:
         """PUCT, among the moves that `expand` matched.

@@ -37,10 +37,6 @@ class SearchSettings(NamedTuple):
     reading: float = 1
     """How far a fitted card game trusts what the play says of the unseen cards, from 0 to 1."""
 
-    expands_whole_line: bool = False
-    """Whether a playout adds a node at every decision, and not only at the first new one. It
-    costs nothing where a rollout would work out the same priors."""
-
 
 class Learning(NamedTuple):
     """These are the settings of a game whose seats learn to play it during the search."""
