@@ -220,8 +220,8 @@ def played(game, players, verbs, seed):
     position = FullPosition.dealt(game.setup(players, {}), str(seed))
     for verb in verbs.split():
         by_verb = defaultdict(list)
-        for each, action in position.actions.items():
-            by_verb[position.setup.layout.verb_of(action).name].append(each)
+        for each in position.legal_moves():
+            by_verb[position.setup.layout.verb_of(position.actions[each]).name].append(each)
         moves = by_verb.get(verb) or rng.choice(list(by_verb.values()))
         position = position.after(rng.choice(moves))
     return position
