@@ -179,7 +179,7 @@ def test_taking_a_page_is_worth_more_when_a_rival_needs_it():
 def test_a_rollout_finds_turns_that_the_policy_misses():
     """A last turn is scored exactly, so the value's errors play no part."""
     gains = []
-    for seed in range(8):
+    for seed in range(64):
         position = at_round(seed, 14)
         belief = position.view(position.to_move).believe()
         first = best_move(position, level=Level.HARD)
