@@ -109,6 +109,12 @@ def test_a_checkpoint_of_another_fit_is_not_used(monkeypatch, change):
     assert "round 1 of 12" in said
 
 
+def test_another_fit_leaves_a_checkpoint_alone(monkeypatch):
+    interrupt_a_fit(monkeypatch)
+    run(*TUNE, "--seed", 1)
+    assert "resuming after round 6" in run(*TUNE).stderr
+
+
 def test_stale_weights_are_named_and_not_used():
     run_json(*TUNE)
     state = Client(Engine(str(RULES))).new_game(game="high-card").state

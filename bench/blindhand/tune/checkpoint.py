@@ -14,19 +14,20 @@ SECONDS_BETWEEN_SAVES = 30
 
 
 class Checkpoint:
-    def __init__(self, out: Path, players: list[int], fit: Fit, identity: str) -> None:
-        """`identity` names all that decides the fit. The caller holds the lock on `out`."""
-        self._path = out.with_name(f".{out.name}.{players[0]}.checkpoint")
-        self._fit, self._identity, self._saved_at = fit, identity, time.monotonic()
+    def __init__(self, out: Path, fit: Fit, identity: str) -> None:
+        """`identity` names all that decides the fit. The caller holds the lock on `out`.
+
+        Each fit has a file of its own, so a mistyped command does not wipe out another's progress.
+        """
+        self._path = out.with_name(f".{out.name}.{identity[:16]}.checkpoint")
+        self._fit, self._saved_at = fit, time.monotonic()
 
     def resume(self) -> bool:
-        """One that is missing, damaged or of another fit is passed over."""
+        """One that is missing or damaged is passed over."""
         try:
             with np.load(io.BytesIO(self._path.read_bytes())) as stored:
                 state = dict(stored)
         except (FileNotFoundError, EOFError, ValueError, zipfile.BadZipFile):
-            return False
-        if str(state.get("identity")) != self._identity:
             return False
         self._fit.restore(state)
         return True
@@ -36,7 +37,7 @@ class Checkpoint:
         is_finished = self._fit.rounds_done == self._fit.rounds
         if is_finished or time.monotonic() >= self._saved_at + SECONDS_BETWEEN_SAVES:
             content = io.BytesIO()
-            np.savez(content, identity=self._identity, **self._fit.state())
+            np.savez(content, **self._fit.state())
             write_whole(self._path, content.getvalue())
             self._saved_at = time.monotonic()
 

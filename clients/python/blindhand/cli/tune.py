@@ -139,7 +139,7 @@ def _run_fits(
     from blindhand.tune.checkpoint import Checkpoint
     from blindhand.tune.fitting import run
 
-    checkpoints = [Checkpoint(file.path, *each, fitter.identity(*each)) for each in fits]
+    checkpoints = [Checkpoint(file.path, fit, fitter.identity(sizes, fit)) for sizes, fit in fits]
     with progress_bar() as show:
         for fitted, ((counts, fit), checkpoint) in enumerate(zip(fits, checkpoints, strict=True)):
             table = f"{','.join(map(str, counts))} players"
