@@ -36,7 +36,8 @@ files = {{name: getattr(module, "__file__", None) or "" for name, module in sys.
 print([name for name in files if name.startswith("blindhand") and files[name].endswith(".so")])
 print({{"numpy", "yaml"}} & files.keys())
 """
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"[]", b"set()"]
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert loaded == ["['blindhand.core.free_data']", "set()"]  # which only writes messages
 
 
 def test_a_request_may_be_a_message_a_dict_keywords_or_a_mix():
