@@ -17,7 +17,7 @@ class Skill(NamedTuple):
 SKILLS = {
     Level.BEGINNER: Skill(foresight=1),
     Level.EASY: Skill(foresight=3),
-    Level.MEDIUM: Skill(foresight=4),
+    Level.MEDIUM: Skill(foresight=5),
     Level.HARD: Skill(WHOLE_GAME),
     Level.EXPERT: Skill(WHOLE_GAME, searches=True),
 }
