@@ -15,8 +15,6 @@ from blindhand.games.parts.advice import AdviceOptions
 class GoFishBelief(AskingBelief):
     counter_worlds = 512
     weights_package = __package__
-    # Its playouts are noisier than those of Quartets, and tell less for their time.
-    settings = AskingBelief.settings._replace(playout_cost=1.5e-6)
     levels = MappingProxyType(
         {
             Level.BEGINNER: Style(PlayerType.CARELESS, 0.2, memory=1),
