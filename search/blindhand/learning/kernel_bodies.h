@@ -13,7 +13,16 @@ typedef uint16_t Halves __attribute__((vector_size(4 * BH_LANES), aligned(2), ma
 
 /* `bits_of` gives a bit for each true lane. `dot_pairs` takes each lane as two 16-bit numbers.
  * `store_units` stores each lane in 16 bits, clipped at 0 and at the largest that fits. */
-#if BH_LANES == 8
+#if BH_LANES == 16
+BH_HELPER uint64_t BH_NAME(bits_of)(Ints truths) { return _mm512_movepi32_mask((__m512i)truths); }
+BH_HELPER Words BH_NAME(dot_pairs)(Words a, Words b) {
+    return (Words)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
+BH_HELPER void BH_NAME(store_units)(int16_t *units, Ints sums) {
+    __m256i packed = _mm512_cvtsepi32_epi16((__m512i)sums);
+    _mm256_storeu_si256((__m256i *)units, _mm256_max_epi16(packed, _mm256_setzero_si256()));
+}
+#elif BH_LANES == 8
 BH_HELPER uint64_t BH_NAME(bits_of)(Ints truths) { return _mm256_movemask_ps((__m256)truths); }
 BH_HELPER Words BH_NAME(dot_pairs)(Words a, Words b) {
     return (Words)_mm256_madd_epi16((__m256i)a, (__m256i)b);
@@ -44,6 +53,14 @@ BH_HELPER void BH_NAME(store_units)(int16_t *units, Ints sums) {
     for (int k = 0; k < BH_LANES; k++)
         units[k] = sums[k] < 0 ? 0 : sums[k] > INT16_MAX ? INT16_MAX : sums[k];
 }
+#endif
+
+/* A width is a multiple of 8, and so may not fill the widest vectors. */
+#if BH_LANES == 16
+#define BH_UNLESS_FULL(width, name, ...) \
+    if ((width) % BH_LANES) return bh_##name##_avx2(__VA_ARGS__)
+#else
+#define BH_UNLESS_FULL(...)
 #endif
 
 BH_HELPER Floats BH_NAME(relu)(Floats sums) { return (Floats)((sums > 0) & (Ints)sums); }
@@ -81,6 +98,7 @@ BH_HELPER void BH_NAME(fixed_rows)(int rows, const int16_t *in, int inputs, cons
                         units ? units + j : NULL, units ? NULL : outputs + j)
     int j = 0;
     BH_TILE(4);
+    BH_TILE(2);
     BH_TILE(1);
 #undef BH_TILE
 }
@@ -88,11 +106,13 @@ BH_HELPER void BH_NAME(fixed_rows)(int rows, const int16_t *in, int inputs, cons
 BH_TARGET static void BH_NAME(fixed_layer)(const int16_t *in, int rows, int inputs,
                                            const int16_t *weights, const int32_t *biases,
                                            int width, int16_t *units, float *outputs) {
+    BH_UNLESS_FULL(width, fixed_layer, in, rows, inputs, weights, biases, width, units, outputs);
 #define BH_ROWS(count)                                                                     \
     for (; r + count <= rows; r += count)                                                  \
     BH_NAME(fixed_rows)(count, in + r * inputs, inputs, weights, biases, width,            \
                         units ? units + r * width : NULL, units ? NULL : outputs + r * width)
     int r = 0;
+    if (BH_LANES == 16) BH_ROWS(4); /* which has the registers for them */
     BH_ROWS(2);
     BH_ROWS(1);
 #undef BH_ROWS
@@ -137,6 +157,7 @@ BH_HELPER void BH_NAME(running_tile)(int vectors, int rows, const uint64_t *chan
 BH_TARGET static void BH_NAME(running_layer)(const int16_t *in, int rows, int inputs,
                                              const int16_t *weights, const int32_t *biases,
                                              int width, int16_t *units) {
+    BH_UNLESS_FULL(width, running_layer, in, rows, inputs, weights, biases, width, units);
     static const int16_t zeros[BH_MOST_INPUTS];
     int16_t changes[BH_MOST_ROWS * BH_MOST_INPUTS];
     uint64_t changed[BH_MOST_ROWS];
@@ -149,6 +170,7 @@ BH_TARGET static void BH_NAME(running_layer)(const int16_t *in, int rows, int in
                           width, units + j)
     int j = 0;
     BH_TILE(8);
+    BH_TILE(4);
     BH_TILE(2);
     BH_TILE(1);
 #undef BH_TILE
@@ -177,6 +199,7 @@ BH_HELPER void BH_NAME(product_rows)(int rows, float *c, const float *a, int a_d
 
 BH_TARGET static void BH_NAME(add_product)(float *c, const float *a, int a_down, int a_along,
                                            const float *b, int rows, int inner, int width) {
+    BH_UNLESS_FULL(width, add_product, c, a, a_down, a_along, b, rows, inner, width);
     int r = 0;
     for (; r + 4 <= rows; r += 4)
         BH_NAME(product_rows)(4, c + r * width, a + r * a_down, a_down, a_along, b, inner, width);
@@ -211,6 +234,7 @@ BH_HELPER void BH_NAME(add_chosen)(float *sums, const float *weights, int width,
 
 BH_TARGET static void BH_NAME(revise)(float *sums, const float *weights, int width, float *old,
                                       const float *now, int count) {
+    BH_UNLESS_FULL(width, revise, sums, weights, width, old, now, count);
     float changes[64];
     uint64_t changed = 0;
     int i = 0;
@@ -220,17 +244,36 @@ BH_TARGET static void BH_NAME(revise)(float *sums, const float *weights, int wid
         *(Floats *)(old + i) = *(const Floats *)(now + i);
         changed |= BH_NAME(bits_of)(change != 0) << i;
     }
+#if BH_LANES == 16
+    if (i < count) {
+        __mmask16 rest = (1 << (count - i)) - 1;
+        Floats fresh = _mm512_maskz_loadu_ps(rest, now + i);
+        Floats change = *(Floats *)(changes + i) = fresh - _mm512_maskz_loadu_ps(rest, old + i);
+        _mm512_mask_storeu_ps(old + i, rest, fresh);
+        changed |= BH_NAME(bits_of)(change != 0) << i;
+    }
+#else
     for (; i < count; i++) {
         changes[i] = now[i] - old[i];
         old[i] = now[i];
         changed |= (uint64_t)(changes[i] != 0) << i;
     }
+#endif
     if (changed) BH_NAME(add_chosen)(sums, weights, width, changes, changed);
+}
+
+BH_TARGET static void BH_NAME(add_rows)(float *sums, const float *one, const float *other,
+                                        int width) {
+    BH_UNLESS_FULL(width, add_rows, sums, one, other, width);
+    for (int j = 0; j < width; j += BH_LANES)
+        *(Floats *)(sums + j) = *(const Floats *)(one + j) + *(const Floats *)(other + j);
 }
 
 BH_TARGET static void BH_NAME(sparse_layer)(const float *shared, const float *own, int parts,
                                             int inputs, const float *weights, const float *biases,
                                             int width, float *sums) {
+    BH_UNLESS_FULL(width | inputs, sparse_layer, shared, own, parts, inputs, weights, biases, width,
+                   sums);
     float units[64];
     for (int j = 0; j < width; j += BH_LANES) *(Floats *)(sums + j) = *(const Floats *)(biases + j);
     for (int first = 0; first < inputs; first += 64) {
@@ -274,23 +317,31 @@ BH_HELPER void BH_NAME(spread_tile)(int vectors, float *total, const float *amou
 
 BH_TARGET static void BH_NAME(add_inputs)(float *sums, const float *weights, int width,
                                           const bh_input *inputs, int count) {
+    BH_UNLESS_FULL(width, add_inputs, sums, weights, width, inputs, count);
     int j = 0;
     BH_TILES(inputs_tile, sums, weights, 8);
     BH_TILES(inputs_tile, sums, weights, 4);
+    BH_TILES(inputs_tile, sums, weights, 2);
     BH_TILES(inputs_tile, sums, weights, 1);
 }
 
 BH_TARGET static void BH_NAME(spread)(float *total, const float *amounts, int width,
                                       const bh_input *inputs, int count) {
+    BH_UNLESS_FULL(width, spread, total, amounts, width, inputs, count);
     int j = 0;
     BH_TILES(spread_tile, total, amounts, 8);
     BH_TILES(spread_tile, total, amounts, 4);
+    BH_TILES(spread_tile, total, amounts, 2);
     BH_TILES(spread_tile, total, amounts, 1);
 }
 
 #undef BH_TILES
+#undef BH_UNLESS_FULL
 #undef Floats
 #undef Ints
 #undef Words
 #undef Halves
 #undef BH_HELPER
+#undef BH_LANES
+#undef BH_NAME
+#undef BH_TARGET

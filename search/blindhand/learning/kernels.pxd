@@ -34,6 +34,10 @@ cdef extern from "blindhand/learning/kernels.h" nogil:
         float* sums, const float* weights, int width, float* old, const float* now, int count
     ) noexcept
 
+    void add_rows "BH_KERNEL(add_rows)" (
+        float* sums, const float* one, const float* other, int width
+    ) noexcept
+
     # A layer for one row, which skips inputs that are 0. The inputs are relu(shared) or, with
     # parts, the sum of relu(shared + own[part]).
     void sparse_layer "BH_KERNEL(sparse_layer)" (

@@ -11,6 +11,7 @@ from blindhand.games.books_of_time.ai.goals cimport (
 )
 from blindhand.games.books_of_time.ai.hashing cimport mix_in
 from blindhand.games.books_of_time.rules.world cimport OFFER_SIZE, Book, Player, mover_of
+from blindhand.learning.kernels cimport add_rows
 from blindhand.search.rng cimport scramble
 
 import itertools
@@ -95,7 +96,7 @@ cdef class Value:
         cdef float book_sums[COLOURS][UNITS]
         cdef const Memory* memory
         cdef float output
-        cdef int colour, unit
+        cdef int colour
         if not sums.revisions_left:
             memset(sums, 0, sizeof(Accumulator))
             self.network.start(sums.seat_sums)
@@ -113,8 +114,7 @@ cdef class Value:
                 <float*>&sums.prospects[colour], <float*>&prospects[colour], PROSPECT_INPUTS,
             )
             memory = self.recall(world, colour, keys[colour], OFFER)
-            for unit in range(UNITS):
-                book_sums[colour][unit] = memory.sums[unit] + sums.prospect_sums[colour][unit]
+            add_rows(book_sums[colour], memory.sums, sums.prospect_sums[colour], UNITS)
         self.network.finish_pooled(sums.seat_sums, book_sums[0], COLOURS, &output)
         return mover_of(world).points + POINTS_AN_OUTPUT * output
 
