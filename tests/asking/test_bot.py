@@ -124,14 +124,6 @@ def test_it_tells_a_counter_from_its_own_kind():
     assert fmean(counters) > fmean(own_kind) + 0.2
 
 
-def test_it_races_more_asks_against_a_counter():
-    counters, own_kind = (
-        [belief.model.settings.root_width for belief in beliefs_in_mid_game(each)]
-        for each in (1, 0)
-    )
-    assert fmean(counters) > fmean(own_kind) + 1
-
-
 @each_game
 @pytest.mark.parametrize("players", [2, 4, 6])
 def test_the_shipped_policy_beats_asking_for_the_likeliest_card(game, players):

@@ -1,9 +1,7 @@
 """A belief is one seat's reading of a game of asking for cards, at one level of play."""
 
 import functools
-import math
 import random
-import statistics
 import zlib
 from abc import abstractmethod
 from collections import Counter
@@ -66,12 +64,6 @@ class AskingBelief(AdvisingBelief, LogBelief):
     horizon = 3
     """A rollout lasts this many turns, and then the value network takes over."""
 
-    settings_against_plain: ClassVar[SearchSettings | None] = None
-    """These apply against plain players, where asks that the policy all but rules out often pay."""
-
-    races_sure_ask: ClassVar[bool] = False
-    """If set, the expert makes a sure ask at any other table, unless the rollouts say to wait."""
-
     levels: ClassVar[Mapping[Level, Style]]
     """Each level below the expert plays in one of these styles. None of them searches."""
 
@@ -98,14 +90,6 @@ class AskingBelief(AdvisingBelief, LogBelief):
         return False
 
     @functools.cached_property
-    def faces_plain_rivals(self) -> bool:
-        """Says whether the opponent model takes the rivals for plain players, on average."""
-        if self.settings_against_plain is None:
-            return False
-        chances = enumerate(self.memory.type_chances())
-        return statistics.fmean(plain for seat, (plain, _) in chances if seat != self.seat) > 0.5
-
-    @functools.cached_property
     def memory(self) -> SeatMemory:
         return SeatMemory(self.reading, self.seat, self.bot.policy)
 
@@ -125,8 +109,6 @@ class AskingBelief(AdvisingBelief, LogBelief):
             settings = settings._replace(root_width=1)
         elif self._ends_early:
             settings = settings._replace(root_width=_EARLY_ENDING_WIDTH)
-        elif self.faces_plain_rivals:
-            settings = self.settings_against_plain or settings
         return Model(GuidedRules(self.state), sampler, self._evaluator, settings)
 
     @property
@@ -136,15 +118,10 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
-        raced = logits = self._logits(moves, seed)
-        if self._level not in self.levels:
-            if self.counts_cards:
-                raced = logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
-            elif self.races_sure_ask and not self.faces_plain_rivals:
-                raced = logits = self._sure_ask_first(logits)
-            if self.faces_plain_rivals or (self._ends_early and not self.counts_cards):
-                raced = self._compressed(logits)
-        raced = self._without_repeats(raced)
+        logits = self._logits(moves, seed)
+        if self.counts_cards and self._level not in self.levels:
+            logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+        raced = self._without_repeats(logits)
         lowest = max(raced.values()) - _OUT_OF_THE_RACE
         alike = takewhile(lambda group: group[0] > lowest, groupby(raced, raced.__getitem__))
         lines: dict[Line, float] = {(next(group),): logit for logit, group in alike}
@@ -187,27 +164,6 @@ class AskingBelief(AdvisingBelief, LogBelief):
     def _hit_chance(self, move: int) -> float:
         target, face = self.state.setup.split_move(move)
         return self.memory.chances[target][face]
-
-    def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
-        """Brings the logits closer, so that rollouts decide where the policy is too sure of itself.
-
-        With no deck a sure miss could stall the game, so it keeps its logit.
-        """
-        top = max(logits.values())
-        nearer = {
-            move: top - math.log1p(top - logit)
-            for move, logit in logits.items()
-            if self.state.deck_size or self._hit_chance(move) > _DOUBT
-        }
-        return _best_first(logits | nearer)
-
-    def _sure_ask_first(self, logits: dict[int, float]) -> dict[int, float]:
-        """Puts only the best-rated sure ask first, so the search has room for ways to wait."""
-        top = max(logits.values())
-        sure = next((logits[move] for move in logits if self._hit_chance(move) > 1 - _DOUBT), top)
-        if sure == top:
-            return logits
-        return _best_first(logits | {move: top + _NUDGE for move in logits if logits[move] == sure})
 
     def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
         """Sure asks for one set may come in any order. One is raced; hints list the rest next."""

@@ -15,11 +15,6 @@ from blindhand.games.quartets.advice import QuartetsAdviser
 class QuartetsBelief(AskingBelief):
     counter_worlds = 1024  # neighbours in a walk are alike, so these are worth about half as many
     weights_package = __package__
-    races_sure_ask = True
-    # The margin is 29 logits before compression, so a sure book still has no rival.
-    settings_against_plain = AskingBelief.settings._replace(
-        root_width=6, root_margin=3.4, prior_floor=0.0017
-    )
     levels = MappingProxyType(
         {
             Level.BEGINNER: forgetful(1.5),
