@@ -44,7 +44,8 @@ def _picked_turns(
     """About `share` of the expert's decisions in one game, its end, and who the rivals were."""
     rng = random.Random(f"{seed} {number} picks")
     expert = f"expert:playouts={math.ceil(playouts / _HINTS_A_MOVE)}"
-    players = PLAYER_COUNTS[number % len(PLAYER_COUNTS)]
+    counts = [it for it in PLAYER_COUNTS if it in game.player_counts] or [game.usual_players]
+    players = counts[number % len(counts)]
     field = expert if is_like else UNLIKE[number // len(PLAYER_COUNTS) % len(UNLIKE)]
     bots = [field] * players
     bots[rng.randrange(players)] = expert
