@@ -12,7 +12,7 @@ from blindhand.client import Client, Engine, InvalidArgumentError
 from blindhand.core.messages import from_tree
 from blindhand.custom import read_data
 from blindhand.engine.call import Call
-from blindhand.v1 import bot_pb2
+from blindhand.v1 import bot_pb2, game_pb2
 from tests.playing import ENGINE, random_game, spread_over
 
 CLIENT = Client(ENGINE)
@@ -163,3 +163,24 @@ def test_a_table_that_was_edited_is_refused():
     state.custom.state.struct_value["numbers"]["bids_made"] = 2
     with pytest.raises(InvalidArgumentError, match=r"numbers\.bids_made: is 2, but the moves lead"):
         CLIENT.list_moves(state=state)
+
+
+def test_a_world_is_soon_found_where_three_seats_each_lack_another_suit():
+    """No swap of two cards mends such a world, but passing three round does."""
+    dealt = "7C 9C 4D 8D JD 3H 9H QH 3S 4S 8S 9S TS"
+    plays = (
+        "3:2C 0:AC 1:JC 2:5C 0:5S 1:9S 2:JS 3:AS 3:7S 0:KH 1:TS 2:KS 2:TH 3:6S 0:6H 1:JH 1:3H 2:8H "
+        "3:KD 0:7H 2:6D 3:3D 0:9C 1:JD 1:4D 2:2D 3:TD 0:QH 3:4C 0:3C 1:TC 2:QS 1:8D 2:7D 3:9D 0:9H "
+        "3:6C 0:5H 1:7C 2:AD 1:4S 2:2S 3:QC 0:4H"
+    )
+    history = [{"seen": {"hand": dealt.split()}}]
+    for seat, moves in enumerate([["pass"] * 3, ["QH", "9C", "9H"], ["pass"] * 3, ["pass"] * 3]):
+        history += [{"seat": seat, "move": move} for move in moves]
+    history[-1]["seen"] = {"hand": ["TC", "JC", "JH"]}
+    history += [{"seat": int(play[0]), "move": play[2:]} for play in plays.split()]
+    custom = {"game": "hearts", "players": 4, "seat": 1, "options": {"passing": "right"}}
+    state = from_tree({"custom": custom | {"history": history}}, game_pb2.GameState)
+    read = ENGINE.catalog.find("hearts").decode(state)
+    for length in range(len(history) - 6, len(history) + 1):
+        view = View(read.setup, 1, read.entries[:length], work=20_000)
+        assert view.table.length == length - 1

@@ -1,4 +1,4 @@
-from libc.stdlib cimport calloc, malloc
+from libc.stdlib cimport calloc, malloc, realloc
 
 cdef extern from *:
     """
@@ -12,6 +12,14 @@ cdef extern from *:
 cdef inline void* allocate(size_t size) except NULL:
     """Uncleared memory, padded so that no two threads' blocks write to one cache line."""
     cdef void* block = malloc(size + CACHE_LINE)
+    if block == NULL:
+        raise MemoryError()
+    return block
+
+
+cdef inline void* reallocate(void* block, size_t size) except NULL:
+    """If it fails, the old block is still the caller's to free."""
+    block = realloc(block, size + CACHE_LINE + 1)
     if block == NULL:
         raise MemoryError()
     return block

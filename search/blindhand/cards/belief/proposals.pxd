@@ -29,3 +29,10 @@ cdef void nudge(History history, Script* script, const Cards* lacked, Rng* rng) 
 
 # Empties each set that a script which fits has shown to be a wrong deduction.
 cdef void retract(History history, const Script* script, Cards* lacked, int end) noexcept nogil
+
+# Renames unseen cards so that some which are `held` include the `wished` and none of the
+# `unwanted`, with every void kept. It finds chains of changes that no single swap begins. It
+# serves only to find a first world, since it is not as likely as its undoing.
+cdef bint rematch(
+    History history, Script* script, const Cards* held, const Cards* wished, const Cards* unwanted
+) noexcept nogil

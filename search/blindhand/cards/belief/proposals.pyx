@@ -1,10 +1,11 @@
 """The steps of the walk among worlds. proposals.pxd describes them."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memset
 
 from blindhand.cards.runtime.world cimport (
-    LACKS, MAX_CARDS, NAMED, ROLLED, SHUFFLED, Event, either, holds, no_cards, pile_of
+    LACKS, MAX_CARDS, NAMED, ROLLED, SHUFFLED, Event, either, holds, no_cards, pile_of, pop_card,
+    put,
 )
 from blindhand.search.rng cimport random_below, random_fraction, random_word
 
@@ -113,6 +114,50 @@ cdef inline void locate(
     for i in range(end):
         if moves_card(&events[i]):
             place[script.cards[i]] = events[i].target
+
+
+cdef bint rematch(
+    History history, Script* script, const Cards* held, const Cards* wished, const Cards* unwanted
+) noexcept nogil:
+    cdef Unseen unseen
+    cdef int16_t paths[MAX_CARDS]  # by face, or -1 while it has none
+    cdef Cards tried, faceless = no_cards()
+    cdef int i, path
+    find_unseen(history, script, history.lacked, &unseen)
+    if not unseen.has_limits:
+        return False
+    for i in range(unseen.count):
+        path = paths[unseen.cards[i]] = unseen.cards[i]
+        unseen.barred[path] = either(
+            &unseen.barred[path], unwanted if holds(held, path) else wished
+        )
+        if not may_take(&unseen, path, path):
+            paths[path] = -1
+            put(&faceless, path)
+    path = pop_card(&faceless)
+    while path >= 0:
+        tried = no_cards()
+        if not find_face(&unseen, paths, &tried, path):
+            return False
+        path = pop_card(&faceless)
+    relabel(history, script, &unseen)
+    return True
+
+
+cdef bint find_face(Unseen* unseen, int16_t* paths, Cards* tried, int path) noexcept nogil:
+    """Takes a free face, or else one whose holder can find another (Kuhn's matching)."""
+    cdef int i, face, may_displace
+    for may_displace in range(2):
+        for i in range(unseen.count):
+            face = unseen.cards[i]
+            if (paths[face] >= 0) != may_displace or holds(tried, face):
+                continue
+            if may_take(unseen, path, face):
+                put(tried, face)
+                if not may_displace or find_face(unseen, paths, tried, paths[face]):
+                    paths[face], unseen.face[path] = path, face
+                    return True
+    return False
 
 
 cdef void lean(

@@ -7,13 +7,15 @@ later entries name guide those changes, and a search that is stuck starts afresh
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from blindhand.cards.belief.history cimport (
     MAX_COUNTS, MOST_EVENTS, UNKNOWN, Entry, History, Script, Secret, Sight
 )
-from blindhand.cards.belief.proposals cimport cross, exchange_before, nudge, reshuffle, retract
+from blindhand.cards.belief.proposals cimport (
+    cross, exchange_before, nudge, rematch, reshuffle, retract
+)
 from blindhand.cards.runtime.machine cimport (
     CARD_ARGUMENT, CARDS_ARGUMENT, MAX_ARGUMENTS, START, Argument, Machine, enter
 )
@@ -23,7 +25,7 @@ from blindhand.cards.runtime.world cimport (
     Event, Pile, Tape, World, common, copy_in, count_cards, either, first_card, holds, no_cards,
     nth_card, numbers_of, pile_of, pop_card, put, remove, without,
 )
-from blindhand.search.memory cimport allocate
+from blindhand.search.memory cimport allocate, reallocate
 from blindhand.search.rng cimport Rng, random_below, random_word, seeded
 
 cpdef enum Flaw:  # what is wrong with an entry
@@ -76,13 +78,6 @@ cdef inline void exchange_members(Cards* cards, int one, int other) noexcept nog
     if holds(cards, one) != holds(cards, other):
         cards.words[one >> 6] ^= 1ULL << (one & 63)
         cards.words[other >> 6] ^= 1ULL << (other & 63)
-
-
-cdef void* resized(void* block, size_t size) except NULL:
-    block = realloc(block, size + 1)
-    if block == NULL:
-        raise MemoryError
-    return block
 
 
 def find_witness(History history not None, int64_t work):
@@ -181,16 +176,16 @@ cdef class Finder:
         if history.event_room >= history.event_count + MOST_EVENTS + self.machine.piles:
             return 0
         history.event_room = 2 * history.event_count + MOST_EVENTS + 1024
-        history.events = <Event*>resized(history.events, history.event_room * sizeof(Event))
-        history.pivots = <int32_t*>resized(history.pivots, history.event_room * sizeof(int32_t))
-        history.variables = <int32_t*>resized(
+        history.events = <Event*>reallocate(history.events, history.event_room * sizeof(Event))
+        history.pivots = <int32_t*>reallocate(history.pivots, history.event_room * sizeof(int32_t))
+        history.variables = <int32_t*>reallocate(
             history.variables, (history.event_room + history.secrets) * sizeof(int32_t)
         )
         history.place_script(
-            &self.best.script, resized(self.best.script.secrets, history.script_size())
+            &self.best.script, reallocate(self.best.script.secrets, history.script_size())
         )
         history.place_script(
-            &self.trial.script, resized(self.trial.script.secrets, history.script_size())
+            &self.trial.script, reallocate(self.trial.script.secrets, history.script_size())
         )
 
     cdef void copy_best(self) noexcept:
@@ -450,7 +445,7 @@ cdef class Finder:
                 untried = without(&untried, &deck.copies[card])
                 card = first_card(untried)
             if first_card(lacked) >= 0:
-                history.lacked = <Cards*>resized(
+                history.lacked = <Cards*>reallocate(
                     history.lacked, (history.lacked_count + 1) * sizeof(Cards)
                 )
                 history.lacked[history.lacked_count] = lacked
@@ -553,12 +548,19 @@ cdef class Finder:
 
     # Changes to the trial
 
+    cdef Cards newly_lacked(self) noexcept:
+        cdef Cards lacked = no_cards()
+        cdef int i
+        for i in range(max(self.lessons, 0)):
+            lacked = either(&lacked, &self.history.lacked[self.history.lacked_count - 1 - i])
+        return lacked
+
     cdef bint grant_wishes(self) noexcept:
         """Gives whether anything was changed."""
         cdef const Attempt* best = self.best
         cdef Attempt* trial = self.trial
         cdef const Deck* deck = &self.machine.deck
-        cdef Cards placed = no_cards(), wished = best.wished, pool, lacked = no_cards()
+        cdef Cards placed = no_cards(), wished = best.wished, pool, lacked = self.newly_lacked()
         cdef int i, card, other, changes = 0
         for i in range(best.shown_count):
             for _ in range(TRIES_A_WISH):
@@ -568,8 +570,6 @@ cdef class Finder:
                     changes += 1
                     break
 
-        for i in range(max(self.lessons, 0)):
-            lacked = either(&lacked, &self.history.lacked[self.history.lacked_count - 1 - i])
         other = pop_card(&wished)
         while other >= 0:
             pool = without(&trial.read, &placed)
@@ -667,6 +667,7 @@ cdef class Finder:
         cdef History history = self.history
         cdef Attempt* trial = self.trial
         cdef const Cards* lacked = history.lacked if random_below(&self.rng, 16) else NULL
+        cdef Cards unwanted
         cdef int i, choice = random_below(&self.rng, 8)
         if self.best.flaw in (WRONG_TURN, WRONG_COUNT) and random_word(&self.rng) & 1:
             choice = 3  # neither says which of the hidden cards is amiss
@@ -687,6 +688,10 @@ cdef class Finder:
             reshuffle(history, &trial.script, lacked, &self.rng)
             for _ in range(min(history.pivot_count, 8)):
                 cross(history, &trial.script, lacked, &self.rng)
+        elif choice == 5 and self.best.flaw == ILLEGAL and history.lacked_count:
+            self.work -= WORK_OF_A_NEW_DEAL
+            unwanted = self.newly_lacked()
+            rematch(history, &trial.script, &trial.read, &self.best.wished, &unwanted)
         elif choice == 4:
             self.exchange(
                 random_card(trial.read, &self.rng), random_card(self.best.hidden, &self.rng)
