@@ -31,7 +31,7 @@ cdef int CHOICES = 200, LAST_CHOICES = 400
 # No clock is read within a playout, so one ends after this many moves to choose from.
 cdef int MOST_CHOICES = 1600
 
-# How a final score lies about the value, in points, as measured in the expert's own games.
+# How a final score lies about the value, in points. These are rough estimates.
 cdef float EXPERTS_GAIN = 0.3  # in a turn, since the value is of play with no race
 # A rollout's turn gains less than that. It is given back only so much that the seats' chances add
 # up to 1, since the turn that a rival has just played also gained something that its value lacks.

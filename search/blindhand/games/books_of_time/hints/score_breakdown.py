@@ -15,10 +15,10 @@ from blindhand.games.books_of_time.rules.scoring import POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
 
-TILE_WEIGHTS = (6.29, -0.87, -0.97, -1.54, -0.71, -4.48, 3.29, -0.18, -0.96, 0.67)
-TRACK_WEIGHTS = (-2.51, 2.76, -1.1, 0.53, 0.6)
-PAGES_A_ROUND = 0.42  # in a book whose track is topped in the end
-LEFTOVERS = 0.3
+TILE_WEIGHTS = (4.98, -0.84, -0.1, -2.68, -0.61, -3.98, 2.6, 0.44, -0.75, -0.01)
+TRACK_WEIGHTS = (-1.38, 1.65, -0.74, 0.24, 0.43)
+PAGES_A_ROUND = 0.43  # in a book whose track is topped in the end
+LEFTOVERS = 0.09
 
 _SURE = 50  # as a logarithm of the odds
 
