@@ -1,12 +1,15 @@
 """The library's fitted bots, and the reasons that they give."""
 
 import math
+import operator
 import random
 import statistics
+from collections import Counter
 
 import pytest
 
 from blindhand.cards.ai.fitted import weights_of
+from blindhand.cards.belief.sampler import CardSampler, Walk
 from blindhand.cards.library.served import library
 from blindhand.cards.position import FullPosition
 from blindhand.cards.seat_belief import PLAYOUT_TEMPERATURE, SETTINGS
@@ -115,3 +118,22 @@ def test_a_rival_who_plays_the_countess_is_read_to_hold_what_forces_it():
     assert sum(it.by_rules.hands[0] for it in forcing) == pytest.approx(3 / 10, abs=0.08)
     assert sum(it.by_play.hands[0] for it in forcing) > 0.5
     assert all(it.by_play.hands[0] > 0 for it in cards)
+
+
+def test_coupled_draws_are_fair_and_survive_a_small_change_to_the_deck():
+    position = FullPosition.dealt(library()["expeditions"].setup(2, {}), "coupled")
+    position = position.after(position.legal_moves()[0])
+    (draw,) = position.legal_moves()
+    history = position.view(position.to_move).believe()._knowledge.history
+    deck = [it.name for it in position.setup.piles].index("deck")
+    whole, short = (Walk(CardSampler(history, is_coupled=True), 0).table() for _ in range(2))
+    short.give(deck, deck + 1, whole.listed(deck)[20], False)
+
+    def draws(table):
+        after = (table.after(position.actions[draw], seed)[0] for seed in range(4400))
+        return [table.bits(deck) & ~it.bits(deck) for it in after]
+
+    counts = Counter(draws(whole))
+    assert len(counts) == 44
+    assert 60 < min(counts.values()) <= max(counts.values()) < 140
+    assert statistics.fmean(map(operator.eq, draws(whole), draws(short))) > 0.96

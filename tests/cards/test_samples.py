@@ -32,4 +32,4 @@ def test_stored_weights_rate_moves_as_they_did():
     weights = Weights(game.rules, (SAMPLES / "weights-v2-high-card.json").read_bytes())
     position = FullPosition.dealt(game.setup(2, {}), "sample")
     logits = weights.player(position.setup).logits(position.table, position.legal_moves())
-    assert logits == pytest.approx([-3.946, -1.076, 3.077], abs=1e-3)
+    assert logits == pytest.approx([-3.981, -1.144, 3.157], abs=1e-3)

@@ -102,11 +102,11 @@ class CardBelief(AdvisingBelief):
 
     @functools.cached_property
     def _read_worlds(self) -> CardSampler:
-        if not (self._player and self._settings.reading):
+        if not self._player:
             return self._sampler
-        history, witness = self._knowledge.history, self._knowledge.witness
-        odds = self._player.read(witness, history.seat, self._settings.reading)
-        return CardSampler(history, odds)
+        history, trust = self._knowledge.history, self._settings.reading
+        odds = self._player.read(self._knowledge.witness, history.seat, trust) if trust else None
+        return CardSampler(history, odds, is_coupled=True)
 
     def adjust(self, **settings: Any) -> None:
         self._settings = self._settings._replace(**settings)  # before the model's worlds are read

@@ -9,7 +9,7 @@ play. An entropy bonus would not, since it fades as a move's chance does.
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from blindhand.cards.ai.features cimport MAX_GROUPS
@@ -22,7 +22,7 @@ from blindhand.learning.gradient cimport Gradient
 from blindhand.learning.kernels cimport Input
 from blindhand.learning.network cimport MAX_WIDTH, Network
 from blindhand.search.functions cimport exp_of, log_of, log_softmax
-from blindhand.search.memory cimport allocate
+from blindhand.search.memory cimport allocate, reallocate
 from blindhand.search.rng cimport Rng, random_below, random_fraction, seeded
 from blindhand.search.rules cimport MAX_SEATS, Outcome
 
@@ -36,7 +36,7 @@ cdef float SLIGHT = 0.03  # most moves' slopes are less, and are not worth the t
 cdef float COST_OF_DITHERING = 1  # for a game that is cut off
 
 
-cdef struct Row:  # a context or a move, as it went into a first layer
+cdef struct Row:  # a context, a move or a suit, as it went into a first layer
     float sums[WIDTH]
     size_t first_input
     int inputs
@@ -46,19 +46,18 @@ cdef struct Row:  # a context or a move, as it went into a first layer
 cdef struct Decision:
     int seat
     int length  # of the game so far
-    int first_row  # the critic's; then the policy's context, and a row for each move
+    int critics_row  # its context, with the pooled units for sums; then a row for each suit
+    int policys_row  # its context; then a row for each move
     int moves
     int chosen
     float foreseen[RESULTS]
 
 
 cdef void* grown(void* block, size_t* room, size_t needed, size_t size) except NULL:
-    if needed > room[0]:
-        room[0] = 2 * needed
-        block = realloc(block, room[0] * size)
-        if block == NULL:
-            raise MemoryError
-    return block
+    if needed <= room[0]:
+        return block
+    room[0] = 2 * needed
+    return reallocate(block, room[0] * size)
 
 
 @cython.final
@@ -75,7 +74,7 @@ cdef class Episodes:
     cdef Decision* decisions
     cdef size_t input_count, input_room, row_count, row_room, decision_count, decision_room
 
-    cdef readonly long work  # rows so far
+    cdef readonly long work  # a unit for each move that was rated, and a little for the rest
     cdef readonly long games, moves, choices, readings
     cdef readonly double score, entropy, value_error, reading_gain
 
@@ -124,7 +123,7 @@ cdef class Episodes:
         player.machine.score(world, &outcome)
         self.learn(&outcome, numbers_of(world)[TURN] != NONE)
         self.games, self.moves = self.games + 1, self.moves + world.length
-        self.work += self.row_count + 1 + world.length // 8
+        self.work += 1 + world.length // 8
         self.score += outcome.scores[(careless + 1) % player.machine.players]
 
     cdef int draw(self, int count, float care) noexcept:
@@ -144,51 +143,50 @@ cdef class Episodes:
         cdef Player player = self.player
         cdef Desk* desk = self.desk
         cdef Row* row
-        cdef int i, inputs
+        cdef int i, suits = player.features.suits
         self.decisions = <Decision*>grown(
             self.decisions, &self.decision_room, self.decision_count + 1, sizeof(Decision)
         )
-        self.rows = <Row*>grown(self.rows, &self.row_room, self.row_count + count + 2, sizeof(Row))
+        self.rows = <Row*>grown(
+            self.rows, &self.row_room, self.row_count + suits + count + 2, sizeof(Row)
+        )
         cdef Decision* decision = &self.decisions[self.decision_count]
-        decision.seat, decision.first_row, decision.moves = seat, self.row_count, count
-        decision.length, self.decision_count = self.world.length, self.decision_count + 1
+        decision.seat, decision.moves, decision.length = seat, count, self.world.length
+        decision.critics_row, decision.policys_row = self.row_count, self.row_count + 1 + suits
+        self.decision_count, self.work = self.decision_count + 1, self.work + count + 2
+        self.row_count += suits + count + 2
 
-        row = self.keep_row(player.start_sums(player.value, self.world, desk, True))
+        row = &self.rows[decision.critics_row]
+        self.keep_inputs(row, player.start_sums(player.value, self.world, desk, True))
+        memset(row.sums, 0, sizeof(row.sums))
+        for i in range(suits):
+            self.keep_inputs(row + 1 + i, player.pool_suit(desk, i, row[1 + i].sums, row.sums))
         player.value.finish(row.sums, decision.foreseen)
-        inputs = player.start_sums(player.policy, self.world, desk, False)
-        cdef const Row* context = self.keep_row(inputs)
+
+        row = &self.rows[decision.policys_row]
+        self.keep_inputs(row, player.start_sums(player.policy, self.world, desk, False))
         for i in range(count):
-            inputs = player.features.of_move(
-                self.world, &desk.sight, &desk.actions[i], <World*>desk.spare, desk.inputs
-            )
-            row = self.keep_row(inputs)
-            player.policy.add_inputs(row.sums, desk.inputs, inputs)
-            player.policy.finish(row.sums, &desk.logits[i])
+            self.keep_inputs(row + 1 + i, player.rate_move(self.world, desk, i, row[1 + i].sums))
         decision.chosen = self.draw(count, 1)
         for i in range(count):
-            self.rows[decision.first_row + 2 + i].log_chance = desk.logits[i]
+            row[1 + i].log_chance = desk.logits[i]
         if random_below(&self.rng, count_cards(desk.sight.unseen) + 1) < UNSEEN_CARDS_A_DECISION:
-            self.learn_whereabouts(context)
+            self.learn_whereabouts(row)
         return decision.chosen
 
-    cdef Row* keep_row(self, int inputs) except NULL:
-        """Keeps the inputs and the sums that are on the desk."""
-        cdef Row* row = &self.rows[self.row_count]
+    cdef int keep_inputs(self, Row* row, int inputs) except -1:
+        """Keeps those that are on the desk."""
         self.inputs = <Input*>grown(
             self.inputs, &self.input_room, self.input_count + inputs + 1, sizeof(Input)
         )
         memcpy(self.inputs + self.input_count, self.desk.inputs, inputs * sizeof(Input))
-        memcpy(row.sums, self.desk.sums, sizeof(row.sums))
         row.first_input, row.inputs = self.input_count, inputs
-        self.input_count, self.row_count = self.input_count + inputs, self.row_count + 1
-        return row
+        self.input_count += inputs
 
     cdef void learn(self, const Outcome* outcome, bint is_cut_off) noexcept:
         cdef float targets[MAX_SEATS][RESULTS]
         cdef float errors[RESULTS]
-        cdef float slopes[WIDTH]
         cdef const Decision* decision
-        cdef const Row* row
         cdef int lengths[MAX_SEATS]
         cdef int seat, i, index
         for seat in range(self.player.machine.players):
@@ -197,20 +195,37 @@ cdef class Episodes:
             lengths[seat] = self.world.length
         for index in range(<int>self.decision_count - 1, -1, -1):
             decision = &self.decisions[index]
-            row, seat = &self.rows[decision.first_row], decision.seat
+            seat = decision.seat
             targets[seat][REWARD] -= self.cost_of_a_move * (lengths[seat] - decision.length)
             lengths[seat] = decision.length
             for i in range(<int>RESULTS):
                 errors[i] = decision.foreseen[i] - targets[seat][i]
                 targets[seat][i] += self.trust_in_the_critic * errors[i]
-            self.value.add_sparse(row.sums, errors, slopes)
-            self.value.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, True)
+            self.learn_value(&self.rows[decision.critics_row], errors)
             self.choices += 1
             self.value_error += errors[REWARD] ** 2
             self.learn_choice(decision, -errors[REWARD])
 
+    cdef void learn_value(self, const Row* context, const float* errors) noexcept:
+        cdef const Row* row
+        cdef float pooled[WIDTH]
+        cdef float slopes[WIDTH]
+        cdef float shared[WIDTH]
+        cdef float slope
+        cdef int suit, unit
+        self.value.add_sparse(context.sums, errors, pooled)
+        memset(shared, 0, sizeof(shared))
+        for suit in range(self.player.features.suits):
+            row = context + 1 + suit
+            for unit in range(<int>WIDTH):
+                slope = pooled[unit]
+                slopes[unit] = slope if row.sums[unit] > 0 else <float>0
+                shared[unit] += slopes[unit]
+            self.value.add_first_layer(self.inputs + row.first_input, row.inputs, slopes, False)
+        self.value.add_first_layer(self.inputs + context.first_input, context.inputs, shared, True)
+
     cdef void learn_choice(self, const Decision* decision, float advantage) noexcept:
-        cdef const Row* context = &self.rows[decision.first_row + 1]
+        cdef const Row* context = &self.rows[decision.policys_row]
         cdef const Row* row
         cdef float slopes[WIDTH]
         cdef float shared[WIDTH]
@@ -259,13 +274,7 @@ cdef class Episodes:
         network.add_inputs(desk.sums, self.inputs + context.first_input, context.inputs)
         cdef int card = pop_card(&left)
         while card >= 0:
-            inputs = player.features.of_card(
-                self.world, &desk.sight, card, player.first_card, desk.sight.compared_count,
-                desk.inputs,
-            )
-            memcpy(sums, desk.sums, network.width * sizeof(float))
-            network.add_inputs(sums, desk.inputs, inputs)
-            network.finish(sums, logits)
+            inputs = player.locate(self.world, desk, card, sums, logits)
             for group in range(groups):
                 logits[group] += log_sizes[group]
             log_softmax(logits, groups)

@@ -31,6 +31,8 @@ cpdef enum:
     A_DIFFERENCE = 7  # between two of a seat's numbers
     AN_ARGUMENT = 18
     A_LEFTOVER = 24
+    HIGHEST = 6  # of the cards held in a suit, each of which tells who holds it
+    LOWEST = 3
 
 cpdef enum NumberKind:
     COUNT
@@ -42,9 +44,10 @@ cpdef enum NumberKind:
 
 cdef struct Blocks:  # where each kind of input starts
     int sizes, suits, ranks, cards, unseen, standings, lengths, melds, fits
-    int numbers, differences, last_verbs, last_cards, strays, table
-    int verbs, arguments, targets, named_suit, several, leftover, next_turn, changes
-    int card, card_rank, card_strays, relations  # within the block for a move's card
+    int numbers, differences, last_verbs, last_cards, strays, table, under_trumps
+    int verbs, arguments, targets, named_suit, several, leftover, next_turn, changes, under_named
+    int card, card_rank, card_strays, card_under, relations  # within the block for a move's card
+    int suit, suit_role, suit_ranks, suit_highest, suit_lengths, suit_tops, holders, suit_fits
 
 
 cdef struct PileRole:
@@ -78,7 +81,9 @@ cdef struct Sight:  # what one seat sees of a world
     int compared_count
     Cards hands[MAX_PLACES]  # the piles that not everyone sees, as far as the seat knows them
     Cards unseen
+    Cards tops  # of the face-up piles
     uint8_t roles[MAX_SUITS]  # of each suit: 0, or 1 more than the first role that it has
+    int trumps  # the first role's suit, if cards are crossed with it; or -1
     int top  # of the first face-up pile, or -1
 
 
@@ -87,6 +92,7 @@ cdef class Features:
     cdef readonly Machine machine
     cdef Blocks blocks
     cdef int places, groups, suits, ranks, roles, verbs, played_group, unseen_group
+    cdef int crossed  # how many inputs cross each card with each suit, which may be none
     cdef int card_blocks[MAX_VERBS]  # where the inputs for each verb's card start
     cdef PileRole piles[MAX_PILES]
     cdef NumberRole numbers[MAX_NUMBERS]
@@ -113,6 +119,7 @@ cdef class Features:
     cdef int of_card(
         self, const World* world, const Sight* sight, int card, int first, int groups, Input* inputs
     ) noexcept nogil  # beside the first of the compared groups
+    cdef int of_one_suit(self, const Sight* sight, int suit, Input* inputs) noexcept nogil
     # `spare` is room for a world.
     cdef int of_move(
         self, const World* world, const Sight* sight, const Action* action, World* spare,
@@ -140,4 +147,5 @@ cdef class Features:
         self, const Cards* hand, const Cards* group, int first, Input* out
     ) noexcept nogil
     cdef int _rank_and_role(self, const Sight* sight, int card) noexcept nogil
+    cdef Input* _under(self, Cards cards, int suit, int first, Input* out) noexcept nogil
     cdef int _number_of(self, const Sight* sight, int slot) noexcept nogil

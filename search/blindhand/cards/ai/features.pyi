@@ -16,6 +16,8 @@ A_FIT: int
 A_DIFFERENCE: int
 AN_ARGUMENT: int
 A_LEFTOVER: int
+HIGHEST: int
+LOWEST: int
 
 class NumberKind(IntEnum):
     COUNT = ...

@@ -10,7 +10,7 @@ from blindhand.cards.runtime.machine cimport (
 )
 from blindhand.cards.runtime.world cimport (
     NONE, TURN, VERB_SHIFT, Habits, Pile, common, count_cards, either, first_card, habits_of,
-    known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
+    holds, known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
 )
 from blindhand.search.bits cimport bit, count_bits, highest_bit
 
@@ -58,6 +58,7 @@ cdef class Features:
         self.suits, self.ranks = len(vocabulary.suits) or 1, max(vocabulary.rank_classes) + 1
         self.roles, self.verbs = vocabulary.roles, len(vocabulary.card_blocks)
         self.played_group, self.unseen_group = vocabulary.played_group, vocabulary.groups - 1
+        self.crossed = vocabulary.crossed
         for i, first in enumerate(vocabulary.card_blocks):
             self.card_blocks[i] = first
         for i in range(self.groups):
@@ -113,6 +114,14 @@ cdef class Features:
     cdef inline int _rank_and_role(self, const Sight* sight, int card) noexcept nogil:
         return sight.roles[self.machine.deck.suit[card]] * self.ranks + self.rank[card]
 
+    cdef inline Input* _under(self, Cards cards, int suit, int first, Input* out) noexcept nogil:
+        """Crosses some cards with a suit, since trumps may give a card of another suit a part."""
+        cdef int card = pop_card(&cards) if suit >= 0 else -1
+        while card >= 0:
+            out = add(out, first + self.machine.deck.kind[card] * self.suits + suit, 1)
+            card = pop_card(&cards)
+        return out
+
     cdef inline int group_of(self, const Sight* sight, int pile) noexcept nogil:
         cdef const PileRole* role = &self.piles[pile]
         return role.group + (sight.places[role.owner] if role.owner >= 0 else 0)
@@ -126,7 +135,7 @@ cdef class Features:
         cdef const Pile* pile
         cdef Cards cards, left
         cdef int i, card, suit, group, after, seat = numbers_of(world)[TURN]
-        sight.seat, sight.unseen, sight.top = seat, no_cards(), -1
+        sight.seat, sight.unseen, sight.tops, sight.top = seat, no_cards(), no_cards(), -1
         for i in range(<int>MAX_SEATS):
             after = (i - seat + MAX_SEATS * world.players) % world.players
             sight.places[i] = after if after < 2 else self.places - 1 - (after < world.players - 1)
@@ -146,9 +155,11 @@ cdef class Features:
                     card = pop_card(&left)
                 left = without(&pile.cards, &cards)
                 sight.unseen = either(&sight.unseen, &left)
-            if pile.order and sight.top < 0 and not role.word and role.owner < 0:
-                if pile.shows_top or pile.seen_by == world.everyone:
-                    sight.top = order_of(world, pile)[pile.size - 1]
+            if pile.order and (pile.shows_top or pile.seen_by == world.everyone):
+                card = order_of(world, pile)[pile.size - 1]
+                put(&sight.tops, card)
+                if sight.top < 0 and not role.word and role.owner < 0:
+                    sight.top = card
             group = self.group_of(sight, i)
             sight.groups[group] = either(&sight.groups[group], &cards)
             if role.whole >= 0:
@@ -170,10 +181,12 @@ cdef class Features:
             i += has_cards(&sight.groups[group])
         sight.compared_count = i
         memset(sight.roles, 0, sizeof(sight.roles))
+        suit = -1
         for i in range(self.roles - 1, -1, -1):
             suit = self.suit_of_word[numbers_of(world)[self.machine.role_slots[i]] & 1023]
             if suit >= 0:
                 sight.roles[suit] = i + 1
+        sight.trumps = suit if self.crossed else -1  # that of the first role
 
     # The context, which all of a decision's moves share
 
@@ -210,6 +223,9 @@ cdef class Features:
                 if sight.roles[suit] and not self.is_stack[group]:
                     out = add(out, first + self.suits + sight.roles[suit] - 1, <float>0.2 * count)
             return out
+        if zone >= 0:
+            first = self.blocks.under_trumps + self.places * self.crossed
+            out = self._under(left, sight.trumps, first, out)
         first = self.blocks.ranks + group * (self.roles + 1) * self.ranks
         card = pop_card(&left)
         while card >= 0:
@@ -229,7 +245,9 @@ cdef class Features:
             return out
         if place or has_cards(&sight.hands[1]):
             for i in range(self.places):
-                rivals = rivals if i == place else either(&rivals, &sight.hands[i])
+                rivals = either(&rivals, &sight.hands[i])
+            rivals = without(&rivals, hand)
+        out = self._under(left, sight.trumps, self.blocks.under_trumps + place * self.crossed, out)
         card = pop_card(&left)
         while card >= 0:
             higher = lower = alike = near = 0
@@ -326,6 +344,59 @@ cdef class Features:
                         out = add(out, self.blocks.strays + first + sight.roles[suit], 1)
         return out
 
+    # A suit, as the critic sees it. All suits share these inputs, so what one teaches serves all.
+
+    cdef int of_one_suit(self, const Sight* sight, int suit, Input* inputs) noexcept nogil:
+        cdef const Cards* whole = &self.of_suit[suit]
+        cdef Input* out = add(inputs, self.blocks.suit + suit, 1)
+        cdef Cards left, held = no_cards()
+        cdef Bits above
+        cdef int i, group, card, place, count, word, first, ranks
+        out = add(out, self.blocks.suit_role + sight.roles[suit], 1)
+        for place in range(self.places):
+            held = either(&held, &sight.hands[place])
+        for i in range(sight.in_play + 1):
+            group = sight.compared[i]
+            if self.is_stack[group]:
+                continue
+            left = common(&sight.groups[group], whole)
+            count, card = self._count(&left, &left), last_card(left)
+            first = self.blocks.suit_lengths + group * A_LENGTH
+            out = add(out, first + min(count, A_LENGTH - 1), 1)
+            if not count:
+                continue
+            out = add(out, self.blocks.suit_highest + group * self.ranks + self.rank[card], 1)
+            if i < sight.in_play and not self._count(&left, &held):
+                for place in range(self.places + 1):
+                    count = ranks = 0
+                    for word in range(self.machine.deck.words):
+                        above = self.kin[word][card].above & (
+                            sight.hands[place] if place < self.places else sight.unseen
+                        ).words[word]
+                        count += count_bits(above)
+                        ranks += self._sum_of_ranks(above, word)
+                    first = self.blocks.suit_fits + 2 * (place * self.groups + group)
+                    out = add(add(out, first, <float>0.25 * count), first + 1, A_RANK * ranks)
+            card = pop_card(&left)
+            while card >= 0:
+                out = add(out, self.blocks.suit_ranks + group * self.ranks + self.rank[card], 1)
+                card = pop_card(&left)
+        left = common(&sight.tops, whole)
+        card = pop_card(&left)
+        while card >= 0:
+            out = add(out, self.blocks.suit_tops + self.rank[card], 1)
+            card = pop_card(&left)
+        left = common(&held, whole)
+        count = self._count(&left, &left)
+        for i in range(count):
+            card, place = pop_card(&left), 0
+            while not holds(&sight.hands[place], card):
+                place += 1
+            first = self.blocks.holders + place * (HIGHEST + LOWEST)
+            out = add_if(out, first + i, i < LOWEST)
+            out = add_if(out, first + LOWEST + count - 1 - i, count - i <= HIGHEST)
+        return out - inputs
+
     # A row, for one card or one move
 
     cdef int of_card(
@@ -338,6 +409,8 @@ cdef class Features:
         cdef int suit = world.deck.suit[card], words = world.deck.words
         cdef Input* out = add(inputs, first + self.blocks.card + world.deck.kind[card], 1)
         out = add(out, first + self.blocks.card_rank + self._rank_and_role(sight, card), 1)
+        at = first + self.blocks.card_under + world.deck.kind[card] * self.suits
+        out = add_if(out, at + sight.trumps, sight.trumps >= 0)
         for i in range(world.players):
             at = first + self.blocks.card_strays + sight.places[i] * self.roles
             for k in range(self.roles):
@@ -394,6 +467,8 @@ cdef class Features:
             elif argument.kind == WORD_ARGUMENT:
                 out = add(out, first + value % AN_ARGUMENT, 1)
                 k = self.suit_of_word[value & 1023]
+                if self.crossed:
+                    out = self._under(sight.hands[0], k, self.blocks.under_named, out)
                 left = common(&sight.hands[0], &self.of_suit[k]) if k >= 0 else no_cards()
                 k = pop_card(&left)
                 while k >= 0:

@@ -42,6 +42,18 @@ cdef class Player:
     # These are the value's outputs, for the seat to move and then for a seat at the end.
     cdef void foresee(self, const World* world, Desk* desk, float* results) noexcept nogil
     cdef void judge(self, const Outcome* outcome, int seat, float* results) noexcept nogil
+
+    # These are the steps of the methods above, which a fit learns from. Each leaves its inputs on
+    # the desk, and gives how many there are. The first puts the context's sums there too, and the
+    # others write those sums with one row added.
     cdef int start_sums(
         self, Network network, const World* world, Desk* desk, bint is_critic
+    ) noexcept nogil
+    cdef int rate_move(self, const World* world, Desk* desk, int move, float* sums) except -1 nogil
+    cdef int pool_suit(self, Desk* desk, int suit, float* sums, float* pooled) noexcept nogil
+    cdef int locate(
+        self, const World* world, Desk* desk, int card, float* sums, float* tilts
+    ) noexcept nogil
+    cdef void add_row(
+        self, Network network, const Desk* desk, int inputs, float* sums
     ) noexcept nogil

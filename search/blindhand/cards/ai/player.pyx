@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from blindhand.cards.ai.features cimport MAX_GROUPS
 from blindhand.cards.runtime.table cimport Table, copy_of
@@ -63,20 +63,18 @@ cdef class Player:
         self.start_sums(self.whereabouts, copy.world, desk, False)
         cdef Cards left = desk.sight.unseen
         cdef float tilt, top
-        cdef int inputs, pile, card = pop_card(&left)
+        cdef int pile, card = pop_card(&left)
+        cdef list hiding = [
+            pile for pile in range(self.machine.piles)
+            if count_cards(common(&pile_of(copy.world, pile).cards, &desk.sight.unseen))
+        ]
         while card >= 0:
-            inputs = self.features.of_card(
-                copy.world, &desk.sight, card, self.first_card, desk.sight.compared_count,
-                desk.inputs,
-            )
-            memcpy(sums, desk.sums, self.whereabouts.width * sizeof(float))
-            self.whereabouts.add_inputs(sums, desk.inputs, inputs)
-            self.whereabouts.finish(sums, tilts)
-            top = -INFINITY
+            self.locate(copy.world, desk, card, sums, tilts)
             for pile in range(self.machine.piles):
                 written[pile, card] = tilts[self.features.group_of(&desk.sight, pile)]
-                if count_cards(common(&pile_of(copy.world, pile).cards, &desk.sight.unseen)):
-                    top = max(top, written[pile, card])
+            top = -INFINITY
+            for pile in hiding:
+                top = max(top, written[pile, card])
             for pile in range(self.machine.piles):
                 tilt = min(max(written[pile, card] - top, -STRONGEST_READING), <float>0)
                 written[pile, card] = exp_of(trust * tilt)
@@ -101,28 +99,59 @@ cdef class Player:
     cdef int start_sums(
         self, Network network, const World* world, Desk* desk, bint is_critic
     ) noexcept nogil:
-        """Gives how many inputs the context has."""
         self.features.look(world, &desk.sight, is_critic)
         cdef int count = self.features.context(world, &desk.sight, is_critic, desk.inputs)
         network.start(desk.sums)
         network.add_inputs(desk.sums, desk.inputs, count)
         return count
 
+    cdef inline void add_row(
+        self, Network network, const Desk* desk, int inputs, float* sums
+    ) noexcept nogil:
+        memcpy(sums, desk.sums, network.width * sizeof(float))
+        network.add_inputs(sums, desk.inputs, inputs)
+
+    cdef int rate_move(self, const World* world, Desk* desk, int move, float* sums) except -1 nogil:
+        cdef int inputs = self.features.of_move(
+            world, &desk.sight, &desk.actions[move], <World*>desk.spare, desk.inputs
+        )
+        self.add_row(self.policy, desk, inputs, sums)
+        self.policy.finish(sums, &desk.logits[move])
+        return inputs
+
+    cdef int pool_suit(self, Desk* desk, int suit, float* sums, float* pooled) noexcept nogil:
+        cdef int unit, inputs = self.features.of_one_suit(&desk.sight, suit, desk.inputs)
+        self.add_row(self.value, desk, inputs, sums)
+        for unit in range(self.value.width):
+            pooled[unit] += max(sums[unit], <float>0)
+        return inputs
+
+    cdef int locate(
+        self, const World* world, Desk* desk, int card, float* sums, float* tilts
+    ) noexcept nogil:
+        cdef int inputs = self.features.of_card(
+            world, &desk.sight, card, self.first_card, desk.sight.compared_count, desk.inputs
+        )
+        self.add_row(self.whereabouts, desk, inputs, sums)
+        self.whereabouts.finish(sums, tilts)
+        return inputs
+
     cdef int rate(self, const World* world, Desk* desk, int count) except -1 nogil:
         cdef float sums[MAX_WIDTH]
-        cdef int i, inputs
+        cdef int move
         self.start_sums(self.policy, world, desk, False)
-        for i in range(count):
-            inputs = self.features.of_move(
-                world, &desk.sight, &desk.actions[i], <World*>desk.spare, desk.inputs
-            )
-            memcpy(sums, desk.sums, self.policy.width * sizeof(float))
-            self.policy.add_inputs(sums, desk.inputs, inputs)
-            self.policy.finish(sums, &desk.logits[i])
+        for move in range(count):
+            self.rate_move(world, desk, move, sums)
 
     cdef void foresee(self, const World* world, Desk* desk, float* results) noexcept nogil:
+        cdef float sums[MAX_WIDTH]
+        cdef float pooled[MAX_WIDTH]
+        cdef int suit
         self.start_sums(self.value, world, desk, True)
-        self.value.finish(desk.sums, results)
+        memset(pooled, 0, self.value.width * sizeof(float))
+        for suit in range(self.features.suits):
+            self.pool_suit(desk, suit, sums, pooled)
+        self.value.finish(pooled, results)
 
     cdef void judge(self, const Outcome* outcome, int seat, float* results) noexcept nogil:
         cdef double theirs = 0

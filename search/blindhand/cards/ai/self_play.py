@@ -17,7 +17,7 @@ from blindhand.learning.self_play import Experience, Networks, Schedule, SelfPla
 
 _ROWS_A_JOB = 6000  # one for each legal move of each decision, so that a job's time is about fixed
 _PULL = 0.01, 0.003  # towards even chances, at the start and at the end
-_TRUST_IN_THE_CRITIC = 0.25  # one less lambda
+_TRUST_IN_THE_CRITIC = 0.2  # one less lambda
 # In the first half of a fit, moves cost a little and points count before wins. Otherwise a young
 # policy may dither, or find that doing nothing is safe, and never learn what it is missing.
 _COST_OF_A_MOVE = 0.003

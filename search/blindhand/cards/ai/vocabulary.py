@@ -21,6 +21,7 @@ _KINDS = {
     Kind.CARD: NumberKind.CARD,
 }
 _MOST_PAIRS = 6
+_MOST_CROSSED = 144  # cards times suits; with more, the inputs would slow a fit too much
 
 
 class PileRole(NamedTuple):
@@ -46,6 +47,9 @@ class Vocabulary:
         self.suits = [layout.word_numbers[word] for word in layout.suits]
         self.roles = len(layout.roles)
 
+        crossed = len(deck) * len(self.suits) * bool(self.roles)
+        self.crossed = crossed if crossed <= _MOST_CROSSED else 0
+
         numeric = [name for name in deck.attributes if not deck.is_category(name)]
         rank = "rank" if "rank" in numeric else next(iter(numeric), "")
         self.ranks = [getattr(card, rank) if rank else deck.kinds.index(card) for card in deck]
@@ -66,12 +70,12 @@ class Vocabulary:
         self._lay_out(number_count)
 
     def architectures(self) -> dict[str, Architecture]:
-        """All three read the context. The policy adds a move, and `whereabouts` an unseen card."""
+        """Each reads the context, and with it a move, each suit in turn, or an unseen card."""
         names = self._names
         places = tuple(f"group {group}" for group in range(self.played_group))
         return {
             "policy": Architecture(names, (64, 32), ("logit",)),
-            "value": Architecture(names[: self._context], (64, 32), ("reward", "win", "score")),
+            "value": Architecture(self._values_names, (64, 32), ("reward", "win", "score")),
             "whereabouts": Architecture(names[: self._first_card_end], (32, 16), places),
         }
 
@@ -124,11 +128,13 @@ class Vocabulary:
             "last_verbs": places * verbs,
             "last_cards": places * ranks,
             "strays": places * roles * (roles + 1),
+            "under_trumps": (places + 1) * self.crossed,
         }
         a_card = {
             "card": cards,
             "card_rank": (roles + 1) * ranks,
             "card_strays": places * roles,
+            "card_under": self.crossed,
             "relations": groups * features.A_RELATION,
         }
         a_move = {
@@ -136,10 +142,21 @@ class Vocabulary:
             "arguments": verbs * features.AN_ARGUMENT,
             "targets": 2 + verbs * ranks,
             "named_suit": ranks,
+            "under_named": self.crossed,
             "several": cards,
             "leftover": features.A_LEFTOVER,
             "next_turn": places + 1,
             "changes": numbers * features.A_CHANGE,
+        }
+        a_suit = {
+            "suit": len(self.suits) or 1,
+            "suit_role": roles + 1,
+            "suit_ranks": groups * ranks,
+            "suit_highest": groups * ranks,
+            "suit_lengths": groups * features.A_LENGTH,
+            "suit_tops": ranks,
+            "holders": places * (features.HIGHEST + features.LOWEST),
+            "suit_fits": (places + 1) * groups * 2,
         }
         # Playing a card and discarding it are unlike, so each such verb has inputs of its own.
         takes_card = [any(it.kind == Kind.CARD for it in verb.parameters) for verb in layout.verbs]
@@ -152,12 +169,13 @@ class Vocabulary:
         ]
         by_kind = {f"card of verb {kind}": card_size for kind in kinds}
         sizes = context | by_kind | a_move
-        self.starts: dict[str, Any] = _starts(sizes) | _starts(a_card)
+        self.starts: dict[str, Any] = _starts(sizes) | _starts(a_card) | _starts(context | a_suit)
         self.first_card = self._context
         stacks = sorted({role.zone for role in self.piles if role.is_stack})
         version = f"v{VERSION} with stacks {stacks}"
-        self._names = tuple(
-            f"{name} {index} {version}" for name, size in sizes.items() for index in range(size)
+        self._names, self._values_names = (
+            tuple(f"{name} {index} {version}" for name, size in it.items() for index in range(size))
+            for it in (sizes, context | a_suit)
         )
 
 

@@ -6,7 +6,9 @@ from blindhand.cards.runtime.table import Table
 from blindhand.search.sampler import Sampler
 
 class CardSampler(Sampler):
-    def __init__(self, history: History, odds: NDArray[np.float32] | None = None) -> None: ...
+    def __init__(
+        self, history: History, odds: NDArray[np.float32] | None = None, is_coupled: bool = False
+    ) -> None: ...
 
 class Walk:
     def __init__(self, sampler: CardSampler, seed: int) -> None: ...

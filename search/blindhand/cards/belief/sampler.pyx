@@ -47,10 +47,16 @@ cdef class CardSampler(Sampler):
     cdef History history
     cdef const float[:, ::1] odds
     cdef bint is_reading
+    cdef bint is_coupled
 
-    def __init__(self, History history not None, const float[:, ::1] odds=None):
-        """`find_witness` has completed the history. `odds` is a reading, by pile and card."""
-        self.odds, self.is_reading = odds, odds is not None
+    def __init__(
+        self, History history not None, const float[:, ::1] odds=None, bint is_coupled=False
+    ):
+        """`find_witness` has completed the history. `odds` is a reading, by pile and card.
+
+        Coupled playouts of one world are dealt more nearly the same cards, but more slowly.
+        """
+        self.odds, self.is_reading, self.is_coupled = odds, odds is not None, is_coupled
         shape = history.machine.piles, history.machine.deck.size
         if self.is_reading and (odds.shape[0], odds.shape[1]) != shape:
             raise ValueError("the odds are not for this table")
@@ -86,9 +92,11 @@ cdef class CardSampler(Sampler):
         self.leap(chain, <World*>world, rng, MOST_CROSSINGS)
         for _ in range(TRIES_TO_LEAN if self.is_reading else 0):
             if self.try_leaning(chain, <World*>world, rng):
-                return 0
-        if not chain.is_in_world:
-            self.history.replay(&chain.script, <World*>world, rng)
+                break
+        else:
+            if not chain.is_in_world:
+                self.history.replay(&chain.script, <World*>world, rng)
+        (<World*>world).is_coupled = self.is_coupled
 
     cdef bint try_leaning(self, Chain* chain, World* world, Rng* rng) except -1 nogil:
         """It leaves the walk where it was."""

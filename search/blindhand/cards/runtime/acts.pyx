@@ -5,17 +5,17 @@ works out a weight. Copies are numbered, so there are more tapes for a world in 
 could have been any of several copies, and the weight makes up for that.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove
 
 from blindhand.cards.runtime.world cimport (
     BAD_DIE, DEALT, EXACT, LIST_BYTES, MAX_CARDS, MAX_MOVES, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT,
     RAISED, READ_ONLY, ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, TOO_MANY_LISTS,
-    TOO_MANY_MOVES, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, first_card,
+    TOO_MANY_MOVES, WORDS, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, first_card,
     holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
 )
 from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
-from blindhand.search.rng cimport random_below, scramble
+from blindhand.search.rng cimport random_below, random_word, scramble
 
 cdef int MOST_SIDES = 255
 
@@ -62,6 +62,20 @@ cdef inline bint is_replayed(const World* world) noexcept nogil:
     return world.tape != NULL and not world.tape.is_recording
 
 
+cdef int by_lottery(Cards pool, uint64_t noise) noexcept nogil:
+    """Each card draws a lot, so pools that differ a little give the same card for the same noise.
+
+    Counting through a pool is quicker, but one card more or less then shifts all the others.
+    """
+    cdef uint64_t lowest = UINT64_MAX
+    cdef int word, card
+    for word in range(<int>WORDS):
+        while pool.words[word]:
+            card = 64 * word + pop_lowest_bit(&pool.words[word])
+            lowest = min(lowest, scramble(noise + card) << 8 | card)
+    return lowest & 255
+
+
 cdef inline int by_chance(World* world, const Event* event, const Cards* pool) noexcept nogil:
     cdef int count, card = -1
     if not is_replayed(world):
@@ -71,7 +85,10 @@ cdef inline int by_chance(World* world, const Event* event, const Cards* pool) n
             count = count_cards(pool[0])
             if not count:
                 return fail(world, TOO_FEW_CARDS)
-            card = nth_card(pool, random_below(&world.rng, count))
+            if world.is_coupled:
+                card = by_lottery(pool[0], random_word(&world.rng))
+            else:
+                card = nth_card(pool, random_below(&world.rng, count))
     card = on_tape(world, event, card)
     return card if card < 0 or holds(pool, card) else fail(world, OFF_SCRIPT)
 

@@ -142,6 +142,7 @@ cdef struct World:
     Seats surprised  # those to whom a card came to light
     uint8_t is_tracked  # whether what follows is kept up to date, as random playouts do not need
     uint8_t is_read_only
+    uint8_t is_coupled  # with other playouts that have the same random numbers
     uint64_t all_saw  # a hash of the cards and moves that everyone has seen
     uint64_t seat_saw[MAX_SEATS + 1]  # and of the rest that each seat has
     uint16_t pile_count
