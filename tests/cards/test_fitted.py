@@ -14,7 +14,9 @@ from blindhand.cards.library.served import library
 from blindhand.cards.position import FullPosition
 from blindhand.cards.seat_belief import PLAYOUT_TEMPERATURE, SETTINGS
 from blindhand.client import Client
+from blindhand.core.messages import from_tree
 from blindhand.games.seat_names import UNNAMED
+from blindhand.v1 import game_pb2
 
 CLIENT = Client()
 GAMES = list(library())
@@ -107,6 +109,18 @@ def chance_of_ending(position, move, pile, card):
     return hits / 150
 
 
+def forced_share():
+    """By Bayes's rule, this is how often the policy was forced if it opens with the countess."""
+    game, forced, bluffed = library()["courtiers"], 3, 0
+    for kept, copies in {"guard": 2, "priest": 1, "baron": 1, "handmaid": 2, "princess": 1}.items():
+        seen = {"hand": ["countess", kept], "face_up": ["guard", "priest", "baron"]}
+        custom = {"game": "courtiers", "players": 2, "seat": 0, "history": [{"seen": seen}]}
+        view = game.decode(from_tree({"custom": custom}, game_pb2.GameState))
+        odds = {move: math.exp(logit) for move, logit in policy_of(game, view).items()}
+        bluffed += copies * odds["countess"] / sum(odds.values())
+    return forced / (forced + bluffed)
+
+
 def test_a_rival_who_plays_the_countess_is_read_to_hold_what_forces_it():
     history = [
         {"seen": {"hand": ["guard"], "face_up": ["guard", "priest", "baron"]}},
@@ -116,7 +130,7 @@ def test_a_rival_who_plays_the_countess_is_read_to_hold_what_forces_it():
     cards = CLIENT.hint(state=state, seed=0).belief
     forcing = [it for it in cards if it.card in ("prince", "king")]
     assert sum(it.by_rules.hands[0] for it in forcing) == pytest.approx(3 / 10, abs=0.08)
-    assert sum(it.by_play.hands[0] for it in forcing) > 0.5
+    assert sum(it.by_play.hands[0] for it in forcing) == pytest.approx(forced_share(), abs=0.05)
     assert all(it.by_play.hands[0] > 0 for it in cards)
 
 
