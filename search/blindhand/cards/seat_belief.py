@@ -29,7 +29,7 @@ NEAREST_HORIZON, HORIZONS_A_GAME = 6, 8
 PLAYOUT_TEMPERATURE = 0.5
 
 # Only the expert searches.
-_TEMPERATURES = {Level.BEGINNER: 5.5, Level.EASY: 3.0, Level.MEDIUM: 1.6, Level.HARD: 0.4}
+_TEMPERATURES = {Level.BEGINNER: 5.5, Level.EASY: 3.7, Level.MEDIUM: 2.4, Level.HARD: 1.3}
 _UNSEARCHED = SETTINGS._replace(root_width=1)
 
 
