@@ -104,7 +104,10 @@ def _ending(
     """The forecasts that count are those for the move that was played."""
     notation = turn.position.write_move(turn.move).notation
     played = next(each for each in candidates if each.move.notation == notation)
-    won = 1 / len(end.winners()) if turn.seat in end.winners() else 0.0
+    winners = end.winners()
+    # In a card game, as in any custom one, each seat that shares a win has the whole of it.
+    sharers = 1 if end.encode().HasField("custom") else len(winners)
+    won = 1 / sharers if turn.seat in winners else 0.0
     return {
         "win": [(played.win_chance, won)],
         "score": [(played.expected_score, end.scores()[turn.seat])],

@@ -9,8 +9,8 @@ from blindhand.cards.runtime.machine cimport (
     Argument, blind_seats, forget_reads,
 )
 from blindhand.cards.runtime.world cimport (
-    NONE, TURN, VERB_SHIFT, Habits, Pile, common, count_cards, either, first_card, habits_of,
-    holds, known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
+    NONE, TURN, VERB_SHIFT, Habits, Pile, common, count_cards, either, first_card, habits_of, holds,
+    known_of, last_card, no_cards, numbers_of, order_of, pile_of, pop_card, put, without,
 )
 from blindhand.search.bits cimport bit, count_bits, highest_bit
 
@@ -23,10 +23,10 @@ cdef inline Input* add(Input* out, int index, float value) noexcept nogil:
     return out + (value != 0)
 
 
-cdef inline Input* add_if(Input* out, int index, bint holds) noexcept nogil:
+cdef inline Input* add_if(Input* out, int index, bint is_true) noexcept nogil:
     """It has no branch. A wrong guess by the processor would cost more than the input does."""
     out[0] = Input(index, 1)
-    return out + (holds != 0)
+    return out + (is_true != 0)
 
 
 cdef inline bint has_cards(const Cards* cards) noexcept nogil:

@@ -11,8 +11,8 @@ from libc.string cimport memcpy, memmove
 from blindhand.cards.runtime.world cimport (
     BAD_DIE, DEALT, EXACT, LIST_BYTES, MAX_CARDS, MAX_MOVES, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT,
     RAISED, READ_ONLY, ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, TOO_MANY_LISTS,
-    TOO_MANY_MOVES, WORDS, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards, first_card,
-    holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
+    TOO_MANY_MOVES, WORDS, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards,
+    first_card, holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
 )
 from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
 from blindhand.search.rng cimport random_below, random_word, scramble
