@@ -47,6 +47,7 @@ cdef struct Blocks:  # where each kind of input starts
     int numbers, differences, last_verbs, last_cards, strays, table, under_trumps
     int verbs, arguments, targets, named_suit, several, leftover, next_turn, changes, under_named
     int card, card_rank, card_strays, card_under, relations  # within the block for a move's card
+    # These are the value's, for one suit.
     int suit, suit_role, suit_ranks, suit_highest, suit_lengths, suit_tops, holders, suit_fits
 
 

@@ -37,7 +37,6 @@ from blindhand.v1 import bot_pb2
 
 _ASKS = {Kind.HIT, Kind.MISS}
 _DOUBT = 0.01  # an ask whose odds are this near to 0 or 1 counts as a sure miss or a sure hit
-_NUDGE = 1e-3  # in logits: it settles a tie, and no more
 _OUT_OF_THE_RACE = 50  # logits behind the best, as every other move is when one is forced
 _EARLY_ENDING_WIDTH = 8
 _LOGITS_A_HIT = 30
