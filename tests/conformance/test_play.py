@@ -38,9 +38,8 @@ def test_each_baseline_has_a_legal_move_up_to_the_last_one(game, baseline):
 
 
 def test_a_seed_repeats_the_answer_whatever_was_asked_before(game):
-    states = [
-        each.encode() for each in spread_over(random_game(game, seats_for(game, 2), seed=6), 10)
-    ]
+    games = [random_game(game, seats_for(game, 2), seed) for seed in range(6, 10)]
+    states = [each.encode() for played in games for each in spread_over(played, 10)]
 
     def moves(states, seed):
         return [choose(state, seed=seed, limits={"playouts": 40}).move for state in states]

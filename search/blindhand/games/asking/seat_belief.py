@@ -1,6 +1,7 @@
 """A belief is one seat's reading of a game of asking for cards, at one level of play."""
 
 import functools
+import math
 import random
 import zlib
 from abc import abstractmethod
@@ -117,10 +118,13 @@ class AskingBelief(AdvisingBelief, LogBelief):
 
     def prior(self, moves: Sequence[int], seed: int, budget: Budget, stop: StopFlag) -> Prior:
         """Moves that are alike by symmetry have the same logit, and only one of them is raced."""
-        logits = self._logits(moves, seed)
-        if self.counts_cards and self._level not in self.levels:
-            logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
-        raced = self._without_repeats(logits)
+        raced = logits = self._logits(moves, seed)
+        if self._level not in self.levels:
+            if self.counts_cards:
+                raced = logits = {move: _LOGITS_A_HIT * chance for move, chance in logits.items()}
+            elif self._ends_early:
+                raced = self._compressed(logits)
+        raced = self._without_repeats(raced)
         lowest = max(raced.values()) - _OUT_OF_THE_RACE
         alike = takewhile(lambda group: group[0] > lowest, groupby(raced, raced.__getitem__))
         lines: dict[Line, float] = {(next(group),): logit for logit, group in alike}
@@ -163,6 +167,19 @@ class AskingBelief(AdvisingBelief, LogBelief):
     def _hit_chance(self, move: int) -> float:
         target, face = self.state.setup.split_move(move)
         return self.memory.chances[target][face]
+
+    def _compressed(self, logits: dict[int, float]) -> dict[int, float]:
+        """Brings the logits closer, so that rollouts decide where the policy is too sure of itself.
+
+        With no deck a sure miss could stall the game, so it keeps its logit.
+        """
+        top = max(logits.values())
+        nearer = {
+            move: top - math.log1p(top - logit)
+            for move, logit in logits.items()
+            if self.state.deck_size or self._hit_chance(move) > _DOUBT
+        }
+        return _best_first(logits | nearer)
 
     def _with_sequels(self, logits: dict[int, float]) -> dict[int, float]:
         """Sure asks for one set may come in any order. One is raced; hints list the rest next."""
