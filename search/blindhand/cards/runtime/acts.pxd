@@ -4,13 +4,6 @@ from libc.stdint cimport int64_t
 
 from blindhand.cards.runtime.world cimport Cards, Pile, World
 
-
-cdef struct List:  # of compiled rules, in the workspace
-    int64_t size
-    int64_t room
-    char* items
-
-
 cdef const void* const* act_table() noexcept nogil
 
 cdef int64_t give(
@@ -29,4 +22,3 @@ cdef int64_t show(World* world, Pile* pile, int64_t card, int64_t seat) noexcept
 cdef int64_t show_all(World* world, Pile* pile, const Cards* cards, int64_t seat) noexcept nogil
 # Gives the face.
 cdef int64_t roll(World* world, int64_t sides) noexcept nogil
-cdef int64_t offer(World* world, int64_t code, const Cards* cards) noexcept nogil

@@ -6,23 +6,20 @@ could have been any of several copies, and the weight makes up for that.
 """
 
 from libc.stdint cimport UINT64_MAX, int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memmove
 
+from blindhand.cards.runtime.lists cimport card_at, extend, list_pile, list_subsets, new_list
+from blindhand.cards.runtime.offers cimport offer, offer_each
 from blindhand.cards.runtime.world cimport (
-    BAD_DIE, DEALT, EXACT, LIST_BYTES, MAX_CARDS, MAX_MOVES, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT,
-    RAISED, READ_ONLY, ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, TOO_MANY_LISTS,
-    TOO_MANY_MOVES, WORDS, Event, Offer, Seats, Tape, Workspace, common, copy_in, count_cards,
-    first_card, holds, known_of, no_cards, nth_card, order_of, pile_of, pop_card, put, remove,
+    BAD_DIE, DEALT, EXACT, MAX_CARDS, NAMED, NO_SUCH_CARD, NONE, OFF_SCRIPT, RAISED, READ_ONLY,
+    ROLLED, SHUFFLED, TAKEN, TOO_FEW_CARDS, TOO_LONG, WORDS, Event, Seats, Tape, common, copy_in,
+    count_cards, fail, first_card, holds, known_of, nth_card, order_of, pile_of, pop_card, put,
+    remove,
 )
-from blindhand.search.bits cimport Bits, bit, count_bits, pop_lowest_bit
+from blindhand.search.bits cimport Bits, pop_lowest_bit
 from blindhand.search.rng cimport random_below, random_word, scramble
 
 cdef int MOST_SIDES = 255
-
-
-cdef inline int64_t fail(World* world, int fault) noexcept nogil:
-    world.fault = fault
-    return -1
 
 
 # Tapes
@@ -431,151 +428,7 @@ cdef int64_t roll(World* world, int64_t sides) noexcept nogil:
     return on_tape(world, &event, face)
 
 
-# Offering moves
-
-cdef inline int64_t add_offer(World* world, int code, Bits bits, const Cards* cards) noexcept nogil:
-    cdef Workspace* space = world.workspace
-    cdef Offer* made = space.offers + space.offers_made
-    space.moves += count_bits(bits)
-    if space.moves > MAX_MOVES or not world.is_read_only:
-        return fail(world, TOO_MANY_MOVES if world.is_read_only else RAISED)
-    space.offers_made += 1
-    made.first.code, made.move, made.bits = code, code, bits
-    if cards != NULL:
-        made.first.cards = cards[0]
-    return 0
-
-
-cdef inline int64_t offer_bits(World* world, int code, Bits bits) noexcept nogil:
-    """Moves join the offer that has room for them, so that none is listed twice."""
-    cdef Workspace* space = world.workspace
-    cdef Offer* made = space.offers + space.offers_made
-    while made != space.offers:
-        made -= 1
-        if made.first.code == code:
-            space.moves += count_bits(bits & ~made.bits)
-            made.bits |= bits
-            return fail(world, TOO_MANY_MOVES) if space.moves > MAX_MOVES else 0
-    return add_offer(world, code, bits, NULL)
-
-
-cdef int64_t offer(World* world, int64_t code, const Cards* cards) noexcept nogil:
-    """`cards` is NULL unless the move takes several."""
-    if cards != NULL:
-        return add_offer(world, code, 1, cards)
-    return offer_bits(world, code & ~63, bit(code & 63))
-
-
-cdef int64_t offer_each(World* world, int64_t code, const Cards* cards) noexcept nogil:
-    """Offers a move with each of some cards as its last argument."""
-    cdef Cards left, kinds
-    cdef int word, card
-    if world.deck.has_copies:
-        left, kinds, cards = cards[0], no_cards(), &kinds
-        card = pop_card(&left)
-        while card >= 0:
-            put(&kinds, world.deck.kind[card])
-            card = pop_card(&left)
-    for word in range(world.deck.words):
-        if cards.words[word] and offer_bits(world, code + 64 * word, cards.words[word]):
-            return -1
-    return 0
-
-
-# Lists, which live until the call of the rules ends
-
-cdef inline void* reserve(World* world, int64_t size) noexcept nogil:
-    cdef Workspace* space = world.workspace
-    size = (size + 7) & ~7
-    space.list_bytes += size
-    if space.list_bytes > LIST_BYTES:
-        fail(world, TOO_MANY_LISTS)
-        return NULL
-    return <char*>space.lists + space.list_bytes - size
-
-
-cdef List* new_list(World* world) noexcept nogil:
-    cdef List* made = <List*>reserve(world, sizeof(List))
-    if made != NULL:
-        made[0] = List(0, 0, NULL)
-    return made
-
-
-cdef char* extend(World* world, List* items, int64_t item_bytes) noexcept nogil:
-    """Gives the place for one more item. A constant has no room, and may not be changed."""
-    cdef char* moved
-    if items.room < items.size:
-        fail(world, RAISED)
-        return NULL
-    if items.size == items.room:
-        items.room = max(2 * items.room, 8)
-        moved = <char*>reserve(world, items.room * item_bytes)
-        if moved == NULL:
-            return NULL
-        if items.size:
-            memcpy(moved, items.items, items.size * item_bytes)
-        items.items = moved
-    items.size += 1
-    return items.items + (items.size - 1) * item_bytes
-
-
-cdef List* list_pile(World* world, const Pile* pile) noexcept nogil:
-    cdef Cards left = pile.cards
-    cdef int place, count = pile.size if pile.order else count_cards(left)
-    cdef List* cards = new_list(world)
-    cdef int64_t* items = <int64_t*>reserve(world, 8 * count)
-    if items == NULL:
-        return NULL
-    for place in range(count):
-        items[place] = order_of(world, pile)[place] + EXACT if pile.order else pop_card(&left)
-    cards[0] = List(count, count, <char*>items)
-    return cards
-
-
-cdef int64_t card_at(World* world, const Pile* pile, int64_t place) noexcept nogil:
-    """Gives -1 if there is no such place. As in a list, -1 is the last."""
-    cdef int count = pile.size if pile.order else count_cards(pile.cards)
-    place += count if place < 0 else 0
-    if not 0 <= place < count:
-        return -1
-    return order_of(world, pile)[place] + EXACT if pile.order else nth_card(&pile.cards, place)
-
-
-cdef List* list_subsets(
-    World* world, const Cards* cards, int64_t size, int64_t item_bytes
-) noexcept nogil:
-    """Lists them in the order of their bits. `size` is NONE for all but the empty one."""
-    cdef List* subsets = new_list(world)
-    if subsets == NULL or add_subsets(world, subsets, cards[0], no_cards(), size, item_bytes):
-        return NULL
-    return subsets
-
-
-cdef int add_subsets(
-    World* world, List* subsets, Cards rest, Cards chosen, int64_t size, int item_bytes
-) noexcept nogil:
-    """Adds each way to complete `chosen` with `size` more of the lower cards in `rest`."""
-    cdef Cards lower = no_cards(), more
-    cdef char* place
-    if size == 0 or size == NONE and first_card(chosen) >= 0:
-        place = extend(world, subsets, item_bytes)
-        if place == NULL:
-            return -1
-        memcpy(place, &chosen, item_bytes)
-    cdef int count = 0, card = pop_card(&rest)
-    while card >= 0 and (size > 0 or size == NONE):
-        more, count = chosen, count + 1
-        put(&more, card)
-        if (
-            count >= size
-            and add_subsets(world, subsets, lower, more, size - (size != NONE), item_bytes)
-        ):
-            return -1
-        put(&lower, card)
-        card = pop_card(&rest)
-    return 0
-
-
+# Compiled rules call these by their places in the table.
 ACTS = (
     "give", "give_all", "deal", "swap", "shuffle", "show", "show_all", "roll", "offer",
     "offer_each", "new_list", "extend", "list_pile", "card_at", "list_subsets",

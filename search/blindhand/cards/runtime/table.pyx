@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from blindhand.cards.runtime cimport acts
+from blindhand.cards.runtime cimport acts, offers
 from blindhand.cards.runtime.machine cimport START, blind_seats, enter, forget_reads
 from blindhand.cards.runtime.world cimport (
     EXACT, READ_ALL, TURN, Cards, Event, Offer, Seats, Tape, cards_from_int, cards_to_int,
@@ -246,7 +246,7 @@ cdef class Table:
 
     def offer(self, int code, bits):
         cdef Cards cards = cards_from_int(bits or 0)
-        self.check(acts.offer(self.world, code, NULL if bits is None else &cards))
+        self.check(offers.offer(self.world, code, NULL if bits is None else &cards))
 
 
 def read_cards(size_t address):

@@ -152,6 +152,11 @@ cdef struct World:
     Pile piles[1]  # as many as the game has; the rest of the world follows them
 
 
+cdef inline int64_t fail(World* world, int fault) noexcept nogil:
+    world.fault = fault
+    return -1
+
+
 cdef inline Pile* pile_of(const World* world, int pile) noexcept nogil:
     return <Pile*>world.piles + pile
 
