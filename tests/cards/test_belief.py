@@ -3,14 +3,16 @@
 import os
 from collections import Counter
 
-import numpy as np
 import pytest
 
+from blindhand.cards.ai.fitted import features_of
+from blindhand.cards.belief.reading import Reading
 from blindhand.cards.belief.sampler import CardSampler, Walk
 from blindhand.cards.position import FullPosition
 from blindhand.client import Client, Engine, InvalidArgumentError
 from blindhand.custom import read_data
 from tests.cards.tiny_games import (
+    Giving,
     Loose,
     Outward,
     Stacked,
@@ -31,6 +33,7 @@ STORIES = {
     "a swap that shows a drawn card": (Loose, 2, "wait draw swap"),
     "a card stolen unseen": (Loose, 3, "slip wait steal"),
     "copies, passed and played": (Loose, 2, "slip play play"),
+    "gifts between two others": (Giving, 3, "gift gift wait draw"),
     "cards face down": (Loose, 2, "bury stash dig"),
     "several cards face down": (Loose, 2, "slip stash wait dig"),
     "sealed bids": (Loose, 3, "bid bid bid compare"),
@@ -50,10 +53,10 @@ STORIES = {
 every_story = pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 
 
-def assert_frequencies_match(game, position, seat, odds=None):
+def assert_frequencies_match(game, position, seat, reading=None):
     """A world includes what each rival has seen, so this holds their knowledge to account too."""
     chances = {world: it for world, (it, _) in enumerate_worlds(position, seat).items()}
-    walk = Walk(CardSampler(game.decode(position.view(seat).encode()).history, odds), 1)
+    walk = Walk(CardSampler(game.decode(position.view(seat).encode()).history, reading), 1)
     drawn = Counter(world_of(position.setup, walk.table()) for _ in range(SAMPLES))
     assert drawn.keys() <= chances.keys()
     distance = sum(abs(drawn[world] / SAMPLES - it) for world, it in chances.items()) / 2
@@ -81,8 +84,17 @@ def test_frequencies_match_enumeration_after_any_moves(game):
 def test_a_reading_that_favours_nothing_leaves_the_chances_as_they_are(story):
     declared, players, verbs = STORIES[story]
     position = played(game := adapted(declared), players, verbs, 1)
-    odds = np.ones((len(position.setup.piles), len(position.setup.layout.deck)), np.float32)
-    assert assert_frequencies_match(game, position, 0, odds) > 1
+    reading = Reading(features_of(position.setup).kinship)
+    assert assert_frequencies_match(game, position, 0, reading) > 1
+
+
+def test_a_card_that_only_seemed_to_be_named_is_still_drawn_afresh():
+    game = adapted(Giving)
+    dealt = FullPosition.dealt(game.setup(3, {}), "bluff")
+    bluffs = [move for move in dealt.legal_moves() if "bluff" in dealt.write_move(move).notation]
+    assert len(bluffs) == 5  # so one of them names the card that the first world passes
+    for move in bluffs:
+        assert assert_frequencies_match(game, dealt.after(move), 2) > 1
 
 
 def test_dice_that_bind_each_other_are_still_drawn_afresh():
@@ -101,7 +113,7 @@ def test_uncompiled_rules_give_the_same_worlds():
 
 @pytest.fixture(scope="module")
 def bot():
-    return Client(Engine([Loose, Stacked, Outward]))
+    return Client(Engine([Loose, Stacked, Outward, Giving]))
 
 
 def hint_for(bot, state, **fields):

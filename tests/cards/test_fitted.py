@@ -134,6 +134,29 @@ def test_a_rival_who_plays_the_countess_is_read_to_hold_what_forces_it():
     assert all(it.by_play.hands[0] > 0 for it in cards)
 
 
+def test_hands_imagined_after_one_trick_are_as_hard_to_beat_as_true_ones():
+    """By the rules alone, rivals keep what nobody would, and a seat wins 15 points too often."""
+    game, gaps = library()["hearts"], []
+    setup = game.setup(4, {"passing": "left"})
+    player = weights_of(game.rules).player(setup)
+
+    def wins(table):
+        for _ in range(48):
+            logits = player.logits(table, list(actions := table.actions()))
+            table = table.after(list(actions.values())[logits.index(max(logits))], 0)[0]
+        return table.outcome()[1]
+
+    for seed in range(500):
+        position = FullPosition.dealt(setup, str(seed))
+        for _ in range(12 + 4):
+            logits = player.logits(position.table, moves := position.legal_moves())
+            position = position.after(moves[logits.index(max(logits))])
+        for seat, won in enumerate(wins(position.table)):
+            world = Walk(position.view(seat).believe().model.sampler, seed).table()
+            gaps.append(wins(world)[seat] - won)
+    assert abs(statistics.fmean(gaps)) < 0.05
+
+
 def test_coupled_draws_are_fair_and_survive_a_small_change_to_the_deck():
     position = FullPosition.dealt(library()["expeditions"].setup(2, {}), "coupled")
     position = position.after(position.legal_moves()[0])

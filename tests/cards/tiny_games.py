@@ -1,4 +1,4 @@
-"""Three games of six cards, in which a seat may do nearly anything, and their enumeration."""
+"""Four games of six cards, in which a seat may do nearly anything, and their enumeration."""
 
 import array
 import functools
@@ -206,6 +206,27 @@ class Outward(Loose):
     @move
     def hide(self, place: int) -> None:
         self.hand[self.turn].give(self.hand[self.turn][place], self.stock)
+        self.finish()
+
+
+class Giving(Loose):
+    """A move names a card, and a card passes to the left. Whether it is that one depends."""
+
+    id = "giving"
+
+    def offer_cards(self) -> None:
+        self.offer(self.gift, self.hand[self.turn])
+        if len(self.hand[self.turn]):
+            self.offer(self.bluff, self.cards)
+
+    @move
+    def gift(self, card: Card) -> None:
+        self.hand[self.turn].give(card, self.hand[self.left_of(self.turn)])
+        self.finish()
+
+    @move
+    def bluff(self, card: Card) -> None:
+        self.hand[self.turn].give(self.hand[self.turn].top, self.hand[self.left_of(self.turn)])
         self.finish()
 
 

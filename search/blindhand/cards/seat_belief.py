@@ -58,8 +58,8 @@ class CardBelief(AdvisingBelief):
         self._knowledge, self._setup, self._level = knowledge, knowledge.setup, level
         self._sampler = CardSampler(knowledge.history)
         self._settings = _UNSEARCHED if level in _TEMPERATURES else SETTINGS
-        weights = weights_of(self._setup.rules)
-        self._player = weights and weights.player(self._setup)
+        self._weights = weights_of(self._setup.rules)
+        self._player = self._weights and self._weights.player(self._setup)
         self.salt = knowledge.witness.knowledge(knowledge.history.seat) % 2**22
 
     @functools.cached_property
@@ -102,11 +102,12 @@ class CardBelief(AdvisingBelief):
 
     @functools.cached_property
     def _read_worlds(self) -> CardSampler:
-        if not self._player:
+        if not self._weights:
             return self._sampler
         history, trust = self._knowledge.history, self._settings.reading
-        odds = self._player.read(self._knowledge.witness, history.seat, trust) if trust else None
-        return CardSampler(history, odds, is_coupled=True)
+        reader = self._weights.reader(self._setup)
+        reading = reader.read(self._knowledge.witness, history.seat, trust) if trust else None
+        return CardSampler(history, reading, is_coupled=True)
 
     def adjust(self, **settings: Any) -> None:
         self._settings = self._settings._replace(**settings)  # before the model's worlds are read

@@ -1,6 +1,8 @@
 from collections.abc import Mapping
 
 from blindhand.cards.ai.player import Player
+from blindhand.cards.ai.reader import Reader
+from blindhand.cards.ai.reading_lessons import ReadingLessons
 from blindhand.learning.gradient import Gradient
 from blindhand.learning.network import Network
 
@@ -9,11 +11,10 @@ class Episodes:
     games: int
     moves: int
     choices: int
-    readings: int
     score: float
     entropy: float
     value_error: float
-    reading_gain: float
+    lessons: ReadingLessons
     def __init__(
         self,
         networks: Mapping[str, Network],
@@ -22,6 +23,6 @@ class Episodes:
         cost_of_a_move: float,
         trust_in_the_critic: float,
     ) -> None: ...
-    def play(self, player: Player, most_moves: int) -> None: ...
+    def play(self, player: Player, reader: Reader, most_moves: int) -> None: ...
     @property
     def gradients(self) -> dict[str, Gradient]: ...

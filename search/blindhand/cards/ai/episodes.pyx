@@ -1,4 +1,4 @@
-"""Plays games by the policy, and sums the gradients that they give to all three networks.
+"""Plays games by the policy, and sums the gradients that they give to all four networks.
 
 The policy follows the advantage of each choice, by the critic's generalized estimate (Schulman and
 others, 2016). Now and then a seat plays carelessly, so that the others learn to meet such players.
@@ -12,16 +12,13 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from blindhand.cards.ai.features cimport MAX_GROUPS
 from blindhand.cards.ai.player cimport REWARD, RESULTS, Desk, Player
-from blindhand.cards.runtime.world cimport (
-    LARGEST_WORLD, NONE, TURN, Cards, World, common, count_cards, either, holds, numbers_of,
-    pile_of, pop_card,
-)
+from blindhand.cards.ai.reader cimport Reader
+from blindhand.cards.ai.reading_lessons cimport ReadingLessons
+from blindhand.cards.runtime.world cimport LARGEST_WORLD, NONE, TURN, World, count_cards, numbers_of
 from blindhand.learning.gradient cimport Gradient
 from blindhand.learning.kernels cimport Input
-from blindhand.learning.network cimport MAX_WIDTH, Network
-from blindhand.search.functions cimport exp_of, log_of, log_softmax
+from blindhand.search.functions cimport exp_of, log_softmax
 from blindhand.search.memory cimport allocate, reallocate
 from blindhand.search.rng cimport Rng, random_below, random_fraction, seeded
 from blindhand.search.rules cimport MAX_SEATS, Outcome
@@ -31,7 +28,7 @@ cdef enum:
 
 cdef int GAMES_TO_A_CARELESS_SEAT = 6
 cdef float CARE = 0.3  # such a seat's logits are multiplied by up to this
-cdef int UNSEEN_CARDS_A_DECISION = 2  # on average, that `whereabouts` learns from
+cdef int UNSEEN_CARDS_A_DECISION = 2  # on average, that the reading learns from
 cdef float SLIGHT = 0.03  # most moves' slopes are less, and are not worth the time of a step
 cdef float COST_OF_DITHERING = 1  # for a game that is cut off
 
@@ -63,7 +60,8 @@ cdef void* grown(void* block, size_t* room, size_t needed, size_t size) except N
 @cython.final
 cdef class Episodes:
     cdef Player player
-    cdef Gradient policy, value, whereabouts
+    cdef Gradient policy, value
+    cdef readonly ReadingLessons lessons
     cdef Rng rng
     cdef Desk* desk
     cdef World* world
@@ -75,8 +73,8 @@ cdef class Episodes:
     cdef size_t input_count, input_room, row_count, row_room, decision_count, decision_room
 
     cdef readonly long work  # a unit for each move that was rated, and a little for the rest
-    cdef readonly long games, moves, choices, readings
-    cdef readonly double score, entropy, value_error, reading_gain
+    cdef readonly long games, moves, choices
+    cdef readonly double score, entropy, value_error
 
     def __init__(
         self, networks, uint64_t seed, float pull, float cost_of_a_move,
@@ -85,7 +83,7 @@ cdef class Episodes:
         if networks["policy"].width != WIDTH or networks["value"].width != WIDTH:
             raise ValueError("these are not a card game's networks")
         self.policy, self.value = Gradient(networks["policy"]), Gradient(networks["value"])
-        self.whereabouts = Gradient(networks["whereabouts"])
+        self.lessons = ReadingLessons(networks, ~seed)
         self.rng, self.pull = seeded(seed), pull
         self.cost_of_a_move, self.trust_in_the_critic = cost_of_a_move, trust_in_the_critic
         self.desk, self.world = <Desk*>allocate(sizeof(Desk)), <World*>allocate(LARGEST_WORLD)
@@ -99,10 +97,11 @@ cdef class Episodes:
 
     @property
     def gradients(self):
-        return {"policy": self.policy, "value": self.value, "whereabouts": self.whereabouts}
+        reading = {"whereabouts": self.lessons.whereabouts, "hands": self.lessons.hands}
+        return {"policy": self.policy, "value": self.value} | reading
 
-    def play(self, Player player not None, int most_moves):
-        """Plays one game. The player has the networks that this was made with."""
+    def play(self, Player player not None, Reader reader not None, int most_moves):
+        """Plays one game. The player and the reader have the networks that this was made with."""
         cdef World* world = self.world
         cdef Outcome outcome
         cdef int count, seat, careless = -1
@@ -110,6 +109,7 @@ cdef class Episodes:
         self.player, self.input_count, self.row_count, self.decision_count = player, 0, 0, 0
         if player.machine.players > 1 and not random_below(&self.rng, GAMES_TO_A_CARELESS_SEAT):
             careless = random_below(&self.rng, player.machine.players)
+        self.lessons.sit_at(reader)
         player.machine.deal(world, &self.rng)
         while numbers_of(world)[TURN] != NONE and world.length < most_moves:
             player.machine.gather(world)
@@ -117,8 +117,11 @@ cdef class Episodes:
             if count > 1 and seat == careless:
                 player.rate(world, self.desk, count)
                 count = self.draw(count, care)
+            elif count > 1:
+                count = self.decide(seat, count)
             else:
-                count = self.decide(seat, count) if count > 1 else 0
+                self.lessons.glance(world)
+                count = 0
             player.machine.apply(world, &self.desk.actions[count], &self.rng)
         player.machine.score(world, &outcome)
         self.learn(&outcome, numbers_of(world)[TURN] != NONE)
@@ -171,7 +174,7 @@ cdef class Episodes:
         for i in range(count):
             row[1 + i].log_chance = desk.logits[i]
         if random_below(&self.rng, count_cards(desk.sight.unseen) + 1) < UNSEEN_CARDS_A_DECISION:
-            self.learn_whereabouts(row)
+            self.lessons.learn(self.world)
         return decision.chosen
 
     cdef int keep_inputs(self, Row* row, int inputs) except -1:
@@ -248,45 +251,3 @@ cdef class Episodes:
                 shared[unit] += slopes[unit]
         self.policy.add_first_layer(self.inputs + context.first_input, context.inputs, shared, True)
         self.entropy += entropy
-
-    cdef void learn_whereabouts(self, const Row* context) noexcept:
-        """Each unseen card teaches which group it is in, beyond what the groups' sizes say."""
-        cdef Player player = self.player
-        cdef Network network = player.whereabouts
-        cdef Desk* desk = self.desk
-        cdef Cards here, left = desk.sight.unseen
-        cdef Cards by_group[MAX_GROUPS]
-        cdef float log_sizes[MAX_GROUPS]
-        cdef float logits[MAX_GROUPS]
-        cdef float sums[MAX_WIDTH]
-        cdef float slopes[MAX_WIDTH]
-        cdef float shared[MAX_WIDTH]
-        cdef int i, group, inputs, groups = network.outputs, total = count_cards(left)
-        memset(by_group, 0, sizeof(by_group))
-        memset(shared, 0, sizeof(shared))
-        for i in range(player.machine.piles):
-            group = player.features.group_of(&desk.sight, i)
-            here = common(&pile_of(self.world, i).cards, &left)
-            by_group[group] = either(&by_group[group], &here)
-        for group in range(groups):
-            log_sizes[group] = log_of((count_cards(by_group[group]) + <float>1e-20) / max(total, 1))
-        network.start(desk.sums)
-        network.add_inputs(desk.sums, self.inputs + context.first_input, context.inputs)
-        cdef int card = pop_card(&left)
-        while card >= 0:
-            inputs = player.locate(self.world, desk, card, sums, logits)
-            for group in range(groups):
-                logits[group] += log_sizes[group]
-            log_softmax(logits, groups)
-            for group in range(groups):
-                if holds(&by_group[group], card):
-                    self.reading_gain += logits[group] - log_sizes[group]
-                logits[group] = exp_of(logits[group]) - holds(&by_group[group], card)
-            self.whereabouts.add_sparse(sums, logits, slopes)
-            self.whereabouts.add_first_layer(desk.inputs, inputs, slopes, False)
-            for i in range(network.width):
-                shared[i] += slopes[i]
-            self.readings, card = self.readings + 1, pop_card(&left)
-        self.whereabouts.add_first_layer(
-            self.inputs + context.first_input, context.inputs, shared, True
-        )

@@ -1,6 +1,7 @@
 from enum import IntEnum
 from typing import Any
 
+from blindhand.cards.runtime.kinship import Kinship
 from blindhand.cards.runtime.machine import Machine
 
 MAX_GROUPS: int
@@ -16,6 +17,7 @@ A_FIT: int
 A_DIFFERENCE: int
 AN_ARGUMENT: int
 A_LEFTOVER: int
+A_SIZE: int
 HIGHEST: int
 LOWEST: int
 
@@ -27,4 +29,5 @@ class NumberKind(IntEnum):
     CARD = ...
 
 class Features:
+    kinship: Kinship
     def __init__(self, machine: Machine, vocabulary: Any) -> None: ...

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from blindhand.cards.ai.features import Features
 from blindhand.cards.ai.player import Player
+from blindhand.cards.ai.reader import Reader
 from blindhand.cards.ai.vocabulary import Vocabulary
 from blindhand.cards.ruleset import Ruleset, Setup
 from blindhand.core.errors import InvalidArgumentError
@@ -59,7 +60,7 @@ def features_of(setup: Setup) -> Features:
 
 def player_at(setup: Setup, networks: Networks, scale: Scale, win_weight: float = 1) -> Player:
     aims = Aims(0 if setup.rules.game.for_points else win_weight, setup.teams, scale)
-    return Player(features_of(setup), networks, vocabulary_of(setup.rules).first_card, aims)
+    return Player(features_of(setup), networks, aims)
 
 
 def weights_name(game_id: str) -> str:
@@ -67,7 +68,7 @@ def weights_name(game_id: str) -> str:
 
 
 class Weights:
-    """Weights give a Player for each table. They raise if they were fitted to other rules."""
+    """Weights give each table a Player and a Reader. They raise if fitted to other rules."""
 
     def __init__(self, rules: Ruleset, content: bytes) -> None:
         self._file, architectures = read_weights_file(content), vocabulary_of(rules).architectures()
@@ -84,6 +85,10 @@ class Weights:
     def _player(self, setup: Setup) -> Player:
         fit = self._file.fit_for(setup.players)
         return player_at(setup, self._networks[fit.players[0]], Scale(**fit.constants))
+
+    def reader(self, setup: Setup) -> Reader:
+        fit = self._file.fit_for(setup.players)
+        return Reader(features_of(setup), self._networks[fit.players[0]])
 
 
 @functools.lru_cache(maxsize=32)

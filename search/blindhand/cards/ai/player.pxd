@@ -1,4 +1,4 @@
-# A game's three networks at one table, with the rewards that they were fitted to.
+# A game's policy and value at one table, with the rewards that they were fitted to.
 
 cimport cython
 
@@ -29,8 +29,7 @@ cdef struct Desk:  # what a thread needs to work out one decision
 cdef class Player:
     cdef Machine machine
     cdef Features features
-    cdef Network policy, value, whereabouts
-    cdef int first_card  # where an unseen card's inputs start
+    cdef Network policy, value
     cdef Seats allies[MAX_SEATS]
     cdef float win_weight  # from 0, for points alone, to 1
     cdef float mean_margin, margin_unit, mean_score, score_unit
@@ -51,9 +50,6 @@ cdef class Player:
     ) noexcept nogil
     cdef int rate_move(self, const World* world, Desk* desk, int move, float* sums) except -1 nogil
     cdef int pool_suit(self, Desk* desk, int suit, float* sums, float* pooled) noexcept nogil
-    cdef int locate(
-        self, const World* world, Desk* desk, int card, float* sums, float* tilts
-    ) noexcept nogil
     cdef void add_row(
         self, Network network, const Desk* desk, int inputs, float* sums
     ) noexcept nogil

@@ -1,34 +1,27 @@
 """Runs a card game's networks. player.pxd describes it."""
 
 cimport cython
-from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from blindhand.cards.ai.features cimport MAX_GROUPS
+from blindhand.cards.ai.move_features cimport of_move
+from blindhand.cards.ai.suit_features cimport of_one_suit
 from blindhand.cards.runtime.table cimport Table, copy_of
-from blindhand.cards.runtime.world cimport (
-    TURN, Cards, Offer, common, count_cards, numbers_of, pile_of, pop_card
-)
+from blindhand.cards.runtime.world cimport Offer
 from blindhand.search.bits cimport Bits, pop_lowest_bit
-from blindhand.search.functions cimport exp_of
 from blindhand.search.memory cimport allocate
-
-import numpy as np
 
 # Where the aim is to come first, the margin is still part of the reward: it says more than a win.
 cdef float WORTH_OF_A_WIN = 1.5, WORTH_OF_A_MARGIN = 0.5
-# In nats. A player unlike ours may hold what ours never would, so no reading rules a card out.
-cdef float STRONGEST_READING = 4
 
 
 @cython.final
 cdef class Player:
-    def __init__(self, Features features not None, networks, int first_card, aims):
+    def __init__(self, Features features not None, networks, aims):
         """The networks fit the features. `aims` is an Aims."""
-        self.features, self.machine, self.first_card = features, features.machine, first_card
+        self.features, self.machine = features, features.machine
         self.policy, self.value = networks["policy"], networks["value"]
-        self.whereabouts, self.win_weight = networks["whereabouts"], aims.win_weight
+        self.win_weight = aims.win_weight
         self.mean_margin, self.margin_unit, self.mean_score, self.score_unit = aims.scale
         for team in aims.teams:
             for seat in team:
@@ -47,40 +40,6 @@ cdef class Player:
             return [desk.logits[i] for i in range(count)]
         finally:
             free(desk)
-
-    def read(self, Table witness not None, int seat, float trust):
-        """Gives how many times likelier the play makes it that a card is in a pile.
-
-        `witness` is any world that fits the seat's view. The odds are by pile and then by card.
-        """
-        cdef float sums[MAX_WIDTH]
-        cdef float tilts[MAX_GROUPS]
-        cdef Table copy = copy_of(self.machine, witness.world)
-        odds = np.ones((self.machine.piles, self.machine.deck.size), np.float32)
-        cdef float[:, ::1] written = odds
-        cdef Desk* desk = <Desk*>allocate(sizeof(Desk))
-        numbers_of(copy.world)[TURN] = seat  # the inputs are those of the seat to move
-        self.start_sums(self.whereabouts, copy.world, desk, False)
-        cdef Cards left = desk.sight.unseen
-        cdef float tilt, top
-        cdef int pile, card = pop_card(&left)
-        cdef list hiding = [
-            pile for pile in range(self.machine.piles)
-            if count_cards(common(&pile_of(copy.world, pile).cards, &desk.sight.unseen))
-        ]
-        while card >= 0:
-            self.locate(copy.world, desk, card, sums, tilts)
-            for pile in range(self.machine.piles):
-                written[pile, card] = tilts[self.features.group_of(&desk.sight, pile)]
-            top = -INFINITY
-            for pile in hiding:
-                top = max(top, written[pile, card])
-            for pile in range(self.machine.piles):
-                tilt = min(max(written[pile, card] - top, -STRONGEST_READING), <float>0)
-                written[pile, card] = exp_of(trust * tilt)
-            card = pop_card(&left)
-        free(desk)
-        return odds
 
     cdef int lay_out_actions(self, const World* world, Desk* desk) noexcept nogil:
         cdef const Offer* offer
@@ -112,28 +71,18 @@ cdef class Player:
         network.add_inputs(sums, desk.inputs, inputs)
 
     cdef int rate_move(self, const World* world, Desk* desk, int move, float* sums) except -1 nogil:
-        cdef int inputs = self.features.of_move(
-            world, &desk.sight, &desk.actions[move], <World*>desk.spare, desk.inputs
+        cdef int inputs = of_move(
+            self.features, world, &desk.sight, &desk.actions[move], <World*>desk.spare, desk.inputs
         )
         self.add_row(self.policy, desk, inputs, sums)
         self.policy.finish(sums, &desk.logits[move])
         return inputs
 
     cdef int pool_suit(self, Desk* desk, int suit, float* sums, float* pooled) noexcept nogil:
-        cdef int unit, inputs = self.features.of_one_suit(&desk.sight, suit, desk.inputs)
+        cdef int unit, inputs = of_one_suit(self.features, &desk.sight, suit, desk.inputs)
         self.add_row(self.value, desk, inputs, sums)
         for unit in range(self.value.width):
             pooled[unit] += max(sums[unit], <float>0)
-        return inputs
-
-    cdef int locate(
-        self, const World* world, Desk* desk, int card, float* sums, float* tilts
-    ) noexcept nogil:
-        cdef int inputs = self.features.of_card(
-            world, &desk.sight, card, self.first_card, desk.sight.compared_count, desk.inputs
-        )
-        self.add_row(self.whereabouts, desk, inputs, sums)
-        self.whereabouts.finish(sums, tilts)
         return inputs
 
     cdef int rate(self, const World* world, Desk* desk, int count) except -1 nogil:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from blindhand.cards.ai.episodes import Episodes
-from blindhand.cards.ai.fitted import Scale, player_at, vocabulary_of
+from blindhand.cards.ai.fitted import Scale, features_of, player_at, vocabulary_of
+from blindhand.cards.ai.reader import Reader
 from blindhand.cards.ruleset import Ruleset, Setup
 from blindhand.cards.runtime.table import Table
 from blindhand.learning.architecture import Architecture
@@ -48,9 +49,14 @@ class CardSelfPlay(SelfPlay):
         return vocabulary_of(self._find_rules()).architectures()
 
     def first_networks(self, rng: "np.random.Generator") -> Networks:
-        """The first layer starts at 0, so an input that no game of the fit had does nothing."""
-        networks = {}
-        for name, architecture in self.architectures.items():
+        """A first layer starts at 0, so an input that no game of the fit had does nothing.
+
+        `hands` has no later layer to set its units apart, and so starts at random.
+        """
+        architectures = dict(self.architectures)
+        hands = architectures.pop("hands")
+        networks = {"hands": Network(hands, hands.random_parameters(rng.spawn(1)[0]))}
+        for name, architecture in architectures.items():
             parameters = architecture.random_parameters(rng)
             weights, biases = architecture.layers(parameters)[0]
             weights[:], biases[:] = 0, _FIRST_BIAS
@@ -66,14 +72,15 @@ class CardSelfPlay(SelfPlay):
         player = functools.cache(lambda setup: player_at(setup, networks, self._scale, 1 - youth))
         setups: list[Setup] = [rules.setup(*table) for table in self._tables]
         while episodes.work < _ROWS_A_JOB:
-            episodes.play(player(rng.choice(setups)), self._most_moves)
+            setup = rng.choice(setups)
+            episodes.play(player(setup), Reader(features_of(setup), networks), self._most_moves)
         choices = max(episodes.choices, 1)
         figures = {
             "score": episodes.score / episodes.games,
             "moves": episodes.moves / episodes.games,
             "entropy": episodes.entropy / choices,
             "value error": (episodes.value_error / choices) ** 0.5,
-            "reading": episodes.reading_gain / max(episodes.readings, 1),
+            "reading": episodes.lessons.gain / max(episodes.lessons.cards, 1),
         }
         return Experience(
             gradients={name: each.total() for name, each in episodes.gradients.items()},

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from blindhand.cards.ai import features
 from blindhand.cards.ai.features import MAX_GROUPS, MAX_PLACES, MAX_RANKS, NumberKind
+from blindhand.cards.belief.reading import HAND_UNITS
 from blindhand.cards.declarations import Audience
 from blindhand.cards.layout import Kind, Layout
 from blindhand.learning.architecture import Architecture
@@ -70,13 +71,14 @@ class Vocabulary:
         self._lay_out(number_count)
 
     def architectures(self) -> dict[str, Architecture]:
-        """Each reads the context, and with it a move, each suit in turn, or an unseen card."""
+        """The first three read the context, with a move, each suit in turn, or an unseen card."""
         names = self._names
         places = tuple(f"group {group}" for group in range(self.played_group))
         return {
             "policy": Architecture(names, (64, 32), ("logit",)),
             "value": Architecture(self._values_names, (64, 32), ("reward", "win", "score")),
             "whereabouts": Architecture(names[: self._first_card_end], (32, 16), places),
+            "hands": Architecture(self._hands_names, (HAND_UNITS,), ("worth",)),
         }
 
     def _pile_roles(self) -> tuple[list[PileRole], int]:
@@ -158,6 +160,21 @@ class Vocabulary:
             "holders": places * (features.HIGHEST + features.LOWEST),
             "suit_fits": (places + 1) * groups * 2,
         }
+        a_hand = {
+            "numbers": context["numbers"],
+            "differences": context["differences"],
+            "hand_group": groups,
+            "hand_size": features.A_SIZE,
+            "played": cards,
+            "played_rank": (roles + 1) * ranks,
+            "held": cards,
+            "held_suit": len(self.suits) or 1,
+            "held_rank": (roles + 1) * ranks,
+            "held_standing": (roles + 1) * features.A_STANDING,
+            "held_under": self.crossed,
+            "held_pairs": 1,
+            "held_threes": 1,
+        }
         # Playing a card and discarding it are unlike, so each such verb has inputs of its own.
         takes_card = [any(it.kind == Kind.CARD for it in verb.parameters) for verb in layout.verbs]
         kinds = list(dict.fromkeys(number if it else -1 for number, it in enumerate(takes_card)))
@@ -169,13 +186,14 @@ class Vocabulary:
         ]
         by_kind = {f"card of verb {kind}": card_size for kind in kinds}
         sizes = context | by_kind | a_move
-        self.starts: dict[str, Any] = _starts(sizes) | _starts(a_card) | _starts(context | a_suit)
-        self.first_card = self._context
+        self.starts: dict[str, Any] = {"first_card": self._context}
+        for blocks in a_hand, sizes, a_card, context | a_suit:
+            self.starts |= _starts(blocks)
         stacks = sorted({role.zone for role in self.piles if role.is_stack})
         version = f"v{VERSION} with stacks {stacks}"
-        self._names, self._values_names = (
+        self._names, self._values_names, self._hands_names = (
             tuple(f"{name} {index} {version}" for name, size in it.items() for index in range(size))
-            for it in (sizes, context | a_suit)
+            for it in (sizes, context | a_suit, a_hand)
         )
 
 

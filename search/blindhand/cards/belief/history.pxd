@@ -69,6 +69,7 @@ cdef class History:
     cdef int event_count, event_room
     cdef Cards* lacked  # the sets of the LACKS events
     cdef int lacked_count
+    cdef bint has_told_cards
     cdef int32_t* pivots  # events at which a card may have been another one
     cdef int pivot_count
     cdef int32_t* variables  # dice, by event, and secret moves, as -1 less their place

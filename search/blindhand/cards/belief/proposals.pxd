@@ -1,7 +1,9 @@
 # Changes to a script that leave alone all that the seat saw. Each is as likely as its own undoing.
-# They keep to the LACKS events, whose sets are in `lacked`, or ignore them if that is NULL.
+# They keep to the deductions: the TOLD cards, and the LACKS events, whose sets are in `lacked`. If
+# that is NULL, they ignore both.
 
 from blindhand.cards.belief.history cimport History, Script
+from blindhand.cards.belief.reading cimport Reading
 from blindhand.cards.runtime.world cimport Cards
 from blindhand.search.rng cimport Rng
 
@@ -9,10 +11,10 @@ from blindhand.search.rng cimport Rng
 cdef void reshuffle(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
 cdef void rotate(History history, Script* script, const Cards* lacked, Rng* rng) noexcept nogil
 
-# Swaps those faces by their odds of lying in each pile, which are listed by pile and then by card.
-# Unlike the other changes, it leads away from what the rules alone make likely.
+# Swaps those faces by a reading of the play. Unlike the other changes, it leads away from what the
+# rules alone make likely.
 cdef void lean(
-    History history, Script* script, const Cards* lacked, const float* odds, Rng* rng
+    History history, Script* script, const Cards* lacked, Reading reading, Rng* rng
 ) noexcept nogil
 
 # Two cards that lay together change parts, until they next do or since they last did.
@@ -33,6 +35,6 @@ cdef void retract(History history, const Script* script, Cards* lacked, int end)
 # Renames unseen cards so that some which are `held` include the `wished` and none of the
 # `unwanted`, with every void kept. It finds chains of changes that no single swap begins. It
 # serves only to find a first world, since it is not as likely as its undoing.
-cdef bint rematch(
+cdef void rematch(
     History history, Script* script, const Cards* held, const Cards* wished, const Cards* unwanted
 ) noexcept nogil

@@ -3,25 +3,25 @@
 from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memset
 
+from blindhand.cards.belief.reading cimport Unseen, may_take
 from blindhand.cards.runtime.world cimport (
-    LACKS, MAX_CARDS, NAMED, ROLLED, SHUFFLED, Event, either, holds, no_cards, pile_of, pop_card,
-    put,
+    LACKS, MAX_CARDS, NAMED, ROLLED, SHUFFLED, TOLD, Event, either, holds, no_cards, pile_of,
+    pop_card, put,
 )
-from blindhand.search.rng cimport random_below, random_fraction, random_word
+from blindhand.search.rng cimport random_below, random_word
 
-cdef int SWAPS_A_CARD = 4, FEWEST_SWAPS = 80  # that `lean` tries
-
-
-cdef struct Unseen:  # the cards that the seat has never seen, each standing for its own path
-    int count
-    uint8_t cards[MAX_CARDS]
-    uint8_t face[MAX_CARDS]  # by card: the one that is to take its path
-    bint has_limits
-    Cards barred[MAX_CARDS]  # by card: the faces that cannot
+# A fit tries half as many. Its players explore, and so hold looser hands than a bot does.
+cdef int SWAPS_A_CARD = 8
 
 
 cdef inline bint moves_card(const Event* event) noexcept nogil:
     return event.act < ROLLED
+
+
+cdef inline bint is_noticed(
+    History history, const Event* event, const Cards* lacked
+) noexcept nogil:
+    return (event.seen_by & history.me != 0) | (event.argument == TOLD) & (lacked != NULL)
 
 
 cdef void find_unseen(
@@ -33,7 +33,7 @@ cdef void find_unseen(
     cdef int i, j, card, size = history.machine.deck.size
     memset(is_seen, 0, size)
     for i in range(history.event_count):
-        is_seen[script.cards[i]] |= history.events[i].seen_by & history.me != 0
+        is_seen[script.cards[i]] |= is_noticed(history, &history.events[i], lacked)
     unseen.count, unseen.has_limits = 0, lacked != NULL and history.lacked_count
     for card in range(size):
         unseen.face[card], unseen.cards[unseen.count] = card, card
@@ -51,10 +51,6 @@ cdef void find_unseen(
                 card = unseen.cards[j]
                 if place[card] == event.source:
                     unseen.barred[card] = either(&unseen.barred[card], &lacked[event.detail])
-
-
-cdef inline bint may_take(const Unseen* unseen, int path, int face) noexcept nogil:
-    return not (unseen.has_limits and holds(&unseen.barred[path], face))
 
 
 cdef inline void relabel(History history, Script* script, const Unseen* unseen) noexcept nogil:
@@ -116,7 +112,7 @@ cdef inline void locate(
             place[script.cards[i]] = events[i].target
 
 
-cdef bint rematch(
+cdef void rematch(
     History history, Script* script, const Cards* held, const Cards* wished, const Cards* unwanted
 ) noexcept nogil:
     cdef Unseen unseen
@@ -125,7 +121,7 @@ cdef bint rematch(
     cdef int i, path
     find_unseen(history, script, history.lacked, &unseen)
     if not unseen.has_limits:
-        return False
+        return
     for i in range(unseen.count):
         path = paths[unseen.cards[i]] = unseen.cards[i]
         unseen.barred[path] = either(
@@ -138,10 +134,9 @@ cdef bint rematch(
     while path >= 0:
         tried = no_cards()
         if not find_face(&unseen, paths, &tried, path):
-            return False
+            return
         path = pop_card(&faceless)
     relabel(history, script, &unseen)
-    return True
 
 
 cdef bint find_face(Unseen* unseen, int16_t* paths, Cards* tried, int path) noexcept nogil:
@@ -161,26 +156,13 @@ cdef bint find_face(Unseen* unseen, int16_t* paths, Cards* tried, int path) noex
 
 
 cdef void lean(
-    History history, Script* script, const Cards* lacked, const float* odds, Rng* rng
+    History history, Script* script, const Cards* lacked, Reading reading, Rng* rng
 ) noexcept nogil:
-    """Each swap is a Metropolis step."""
     cdef Unseen unseen
     cdef uint8_t place[MAX_CARDS]
-    cdef const float* here
-    cdef const float* there
-    cdef int one, other, first, second, change, size = history.machine.deck.size
     find_unseen(history, script, lacked, &unseen)
     locate(history, script, history.event_count, place)
-    for _ in range(max(SWAPS_A_CARD * unseen.count, FEWEST_SWAPS) if unseen.count > 1 else 0):
-        one = unseen.cards[random_below(rng, unseen.count)]
-        other = unseen.cards[random_below(rng, unseen.count)]
-        here, there = odds + place[one] * size, odds + place[other] * size
-        first, second = unseen.face[one], unseen.face[other]
-        change = (first ^ second) * (
-            (random_fraction(rng) * here[first] * there[second] < here[second] * there[first])
-            & may_take(&unseen, one, second) & may_take(&unseen, other, first)
-        )
-        unseen.face[one], unseen.face[other] = first ^ change, second ^ change
+    reading.lean(&unseen, place, SWAPS_A_CARD, rng)
     relabel(history, script, &unseen)
 
 
@@ -211,7 +193,9 @@ cdef inline bint pass_event(
     for i in range(2):
         if moves_card(event) and card == pair.cards[i]:
             pair.places[i] = event.source if is_backward else event.target
-            return not event.seen_by & history.me or kind[pair.cards[0]] == kind[pair.cards[1]]
+            return (
+                not is_noticed(history, event, lacked) or kind[pair.cards[0]] == kind[pair.cards[1]]
+            )
         if event.act == LACKS and lacked != NULL and pair.places[i] == event.source:
             if holds(&lacked[event.detail], pair.cards[1 - i]):
                 return False

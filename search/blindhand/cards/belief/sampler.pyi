@@ -2,12 +2,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blindhand.cards.belief.history import History
+from blindhand.cards.belief.reading import Reading
 from blindhand.cards.runtime.table import Table
 from blindhand.search.sampler import Sampler
 
 class CardSampler(Sampler):
     def __init__(
-        self, history: History, odds: NDArray[np.float32] | None = None, is_coupled: bool = False
+        self, history: History, reading: Reading | None = None, is_coupled: bool = False
     ) -> None: ...
 
 class Walk:

@@ -14,6 +14,7 @@ from libc.string cimport memcpy
 
 from blindhand.cards.belief.history cimport History, Script
 from blindhand.cards.belief.proposals cimport cross, lean, nudge, redraw, reshuffle, retract, rotate
+from blindhand.cards.belief.reading cimport Reading
 from blindhand.cards.runtime.table cimport copy_of
 from blindhand.cards.runtime.world cimport Cards, World, first_card, pile_of, without
 from blindhand.search.memory cimport allocate
@@ -45,21 +46,17 @@ cdef struct Chain:
 @cython.final
 cdef class CardSampler(Sampler):
     cdef History history
-    cdef const float[:, ::1] odds
-    cdef bint is_reading
+    cdef Reading reading
     cdef bint is_coupled
 
-    def __init__(
-        self, History history not None, const float[:, ::1] odds=None, bint is_coupled=False
-    ):
-        """`find_witness` has completed the history. `odds` is a reading, by pile and card.
+    def __init__(self, History history not None, Reading reading=None, bint is_coupled=False):
+        """`find_witness` has completed the history.
 
         Coupled playouts of one world are dealt more nearly the same cards, but more slowly.
         """
-        self.odds, self.is_reading, self.is_coupled = odds, odds is not None, is_coupled
-        shape = history.machine.piles, history.machine.deck.size
-        if self.is_reading and (odds.shape[0], odds.shape[1]) != shape:
-            raise ValueError("the odds are not for this table")
+        self.reading, self.is_coupled = reading, is_coupled
+        if reading is not None and reading.kinship.machine is not history.machine:
+            raise ValueError("the reading is not for this table")
         if history.witness.secrets == NULL:
             raise ValueError("no world is known to fit this history")
         self.history, self.seat = history, history.seat
@@ -84,13 +81,13 @@ cdef class CardSampler(Sampler):
         if not chain.is_started:
             self.burn_in(chain, <World*>world, rng)
         chain.samples, chain.is_in_world = chain.samples + 1, False
-        if self.history.lacked_count or chain.has_bound_variables:
+        if self.history.lacked_count or self.history.has_told_cards or chain.has_bound_variables:
             if chain.samples % LEAPS_TO_A_STEP == 0:
                 self.step(chain, <World*>world, rng, False)
         for _ in range(SMALL_STEPS if chain.is_tight else 0):
             self.step(chain, <World*>world, rng, True)
         self.leap(chain, <World*>world, rng, MOST_CROSSINGS)
-        for _ in range(TRIES_TO_LEAN if self.is_reading else 0):
+        for _ in range(TRIES_TO_LEAN if self.reading is not None else 0):
             if self.try_leaning(chain, <World*>world, rng):
                 break
         else:
@@ -102,7 +99,7 @@ cdef class CardSampler(Sampler):
         """It leaves the walk where it was."""
         chain.is_in_world = False
         self.history.copy_script(&chain.trial, &chain.script)
-        lean(self.history, &chain.trial, chain.lacked, &self.odds[0, 0], rng)
+        lean(self.history, &chain.trial, chain.lacked, self.reading, rng)
         cdef double factor = self.history.replay(&chain.trial, world, rng)
         return random_fraction(rng) * chain.script.weight < factor * chain.trial.weight
 
@@ -198,7 +195,7 @@ cdef class Walk:
         return copy_of(self.history.machine, self.world)
 
     def game(self):
-        if self.sampler.is_reading:
+        if self.sampler.reading is not None:
             raise TypeError("a sampler that reads keeps no script of its worlds")
         self.sampler.sample(self.chain, self.world, &self.rng)
         return self.history.game_of(&self.chain.script)

@@ -22,6 +22,7 @@ cpdef enum:
     VERB_SHIFT = 25  # a move's code has its arguments below this bit, and its verb above
     NONE = -2147483647  # None, in a Number of seats
     EXACT = 256  # added to a card that was taken from its place in a pile: no copy will do
+    TOLD = 255  # in place of an event's argument: an open move seems to have named its card
     TURN = 0  # the slot of CardGame.turn
 
 cpdef enum Fault:  # why a call of the rules failed

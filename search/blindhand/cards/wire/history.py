@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from blindhand.cards.belief.witness import Flaw
+from blindhand.cards.belief.attempts import Flaw
 from blindhand.cards.deck import LARGEST_NUMBER, MAX_CARDS
 from blindhand.cards.layout import Family, Kind
 from blindhand.cards.ruleset import Setup
