@@ -102,6 +102,16 @@ def test_a_card_that_is_called_by_a_number_needs_no_quotes(monkeypatch):
         ),
         (changed(0, seen={"hand": ["AS", "KS", "4D"]}), "history[0]", "in turned, which `seen`"),
         (changed(0, seen={"hand": ["AS", "AS", "4D"], "turned": ["7S"]}), "history[0]", "AS"),
+        (
+            changed(0, seen={"hand": ["AS", "KS"], "turned": ["7S"]}),
+            "history[0]",
+            "in hand[2] besides the 2 that `seen` lists; give them all, as they were dealt",
+        ),
+        (
+            changed(0, seen={"hand": ["AS", "KS", "4D", "9H"], "turned": ["7S"]}),
+            "history[0]",
+            "or too many",
+        ),
         (changed(2, seen={"hand": ["9H"]}), "history[2]", "cannot have brought 9H"),
         (changed(2, seen={"hands": []}), "history[2].seen.hands", "did you mean 'hand'"),
         (changed(0, seen={"hand": ["ZZ"]}), "history[0].seen.hand", "unknown card"),
@@ -116,11 +126,26 @@ def test_an_impossible_history_names_its_first_wrong_entry(history, field, cause
     assert refusal.value.field == f"state.custom.{field}"
 
 
+@pytest.mark.parametrize(
+    ("index", "move", "ending"),
+    [
+        (4, "AS", "before it, with AS in hand[2]"),
+        (4, "7S", "before it, with 7S in turned"),
+        (5, "2D", "before it, with 2D in trick[0]"),
+        (6, "KS", "before it"),  # it is the seat's own, and where it should be
+    ],
+)
+def test_a_card_that_cannot_be_played_is_said_to_lie_elsewhere(index, move, ending):
+    with pytest.raises(InvalidArgumentError, match=re.escape(ending) + "$"):
+        CLIENT.choose_move(state=oh_hell(changed(index, move=move)))
+
+
 def test_a_rivals_secret_is_refused_and_our_own_is_needed():
     deal = {"seen": {"hand": [f"{rank}H" for rank in "23456789TJQKA"]}}
     table = {"game": "hearts", "options": {"passing": "left"}}
-    for seat, text, cause in [(1, "2C", "give only 'pass'"), (0, "pass", "given in full")]:
-        history = [deal, {"seat": 0, "move": f"pass {text}" if seat else text}]
+    secret = "give only 'pass'"
+    for seat, text, cause in [(1, "pass 2C", secret), (1, "2C", secret), (0, "pass", "in full")]:
+        history = [deal, {"seat": 0, "move": text}]
         with pytest.raises(InvalidArgumentError, match=cause):
             CLIENT.hint(state={"custom": table | {"seat": seat, "history": history}})
 

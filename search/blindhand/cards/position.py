@@ -211,7 +211,7 @@ class View(CardPosition):
         try:
             return history, find_witness(history, self._work)
         except UnfitError as error:
-            raise unfit_entry(self.setup, self.entries, *error.args) from None
+            raise unfit_entry(self.setup, self.observer, self.entries, *error.args) from None
 
     @property
     def table(self) -> Table:

@@ -33,7 +33,8 @@ cdef double FIRST_PATIENCE = 60, PATIENCE_GROWTH = 1.1  # in attempts at one ent
 
 
 class UnfitError(Exception):
-    """No script fits. Its arguments are the entry, its Flaw, and the pile, card or slot."""
+    """No script fits. Its arguments are the entry, its Flaw, and the pile, card or slot. For an
+    illegal move, the last is instead a Table that fits the entries before it."""
 
 
 cdef inline int random_card(Cards cards, Rng* rng) noexcept nogil:
@@ -132,9 +133,11 @@ cdef class Finder(Judge):
         cdef History history = self.history
         cdef Attempt* best = self.best
         if history.fitted == self.most_fitted:
-            self.error = UnfitError(history.fitted, max(best.flaw, 0), best.detail)
-            if best.flaw < 0:  # the rules themselves failed
+            self.error = UnfitError(history.fitted, best.flaw, best.detail)
+            if best.flaw <= ILLEGAL:
                 history.replay(&best.script, self.world, &self.rng)
+                self.error = UnfitError(history.fitted, ILLEGAL, copy_of(self.machine, self.world))
+            if best.flaw < 0:  # the rules themselves failed
                 self.attempt(best, is_explained=True)
         if self.work < 0:
             raise self.error

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from blindhand.cards.belief.attempts import Flaw
-from blindhand.cards.deck import LARGEST_NUMBER, MAX_CARDS
+from blindhand.cards.deck import LARGEST_NUMBER, MAX_CARDS, Cards
 from blindhand.cards.layout import Family, Kind
 from blindhand.cards.ruleset import Setup
-from blindhand.cards.runtime.world import NONE, VERB_SHIFT
+from blindhand.cards.runtime.table import Table
+from blindhand.cards.runtime.world import EXACT, NONE, VERB_SHIFT
 from blindhand.cards.steps import Entry
 from blindhand.cards.wire.snapshot import value_of
 from blindhand.core.errors import InvalidArgumentError, quote, within
@@ -198,7 +199,7 @@ _reader = functools.lru_cache(maxsize=64)(_Reader)
 
 
 def unfit_entry(
-    setup: Setup, entries: Sequence[Entry], index: int, flaw: int, detail: int
+    setup: Setup, observer: int, entries: Sequence[Entry], index: int, flaw: int, detail: Any
 ) -> InvalidArgumentError:
     """Words why no world fits an entry, though some fit those before it."""
     entry, field = entries[index], f"history[{index}]"
@@ -211,13 +212,13 @@ def unfit_entry(
         return InvalidArgumentError(f"history[{index + 1}]", cause)
     if flaw == Flaw.ILLEGAL:
         move = write_entry(setup, -1, entry, is_deal=False)["move"]
-        return InvalidArgumentError(field, f"seat {entry.seat} cannot play {quote(move)} {earlier}")
+        cause = f"seat {entry.seat} cannot play {quote(move)} {earlier}"
+        return InvalidArgumentError(field, cause + _why_illegal(setup, observer, entry, detail))
     causes: Mapping[int, Any] = {
-        Flaw.UNLISTED_CARD: lambda: (
-            f"brings a card to light in {setup.piles[detail].name}, which `seen` must list"
-        ),
+        Flaw.UNLISTED_CARD: lambda: _too_few_listed(setup, entry, detail, is_deal=index == 0),
         Flaw.ABSENT_CARD: lambda: (
-            f"cannot have brought {setup.layout.deck[detail].id} to light there"
+            f"cannot have brought {setup.layout.deck[detail].id} to light there: "
+            "`seen` lists a wrong card, or too many"
         ),
         Flaw.WRONG_COUNT: lambda: f"cannot have left {members[detail].name} as it says",
         Flaw.UNLISTED_COUNT: lambda: (
@@ -225,3 +226,27 @@ def unfit_entry(
         ),
     }
     return InvalidArgumentError(field, causes[flaw]())
+
+
+def _too_few_listed(setup: Setup, entry: Entry, pile: int, *, is_deal: bool) -> str:
+    name = setup.piles[pile].name
+    if not (listed := sum(first <= pile <= last for first, last, _ in entry.sights)):
+        return f"brings a card to light in {name}, which `seen` must list"
+    cause = f"brings cards to light in {name} besides the {listed} that `seen` lists"
+    return cause + "; give them all, as they were dealt" * is_deal
+
+
+def _why_illegal(setup: Setup, observer: int, entry: Entry, before: Table) -> str:
+    """Names the two commonest slips in another seat's move, by what the observer could see."""
+    if entry.seat == observer or entry.is_secret:
+        return ""
+    deck, verbs = setup.layout.deck, [*map(setup.layout.verb_of, (before.actions() or {}).values())]
+    if verbs and all(verb.secret for verb in verbs):
+        return f": its move is secret, so give only {verbs[0].word!r}"
+    for number, pile in enumerate(setup.piles):
+        if pile.seen_by >> observer & 1 and pile.key != entry.seat:
+            elsewhere = deck - Cards(deck[it & ~EXACT] for it in before.listed(number))
+            for card in setup.rules.notation.named(entry.action):
+                if card not in elsewhere:
+                    return f", with {card.id} in {pile.name}"
+    return ""
