@@ -1,6 +1,7 @@
 """`blindhand hint` and `blindhand review`."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -74,6 +75,17 @@ def test_a_review_of_one_move_names_the_better_one():
     table = endgame("a1 a2 b1", "b2 b3 b4", "a3 a4", laid=["c", "d", ""], log=log)
     assert "blunder Better: Ask seat" in words(run("review", table, "--move", "ask 1 a/4"))
     assert "--move: required with a state" in run("review", table, status=1).stderr
+
+
+def test_a_review_shows_the_points_by_which_hearts_is_graded():
+    hand = ["QS", "2S", "3C", "4C", "5C", "6C", "7C", "2D", "3D", "4D", "2H", "3H", "4H"]
+    plays = [(1, "2C"), (2, "AC"), (3, "KC"), (0, "7C"), (2, "3S"), (3, "4S")]
+    history = [{"seen": {"hand": hand}}, *({"seat": s, "move": card} for s, card in plays)]
+    table = {"game": "hearts", "seat": 0, "options": {"passing": "none"}, "history": history}
+    flags = "review", json.dumps({"custom": table}), "--move", "QS"
+    lost = json.loads(run(*flags, "--json").stdout)["moves"][0]["pointsLost"]
+    assert lost > 0.1
+    assert re.search(rf"Points lost .* Play Q♠ \S+ {lost:.1f} ", words(run(*flags)))
 
 
 def test_a_long_review_reports_progress_apart_from_its_result(monkeypatch):

@@ -100,18 +100,12 @@ def _present(answer: bot_pb2.ReviewResponse) -> None:
         return
     verdicts: Sequence[bot_pb2.MoveReview | bot_pb2.TurnReview] = answer.turns or answer.moves
     is_logged = answer.moves[0].HasField("event")
-    columns = {"Played": True, "Win": False, "Lost": False, "Grade": True}
+    losses = {"Points lost": False, "Win lost": False, "Grade": True}
     if answer.turns:
-        columns = {
-            "Turn": True,
-            "Played": True,
-            "Points lost": False,
-            "Win lost": False,
-            "Grade": True,
-        }
-        print_grid(columns, map(_turn_row, answer.turns))
+        print_grid({"Turn": True, "Played": True, **losses}, map(_turn_row, answer.turns))
     else:
-        print_grid({"Event" if is_logged else "Move": False, **columns}, map(_row, answer.moves))
+        columns = {"Event" if is_logged else "Move": False, "Played": True, "Win": False}
+        print_grid(columns | losses, map(_row, answer.moves))
     tally = Counter(verdict.grade for verdict in verdicts)
     grades = [f"{name} {tally[grade]}" for grade, name in _GRADES.items()]
     say()
@@ -140,6 +134,7 @@ def _row(verdict: bot_pb2.MoveReview) -> list[str | list[str]]:
         str(verdict.event if verdict.HasField("event") else verdict.index),
         played,
         percent(verdict.played.win_chance) * verdict.played.HasField("win_chance"),
+        "" if is_best else f"{verdict.points_lost:z.1f}",
         "" if is_best else _points(verdict.loss, verdict.loss_margin, 1),
         _GRADES.get(verdict.grade, "?"),
     ]
