@@ -244,6 +244,7 @@ def test_the_command_plays_a_loaded_deck_and_house_rules_until_within_the_points
     ("words", "complaint"),
     [
         ("chess random random", "unknown game 'chess'"),
+        ("whist.py random random", "is a file; load it with --game"),
         ("quartetnary random --sweep hand_size", "as in hand_size=5,7"),
         ("quartetnary random --sweep hand_size=3,3", "given twice"),
         ("quartetnary random --sweep hand_size=3,x", "hand_size"),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from blindhand.cards.library.served import library
-from blindhand.core.errors import InvalidArgumentError, within
+from blindhand.core.errors import InvalidArgumentError, quote, within
 from blindhand.core.names import Names, fold
 from blindhand.custom.game import WrittenGame
 from blindhand.engine.loading import (
@@ -62,6 +62,8 @@ class Catalog:
         if name in OPENSPIEL and name not in self._names.exact:
             return openspiel_game(name, field)
         games = f"; the games are {', '.join(self._names.ids)}{self._loading_hint}"
+        if self._loading_hint and name.endswith(".py"):
+            raise InvalidArgumentError(field, f"{quote(name)} is a file; load it with --game")
         return self._games[self._names.find(name, field, games)]
 
     def game_of(self, state: game_pb2.GameState, field: str = "state") -> Game:

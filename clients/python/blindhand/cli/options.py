@@ -55,8 +55,8 @@ Games = Annotated[
         "--game",
         envvar="BLINDHAND_GAME",
         metavar="FILE.py",
-        help="Add a game written in Python: FILE.py, MODULE:CLASS, or an example (hearts, "
-        "crazy-eights). May be repeated.",
+        help="Add a game written in Python: FILE.py, MODULE:CLASS, or the example "
+        "crazy-eights. May be repeated.",
     ),
 ]
 Level = Annotated[

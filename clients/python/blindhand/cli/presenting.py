@@ -68,7 +68,9 @@ def check_plot(path: Path | None, replace: bool) -> None:
 
 def _check_extra() -> None:
     if not all(map(importlib.util.find_spec, ("jinja2", "matplotlib"))):
-        raise FailedPreconditionError("reports and plots need blindhand's `report` extra")
+        raise FailedPreconditionError(
+            "reports and plots need blindhand's `report` extra: pip install '.[report]' in a clone"
+        )
 
 
 def _check_path(path: Path | None, flag: str, suffixes: tuple[str, str], replace: bool) -> None:

@@ -136,7 +136,7 @@ class Scope:
         if not hasattr(game, name):
             near = suggest(name, dir(game))
             hint = f"{near} If not," if near else ";"
-            advice = f"declare it in the class, as in `{name} = Number()`"
+            advice = "declare it in the class, as a `Zone()` or a `Number()`"
             raise self.refuse(node, f"the game has no {name}{hint} {advice}")
         member = inspect.getattr_static(game, name)
         return VARIES if isinstance(member, Declared | property) else getattr(game, name)
