@@ -18,7 +18,7 @@ cdef class Reader:
     cdef Features features
     cdef Network whereabouts, hands
 
-    # It puts the sight of the seat to move, and its context's sums, on the desk. The rest need them.
+    # It puts the sight of the seat to move, and its context's sums, on the desk for the rest.
     cdef void look(self, const World* world, Desk* desk) noexcept nogil
     cdef void fill(self, const World* world, Desk* desk, Reading reading) noexcept nogil
 

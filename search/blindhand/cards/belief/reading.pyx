@@ -90,7 +90,9 @@ cdef class Reading:
                 + pairs * self.of_pair.of[unit] + threes * self.of_three.of[unit]
             )
 
-    cdef inline Hand _exchanged(self, const Hand* hand, int pile, int gone, int come) noexcept nogil:
+    cdef inline Hand _exchanged(
+        self, const Hand* hand, int pile, int gone, int come
+    ) noexcept nogil:
         cdef Hand after
         after.cards = hand.cards
         remove(&after.cards, gone)
