@@ -154,7 +154,7 @@ def is_needed(state, seat, page):
 
 def test_taking_a_page_is_worth_more_when_a_rival_needs_it():
     gains = {True: [], False: []}
-    for seed in range(12):
+    for seed in range(200):
         position = new_game(seed)
         while position.snapshot.round < 14:
             position = play_turn(position, level=Level.HARD)

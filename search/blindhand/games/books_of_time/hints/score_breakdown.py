@@ -15,10 +15,10 @@ from blindhand.games.books_of_time.rules.scoring import POINTS_A_LEAF
 from blindhand.games.books_of_time.rules.state import State
 from blindhand.games.books_of_time.wire.encoding import SCORE_SOURCES
 
-TILE_WEIGHTS = (4.98, -0.84, -0.1, -2.68, -0.61, -3.98, 2.6, 0.44, -0.75, -0.01)
-TRACK_WEIGHTS = (-1.38, 1.65, -0.74, 0.24, 0.43)
-PAGES_A_ROUND = 0.43  # in a book whose track is topped in the end
-LEFTOVERS = 0.09
+TILE_WEIGHTS = (5.07, -0.84, -0.3, -3.56, -0.64, -3.47, 2.65, 0.99, -0.51, 0.36)
+TRACK_WEIGHTS = (-0.99, 1.48, -0.67, 0.23, 0.4)
+PAGES_A_ROUND = 0.4  # in a book whose track is topped in the end
+LEFTOVERS = 0.11
 
 _SURE = 50  # as a logarithm of the odds
 
