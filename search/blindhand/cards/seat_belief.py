@@ -54,6 +54,8 @@ def _horizon(setup: Setup) -> int:
 
 
 class CardBelief(AdvisingBelief):
+    seconds_to_explain = 0.004
+
     def __init__(self, knowledge: Knowledge, level: Level) -> None:
         self._knowledge, self._setup, self._level = knowledge, knowledge.setup, level
         self._sampler = CardSampler(knowledge.history)

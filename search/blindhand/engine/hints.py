@@ -25,6 +25,7 @@ from blindhand.engine.move_ranking import (
 )
 from blindhand.engine.seat_context import read_context
 from blindhand.engine.stats import check_capped, count_in, new_stats, note_untried
+from blindhand.games.parts.advice import AdvisingBelief
 from blindhand.games.parts.logs import LogBelief
 from blindhand.search.limits import Limit, StopFlag
 from blindhand.search.search import Budget, GuidedSearch
@@ -65,6 +66,9 @@ def stream_hint(
         raise InvalidArgumentError("max_candidates", "must be at least 1")
     context = read_context(catalog, request)
     budget = call.budget(request.limits, context.playouts)
+    if isinstance(context.belief, AdvisingBelief):
+        kept = min(context.belief.seconds_to_explain, (budget.deadline - time.monotonic()) / 4)
+        budget = replace(budget, deadline=budget.deadline - max(kept, 0))
     written_by = budget.deadline + _GRACE - _FIGURES_A_MOVE * len(context.moves)
     is_late = lateness(call.stop, written_by)
     adviser = advise(context, request.limits, call.stop, written_by)

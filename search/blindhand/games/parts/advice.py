@@ -70,6 +70,9 @@ class Adviser:
 
 
 class AdvisingBelief(Belief):
+    seconds_to_explain = 0.0
+    """Its adviser's first contrast goes on for about so long after it is told that it is late."""
+
     @abstractmethod
     def adviser(self, options: AdviceOptions) -> Adviser:
         """Returns what explains one hint or review to this seat."""
