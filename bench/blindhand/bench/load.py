@@ -29,14 +29,14 @@ OVERLOAD_DEADLINE = 1.0  # seconds
 _TIMED = bot_pb2.Limits(time_ms=SEARCH_MS)
 _FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)
 _DEALS_A_SECOND = 2.5
-_PYTHON_GAME = "hearts"
+_CARD_GAME = "hearts"
 
 
 def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Figure]:
     """Each figure is timed for about `seconds`, or a few times that."""
     deals = range(math.ceil(_DEALS_A_SECOND * seconds))
     with (
-        ServerProcess("--game", _PYTHON_GAME) as server,
+        ServerProcess() as server,
         Client() as local,
         Client(server.grpc) as remote,
     ):
@@ -53,9 +53,9 @@ def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Fig
             yield _overshoot(remote, f"{game.id} at its limits", largest, 2 * seconds)
             for times in (2, 10):
                 yield from _overload(server, local, game.id, view, times, seconds)
-        python_game = Catalog([_PYTHON_GAME]).find(_PYTHON_GAME)
-        turns = traffic.play(python_game, python_game.player_counts[0], seed=1)
-        yield _overshoot(remote, f"{_PYTHON_GAME}, in Python", turns, 2 * seconds)
+        card_game = Catalog().find(_CARD_GAME)
+        turns = traffic.play(card_game, card_game.usual_players, seed=1)
+        yield _overshoot(remote, _CARD_GAME, turns, 2 * seconds)
         detail = f"{len(server.family())} processes for --workers {usable_cores()}, after all that"
         yield Figure("resident memory", "server", server.megabytes(), "MB", detail)
 
