@@ -30,6 +30,7 @@ _TIMED = bot_pb2.Limits(time_ms=SEARCH_MS)
 _FULL = (bot_pb2.STOP_REASON_TIME, bot_pb2.STOP_REASON_PLAYOUTS)
 _DEALS_A_SECOND = 2.5
 _CARD_GAME = "hearts"
+_SEED = 1  # for one view, since with some seeds the prior alone may decide its move
 
 
 def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Figure]:
@@ -63,7 +64,7 @@ def measure_service(games: Sequence[Game], seconds: float = 2.0) -> Iterator[Fig
 def _worth_a_search(local: Client, turns: list[traffic.Turn]) -> game_pb2.GameState:
     """A view from the middle of a game, in which the bot uses all the time that it is given."""
     for turn in turns[len(turns) // 3 :]:
-        stats = local.choose_move(state=turn.view(), limits=_TIMED).stats
+        stats = local.choose_move(state=turn.view(), limits=_TIMED, seed=_SEED).stats
         if stats.stop_reason == bot_pb2.STOP_REASON_TIME:
             break
     return turn.view()
@@ -127,7 +128,7 @@ def _throughput(
     local: Client, remote: Client, game: str, view: game_pb2.GameState, seconds: float
 ) -> Iterator[Figure]:
     """One caller a core, so that nothing queues and no search is shortened."""
-    request = bot_pb2.ChooseMoveRequest(state=view, limits=_TIMED)
+    request = bot_pb2.ChooseMoveRequest(state=view, limits=_TIMED, seed=_SEED)
     cores, rounds = usable_cores(), 4
 
     def keep_asking(client: Client) -> Counter[str]:
@@ -174,11 +175,11 @@ def _overload(
 ) -> Iterator[Figure]:
     """Sends that many times what the cores can search, whether or not answers come."""
     legal = {move.notation for move in local.list_moves(state=view).moves}
-    trial = local.choose_move(state=view, limits={"time_ms": 10 * SEARCH_MS}).stats
+    trial = local.choose_move(state=view, limits={"time_ms": 10 * SEARCH_MS}, seed=_SEED).stats
     playouts = max(1, round(trial.playouts * SEARCH_MS / trial.elapsed_ms))
     rate = times * usable_cores() * 1000 / SEARCH_MS
     for limit, limits in (("time", _TIMED), ("playouts", bot_pb2.Limits(playouts=playouts))):
-        request = bot_pb2.ChooseMoveRequest(state=view, limits=limits)
+        request = bot_pb2.ChooseMoveRequest(state=view, limits=limits, seed=_SEED)
         ends, slowest, health, sent = _flood(server, request, legal, rate, seconds)
         sound = ends["full search"] + ends["shortened"] + ends["RESOURCE_EXHAUSTED"]
         detail = (
