@@ -143,8 +143,11 @@ def test_a_card_that_cannot_be_played_is_said_to_lie_elsewhere(index, move, endi
 def test_a_rivals_secret_is_refused_and_our_own_is_needed():
     deal = {"seen": {"hand": [f"{rank}H" for rank in "23456789TJQKA"]}}
     table = {"game": "hearts", "options": {"passing": "left"}}
-    secret = "give only 'pass'"
-    for seat, text, cause in [(1, "pass 2C", secret), (1, "2C", secret), (0, "pass", "in full")]:
+    for seat, text, cause in [
+        (1, "pass 2C", "give only 'pass'"),
+        (1, "2C", "give only 'pass'"),
+        (0, "pass", "given in full"),
+    ]:
         history = [deal, {"seat": 0, "move": text}]
         with pytest.raises(InvalidArgumentError, match=cause):
             CLIENT.hint(state={"custom": table | {"seat": seat, "history": history}})
